@@ -1,0 +1,1 @@
+"""The functions and classes that `terazi` publishes, which join the layers below."""

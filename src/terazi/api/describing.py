@@ -1,0 +1,49 @@
+"""`terazi.describe` and its result."""
+
+from dataclasses import asdict
+from typing import Any
+
+from terazi.api.arguments import positive_of
+from terazi.api.result import Result
+from terazi.data.options import TableOptions
+from terazi.data.reading import Reading, read_table
+from terazi.document import Block
+from terazi.errors import Notice
+from terazi.learners.relevance import entropy, gini, relevance
+from terazi.report.description import description_blocks
+
+
+class Description(Result):
+    """The result of `terazi.describe`. Print it, or take its figures from `to_dict`."""
+
+    def __init__(self, reading: Reading, positive: int | None) -> None:
+        self._reading, self._positive, table = reading, positive, reading.table
+        measured = [
+            (column.name, relevance(table, feature, table.all_rows, table.weights))
+            for feature, column in enumerate(table.schema.features)
+        ]
+        self._ranking = dict(sorted(measured, key=lambda pair: -round(pair[1].gain, 12)))
+        classes = table.class_weights(table.all_rows)
+        self._impurity = {"entropy": float(entropy(classes)), "gini": float(gini(classes))}
+
+    @property
+    def warnings(self) -> list[Notice]:
+        return list(self._reading.notices)
+
+    def _entries(self) -> dict[str, Any]:
+        ranking = [{"name": name, **asdict(measures)} for name, measures in self._ranking.items()]
+        return {"data": self._reading.to_dict(self._positive), **self._impurity, "ranking": ranking}
+
+    def _blocks(self) -> list[Block]:
+        return description_blocks(self._reading, self._positive, self._ranking, **self._impurity)
+
+
+def describe(
+    data: Any, target: str | None = None, *, positive: object = None, **reading: Any
+) -> Description:
+    """Say how each column was read, and how much it says about the class.
+
+    The arguments are those of `terazi.compare`.
+    """
+    read = read_table(data, TableOptions.from_keywords({"target": target, **reading}))
+    return Description(read, positive_of(read.table, positive))

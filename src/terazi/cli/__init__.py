@@ -1,0 +1,57 @@
+"""The command line. Each command parses, calls the library and prints.
+
+Commands import the library inside their bodies, so that `--help` stays quick.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import NoReturn
+
+from cyclopts import App, CycloptsError, Parameter
+
+from terazi._version import __version__
+from terazi.cli import compare, demo, describe
+from terazi.cli.console import complain, showing_log
+from terazi.errors import InputError
+
+app = App(
+    name="terazi",
+    help="Find the best classifier for a table, how sure that is, and what its mistakes cost.",
+    version=__version__,
+    default_parameter=Parameter(
+        negative=(), json_list=False, json_dict=False, allow_leading_hyphen=False
+    ),
+    help_format="markdown",
+    result_action="return_value",
+    suppress_keyboard_interrupt=False,
+)
+_COMMANDS: list[Callable[..., None]] = [demo.demo, compare.compare, describe.describe]
+for order, command in enumerate(_COMMANDS):
+    app.command(command, sort_key=order)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Carry out one command line and give its exit code."""
+    try:
+        with showing_log():
+            app(list(arguments), exit_on_error=False, print_error=False)
+        sys.stdout.flush()
+    except (InputError, CycloptsError) as error:
+        complain(f"Error: {error}")
+        return 2
+    except KeyboardInterrupt:
+        complain("Stopped.")
+        return 130
+    except BrokenPipeError:
+        return 141
+    return 0
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    code = run(sys.argv[1:])
+    if code > 2:
+        os._exit(code)  # a running kernel cannot be interrupted, and Python would wait for it
+    sys.exit(code)

@@ -1,0 +1,64 @@
+"""Results to standard output; warnings and progress to standard error."""
+
+import json
+import logging
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from terazi.api.result import Result
+from terazi.errors import Notice
+from terazi.report.text import harmless, wrapped
+
+
+def complain(message: str) -> None:
+    shown = wrapped(message, "  ") if sys.stderr.isatty() else harmless(message)
+    print(shown, file=sys.stderr, flush=True)
+
+
+def warn(notices: Iterable[Notice]) -> None:
+    for notice in notices:
+        complain(f"Warning [{notice.code}]: {notice.message}")
+
+
+def print_json(data: dict[str, Any]) -> None:
+    print(json.dumps(data, allow_nan=False))
+
+
+def show(result: Result, as_json: bool) -> None:
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        print(result._text(), flush=True)
+    warn(result.warnings)
+
+
+class _ToStandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        complain(record.getMessage())
+
+
+@contextmanager
+def showing_log() -> Iterator[None]:
+    logger, handler = logging.getLogger("terazi"), _ToStandardError()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    """A bar that vanishes when the work ends, and only where a person is watching."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Working", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,80 @@
+"""What every format yields: named columns of cells, not yet typed."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import polars as pl
+
+from terazi.arrays import Bools, Floats, Longs
+from terazi.data.schema import Column, spelled
+from terazi.errors import Notice, locate
+
+BLANK_MARKS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null")
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """`lines` holds each row's line in its file; `declared` what the format says of a column."""
+
+    source: str
+    columns: dict[str, pl.Series]
+    lines: Longs | None = None
+    declared: dict[str, Column] = field(default_factory=dict)
+    weights: Floats | None = None
+    notices: tuple[Notice, ...] = ()
+
+    @property
+    def n_rows(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+    def name(self, wanted: object) -> str:
+        """The table's own spelling of a column that the user named."""
+        names = list(self.columns)
+        return names[locate(wanted, names, f"{self.source} has no column")]
+
+    def place(self, row: int) -> str:
+        where = f"row {row + 1:,}" if self.lines is None else f"line {self.lines[row]:,}"
+        return f"{self.source}, {where}"
+
+    def keep(self, wanted: Bools) -> "Cells":
+        mask = pl.Series(wanted)
+        return replace(
+            self,
+            columns={name: cells.filter(mask) for name, cells in self.columns.items()},
+            lines=None if self.lines is None else self.lines[wanted],
+            weights=None if self.weights is None else self.weights[wanted],
+        )
+
+
+def joined(blocks: list[Cells]) -> Cells:
+    """The blocks of one file as a whole."""
+    first = blocks[0]
+    if len(blocks) == 1:
+        return first
+    return replace(
+        first,
+        columns={name: pl.concat([b.columns[name] for b in blocks]) for name in first.columns},
+        lines=np.concatenate([block.lines for block in blocks if block.lines is not None]),
+        notices=tuple(notice for block in blocks for notice in block.notices),
+    )
+
+
+def as_text(cells: pl.Series) -> pl.Series:
+    """Cells of any type as a user would write them."""
+    if cells.dtype == pl.Boolean:
+        return cells.cast(pl.String).str.to_titlecase()
+    if cells.dtype.is_float():
+        return cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    if cells.dtype == pl.Object:
+        return pl.Series(
+            [None if cell is None else spelled(cell) for cell in cells], dtype=pl.String
+        )
+    return cells.cast(pl.String)
+
+
+def tidy(cells: pl.Series, blank_marks: tuple[str, ...]) -> pl.Series:
+    """Text without outer spaces, with accents composed and with blanks as nulls."""
+    text = as_text(cells).str.strip_chars()
+    if text.str.len_bytes().sum() != text.str.len_chars().sum():
+        text = text.str.normalize("NFC")
+    return text.set(text.is_in(blank_marks).fill_null(False), None)

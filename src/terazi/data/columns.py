@@ -1,0 +1,85 @@
+"""Typing one column: what kind it is, and its cells as numbers or codes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from terazi.arrays import MISSING, Floats, Ints
+from terazi.data.cells import BLANK_MARKS, Cells, tidy
+from terazi.data.options import FileOptions
+from terazi.data.schema import Column, Kind, in_order
+from terazi.errors import InputError, quote
+
+
+@dataclass(eq=False)
+class ColumnReader:
+    """One column of `table`. Each reading of it is made once, and only if it is needed."""
+
+    table: Cells
+    name: str
+    options: FileOptions
+
+    @property
+    def cells(self) -> pl.Series:
+        return self.table.columns[self.name]
+
+    @cached_property
+    def _marks(self) -> tuple[str, ...]:
+        """Where a format declares the levels, even "NA" is a level."""
+        declared = self.table.declared.get(self.name)
+        usual = ("",) if declared and declared.levels else BLANK_MARKS
+        return (*usual, *(mark.strip() for mark in self.options.missing))
+
+    @cached_property
+    def text(self) -> pl.Series:
+        return tidy(self.cells, self._marks)
+
+    @cached_property
+    def _parsed(self) -> pl.Series:
+        """The cells as numbers, null where one is blank or is no number."""
+        if self.cells.dtype.is_numeric() and not self.options.missing:
+            return self.cells.cast(pl.Float64).fill_nan(None)
+        text = self.text
+        if self.options.decimal == "," and self.cells.dtype == pl.String:
+            text = text.str.replace_all(".", "", literal=True).str.replace(",", ".", literal=True)
+        return text.cast(pl.Float64, strict=False)
+
+    @cached_property
+    def _words(self) -> pl.Series:
+        """The rows that hold something other than a number."""
+        if self.cells.dtype.is_numeric():
+            return pl.Series([], dtype=pl.UInt32)
+        return (self._parsed.is_null() & self.text.is_not_null()).arg_true()
+
+    def kind(self) -> Kind:
+        if self.name in self.table.declared:
+            kind = self.table.declared[self.name].kind
+            return kind if kind == "numeric" else "nominal"
+        return "nominal" if len(self._words) else "numeric"
+
+    def numbers(self) -> Floats:
+        wrong = self._words if len(self._words) else self._parsed.is_infinite().arg_true()
+        if len(wrong):
+            cell = self.text[wrong[0]]
+            raise InputError(
+                f"{self.table.place(wrong[0])}: {quote(cell)} in {quote(self.name)} is not a"
+                f" finite number. If it stands for a blank, give --missing {quote(cell)}."
+            )
+        return self._parsed.to_numpy(writable=True)
+
+    def column(self, kind: Kind) -> Column:
+        if kind != "nominal":
+            return Column(self.name, kind)
+        declared = self.table.declared.get(self.name, Column(self.name, kind)).levels
+        unused = tidy(pl.Series(declared, dtype=pl.String), self._marks).drop_nulls()
+        return Column(self.name, kind, in_order({*self.levels(), *unused}))
+
+    def levels(self) -> list[str]:
+        return self.text.drop_nulls().unique().to_list()
+
+    def codes(self, levels: tuple[str, ...]) -> Ints:
+        """Each cell's place among `levels`; MISSING for a blank or for any other value."""
+        coded = self.text.cast(pl.Enum(levels), strict=False).to_physical().cast(pl.Int32)
+        return coded.fill_null(MISSING).to_numpy().astype(np.int32)

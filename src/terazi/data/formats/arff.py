@@ -1,0 +1,198 @@
+"""Weka's ARFF: dense and sparse rows, weights, dates, strings, quoting and comments."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import IO
+
+import numpy as np
+import polars as pl
+
+from terazi.data.cells import Cells
+from terazi.data.schema import Column
+from terazi.errors import InputError, counted, quote
+
+_TOKEN = re.compile(
+    r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%.*|[{},]|[^\s{},%'"][^\s{},%]*|['"]"""
+)
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+_JAVA_DATE = {
+    "yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "dd": "%d",
+    "d": "%d", "HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "mm": "%M", "ss": "%S",
+    "SSS": "%3f", "a": "%p", "EEE": "%a", "EEEE": "%A", "Z": "%z", "XXX": "%:z",
+}  # fmt: skip
+
+
+class _Malformed(Exception):
+    """A fault in the line being read; `read_arff` adds where it is."""
+
+
+@dataclass(frozen=True)
+class _Attribute:
+    column: Column
+    date_format: str = ""
+
+    @property
+    def omitted(self) -> str | None:
+        """What a sparse row means by leaving this attribute out."""
+        if self.column.kind == "numeric":
+            return "0"
+        return self.column.levels[0] if self.column.levels else None
+
+
+def read_arff(text: IO[str], source: str) -> Cells:
+    attributes: list[_Attribute] = []
+    rows, weights, lines = [], [], []
+    in_data = False
+    for number, line in enumerate(text, 1):
+        try:
+            tokens = _tokens(line)
+            if not tokens:
+                continue
+            if in_data:
+                tokens, weight = _take_weight(tokens)
+                rows.append((_sparse if tokens[0] == "{" else _dense)(tokens, attributes))
+                weights.append(weight)
+                lines.append(number)
+            elif tokens[0].lower() == "@attribute":
+                attributes.append(_attribute(tokens[1:]))
+            elif tokens[0].lower() == "@data" and attributes:
+                in_data = True
+            elif tokens[0].lower() != "@relation":
+                raise _Malformed(f"expected @attribute, found {quote(tokens[0])}")
+        except _Malformed as fault:
+            raise InputError(f"{source}, line {number:,}: {fault}.") from None
+    if not in_data:
+        raise InputError(f"{source} has no @data line, so it holds no rows.")
+    declared = {attribute.column.name: attribute.column for attribute in attributes}
+    cells = Cells(source, {}, np.array(lines, dtype=np.int64), declared, np.array(weights))
+    for index, attribute in enumerate(attributes):
+        name = attribute.column.name
+        if name in cells.columns:
+            raise InputError(f"{source} has two attributes called {quote(name)}. Rename one.")
+        values = pl.Series([row[index] for row in rows], dtype=pl.String)
+        cells.columns[name] = _as_declared(values, attribute, cells)
+    return cells
+
+
+def _tokens(line: str) -> list[str]:
+    tokens = [token for token in _TOKEN.findall(line) if token[0] != "%"]
+    if "'" in tokens or '"' in tokens:
+        raise _Malformed("a quote is opened and never closed")
+    return tokens
+
+
+def _unquoted(token: str) -> str:
+    if token[0] not in "'\"":
+        return token
+    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), token[1:-1])
+
+
+def _value(token: str) -> str | None:
+    return None if token == "?" else _unquoted(token).strip()
+
+
+def _items(tokens: list[str]) -> Iterator[list[str]]:
+    """The tokens between commas."""
+    item: list[str] = []
+    for token in tokens:
+        if token in ("{", "}"):
+            raise _Malformed(f"a {token!r} is out of place")
+        if token == ",":
+            yield item
+            item = []
+        else:
+            item.append(token)
+    if item:
+        yield item
+
+
+def _values(tokens: list[str]) -> list[str | None]:
+    if "," not in tokens:  # ARFF lets spaces and tabs separate values too
+        return [_value(token) for item in _items(tokens) for token in item]
+    return [
+        _value(item[0]) if len(item) == 1 else " ".join(map(_unquoted, item)) or None
+        for item in _items(tokens)
+    ]
+
+
+def _attribute(tokens: list[str]) -> _Attribute:
+    if len(tokens) < 2:
+        raise _Malformed("an attribute needs a name and a type")
+    name, kind = _unquoted(tokens[0]).strip(), tokens[1].lower()
+    if kind == "{" and "}" in tokens[2:]:
+        levels = _values(tokens[2 : tokens.index("}", 2)])
+        return _Attribute(Column(name, "nominal", tuple(dict.fromkeys(filter(None, levels)))))
+    if kind in ("numeric", "real", "integer"):
+        return _Attribute(Column(name, "numeric"))
+    if kind == "string":
+        return _Attribute(Column(name, "text"))
+    if kind == "date":
+        pattern = " ".join(map(_unquoted, tokens[2:])) or "yyyy-MM-dd'T'HH:mm:ss"
+        return _Attribute(Column(name, "date"), re.sub(r"'[^']*'|([A-Za-z])\1*", _field, pattern))
+    raise _Malformed(
+        f"the type of {quote(name)} must be numeric, string, date or a list such as {{a, b}}"
+    )
+
+
+def _field(match: re.Match[str]) -> str:
+    """One part of a Java date pattern as strptime spells it."""
+    if match[0].startswith("'"):
+        return match[0].strip("'")
+    if match[0] not in _JAVA_DATE:
+        raise _Malformed(f"{quote(match[0])} in a date pattern is not supported")
+    return _JAVA_DATE[match[0]]
+
+
+def _take_weight(tokens: list[str]) -> tuple[list[str], float]:
+    if len(tokens) < 4 or tokens[-3] != "{" or tokens[-1] != "}":
+        return tokens, 1.0
+    try:
+        return tokens[: -4 if tokens[-4] == "," and len(tokens) > 4 else -3], float(tokens[-2])
+    except ValueError:
+        raise _Malformed(f"the weight {quote(tokens[-2])} is not a number") from None
+
+
+def _dense(tokens: list[str], attributes: list[_Attribute]) -> list[str | None]:
+    values = _values(tokens)
+    if len(values) != len(attributes):
+        found, declared = counted(len(values), "value"), counted(len(attributes), "attribute")
+        raise _Malformed(f"the row has {found}, but the header declares {declared}")
+    return values
+
+
+def _sparse(tokens: list[str], attributes: list[_Attribute]) -> list[str | None]:
+    if tokens[-1] != "}":
+        raise _Malformed("a sparse row must end with '}'")
+    values = [attribute.omitted for attribute in attributes]
+    for item in _items(tokens[1:-1]):
+        if len(item) != 2 or not re.fullmatch("[0-9]{1,9}", item[0]) or int(item[0]) >= len(values):
+            raise _Malformed(f"{quote(' '.join(item))} is not an attribute's number and a value")
+        values[int(item[0])] = _value(item[1])
+    return values
+
+
+def _as_declared(values: pl.Series, attribute: _Attribute, cells: Cells) -> pl.Series:
+    column = attribute.column
+    if column.kind == "numeric":
+        typed, expected = values.cast(pl.Float64, strict=False), "a number"
+    elif column.kind == "nominal":
+        typed = values.cast(pl.Enum(column.levels), strict=False)
+        expected = "one of the values that the header declares"
+    elif column.kind == "date":
+        expected = "a date as the header spells them"
+        try:
+            typed = values.str.to_datetime(attribute.date_format, strict=False)
+        except pl.exceptions.PolarsError:
+            raise InputError(
+                f"{cells.source}: the date pattern of {quote(column.name)} is not supported."
+            ) from None
+    else:
+        return values
+    wrong = (typed.is_null() & values.is_not_null()).arg_true()
+    if len(wrong):
+        raise InputError(
+            f"{cells.place(wrong[0])}: {quote(values[wrong[0]])} in {quote(column.name)}"
+            f" is not {expected}."
+        )
+    return typed

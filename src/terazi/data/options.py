@@ -1,0 +1,71 @@
+"""The options that say how a table is to be read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Literal, Self
+
+from terazi.errors import InputError, locate
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileOptions:
+    """How a file is written.
+
+    Parameters
+    ----------
+    missing
+        A further mark for a blank cell. Repeatable.
+    encoding
+        The text's encoding, if it is not UTF-8: cp1254, cp1252, utf-16, ...
+    separator
+        The character between cells, or "tab". By default it is detected.
+    decimal
+        The decimal mark, where a number such as 1.234 leaves it in doubt.
+    """
+
+    missing: Sequence[str] = ()
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: Literal[".", ","] | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"The decimal mark is '.' or ',', not {self.decimal!r}.")
+
+    @classmethod
+    def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
+        """From a Python call, where one name may stand for a list of one."""
+        defaults = {field.name: field.default for field in fields(cls)}
+        settled = {}
+        for key, value in keywords.items():
+            name = list(defaults)[locate(key, list(defaults), "There is no option")]
+            if defaults[name] == ():
+                many = isinstance(value, list | tuple | set)
+                value = () if value is None else tuple(map(str, value if many else [value]))
+            settled[name] = value
+        return cls(**settled)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableOptions(FileOptions):
+    """What a table's columns mean.
+
+    Parameters
+    ----------
+    target
+        The class column. By default the last.
+    ignore
+        A column to leave out. Repeatable.
+    nominal
+        A column to read as categories. Repeatable.
+    numeric
+        A column to read as numbers. Repeatable.
+    weight
+        A column that holds each row's weight.
+    """
+
+    target: str | None = None
+    ignore: Sequence[str] = ()
+    nominal: Sequence[str] = ()
+    numeric: Sequence[str] = ()
+    weight: str | None = None

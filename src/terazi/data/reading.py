@@ -1,0 +1,151 @@
+"""The one typing step that every format shares: from cells to a Table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from terazi.arrays import MISSING, Floats
+from terazi.data.cells import Cells
+from terazi.data.columns import ColumnReader
+from terazi.data.options import TableOptions
+from terazi.data.schema import ClassType, Kind, Schema, in_order
+from terazi.data.sources import read_cells
+from terazi.data.table import Table
+from terazi.errors import InputError, Notice, counted, quote
+
+MOST_CODED_CLASSES = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A table, and what its owner should know of how it was read."""
+
+    source: str
+    table: Table
+    target_given: bool
+    missing: dict[str, int]
+    notices: tuple[Notice, ...]
+
+    def to_dict(self, positive: int | None) -> dict[str, Any]:
+        schema = self.table.schema
+        return {
+            "rows": self.table.n_rows,
+            "target": schema.target,
+            "classes": list(schema.classes),
+            "positive": None if positive is None else schema.classes[positive],
+            "columns": [
+                {"name": column.name, "kind": column.kind, "missing": self.missing[column.name]}
+                for column in schema.columns
+            ],
+        }
+
+
+def read_table(data: object, options: TableOptions) -> Reading:
+    cells = read_cells(data, options)
+    if not cells.n_rows:
+        raise InputError(f"{cells.source} has no rows.")
+    target = cells.name(list(cells.columns)[-1] if options.target is None else options.target)
+    kinds = _given_kinds(cells, options, target)
+    cells = _with_a_class(_weighted(cells, options), target, options)
+    readers = {name: ColumnReader(cells, name, options) for name in cells.columns}
+    outcome = readers.pop(target)
+    classes = _classes(outcome, forced=kinds.get(target) == "nominal")
+    columns = [reader.column(kinds.get(name) or reader.kind()) for name, reader in readers.items()]
+    if all(column.kind == "ignored" for column in columns):
+        raise InputError(f"{cells.source} has no column to predict {quote(target)} from.")
+    schema = Schema(tuple(columns), target, classes, _class_type(outcome.cells))
+    table = replace(encode(cells, schema, readers.__getitem__), labels=outcome.codes(classes))
+    missing = {column.name: int(table.blanks(i).sum()) for i, column in enumerate(schema.features)}
+    missing |= {name: readers[name].text.null_count() for name in readers.keys() - missing.keys()}
+    return Reading(cells.source, table, options.target is not None, missing, cells.notices)
+
+
+def encode(cells: Cells, schema: Schema, reader: Callable[[str], ColumnReader]) -> Table:
+    """The schema's columns as arrays, without labels."""
+    numbers = np.empty((len(schema.numeric), cells.n_rows))
+    for line, column in zip(numbers, schema.numeric, strict=True):
+        line[:] = reader(column.name).numbers()
+    codes = np.empty((len(schema.nominal), cells.n_rows), dtype=np.int32)
+    for coded, column in zip(codes, schema.nominal, strict=True):
+        coded[:] = reader(column.name).codes(column.levels)
+    weights = np.ones(cells.n_rows) if cells.weights is None else cells.weights
+    return Table(schema, numbers, codes, np.full(cells.n_rows, MISSING, dtype=np.int32), weights)
+
+
+def _given_kinds(cells: Cells, options: TableOptions, target: str) -> dict[str, Kind]:
+    wishes: list[tuple[Kind, str]] = [
+        *(("nominal", name) for name in options.nominal),
+        *(("numeric", name) for name in options.numeric),
+        *(("ignored", name) for name in options.ignore),
+        *(("ignored", name) for name in [options.weight] if name is not None),
+    ]
+    kinds: dict[str, Kind] = {}
+    for kind, wanted in wishes:
+        name = cells.name(wanted)
+        if kinds.setdefault(name, kind) != kind:
+            raise InputError(f"The column {quote(name)} cannot be both {kinds[name]} and {kind}.")
+    if kinds.get(target) == "ignored":
+        raise InputError(
+            f"{quote(target)} is the class column, so it cannot be left out or have another role."
+            " Name another with --target."
+        )
+    return kinds
+
+
+def _weighted(cells: Cells, options: TableOptions) -> Cells:
+    weights: Floats | None = cells.weights
+    if options.weight is not None:
+        weights = ColumnReader(cells, cells.name(options.weight), options).numbers()
+    if weights is None:
+        return cells
+    wrong = np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))
+    if len(wrong):
+        raise InputError(f"{cells.place(wrong[0])}: a weight must be a number of 0 or more.")
+    return _set_aside(replace(cells, weights=weights), weights == 0, "zero-weight", "weight 0")
+
+
+def _with_a_class(cells: Cells, target: str, options: TableOptions) -> Cells:
+    blank = ColumnReader(cells, target, options).text.is_null().to_numpy()
+    return _set_aside(cells, blank, "missing-class", f"a blank in {quote(target)}")
+
+
+def _set_aside(cells: Cells, unwanted: Any, code: str, reason: str) -> Cells:
+    if not unwanted.any():
+        return cells
+    if unwanted.all():
+        raise InputError(f"Every row of {cells.source} has {reason}.")
+    notice = Notice(code, f"Set aside {counted(unwanted.sum(), 'row')} with {reason}.")
+    return replace(cells.keep(~unwanted), notices=(*cells.notices, notice))
+
+
+def _classes(outcome: ColumnReader, *, forced: bool) -> tuple[str, ...]:
+    classes, name = in_order(outcome.levels()), quote(outcome.name)
+    if len(classes) == 1:
+        raise InputError(
+            f"Every row has the class {quote(classes[0])} in {name}, so there is nothing to tell"
+            " apart. Add rows of another class, or name another column with --target."
+        )
+    if not forced and outcome.kind() == "numeric" and _is_measurement(outcome.numbers()):
+        raise InputError(
+            f"{name} looks like a measurement ({len(classes):,} different numbers), not a class."
+            f" Name the class column with --target, or give --nominal {name} if these are classes."
+        )
+    return classes
+
+
+def _is_measurement(values: Floats) -> bool:
+    distinct = np.unique(values)
+    if (distinct % 1).any():
+        return len(distinct) > min(10, max(2, len(values) / 2))
+    return len(distinct) > min(MOST_CODED_CLASSES, max(5, len(values) / 2))
+
+
+def _class_type(cells: pl.Series) -> ClassType:
+    if cells.dtype == pl.Boolean:
+        return "boolean"
+    if cells.dtype.is_integer():
+        return "integer"
+    return "float" if cells.dtype.is_float() else "text"

@@ -1,0 +1,80 @@
+"""The names, kinds and levels of a table's columns. Nothing that is learned lives here."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from terazi.arrays import Array
+from terazi.errors import fold, locate
+
+Kind = Literal["numeric", "nominal", "text", "date", "ignored"]
+ClassType = Literal["text", "integer", "float", "boolean"]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    levels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Schema:
+    """`columns` are in the file's order, without the target. A numeric target has no `classes`.
+
+    Models see the columns in order of name, so that no tie depends on the file's order.
+    """
+
+    columns: tuple[Column, ...]
+    target: str
+    classes: tuple[str, ...]
+    class_type: ClassType = "text"
+
+    def _of(self, *kinds: Kind) -> tuple[Column, ...]:
+        chosen = (column for column in self.columns if column.kind in kinds)
+        return tuple(sorted(chosen, key=lambda column: (fold(column.name), column.name)))
+
+    @cached_property
+    def numeric(self) -> tuple[Column, ...]:
+        return self._of("numeric", "date")
+
+    @cached_property
+    def nominal(self) -> tuple[Column, ...]:
+        return self._of("nominal")
+
+    @cached_property
+    def features(self) -> tuple[Column, ...]:
+        """The numeric columns, then the nominal ones: what a feature number refers to."""
+        return self.numeric + self.nominal
+
+    @cached_property
+    def level_counts(self) -> list[int]:
+        return [len(column.levels) for column in self.nominal]
+
+    def class_index(self, label: object) -> int:
+        return locate(spelled(label), self.classes, f"The column {self.target!r} has no class")
+
+    def class_values(self) -> Array:
+        """The classes as they were given: a frame's integers stay integers."""
+        names = np.array(self.classes, dtype=object)
+        if self.class_type == "boolean":
+            return np.asarray(names == "True")
+        return names.astype({"text": object, "integer": np.int64, "float": float}[self.class_type])
+
+
+def spelled(value: object) -> str:
+    """A Python value as a level's name, so that 1, 1.0 and "1" are one level."""
+    text = str(value)
+    return text.removesuffix(".0") if isinstance(value, float | np.floating) else text
+
+
+def in_order(levels: Iterable[str]) -> tuple[str, ...]:
+    """Levels by name, or by size if all are numbers."""
+    names = sorted(levels, key=lambda level: (fold(level), level))
+    try:
+        return tuple(sorted(names, key=float))
+    except ValueError:
+        return tuple(names)

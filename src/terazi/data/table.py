@@ -1,0 +1,70 @@
+"""A table encoded once, by column, for every learner and every split to share."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from terazi.arrays import MISSING, Bools, Floats, Ints, totals
+from terazi.data.schema import Schema
+
+Derived = TypeVar("Derived")
+_DERIVING = threading.RLock()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`numbers` and `codes` have one line for each of `schema.numeric` and `schema.nominal`.
+
+    `labels` index `schema.classes`, and are MISSING in rows to predict. Rows with equal `groups`
+    stay on one side of every split; with `times`, a split trains on the past only.
+    """
+
+    schema: Schema
+    numbers: Floats
+    codes: Ints
+    labels: Ints
+    weights: Floats
+    groups: Ints | None = None
+    times: Floats | None = None
+    _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.labels)
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.schema.classes)
+
+    @property
+    def all_rows(self) -> Ints:
+        return np.arange(self.n_rows, dtype=np.int32)
+
+    def class_weights(self, rows: Ints) -> Floats:
+        return totals(self.labels[rows], self.weights[rows], self.n_classes)
+
+    def blanks(self, feature: int) -> Bools:
+        if feature < len(self.numbers):
+            return np.asarray(np.isnan(self.numbers[feature]))
+        return np.asarray(self.codes[feature - len(self.numbers)] == MISSING)
+
+    def take(self, rows: Ints) -> "Table":
+        return replace(
+            self,
+            numbers=self.numbers.take(rows, axis=1),
+            codes=self.codes.take(rows, axis=1),
+            labels=self.labels[rows],
+            weights=self.weights[rows],
+            groups=None if self.groups is None else self.groups[rows],
+            times=None if self.times is None else self.times[rows],
+        )
+
+    def derived(self, compute: Callable[["Table"], Derived]) -> Derived:
+        """`compute(self)`, done once for all splits. It may save time but never change a model."""
+        with _DERIVING:
+            if compute not in self._derived:
+                self._derived[compute] = compute(self)
+            return cast(Derived, self._derived[compute])

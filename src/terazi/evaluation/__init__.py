@@ -1,0 +1,1 @@
+"""Comparing learners: running them on shared splits, and judging what they predicted."""

@@ -1,0 +1,125 @@
+"""A comparison: the held-out outcomes of every model, and all that is derived from them."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from terazi.arrays import Floats
+from terazi.errors import InputError, Notice, listing
+from terazi.evaluation.runner import Failure, Job, Run, run
+from terazi.evaluation.scores import Judge, PairTest, Score, point_632_plus, unit_of
+from terazi.evaluation.uncertainty import Design
+from terazi.evaluation.verdict import Verdict, reach_verdict
+from terazi.evaluation.workers import Workers
+from terazi.learners.catalog import BASELINE
+from terazi.metrics.catalog import METRICS
+
+DEFAULT_MARGIN = 0.01
+OVERFIT_GAP = 0.05
+UNDERFIT_GAP = 0.02
+
+Fit = Literal["underfit", "fit", "overfit"]
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    job: Job
+    judge: Judge
+    runs: dict[str, Run]
+    failures: dict[str, Failure]
+
+    @cached_property
+    def scores(self) -> list[Score]:
+        """Best first; of equals, the simpler first."""
+        judge, blended = self.judge, self.job.resampling.kind == "bootstrap632"
+        scores = [
+            judge.score(
+                name,
+                each.held_out,
+                point_632_plus(each, judge.metric, judge.stakes) if blended else None,
+            )
+            for name, each in self.runs.items()
+        ]
+
+        def rank(score: Score) -> tuple[float, int]:
+            behind = math.inf if math.isnan(score.value) else -judge.metric.sign * score.value
+            return round(behind, 12), self.job.learners[score.name].complexity
+
+        return sorted(scores, key=rank)
+
+    @cached_property
+    def tests(self) -> list[PairTest]:
+        return self.judge.tests(self.scores)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        complexity = {name: learner.complexity for name, learner in self.job.learners.items()}
+        return reach_verdict(self.scores, self.tests, complexity, self.judge, self.job.context.seed)
+
+    def score_of(self, name: str) -> Score:
+        return next(score for score in self.scores if score.name == name)
+
+    def metric_of(self, name: str, metric: str) -> float:
+        if metric == self.judge.metric.name:
+            return self.score_of(name).value
+        return METRICS[metric].value(self.runs[name].held_out, self.judge.stakes)
+
+    def train_score(self, name: str) -> float:
+        return self.judge.metric.value(self.runs[name].training, self.judge.stakes)
+
+    def confusion(self, name: str) -> Floats:
+        """Averaged over repeats, so that it sums to the rows that were tested."""
+        return self.runs[name].held_out.confusion / self.judge.design.repeats
+
+    def fit(self, name: str) -> Fit | None:
+        """Underfit: poor even on its training rows. Overfit: clearly better there than held out."""
+        sign, unit = self.judge.metric.sign, unit_of(self.judge.metric, self.judge.stakes)
+        own, best, training = self.score_of(name), self.scores[0], sign * self.train_score(name)
+        if math.isnan(training + own.value):
+            return None
+        within_reach = min(
+            sign * best.value - UNDERFIT_GAP * unit, *(sign * x for x in best.interval)
+        )
+        if training < within_reach or training <= sign * self.train_score(BASELINE) + 1e-12:
+            return "underfit"
+        plausible = max(sign * own.value + OVERFIT_GAP * unit, *(sign * x for x in own.interval))
+        return "overfit" if training > plausible else "fit"
+
+    def choices(self, name: str) -> dict[str, Counter[object]]:
+        """For each setting that was chosen inside the training parts, how often each value won."""
+        counts: dict[str, Counter[object]] = {}
+        for chosen in self.runs[name].choices:
+            for setting, value in chosen.items():
+                counts.setdefault(setting, Counter())[value] += 1
+        return counts
+
+    @property
+    def failure_notices(self) -> list[Notice]:
+        return [
+            Notice("model-failed", f"{name} failed and is left out. {failure.message}")
+            for name, failure in self.failures.items()
+        ]
+
+
+def evaluate(job: Job, workers: Workers, margin: float | None = None) -> Evaluation:
+    results = run(job, workers)
+    runs = {name: result for name, result in results.items() if isinstance(result, Run)}
+    failures = {name: result for name, result in results.items() if isinstance(result, Failure)}
+    if failures and runs.keys() <= {BASELINE}:
+        first = next(iter(failures.values())).message
+        raise InputError(f"{listing(list(failures))} could not be fitted. {first}")
+    metric, stakes = job.context.metric, job.context.stakes
+    margin = DEFAULT_MARGIN * unit_of(metric, stakes) if margin is None else margin
+    judge = Judge(metric, stakes, Design.of(job.table, job.resampling.splits), margin)
+    evaluation = Evaluation(job, judge, runs, failures)
+    if math.isnan(evaluation.scores[0].value):
+        reason = " It needs two classes among the rows that one round tests." * (
+            metric.name == "auc"
+        )
+        raise InputError(
+            f"{metric.title} is undefined for every model here.{reason}"
+            " Choose another --metric or --resampling."
+        )
+    return evaluation

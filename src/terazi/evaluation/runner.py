@@ -1,0 +1,132 @@
+"""Fitting every learner on every split, and keeping what it predicts for the held-out rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from terazi.arrays import Floats, Ints
+from terazi.data.schemes import Resampling
+from terazi.data.splits import hold_out
+from terazi.data.table import Table
+from terazi.errors import InputError
+from terazi.evaluation.workers import Workers
+from terazi.learners.contract import Context, Fitted, Learner, Subtracting, outcomes_of
+from terazi.metrics.decision import DecisionRule
+from terazi.metrics.outcomes import Outcomes
+from terazi.models.deciding import Aim, fit_and_rule
+
+MOST_TASKS_A_LEARNER = 100
+TRAINING_SAMPLE = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    table: Table
+    resampling: Resampling
+    learners: Mapping[str, Learner]
+    context: Context
+    aim: Aim | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One learner's outcomes on held-out and on training rows, and what each round chose."""
+
+    held_out: Outcomes
+    training: Outcomes
+    choices: list[dict[str, object]]
+
+
+@dataclass(frozen=True)
+class Failure:
+    message: str
+
+
+def run(job: Job, workers: Workers) -> dict[str, Run | Failure]:
+    rounds = len(job.resampling.splits)
+    step = -(-rounds // MOST_TASKS_A_LEARNER)
+    spans = [range(start, min(start + step, rounds)) for start in range(0, rounds, step)]
+    # The slowest learners go first, so that no core is left waiting for one at the end.
+    names = sorted(job.learners, key=lambda name: -job.learners[name].complexity)
+    tasks = [
+        (name, span)
+        for name in names
+        for span in ([range(rounds)] if _subtracts(job, name) else spans)
+    ]
+    parts: dict[str, list[_Part | Failure]] = {name: [] for name in job.learners}
+    for (name, _), part in zip(tasks, workers.run(_attempt, job, tasks), strict=True):
+        parts[name].append(part)
+    return {name: _gathered(its_parts) for name, its_parts in parts.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class _Part:
+    held_out: list[Outcomes]
+    training: Outcomes | None
+    choices: list[dict[str, object]]
+
+
+def _gathered(parts: list[_Part | Failure]) -> Run | Failure:
+    held_out, choices, training = [], [], None
+    for part in parts:
+        if isinstance(part, Failure):
+            return part
+        held_out += part.held_out
+        choices += part.choices
+        training = training or part.training
+    assert training is not None
+    return Run(Outcomes.pooled(held_out), training, choices)
+
+
+def _subtracts(job: Job, name: str) -> bool:
+    single_rows = job.resampling.kind == "loo" and job.table.groups is None
+    return single_rows and job.aim is None and isinstance(job.learners[name], Subtracting)
+
+
+def _attempt(job: Job, name: str, rounds: range) -> _Part | Failure:
+    try:
+        return _leave_one_out(job, name) if _subtracts(job, name) else _fit(job, name, rounds)
+    except Exception as error:  # a foreign model can raise anything, and must not sink the rest
+        return Failure(failure_message(error))
+
+
+def failure_message(error: Exception) -> str:
+    first_line = str(error).strip().partition("\n")[0]
+    return first_line if isinstance(error, InputError) else f"{type(error).__name__}: {first_line}"
+
+
+def _fit(job: Job, name: str, rounds: range) -> _Part:
+    table, splits, learner = job.table, job.resampling.splits, job.learners[name]
+    held_out, choices, training = [], [], None
+    for index in rounds:
+        rows, context = splits.train(index), job.context.part(index)
+        fitted, rule, chosen = fit_and_rule(learner, table, rows, context, job.aim)
+        held_out.append(predicted(table, splits.test(index), fitted, rule, index))
+        choices.append(chosen)
+        if index == 0:
+            if job.resampling.kind == "bootstrap632":  # that rule wants a fit on all rows
+                rows = table.all_rows
+                fitted, rule, _ = fit_and_rule(learner, table, rows, context, job.aim)
+            training = predicted(table, training_sample(table, rows, context), fitted, rule)
+    return _Part(held_out, training, choices)
+
+
+def _leave_one_out(job: Job, name: str) -> _Part:
+    table, splits, learner = job.table, job.resampling.splits, job.learners[name]
+    assert isinstance(learner, Subtracting)
+    rule = DecisionRule(job.context.stakes.costs, splits.training_class_weights(table))
+    probabilities: Floats = learner.leave_one_out(table, job.context)
+    held_out = outcomes_of(table, table.all_rows, probabilities, rule, splits.rounds)
+    return _Part([held_out], _fit(job, name, range(1)).training, [])
+
+
+def predicted(
+    table: Table, rows: Ints, fitted: Fitted, rule: DecisionRule, round_index: int = 0
+) -> Outcomes:
+    return outcomes_of(table, rows, fitted.probabilities(table, rows), rule, round_index)
+
+
+def training_sample(table: Table, rows: Ints, context: Context) -> Ints:
+    if len(rows) <= TRAINING_SAMPLE:
+        return rows
+    sample = hold_out(table, rows, TRAINING_SAMPLE / len(rows), context.random())
+    return sample if len(sample) else rows

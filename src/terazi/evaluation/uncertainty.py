@@ -1,0 +1,93 @@
+"""How far a held-out score, or a difference of two, may be from the truth.
+
+Rounds share training rows, so their scores are not independent, and testing a row again is no new
+evidence. Nadeau and Bengio's correction is therefore applied to the number of different rows
+tested, not to the number of rounds: variance = σ² (1/tested + 1/trained).
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from terazi.arrays import Floats, Longs, totals
+from terazi.data.splits import Splits, units_of
+from terazi.data.table import Table
+from terazi.metrics.significance import critical_value, wilson
+
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class Error:
+    """A standard error, its degrees of freedom, and the independent rows that it is worth."""
+
+    size: float
+    df: float
+    rows: float
+
+    def interval(self, value: float, bounds: tuple[float, float]) -> tuple[float, float]:
+        """Wilson's, over the rows that would give this error; on a log scale if there is no top."""
+        (low, high), critical = bounds, critical_value(CONFIDENCE, self.df)
+        if math.isnan(value + self.size + critical):
+            return math.nan, math.nan
+        if high == low:
+            return low, high
+        if math.isinf(high):
+            floor = critical**2 / self.rows
+            factor = math.exp(min(critical * self.size / value, 10)) if value > 0 else 1
+            return value / factor, max(value * factor, floor)
+        share = min(max((value - low) / (high - low), 0), 1)
+        spread = share * (1 - share) * (high - low) ** 2
+        worth = spread / self.size**2 if min(spread, self.size) > 1e-12 else self.rows
+        below, above = wilson(share, worth, critical)
+        return min(low + below * (high - low), value), max(low + above * (high - low), value)
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """How the held-out entries depend on one another. A unit is a row, or a group of rows."""
+
+    units: Longs
+    n_units: int
+    rounds: Longs
+    round_shares: Floats
+    repeats: float
+    inflation: float
+    grouped: bool
+
+    @classmethod
+    def of(cls, table: Table, splits: Splits) -> "Design":
+        units, weights = units_of(table, splits.test_rows), table.weights[splits.test_rows]
+        tested = np.count_nonzero(np.bincount(splits.test_rows))
+        inflation = 1.0  # one round judges one fitted model, whose training rows are given
+        if len(splits) > 1:
+            inflation += tested / splits.mean_training_size()
+        round_shares = np.bincount(splits.rounds, weights) / weights.sum()
+        rounds, grouped = splits.rounds.astype(np.int64), table.groups is not None
+        repeats = len(units) / tested
+        return cls(units, int(units.max()) + 1, rounds, round_shares, repeats, inflation, grouped)
+
+    @property
+    def is_plain_test(self) -> bool:
+        """Whether one model was tested once on each of some independent rows."""
+        return len(self.round_shares) == 1 and not self.grouped
+
+    def by_unit(self, influence: Floats) -> Floats:
+        return totals(self.units, influence)
+
+    def error(self, influence: Floats, rows_a_term: int = 1) -> Error:
+        """From the spread between units, or between rounds where an unsteady learner adds to it."""
+        variance, rows = float(np.square(self.by_unit(influence)).sum()), self.n_units
+        if self.is_plain_test:
+            return Error(math.sqrt(variance), math.inf, rows)
+        if rows < 2:
+            return Error(math.nan, math.nan, rows)
+        variance, df = variance * rows / (rows - 1), float(rows - 1)
+        if (n_rounds := len(self.round_shares)) > 1:
+            deviations = np.bincount(self.rounds, influence) / rows_a_term
+            between = np.sum(deviations**2 / self.round_shares) * self.repeats / (n_rounds - 1)
+            if (excess := float(between) - variance) > 1e-24:
+                df = between**2 / (variance**2 / df + excess**2 / (n_rounds - 1))  # Satterthwaite
+                variance, df = float(between), min(float(df), rows - 1)
+        return Error(math.sqrt(variance * self.inflation), df, rows / self.inflation)

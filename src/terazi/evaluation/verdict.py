@@ -1,0 +1,95 @@
+"""Which model to use, and what to expect of it."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from terazi.arrays import Array, Floats
+from terazi.evaluation.scores import Judge, PairTest, Score
+from terazi.learners.catalog import BASELINE
+
+SIGNIFICANCE = 0.05
+CHOICE_ROUNDS = 1000
+MOST_BLOCKS = 300
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`tied` are not shown to be worse than `best`. `gain` is over the baseline; more is better."""
+
+    best: str
+    tied: tuple[str, ...]
+    recommended: str
+    expected_score: float
+    expected_interval: tuple[float, float]
+    gain: float
+    beats_baseline: bool
+
+
+def reach_verdict(
+    scores: list[Score],
+    tests: list[PairTest],
+    complexity: Mapping[str, int],
+    judge: Judge,
+    seed: int,
+) -> Verdict:
+    """Recommend the simplest model that is tied with the best and within the margin of it.
+
+    `scores` come best first.
+    """
+    different = {frozenset((test.a, test.b)) for test in tests if test.p_adjusted < SIGNIFICANCE}
+    defined = [score for score in scores if not math.isnan(score.value)]
+    best = defined[0]
+    tied = [score for score in defined[1:] if {best.name, score.name} not in different]
+    simplest_first = sorted(defined, key=lambda score: complexity[score.name])
+    eligible = np.array([score is best or score in tied for score in simplest_first])
+    merits = judge.metric.sign * np.array([score.value for score in simplest_first])
+    chosen = simplest_first[int(_pick(merits, eligible, judge.margin))]
+
+    rechosen = _merit_of_choosing(simplest_first, merits, eligible, judge, seed)
+    expected = judge.metric.sign * min(judge.metric.sign * chosen.value, rechosen)
+    bounds = judge.metric.bounds(judge.stakes)
+    expected = min(max(expected, bounds[0]), bounds[1])
+    baseline = next(score for score in scores if score.name == BASELINE)
+    gain = judge.metric.sign * (chosen.value - baseline.value)
+    return Verdict(
+        best.name,
+        tuple(score.name for score in tied),
+        chosen.name,
+        expected,
+        chosen.error.interval(expected, bounds),
+        gain,
+        gain > 0 and {chosen.name, BASELINE} in different,
+    )
+
+
+def _pick(merits: Floats, eligible: Array, margin: float) -> Array:
+    """Along the last axis: the first model that is the best, or eligible and near the best."""
+    behind = merits.max(axis=-1, keepdims=True) - merits
+    return np.asarray(((behind <= 1e-12) | (eligible & (behind <= margin + 1e-12))).argmax(axis=-1))
+
+
+def _merit_of_choosing(
+    scores: list[Score], merits: Floats, eligible: Array, judge: Judge, seed: int
+) -> float:
+    """Choose again on bootstrap samples of the held-out rows, and score on the rows left out.
+
+    This is Tsamardinos, Greasidou and Borboudakis's correction. Scores are moved by their
+    influences and not recomputed, and rows are drawn in random blocks, so size costs nothing.
+    """
+    design, random = judge.design, np.random.default_rng(seed)
+    n_blocks = min(design.n_units, MOST_BLOCKS)
+    block = random.permutation(design.n_units) % n_blocks
+    pulls = [np.bincount(block, design.by_unit(np.nan_to_num(each.influence))) for each in scores]
+    pull = judge.metric.sign * np.array(pulls).T
+    copies = random.multinomial(n_blocks, np.full(n_blocks, 1 / n_blocks), CHOICE_ROUNDS)
+    copies = copies[(copies == 0).any(axis=1)]
+    if not len(copies):
+        return math.inf
+    left_out = (copies == 0) / (copies == 0).mean(axis=1, keepdims=True)
+    picks = _pick(merits + np.einsum("rb,bm->rm", copies, pull), eligible, judge.margin)
+    moved = np.einsum("rb,bm->rm", left_out, pull)
+    moved -= moved.mean(axis=0)  # a model that is always picked keeps exactly its own score
+    return float((merits + moved)[np.arange(len(picks)), picks].mean())

@@ -1,0 +1,1 @@
+"""Learning methods: the contract that they share, and one package a family."""

@@ -1,0 +1,59 @@
+"""What one column says of the class, estimated from sums.
+
+Classes are the last axis. Any leading axis is free, so that leave-one-out can estimate for every
+row at once, from the table's sums less that row's.
+"""
+
+import numpy as np
+
+from terazi.arrays import Floats, Ints, ratio
+
+NEVER = -1e4
+"""Stands for log 0. Where every class has met a zero, the one that met fewest still wins."""
+
+LEAST_VARIANCE = 1e-3
+"""As a share of the column's own variance, so that no result depends on units."""
+
+
+def log_of(probabilities: Floats) -> Floats:
+    return np.log(probabilities, out=np.full_like(probabilities, NEVER), where=probabilities > 0)
+
+
+def level_likelihoods(counts: Floats, totals: Floats, n_levels: int, smoothing: float) -> Floats:
+    """P(level | class). A level that no training row has is no evidence: 1 for every class."""
+    smoothed = ratio(counts + smoothing, totals + smoothing * n_levels, 1 / max(n_levels, 1))
+    return np.where(counts.sum(axis=-1, keepdims=True) > 1e-12 * totals.max(initial=0), smoothed, 1)
+
+
+def class_sums(values: Floats, labels: Ints, weights: Floats, n_classes: int) -> Floats:
+    """For each class the weight, the sum and the sum of squares of the values that are known."""
+    known = ~np.isnan(values)
+    values, mass = np.where(known, values, 0), weights * known
+    terms = (mass, mass * values, mass * values * values)
+    return np.array([np.bincount(labels, term, minlength=n_classes) for term in terms])
+
+
+def normal_parameters(sums: Floats) -> tuple[Floats, Floats]:
+    """Each class's mean and sample standard deviation. A class without values gets the column's."""
+    overall_mean, overall_variance = _mean_and_variance(sums.sum(axis=-1, keepdims=True))
+    means, variances = _mean_and_variance(sums)
+    present = sums[0] > 1e-12 * sums[0].sum(axis=-1, keepdims=True)
+    variances = np.maximum(variances, LEAST_VARIANCE * overall_variance)
+    deviations = np.sqrt(np.where(present, variances, overall_variance))
+    return np.where(present, means, overall_mean), deviations
+
+
+def _mean_and_variance(sums: Floats) -> tuple[Floats, Floats]:
+    weight, total, squares = sums
+    mean = ratio(total, weight, 0)
+    degrees = np.maximum(weight - 1, weight / 2)  # n - 1, unless the weights are no counts
+    return mean, np.maximum(ratio(squares - total * mean, degrees, 0), 0)
+
+
+def log_densities(values: Floats, means: Floats, deviations: Floats) -> Floats:
+    """A line of log normal densities a value. A blank or a constant column is no evidence: 0."""
+    usable = deviations > 0
+    spread = np.where(usable, deviations, 1)
+    z = np.clip((values[:, None] - means) / spread, -1e6, 1e6)
+    logs = -0.5 * z * z - np.log(spread * np.sqrt(2 * np.pi))
+    return np.where(usable & ~np.isnan(values)[:, None], logs, 0)

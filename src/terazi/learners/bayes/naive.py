@@ -1,0 +1,100 @@
+"""Naive Bayes over numeric and nominal columns together."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from terazi.arrays import MISSING, Floats, Ints, cross_counts, shares, softmax
+from terazi.data.table import Table
+from terazi.learners.bayes import likelihoods
+from terazi.learners.contract import Context, Fitted, Subtracting
+from terazi.learners.settings import Amount
+
+
+@dataclass(frozen=True, eq=False)
+class NaiveBayesModel(Fitted):
+    """`means` and `deviations` are [numeric column, class]; each of `levels` is [level, class]."""
+
+    prior: Floats
+    means: Floats
+    deviations: Floats
+    levels: list[Floats]
+
+    def evidence(self, table: Table, rows: Ints) -> Iterator[Floats]:
+        """For each column, its log likelihoods [row, class]."""
+        for numbers, means, spreads in zip(table.numbers, self.means, self.deviations, strict=True):
+            yield likelihoods.log_densities(numbers[rows], means, spreads)
+        for codes, chances in zip(table.codes, self.levels, strict=True):
+            # MISSING is -1, and so picks the appended line of zeros.
+            logs = np.vstack([likelihoods.log_of(chances), np.zeros(len(self.prior))])
+            yield logs.take(codes[rows], axis=0)
+
+    def probabilities(self, table: Table, rows: Ints) -> Floats:
+        return _posterior(np.tile(self.prior, (len(rows), 1)), self.evidence(table, rows))
+
+
+def _posterior(prior: Floats, evidence: Iterator[Floats]) -> Floats:
+    logs = np.log(prior, out=np.full_like(prior, -np.inf), where=prior > 0)
+    for column in evidence:
+        logs += column
+    return softmax(logs)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class NaiveBayes(Subtracting):
+    """Naive Bayes. `smoothing` is added to each level's count; the prior is never smoothed."""
+
+    name = "nb"
+    complexity = 30
+
+    smoothing: Amount = 1
+
+    def learn(self, table: Table, rows: Ints, context: Context) -> NaiveBayesModel:
+        labels, weights = table.labels[rows], table.weights[rows]
+        means, deviations = np.empty((2, len(table.numbers), table.n_classes))
+        for index, numbers in enumerate(table.numbers):
+            values, origin = _centred(numbers[rows])
+            sums = likelihoods.class_sums(values, labels, weights, table.n_classes)
+            means[index], deviations[index] = likelihoods.normal_parameters(sums)
+            means[index] += origin
+        levels = []
+        for codes, n_levels in zip(table.codes, table.schema.level_counts, strict=True):
+            counts = cross_counts(codes[rows], labels, weights, (n_levels, table.n_classes))
+            totals = counts.sum(axis=0)
+            levels.append(likelihoods.level_likelihoods(counts, totals, n_levels, self.smoothing))
+        return NaiveBayesModel(shares(table.class_weights(rows)), means, deviations, levels)
+
+    def leave_one_out(self, table: Table, context: Context) -> Floats:
+        own = np.eye(table.n_classes)[table.labels] * table.weights[:, None]
+        prior = shares(table.class_weights(table.all_rows) - own)
+        outliers: set[int] = set()
+        result = _posterior(prior, self._evidence_of_others(table, own, outliers))
+        for row in outliers:
+            others, alone = np.delete(table.all_rows, row), table.all_rows[row : row + 1]
+            result[row] = self.learn(table, others, context).probabilities(table, alone)[0]
+        return result
+
+    def _evidence_of_others(
+        self, table: Table, own: Floats, outliers: set[int]
+    ) -> Iterator[Floats]:
+        """Subtracts each row from the sums, noting the rows that would take all their precision."""
+        for numbers in table.numbers:
+            values, _ = _centred(numbers)
+            sums = likelihoods.class_sums(values, table.labels, table.weights, table.n_classes)
+            known = np.nan_to_num(values)[:, None]
+            others = sums[:, None] - np.array([own, own * known, own * known**2])
+            outliers.update(np.flatnonzero(others[2].sum(axis=1) < 1e-3 * sums[2].sum()))
+            yield likelihoods.log_densities(values, *likelihoods.normal_parameters(others))
+        for codes, n_levels in zip(table.codes, table.schema.level_counts, strict=True):
+            counts = cross_counts(codes, table.labels, table.weights, (n_levels + 1, own.shape[1]))
+            others, totals = counts[codes] - own, counts.sum(axis=0) - own
+            chances = likelihoods.level_likelihoods(others, totals, n_levels, self.smoothing)
+            yield np.where(codes[:, None] == MISSING, 0, likelihoods.log_of(chances))
+
+
+def _centred(values: Floats) -> tuple[Floats, float]:
+    """The values less a middling one of them, so that their squares keep their precision."""
+    sample = values[~np.isnan(values)][:101]
+    origin = float(np.sort(sample)[len(sample) // 2]) if len(sample) else 0.0
+    return values - origin, origin

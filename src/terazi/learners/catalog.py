@@ -1,0 +1,22 @@
+"""The learners by name. Each is imported only when it is asked for."""
+
+from pkgutil import resolve_name
+
+from terazi.errors import locate
+from terazi.learners.contract import Learner
+
+_LEARNERS = {
+    "baseline": "baseline:Baseline",
+    "c45": "tree.learners:C45",
+    "nb": "bayes.naive:NaiveBayes",
+    "knn": "neighbors.knn:KNN",
+}
+BASELINE = "baseline"
+NAMES = tuple(_LEARNERS)
+LINE_UP = ("baseline", "c45", "nb", "knn")
+
+
+def learner_class(name: str) -> type[Learner]:
+    known = NAMES[locate(name, NAMES, "There is no model")]
+    found: type[Learner] = resolve_name(f"terazi.learners.{_LEARNERS[known]}")
+    return found

@@ -1,0 +1,81 @@
+"""What every learner and every fitted model promises."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from terazi.arrays import Floats, Ints
+from terazi.data.table import Table
+from terazi.metrics.catalog import METRICS, Metric
+from terazi.metrics.decision import DecisionRule
+from terazi.metrics.outcomes import Outcomes, Stakes
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    """What a learner may know of the job beyond its rows."""
+
+    stakes: Stakes
+    metric_name: str = "accuracy"
+    seed: int = 0
+
+    @property
+    def metric(self) -> Metric:
+        return METRICS[self.metric_name]
+
+    def part(self, index: int) -> "Context":
+        """The context of one of several fits. Its seed comes from `index`, not from timing."""
+        seed = np.random.SeedSequence([self.seed, index]).generate_state(1)[0]
+        return replace(self, seed=int(seed))
+
+    def random(self) -> np.random.Generator:
+        return np.random.default_rng(self.seed)
+
+    def rule(self, table: Table, rows: Ints) -> DecisionRule:
+        return DecisionRule(self.stakes.costs, table.class_weights(rows))
+
+
+class Fitted(ABC):
+    """An immutable model: a dataclass of flat arrays and plain values."""
+
+    @abstractmethod
+    def probabilities(self, table: Table, rows: Ints) -> Floats:
+        """One line a row and one column for each of the schema's classes."""
+
+    def choices(self) -> dict[str, object]:
+        """The settings that were chosen from the training rows."""
+        return {}
+
+
+@dataclass(kw_only=True, eq=False, repr=False)  # not frozen: scikit-learn assigns to fields
+class Learner(ABC):
+    """A method's settings. Of two learners, the one of lower `complexity` is easier to read."""
+
+    name: ClassVar[str]
+    complexity: ClassVar[int]
+
+    @abstractmethod
+    def learn(self, table: Table, rows: Ints, context: Context) -> Fitted:
+        """Fit on `rows`, which may repeat, without regard to the table's other rows."""
+
+
+class Subtracting(Learner):
+    """A learner made of sums, which can leave each row out without a fit a row."""
+
+    @abstractmethod
+    def leave_one_out(self, table: Table, context: Context) -> Floats:
+        """Each row's probabilities, as `learn` on all the other rows would give them."""
+
+
+def outcomes_of(
+    table: Table, rows: Ints, probabilities: Floats, rule: DecisionRule, rounds: Ints | int = 0
+) -> Outcomes:
+    return Outcomes(
+        table.labels[rows],
+        rule.decide(probabilities),
+        probabilities,
+        table.weights[rows],
+        np.broadcast_to(rounds, len(rows)).astype(np.int32),
+    )

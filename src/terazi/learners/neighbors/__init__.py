@@ -1,0 +1,1 @@
+"""Learners that decide by the most similar training rows."""

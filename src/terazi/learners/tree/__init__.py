@@ -1,0 +1,1 @@
+"""Decision trees, rules and forests, all on one grower."""

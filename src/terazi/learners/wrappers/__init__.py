@@ -1,0 +1,1 @@
+"""Learners that wrap a learner, so that their work happens inside each training part."""

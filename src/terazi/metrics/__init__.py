@@ -1,0 +1,1 @@
+"""Scores, curves and tests for predictions made by any classifier."""

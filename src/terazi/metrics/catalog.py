@@ -1,0 +1,197 @@
+"""The metrics that can rank models: each one's value, range, direction and influences.
+
+An entry's influence is how far the metric moves if that entry is counted once more. Influences
+sum to 0, and the sum of their squares estimates the metric's variance, whatever the metric.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from terazi.arrays import Floats, Ints, ratio
+from terazi.errors import locate
+from terazi.metrics import confusion
+from terazi.metrics.confusion import Margins
+from terazi.metrics.outcomes import Outcomes, Stakes
+from terazi.metrics.ranking import area_by_round
+
+LEAST_PROBABILITY = 1e-15
+
+
+@dataclass(frozen=True)
+class Metric(ABC):
+    """`sign` is 1 where higher is better and -1 where lower is."""
+
+    name: str
+    title: str
+    sign: int
+    rows_a_term: ClassVar[int] = 1
+
+    @abstractmethod
+    def value(self, outcomes: Outcomes, stakes: Stakes) -> float: ...
+
+    @abstractmethod
+    def influence(self, outcomes: Outcomes, stakes: Stakes) -> Floats: ...
+
+    @abstractmethod
+    def bounds(self, stakes: Stakes) -> tuple[float, float]: ...
+
+    @abstractmethod
+    def no_information(self, outcomes: Outcomes, stakes: Stakes) -> float:
+        """The value if the same predictions were handed out to the rows at random."""
+
+    def merit(self, outcomes: Outcomes, stakes: Stakes) -> float:
+        """The value as something to maximise, in which an undefined one loses."""
+        value = self.value(outcomes, stakes)
+        return -math.inf if math.isnan(value) else self.sign * value
+
+
+@dataclass(frozen=True)
+class MeanLoss(Metric):
+    """The mean over entries of `loss(outcomes, stakes, the actual classes)`."""
+
+    loss: Callable[[Outcomes, Stakes, Ints], Floats]
+    limits: Callable[[Stakes], tuple[float, float]]
+
+    def value(self, outcomes: Outcomes, stakes: Stakes) -> float:
+        return self._mean(self.loss(outcomes, stakes, outcomes.actual), outcomes)
+
+    def influence(self, outcomes: Outcomes, stakes: Stakes) -> Floats:
+        losses, weights = self.loss(outcomes, stakes, outcomes.actual), outcomes.weights
+        return np.asarray(weights * (losses - self._mean(losses, outcomes)) / weights.sum())
+
+    def bounds(self, stakes: Stakes) -> tuple[float, float]:
+        return self.limits(stakes)
+
+    def no_information(self, outcomes: Outcomes, stakes: Stakes) -> float:
+        supposed = [np.full_like(outcomes.actual, label) for label in range(outcomes.n_classes)]
+        means = [self._mean(self.loss(outcomes, stakes, each), outcomes) for each in supposed]
+        return float(np.average(means, weights=outcomes.confusion.sum(axis=1)))
+
+    @staticmethod
+    def _mean(losses: Floats, outcomes: Outcomes) -> float:
+        return float(ratio((losses * outcomes.weights).sum(), outcomes.weights.sum()))
+
+
+@dataclass(frozen=True)
+class OfConfusion(Metric):
+    """A formula of the matrix. A `per_class` one is the positive class's, or the classes' mean."""
+
+    formula: Callable[[Margins], Floats]
+    per_class: bool = False
+    lowest: float = 0.0
+
+    def of(self, margins: Margins, stakes: Stakes) -> Floats:
+        scores = self.formula(margins)
+        if not self.per_class:
+            return scores
+        if stakes.positive is None:
+            return confusion.mean_of_defined(scores)
+        return scores[..., stakes.positive]
+
+    def value(self, outcomes: Outcomes, stakes: Stakes) -> float:
+        return float(self.of(Margins.of(outcomes.confusion), stakes))
+
+    def influence(self, outcomes: Outcomes, stakes: Stakes) -> Floats:
+        margins = np.array(Margins.of(outcomes.confusion))
+        steps = 1e-6 * margins.ravel()
+        nudges = np.diag(steps).reshape(-1, *margins.shape)
+        up, down = (
+            self.of(Margins(*(margins + way * nudges).swapaxes(0, 1)), stakes) for way in (1, -1)
+        )
+        slope = Margins(*ratio(up - down, 2 * steps, 0.0).reshape(margins.shape))
+        actual, decided = outcomes.actual, outcomes.decided
+        hit = np.where(actual == decided, slope.hits[actual], 0)
+        # Rounded, so that the differencing's noise does not pass for variance.
+        total = outcomes.weights.sum()
+        moved = np.round((slope.actual[actual] + slope.decided[decided] + hit) * total, 7)
+        return np.asarray(outcomes.weights * moved / total)
+
+    def bounds(self, stakes: Stakes) -> tuple[float, float]:
+        return self.lowest, 1.0
+
+    def no_information(self, outcomes: Outcomes, stakes: Stakes) -> float:
+        matrix = outcomes.confusion
+        return float(self.of(Margins.of(np.outer(matrix.sum(axis=1), matrix.sum(axis=0))), stakes))
+
+
+@dataclass(frozen=True)
+class Area(Metric):
+    """The positive class's AUC, or the mean of each class's against the rest."""
+
+    rows_a_term: ClassVar[int] = 2
+
+    def value(self, outcomes: Outcomes, stakes: Stakes) -> float:
+        return float(confusion.mean_of_defined(self._areas(outcomes, stakes, None)))
+
+    def influence(self, outcomes: Outcomes, stakes: Stakes) -> Floats:
+        total = np.zeros(len(outcomes.actual))
+        areas = self._areas(outcomes, stakes, total)
+        return ratio(total, np.isfinite(areas).sum())
+
+    def bounds(self, stakes: Stakes) -> tuple[float, float]:
+        return 0.0, 1.0
+
+    def no_information(self, outcomes: Outcomes, stakes: Stakes) -> float:
+        return 0.5
+
+    @staticmethod
+    def _areas(outcomes: Outcomes, stakes: Stakes, influence: Floats | None) -> Floats:
+        labels = range(outcomes.n_classes) if stakes.positive is None else [stakes.positive]
+        return np.array([area_by_round(outcomes, label, influence) for label in labels])
+
+
+def _right(outcomes: Outcomes, stakes: Stakes, actual: Ints) -> Floats:
+    return np.asarray(outcomes.decided == actual, dtype=np.float64)
+
+
+def _wrong(outcomes: Outcomes, stakes: Stakes, actual: Ints) -> Floats:
+    return 1 - _right(outcomes, stakes, actual)
+
+
+def _cost(outcomes: Outcomes, stakes: Stakes, actual: Ints) -> Floats:
+    return stakes.costs[actual, outcomes.decided]
+
+
+def _surprise(outcomes: Outcomes, stakes: Stakes, actual: Ints) -> Floats:
+    given = outcomes.probabilities[np.arange(len(actual)), actual]
+    return np.asarray(-np.log(np.maximum(given, LEAST_PROBABILITY)))
+
+
+def _squared_error(outcomes: Outcomes, stakes: Stakes, actual: Ints) -> Floats:
+    """Summed over the classes, and halved for two classes, which count each error twice."""
+    probabilities = outcomes.probabilities
+    given = probabilities[np.arange(len(actual)), actual]
+    errors = (probabilities**2).sum(axis=1) - 2 * given + 1
+    return np.asarray(errors / 2 if outcomes.n_classes == 2 else errors)
+
+
+METRICS: dict[str, Metric] = {
+    metric.name: metric
+    for metric in (
+        MeanLoss("accuracy", "accuracy", 1, _right, lambda _: (0, 1)),
+        MeanLoss("error_rate", "error rate", -1, _wrong, lambda _: (0, 1)),
+        OfConfusion("balanced_accuracy", "balanced accuracy", 1, confusion.balanced_accuracy),
+        OfConfusion("precision", "precision", 1, confusion.precision, per_class=True),
+        OfConfusion("recall", "recall", 1, confusion.recall, per_class=True),
+        OfConfusion("specificity", "specificity", 1, confusion.specificity, per_class=True),
+        OfConfusion("f1", "F1", 1, confusion.f_beta, per_class=True),
+        OfConfusion("g_mean", "G-mean", 1, confusion.g_mean),
+        OfConfusion("kappa", "kappa", 1, confusion.kappa, lowest=-1),
+        OfConfusion("mcc", "MCC", 1, confusion.mcc, lowest=-1),
+        MeanLoss("cost", "cost", -1, _cost, lambda at: (at.costs.min(), at.costs.max())),
+        Area("auc", "AUC", 1),
+        MeanLoss("log_loss", "log loss", -1, _surprise, lambda _: (0, math.inf)),
+        MeanLoss(
+            "brier", "Brier score", -1, _squared_error, lambda at: (0, 1 + (len(at.costs) > 2))
+        ),
+    )
+}
+
+
+def metric_named(name: str) -> Metric:
+    return list(METRICS.values())[locate(name, list(METRICS), "There is no metric")]

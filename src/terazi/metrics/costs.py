@@ -1,0 +1,67 @@
+"""Cost matrices from costs named by class."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from terazi.arrays import Floats
+from terazi.errors import InputError, find, locate, quote
+
+Costs = Mapping[tuple[Any, Any], float] | Iterable[str] | str
+"""{(actual, predicted): cost}, or sentences such as "bad as good=5"."""
+
+
+def cost_matrix(costs: Costs | None, classes: Sequence[str]) -> Floats:
+    """Indexed [actual, predicted]. Errors that are not named cost 1, and right answers 0."""
+    entries: list[tuple[object, object]]
+    if isinstance(costs, Mapping):
+        entries = list(costs.items())
+    else:
+        sentences = [costs] if isinstance(costs, str) else [] if costs is None else costs
+        entries = [_parse(str(sentence), classes) for sentence in sentences]
+    matrix = 1 - np.eye(len(classes))
+    named: dict[tuple[int, ...], float] = {}
+    for pair, cost in entries:
+        if not isinstance(pair, tuple) or len(pair) != 2:
+            raise InputError(f"A cost's key is a pair (actual, predicted), not {pair!r}.")
+        cell = tuple(_class_index(label, classes) for label in pair)
+        matrix[cell] = _finite(cost)
+        if named.setdefault(cell, matrix[cell]) != matrix[cell]:
+            raise InputError(f"{pair[0]!r} as {pair[1]!r} is given two different costs.")
+    return matrix
+
+
+def _class_index(label: object, classes: Sequence[str]) -> int:
+    name = str(label)
+    if find(name, classes) is None:
+        name = name.removesuffix(".0")
+    return locate(name, classes, "A cost names no known class:")
+
+
+def _parse(sentence: str, classes: Sequence[str]) -> tuple[tuple[str, str], str]:
+    """A class may itself hold " as " or "=", so the reading that names two classes wins."""
+    pair, equals, cost = sentence.rpartition("=")
+    readings = [
+        (pair[: match.start()].strip(), pair[match.end() :].strip())
+        for match in re.finditer(r"\sas(?=\s)", pair, re.IGNORECASE)
+    ]
+    if not equals or not readings:
+        example = f"{classes[0]} as {classes[-1]}=5"
+        raise InputError(
+            f'The cost {quote(sentence)} should read "ACTUAL as PREDICTED=N", as in {example!r}.'
+        )
+    known = [pair for pair in readings if all(find(name, classes) is not None for name in pair)]
+    return (known or readings)[0], cost
+
+
+def _finite(cost: object) -> float:
+    try:
+        value = float(str(cost))
+    except ValueError:
+        value = math.nan
+    if not abs(value) < 1e100:
+        raise InputError(f"A cost must be a number such as 5 or 2.5, not {quote(str(cost))}.")
+    return value

@@ -1,0 +1,56 @@
+"""Predictions beside the truth, and what is at stake in them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from terazi.arrays import Floats, Ints, cross_counts
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """One entry a prediction. Entries of one `round` came from one fitted model."""
+
+    actual: Ints
+    decided: Ints
+    probabilities: Floats
+    weights: Floats
+    rounds: Ints
+
+    @classmethod
+    def pooled(cls, parts: Sequence["Outcomes"]) -> "Outcomes":
+        """The parts end to end, keeping their round numbers."""
+        return cls(
+            np.concatenate([part.actual for part in parts]),
+            np.concatenate([part.decided for part in parts]),
+            np.concatenate([part.probabilities for part in parts]),
+            np.concatenate([part.weights for part in parts]),
+            np.concatenate([part.rounds for part in parts]),
+        )
+
+    @property
+    def n_classes(self) -> int:
+        return int(self.probabilities.shape[1])
+
+    @cached_property
+    def confusion(self) -> Floats:
+        """Weighted counts: rows are actual classes, columns are decided classes."""
+        return cross_counts(self.actual, self.decided, self.weights, (self.n_classes,) * 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Stakes:
+    """`costs[actual, decided]`, and the class that precision and its kin are about, if one is."""
+
+    costs: Floats
+    positive: int | None = None
+
+    @classmethod
+    def even(cls, n_classes: int, positive: int | None = None) -> "Stakes":
+        return cls(1 - np.eye(n_classes), positive)
+
+    @property
+    def is_even(self) -> bool:
+        return bool(np.array_equal(self.costs, 1 - np.eye(len(self.costs))))

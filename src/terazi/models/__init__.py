@@ -1,0 +1,1 @@
+"""Trained models: a fitted learner with its schema and decision rule, and their file."""

@@ -1,0 +1,99 @@
+"""A comparison in words and grids."""
+
+import math
+
+from terazi.data.reading import Reading
+from terazi.document import Block, Grid, figure
+from terazi.errors import listing
+from terazi.evaluation.comparison import Evaluation
+from terazi.learners.catalog import BASELINE
+from terazi.metrics.catalog import METRICS
+from terazi.report.tables import confusion_grid, reading_blocks, stakes_blocks
+
+
+def comparison_blocks(reading: Reading, evaluation: Evaluation) -> list[Block]:
+    job, name = evaluation.job, evaluation.verdict.recommended
+    classes, stakes = job.table.schema.classes, job.context.stakes
+    averaged = ", averaged over the repeats" if evaluation.judge.design.repeats > 1 else ""
+    return [
+        *reading_blocks(reading, stakes.positive),
+        *stakes_blocks(stakes, classes, job.aim),
+        ranking_grid(evaluation),
+        *choice_sentences(evaluation),
+        confusion_grid(evaluation.confusion(name), classes, f"{name} on held-out rows{averaged}"),
+        *verdict_sentences(evaluation),
+    ]
+
+
+def span(interval: tuple[float, float]) -> str:
+    return "n/a" if math.isnan(interval[0]) else f"{figure(interval[0])} to {figure(interval[1])}"
+
+
+def ranking_grid(evaluation: Evaluation) -> Grid:
+    metric, verdict = evaluation.judge.metric, evaluation.verdict
+    others = [name for name in ("accuracy", "f1", "auc") if name != metric.name]
+    standing = dict.fromkeys(verdict.tied, "tied") | {verdict.best: "best"}
+    rows = [
+        [
+            score.name,
+            standing.get(score.name, ""),
+            figure(score.value),
+            span(score.interval),
+            *(figure(evaluation.metric_of(score.name, other)) for other in others),
+            figure(evaluation.train_score(score.name)),
+            evaluation.fit(score.name) or "",
+        ]
+        for score in evaluation.scores
+    ]
+    titles = [METRICS[name].title for name in others]
+    caption = f"Ranked by {metric.title}{' a row' * (metric.name == 'cost')}"
+    caption += (
+        f"{' (lower is better)' * (metric.sign < 0)}, from {evaluation.job.resampling.description}:"
+    )
+    header = ["model", "", metric.title, "95% interval", *titles, "in training", ""]
+    return Grid(header, rows, caption, labels=2)
+
+
+def choice_sentences(evaluation: Evaluation) -> list[str]:
+    said = []
+    for score in evaluation.scores:
+        for setting, tally in evaluation.choices(score.name).items():
+            aim = evaluation.job.aim
+            if setting != "threshold":
+                won = [f"{value} ({rounds}×)" for value, rounds in tally.most_common()]
+                said.append(f"{score.name} chose {setting} = {listing(won, 3)}.")
+            elif aim and aim.kind != "threshold" and score.name == evaluation.verdict.recommended:
+                values = [float(str(value)) for value in tally]
+                said.append(
+                    f"{score.name} chose thresholds from {span((min(values), max(values)))}."
+                )
+    return [" ".join(said)] if said else []
+
+
+def verdict_sentences(evaluation: Evaluation) -> list[str]:
+    verdict, title = evaluation.verdict, evaluation.judge.metric.title
+    best, chosen, tied = verdict.best, verdict.recommended, list(verdict.tied)
+    first = f"Verdict: {best} has the best {title}, {figure(evaluation.score_of(best).value)}."
+    if tied:
+        first += f" {listing(tied)} cannot be told from it on these rows."
+    elif len(evaluation.scores) > 1:
+        first += " Every other model is shown to be worse."
+
+    if chosen == BASELINE:
+        second = "No model is worth using over the baseline, which ignores the columns."
+    elif tied:
+        margin = f"{evaluation.judge.margin:.3g}"
+        second = f"Use {chosen}, the simplest of these that is within {margin} of the best."
+    else:
+        second = f"Use {chosen}."
+    second += (
+        f" On new rows expect its {title} to be {figure(verdict.expected_score)}"
+        f" ({span(verdict.expected_interval)}), allowing for its having been chosen."
+    )
+    if chosen != BASELINE and not math.isnan(verdict.gain):
+        second += (
+            f" It scored {figure(abs(verdict.gain))} {'better' if verdict.gain > 0 else 'worse'}"
+            f" than the baseline's {figure(evaluation.score_of(BASELINE).value)}"
+            + ("." if verdict.beats_baseline else ", which may be chance.")
+        )
+    return [first, second]

@@ -1,0 +1,56 @@
+"""A table's columns, ranked by what they say about the class."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from terazi.data.reading import Reading
+from terazi.data.schema import Column
+from terazi.data.table import Table
+from terazi.document import Block, Grid, figure
+from terazi.errors import counted
+from terazi.learners.relevance import Relevance
+from terazi.report.tables import reading_blocks
+
+
+def description_blocks(
+    reading: Reading,
+    positive: int | None,
+    ranking: Mapping[str, Relevance],
+    entropy: float,
+    gini: float,
+) -> list[Block]:
+    columns = {column.name: column for column in reading.table.schema.columns}
+    rows = [
+        [
+            name,
+            columns[name].kind,
+            _values(reading.table, columns[name]),
+            f"{reading.missing[name]:,}",
+            *(_measures(ranking[name]) if name in ranking else [""] * 4),
+        ]
+        for name in dict.fromkeys([*ranking, *columns])
+    ]
+    header = ["column", "kind", "values", "blanks", "gain", "gain ratio", "Gini gain", "chi-square"]
+    caption = (
+        f"The class has entropy {figure(entropy, 4)} and Gini {figure(gini, 4)}."
+        " Columns by information gain, numbers at their best cut:"
+    )
+    return [*reading_blocks(reading, positive), Grid(header, rows, caption, labels=3)]
+
+
+def _measures(of: Relevance) -> list[str]:
+    gains = [figure(gain, 4) for gain in (of.gain, of.gain_ratio, of.gini_gain)]
+    return [*gains, figure(of.chi_square, 1)]
+
+
+def _values(table: Table, column: Column) -> str:
+    if column.kind == "nominal":
+        shown = ", ".join(column.levels)
+        return shown if len(shown) <= 20 else counted(len(column.levels), "level")
+    if column not in table.schema.numeric:
+        return ""
+    numbers = table.numbers[table.schema.numeric.index(column)]
+    if np.isnan(numbers).all():
+        return ""
+    return f"{np.nanmin(numbers):.7g} to {np.nanmax(numbers):.7g}"

@@ -1,0 +1,55 @@
+"""Blocks as plain text. Users' text is shown, never obeyed: control codes are spelled out."""
+
+import re
+import shutil
+import textwrap
+from collections.abc import Iterable
+
+from rich.cells import cell_len
+
+from terazi.document import Block, Grid, Lines
+
+_CONTROLS = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def harmless(text: str) -> str:
+    return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def as_text(blocks: Iterable[Block]) -> str:
+    """Paragraphs follow one another directly; a blank line sets off each grid or run of lines."""
+    pieces = []
+    for block in blocks:
+        if isinstance(block, str):
+            pieces.append(wrapped(block))
+        else:
+            lines = map(harmless, block.lines) if isinstance(block, Lines) else _grid(block)
+            gap = "\n" if pieces and not pieces[-1].endswith("\n") else ""
+            pieces.append(gap + "\n".join(lines) + "\n")
+    return "\n".join(pieces).rstrip("\n")
+
+
+def wrapped(paragraph: str, indent: str = "") -> str:
+    width = min(max(shutil.get_terminal_size((100, 40)).columns, 40), 100)
+    return textwrap.fill(
+        harmless(paragraph),
+        width,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _grid(grid: Grid) -> list[str]:
+    rows = [[harmless(cell) for cell in row] for row in (grid.header, *grid.rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    lines = [wrapped(grid.caption)] if grid.caption else []
+    for row in rows:
+        cells = []
+        for index, (cell, width) in enumerate(zip(row, widths, strict=True)):
+            padding = " " * (width - cell_len(cell))
+            cells.append(cell + padding if index < grid.labels else padding + cell)
+        lines.append(("  " + "  ".join(cells)).rstrip())
+    return lines
