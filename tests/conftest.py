@@ -1,0 +1,70 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from terazi.cli import run
+
+# The first example pays for compilation, so no deadline.
+settings.register_profile(
+    "seeded",
+    deadline=None,
+    derandomize=True,
+    database=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real tables and reference answers, which are not part of the project."""
+    if "TERAZI_SHARED" not in os.environ:
+        pytest.skip("TERAZI_SHARED is not set")
+    return Path(os.environ["TERAZI_SHARED"])
+
+
+@pytest.fixture(scope="session")
+def tables(shared):
+    return shared / "data" / "tables"
+
+
+@pytest.fixture(scope="session")
+def reference(shared):
+    return lambda name: json.loads((shared / "reference" / f"{name}.json").read_text())
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command line in this process."""
+
+    class Cli:
+        def __call__(self, *arguments):
+            code = run([str(argument) for argument in arguments])
+            self.out, self.err = capsys.readouterr()
+            assert code == 0, self.err
+            return self.out
+
+        def json(self, *arguments):
+            return json.loads(self(*arguments, "--json"))
+
+        def error(self, *arguments):
+            code = run([str(argument) for argument in arguments])
+            out, err = capsys.readouterr()
+            assert (code, out) == (2, "")
+            return err
+
+    return Cli()

@@ -1,0 +1,57 @@
+"""Small tables for tests."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from terazi.data.options import TableOptions
+from terazi.data.reading import read_table
+from terazi.learners.contract import Context
+from terazi.learners.specs import learner_for
+from terazi.metrics.outcomes import Stakes
+
+TEXTBOOK = Path(__file__).parent / "textbook"
+
+
+def table_of(data, **options):
+    return read_table(data, TableOptions.from_keywords(options)).table
+
+
+def context_for(table, **changes):
+    return Context(Stakes.even(table.n_classes, 1 if table.n_classes == 2 else None), **changes)
+
+
+def fit(spec, table, rows=None):
+    rows = table.all_rows if rows is None else np.asarray(rows, dtype=np.int32)
+    return learner_for(spec).learn(table, rows, context_for(table))
+
+
+def ask(spec, columns, **options):
+    """Train on all rows but the last, and give the last one's probabilities by class."""
+    table = table_of(columns, **options)
+    model = fit(spec, table, table.all_rows[:-1])
+    answer = model.probabilities(table, table.all_rows[-1:])[0]
+    return dict(zip(table.schema.classes, answer, strict=True))
+
+
+def mixed(rows=120, seed=0, classes=2, blanks=0.1):
+    """Numbers, levels and blanks, with a class that depends on some of each."""
+    random = np.random.default_rng(seed)
+    size, noise = random.normal(size=(2, rows)).round(3)
+    colour = random.choice(["red", "green", "blue"], rows)
+    signal = size + (colour == "red") * 1.5 + random.normal(scale=0.4, size=rows)
+    cuts = np.quantile(signal, np.linspace(0, 1, classes + 1)[1:-1])
+    frame = pl.DataFrame(
+        {
+            "size": size,
+            "colour": colour,
+            "noise": noise,
+            "count": random.integers(0, 6, rows),
+            "shape": random.choice(["round", "flat"], rows),
+        }
+    )
+    holed = [cells.set(pl.Series(random.random(rows) < blanks), None) for cells in frame]
+    return pl.DataFrame(holed).with_columns(
+        kind=np.array(list("abcdefghijkl"))[np.searchsorted(cuts, signal)]
+    )
