@@ -7,24 +7,42 @@ from terazi._version import __version__
 from terazi.errors import InputError
 
 if TYPE_CHECKING:
+    from terazi import metrics
     from terazi.api.comparing import Comparison, compare
     from terazi.api.describing import Description, describe
+    from terazi.api.ranking import Ranking, rank
+    from terazi.api.scoring import Scores, score
 
-__all__ = ["Comparison", "Description", "InputError", "__version__", "compare", "describe"]
+__all__ = [
+    "Comparison",
+    "Description",
+    "InputError",
+    "Ranking",
+    "Scores",
+    "__version__",
+    "compare",
+    "describe",
+    "metrics",
+    "rank",
+    "score",
+]
 
 # Loaded on first use, so that `terazi --help` imports neither Numba nor Polars.
 _HOMES = {
-    "compare": "api.comparing",
-    "Comparison": "api.comparing",
-    "describe": "api.describing",
-    "Description": "api.describing",
+    "api.comparing": ("Comparison", "compare"),
+    "api.describing": ("Description", "describe"),
+    "api.ranking": ("Ranking", "rank"),
+    "api.scoring": ("Scores", "score"),
 }
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'terazi' has no attribute {name!r}")
-    return getattr(import_module(f"terazi.{_HOMES[name]}"), name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"terazi.{home}"), name)
+    if name == "metrics":
+        return import_module(f"terazi.{name}")
+    raise AttributeError(f"module 'terazi' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

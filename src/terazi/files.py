@@ -6,7 +6,7 @@ import os
 import secrets
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, BinaryIO
@@ -66,22 +66,27 @@ def open_text(path: PathLike, encoding: str | None = None) -> Iterator[IO[str]]:
             raise InputError(f"{name} cannot be unpacked: {error}.") from None
 
 
-def check_writable(path: PathLike, *inputs: object) -> None:
-    """Refuse, before long work, a place that cannot take its result or that holds an input."""
-    file = Path(path)
-    if file.is_dir():
-        raise InputError(f"Cannot write {str(file)!r}: it is a folder.")
-    if not file.parent.is_dir():
-        raise InputError(f"Cannot write {str(file)!r}: there is no folder {str(file.parent)!r}.")
-    for other in inputs:
-        if isinstance(other, str | os.PathLike) and Path(other).resolve() == file.resolve():
+def check_outputs(
+    outputs: Sequence[PathLike | None], inputs: Sequence[PathLike | None] = ()
+) -> None:
+    """Refuse, before long work, a place that cannot take its result or that is in use."""
+    taken = {Path(path).resolve() for path in inputs if path}
+    for file in (Path(path) for path in outputs if path):
+        if file.is_dir():
+            raise InputError(f"Cannot write {str(file)!r}: it is a folder.")
+        if not file.parent.is_dir():
+            raise InputError(
+                f"Cannot write {str(file)!r}: there is no folder {str(file.parent)!r}."
+            )
+        if file.resolve() in taken:
             raise InputError(f"Writing {str(file)!r} would replace a file that this run uses.")
+        taken.add(file.resolve())
 
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A stream whose bytes become the file at `path` only once all of them are written."""
-    check_writable(path)
+    check_outputs([path])
     file = Path(path).resolve()
     draft = file.with_name(f".{secrets.token_hex(6)}.part")
     try:

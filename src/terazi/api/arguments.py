@@ -1,19 +1,30 @@
 """Turning what callers pass into the objects that the layers below take."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from terazi.arrays import Floats
+from terazi.data.cells import as_text
+from terazi.data.columns import ColumnReader
+from terazi.data.options import FileOptions
+from terazi.data.sources import read_cells
 from terazi.data.table import Table
-from terazi.errors import InputError
+from terazi.errors import InputError, find
+from terazi.evaluation.workers import Progress, Workers
+from terazi.files import PathLike
+from terazi.learners.baseline import Baseline
 from terazi.learners.catalog import BASELINE, LINE_UP, NAMES
-from terazi.learners.contract import Context, Learner
+from terazi.learners.contract import Context, Learner, Method
+from terazi.learners.settings import spec_of
 from terazi.learners.specs import learner_for
 from terazi.metrics.catalog import metric_named
 from terazi.metrics.costs import Costs, cost_matrix
+from terazi.metrics.labels import positive_place
 from terazi.metrics.outcomes import Stakes
+from terazi.models.deciding import Aim
 
 Models = str | Iterable[Any] | Mapping[str, Any]
 
@@ -31,33 +42,88 @@ def within(name: str, value: Any, low: float, high: float = math.inf) -> float:
     return float(value)
 
 
+def names_of(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def workers_of(jobs: int | None, progress: Progress | None) -> Workers:
+    return Workers(None if jobs is None else whole("jobs", jobs, 1), progress)
+
+
 def positive_of(table: Table, positive: object) -> int | None:
-    """The class named or else, of two, the rarer; if they are even, the later by name."""
-    if positive is not None:
-        return table.schema.class_index(positive)
-    if table.n_classes != 2:
-        return None
-    first, second = table.class_weights(table.all_rows)
-    return int(second <= first)
+    label = None if positive is None else table.schema.classes[table.schema.class_index(positive)]
+    return positive_place(table.schema.classes, table.labels, table.weights, label)
+
+
+def costs_of(costs: Costs | None, cost_file: PathLike | None, classes: Sequence[str]) -> Floats:
+    if cost_file is None:
+        return cost_matrix(costs, classes)
+    if costs:
+        raise InputError("Give costs with --cost or with --cost-file, not both.")
+    cells = read_cells(cost_file, FileOptions())
+    corner, *predicted = cells.columns
+    actual = [str(label).strip() for label in as_text(cells.columns[corner])]
+    if (
+        len(set(actual)) < len(actual)
+        or not (actual and predicted)
+        or find(corner, classes) is not None
+    ):
+        raise InputError(
+            f"{cells.source} must name the predicted classes in its header, after a first cell,"
+            " and each actual class once in its first column."
+        )
+    columns = {name: ColumnReader(cells, name, FileOptions()).numbers() for name in predicted}
+    named = {(row, name): columns[name][i] for name in predicted for i, row in enumerate(actual)}
+    return cost_matrix(
+        {pair: cost for pair, cost in named.items() if not math.isnan(cost)}, classes
+    )
 
 
 def context_of(
-    table: Table, costs: Costs | None, positive: object, metric: str | None, seed: int
+    table: Table,
+    costs: Costs | None,
+    cost_file: PathLike | None,
+    positive: object,
+    metric: str | None,
+    seed: int,
 ) -> Context:
-    stakes = Stakes(cost_matrix(costs, table.schema.classes), positive_of(table, positive))
-    name = metric_named(metric).name if metric else "cost" if costs else "accuracy"
+    stakes = Stakes(costs_of(costs, cost_file, table.schema.classes), positive_of(table, positive))
+    name = metric_named(metric).name if metric else "cost" if costs or cost_file else "accuracy"
     return Context(stakes, name, whole("The seed", seed, 0))
+
+
+def aim_of(
+    table: Table, threshold: float | None, recall: float | None, precision: float | None
+) -> Aim | None:
+    wishes: dict[Any, float | None] = {
+        "threshold": threshold,
+        "recall": recall,
+        "precision": precision,
+    }
+    aims = [
+        Aim(kind, within(kind, value, 0, 1)) for kind, value in wishes.items() if value is not None
+    ]
+    if len(aims) > 1:
+        raise InputError("Give only one of --threshold, --recall and --precision.")
+    if aims and table.n_classes != 2:
+        raise InputError(f"--{aims[0].kind} needs two classes. With more, give costs.")
+    return aims[0] if aims else None
 
 
 def learners_of(models: Models | None) -> dict[str, Learner]:
     """By name, with the baseline always among them."""
     if isinstance(models, Mapping):
-        named = [(str(name), model) for name, model in models.items()]
+        named = {str(name): model for name, model in models.items()}
     else:
-        listed = [models] if isinstance(models, str) else list(models or LINE_UP)
-        specs = [each for model in listed for each in (NAMES if model == "all" else [model])]
-        named = [(spec.strip(), spec) for spec in specs]
-    learners = {name: learner_for(model) for name, model in named}
-    if learners.setdefault(BASELINE, learner_for(BASELINE)).name != BASELINE:
+        listed = list(models) if isinstance(models, list | tuple | set) else [models]
+        named = {}
+        for model in LINE_UP if models is None or not listed else listed:
+            if isinstance(model, str):
+                named |= {spec: spec for spec in (NAMES if model == "all" else [model.strip()])}
+            else:
+                name = spec_of(model) if isinstance(model, Method) else type(model).__name__
+                named[f"{name} ({len(named) + 1})" if name in named else name] = model
+    learners = {name: learner_for(model) for name, model in named.items()}
+    if not isinstance(learners.setdefault(BASELINE, Baseline()), Baseline):
         raise InputError(f"The name {BASELINE!r} is taken by the model that ignores the columns.")
     return learners

@@ -1,18 +1,29 @@
 """`terazi.compare` and its result."""
 
+from dataclasses import asdict
+from functools import cached_property
 from typing import Any
 
-from terazi.api.arguments import Models, context_of, learners_of, whole
+import polars as pl
+
+from terazi.api.arguments import Models, aim_of, context_of, learners_of, within, workers_of
 from terazi.api.result import Result
+from terazi.data.matching import with_test_rows
 from terazi.data.options import TableOptions
 from terazi.data.reading import Reading, read_table
-from terazi.data.schemes import resample
+from terazi.data.schemes import given_test, resample
+from terazi.data.writing import csv_bytes
 from terazi.document import Block
-from terazi.errors import Notice
+from terazi.errors import InputError, Notice
+from terazi.evaluation.cautions import cautions
 from terazi.evaluation.comparison import Evaluation, evaluate
+from terazi.evaluation.cost_range import CostRange, cost_range
+from terazi.evaluation.learning_curves import Point
+from terazi.evaluation.learning_curves import learning_curves as compute_curves
 from terazi.evaluation.results import comparison_entries
 from terazi.evaluation.runner import Job
-from terazi.evaluation.workers import Progress, Workers
+from terazi.evaluation.workers import Progress
+from terazi.files import PathLike, replacing
 from terazi.metrics.costs import Costs
 from terazi.report.comparison import comparison_blocks
 
@@ -20,19 +31,53 @@ from terazi.report.comparison import comparison_blocks
 class Comparison(Result):
     """The result of `terazi.compare`. Print it, or take its figures from `to_dict`."""
 
-    def __init__(self, reading: Reading, evaluation: Evaluation) -> None:
-        self._reading, self._evaluation = reading, evaluation
+    def __init__(
+        self, reading: Reading, evaluation: Evaluation, curves: dict[str, list[Point]]
+    ) -> None:
+        self._reading, self._evaluation, self._curves = reading, evaluation, curves
+
+    @cached_property
+    def _cautions(self) -> list[Notice]:
+        return cautions(self._evaluation)
 
     @property
     def warnings(self) -> list[Notice]:
-        return [*self._reading.notices, *self._evaluation.failure_notices]
+        return [*self._reading.notices, *self._cautions]
+
+    @cached_property
+    def _cost_range(self) -> CostRange | None:
+        return cost_range(self._evaluation)
+
+    def save_predictions(self, path: PathLike) -> None:
+        """Write every held-out prediction as CSV, a line for each row in each round that tested it.
+
+        The columns are `row`, `round`, the target, and for each model `NAME` and `NAME p(CLASS)`.
+        """
+        job = self._evaluation.job
+        splits, classes = job.resampling.splits, pl.Series(job.table.schema.classes)
+        columns = [
+            ("row", pl.Series(self._reading.row_numbers[splits.test_rows])),
+            ("round", pl.Series(splits.rounds + 1)),
+            (job.table.schema.target, classes.gather(job.table.labels[splits.test_rows])),
+        ]
+        for score in self._evaluation.scores:
+            columns.append((score.name, classes.gather(score.outcomes.decided)))
+            chances = zip(classes, score.outcomes.probabilities.T, strict=True)
+            columns += [(f"{score.name} p({label})", pl.Series(each)) for label, each in chances]
+        with replacing(path) as stream:
+            stream.write(csv_bytes(columns))
 
     def _entries(self) -> dict[str, Any]:
-        data = self._reading.to_dict(self._evaluation.judge.stakes.positive)
-        return {"data": data, **comparison_entries(self._evaluation)}
+        entries = comparison_entries(self._evaluation)
+        entries["verdict"]["cost_range"] = self._cost_range and asdict(self._cost_range)
+        for model in entries["models"]:
+            model["learning_curve"] = [
+                asdict(point) for point in self._curves.get(model["name"], [])
+            ]
+        return {"data": self._reading.to_dict(self._evaluation.judge.stakes.positive), **entries}
 
     def _blocks(self) -> list[Block]:
-        return comparison_blocks(self._reading, self._evaluation)
+        return comparison_blocks(self._reading, self._evaluation, self._cost_range, self._curves)
 
 
 def compare(
@@ -41,18 +86,65 @@ def compare(
     *,
     models: Models | None = None,
     costs: Costs | None = None,
+    cost_file: PathLike | None = None,
     metric: str | None = None,
     positive: object = None,
+    threshold: float | None = None,
+    recall: float | None = None,
+    precision: float | None = None,
     resampling: str | None = None,
+    test: Any = None,
+    group: str | None = None,
+    time: str | None = None,
+    margin: float | None = None,
+    learning_curves: bool = False,
     seed: int = 0,
     jobs: int | None = None,
     progress: Progress | None = None,
     **reading: Any,
 ) -> Comparison:
-    """Find out which model is best for a table, how sure that is, and what its mistakes cost."""
-    learners = learners_of(models)
-    workers = Workers(None if jobs is None else whole("jobs", jobs, 1), progress)
-    read = read_table(data, TableOptions.from_keywords({"target": target, **reading}))
-    context = context_of(read.table, costs, positive, metric, seed)
-    job = Job(read.table, resample(read.table, resampling, seed), learners, context)
-    return Comparison(read, evaluate(job, workers))
+    """Find out which model is best for a table, how sure that is, and what its mistakes cost.
+
+    Parameters
+    ----------
+    data, target
+        A path, a pandas or Polars frame or a dict of columns; its class column, else the last.
+    models
+        SPECs such as "knn:k=1/5/15" and scikit-learn classifiers, in a list or a dict by name.
+    costs, cost_file
+        {(actual, predicted): cost}, or a labelled matrix. Other errors cost 1.
+    metric, positive
+        What ranks the models, and the class that precision and recall are about.
+    threshold, recall, precision
+        Decide by a threshold: a fixed one, or one chosen to reach this recall or precision.
+    resampling, test, group, time
+        A scheme such as "cv:10x5", or a test table; a column whose rows stay together; a column
+        of times, to train on the past only.
+    margin
+        The largest difference in score that is too small to matter.
+    learning_curves
+        Also score each model on growing shares of the training rows.
+    seed, jobs, progress
+        The seed; the number of threads; a function to call with (tasks done, all tasks).
+    **reading
+        How to read the table, named as on the command line: ignore, nominal, encoding, ...
+    """
+    learners, workers = learners_of(models), workers_of(jobs, progress)
+    if sum(each is not None for each in (group, time, test)) > 1 or (
+        resampling and test is not None
+    ):
+        raise InputError(
+            "Give only one of --group, --time and --test, and no --resampling with --test."
+        )
+    options = TableOptions.from_keywords({"target": target, **reading})
+    read = read_table(data, options, group=group, time=time)
+    table, scheme = read.table, None
+    if test is not None:
+        read, table, source = with_test_rows(read, test, options)
+        scheme = given_test(table, read.table.n_rows, source)
+    context = context_of(read.table, costs, cost_file, positive, metric, seed)
+    aim = aim_of(table, threshold, recall, precision)
+    job = Job(table, scheme or resample(table, resampling, seed), learners, context, aim)
+    evaluation = evaluate(job, workers, None if margin is None else within("margin", margin, 0))
+    curves = compute_curves(job, list(evaluation.runs), workers) if learning_curves else {}
+    return Comparison(read, evaluation, curves)

@@ -11,7 +11,7 @@ from typing import NoReturn
 from cyclopts import App, CycloptsError, Parameter
 
 from terazi._version import __version__
-from terazi.cli import compare, demo, describe
+from terazi.cli import compare, demo, describe, rank, score
 from terazi.cli.console import complain, showing_log
 from terazi.errors import InputError
 
@@ -19,14 +19,18 @@ app = App(
     name="terazi",
     help="Find the best classifier for a table, how sure that is, and what its mistakes cost.",
     version=__version__,
-    default_parameter=Parameter(
-        negative=(), json_list=False, json_dict=False, allow_leading_hyphen=False
-    ),
+    default_parameter=Parameter(negative=(), json_list=False, json_dict=False, show_default=False),
     help_format="markdown",
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-_COMMANDS: list[Callable[..., None]] = [demo.demo, compare.compare, describe.describe]
+_COMMANDS: list[Callable[..., None]] = [
+    demo.demo,
+    compare.compare,
+    describe.describe,
+    score.score,
+    rank.rank,
+]
 for order, command in enumerate(_COMMANDS):
     app.command(command, sort_key=order)
 

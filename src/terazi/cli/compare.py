@@ -2,8 +2,9 @@ from dataclasses import asdict
 
 import terazi
 from terazi.cli.console import progress_bar, show
-from terazi.cli.options import Data, Goal, Json, Reading, Specs, Trial
+from terazi.cli.options import Data, Goal, Json, Reading, Specs, Testing
 from terazi.data.options import TableOptions
+from terazi.files import check_outputs
 
 
 def compare(
@@ -11,8 +12,9 @@ def compare(
     /,
     *,
     models: Specs = (),
+    predictions: str | None = None,
     goal: Goal = Goal(),
-    trial: Trial = Trial(),
+    testing: Testing = Testing(),
     reading: Reading = TableOptions(),
     as_json: Json = False,
 ) -> None:
@@ -22,16 +24,19 @@ def compare(
     ----------
     data
         The table: CSV or ARFF.
-    models
-        A model to compare, as knn or knn:k=5,vote=inverse. Repeatable; "all" is every model.
+    predictions
+        A CSV file to write the held-out predictions to.
     """
+    check_outputs([predictions], [data, testing.test, goal.cost_file])
     with progress_bar() as progress:
         result = terazi.compare(
             data,
             models=models,
             progress=progress,
-            **goal.keywords(),
-            **asdict(trial),
+            **asdict(goal),
+            **asdict(testing),
             **asdict(reading),
         )
     show(result, as_json)
+    if predictions:
+        result.save_predictions(predictions)

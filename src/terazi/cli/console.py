@@ -3,8 +3,10 @@
 import json
 import logging
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from terazi.api.result import Result
@@ -45,7 +47,10 @@ def showing_log() -> Iterator[None]:
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
     try:
-        yield
+        with warnings.catch_warnings():  # a foreign model's: once, and without its source
+            once = cache(complain)
+            warnings.showwarning = lambda message, *_: once(f"Warning: {message}".splitlines()[0])
+            yield
     finally:
         logger.removeHandler(handler)
 

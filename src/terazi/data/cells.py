@@ -22,10 +22,16 @@ class Cells:
     declared: dict[str, Column] = field(default_factory=dict)
     weights: Floats | None = None
     notices: tuple[Notice, ...] = ()
+    kept: Longs | None = None
 
     @property
     def n_rows(self) -> int:
         return len(next(iter(self.columns.values()), ()))
+
+    @property
+    def row_numbers(self) -> Longs:
+        """Each row's number, from 1, before any were set aside."""
+        return np.arange(1, self.n_rows + 1) if self.kept is None else self.kept
 
     def name(self, wanted: object) -> str:
         """The table's own spelling of a column that the user named."""
@@ -33,7 +39,9 @@ class Cells:
         return names[locate(wanted, names, f"{self.source} has no column")]
 
     def place(self, row: int) -> str:
-        where = f"row {row + 1:,}" if self.lines is None else f"line {self.lines[row]:,}"
+        where = (
+            f"row {self.row_numbers[row]:,}" if self.lines is None else f"line {self.lines[row]:,}"
+        )
         return f"{self.source}, {where}"
 
     def keep(self, wanted: Bools) -> "Cells":
@@ -41,6 +49,7 @@ class Cells:
         return replace(
             self,
             columns={name: cells.filter(mask) for name, cells in self.columns.items()},
+            kept=self.row_numbers[wanted],
             lines=None if self.lines is None else self.lines[wanted],
             weights=None if self.weights is None else self.weights[wanted],
         )

@@ -10,7 +10,7 @@ from terazi.arrays import MISSING, Floats, Ints
 from terazi.data.cells import BLANK_MARKS, Cells, tidy
 from terazi.data.options import FileOptions
 from terazi.data.schema import Column, Kind, in_order
-from terazi.errors import InputError, quote
+from terazi.errors import InputError, fold, quote
 
 
 @dataclass(eq=False)
@@ -82,4 +82,11 @@ class ColumnReader:
     def codes(self, levels: tuple[str, ...]) -> Ints:
         """Each cell's place among `levels`; MISSING for a blank or for any other value."""
         coded = self.text.cast(pl.Enum(levels), strict=False).to_physical().cast(pl.Int32)
+        if coded.null_count() > self.text.null_count():  # perhaps a level in another case
+            spellings = {fold(level): place for place, level in enumerate(levels)}
+            others = self.text.filter(coded.is_null()).drop_nulls().unique()
+            places = {other: spellings.get(fold(other), MISSING) for other in others}
+            coded = coded.fill_null(
+                self.text.replace_strict(places, default=None, return_dtype=pl.Int32)
+            )
         return coded.fill_null(MISSING).to_numpy().astype(np.int32)

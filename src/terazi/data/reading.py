@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from terazi.arrays import MISSING, Floats
+from terazi.arrays import MISSING, Floats, Ints, Longs
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.options import TableOptions
@@ -28,6 +28,7 @@ class Reading:
     target_given: bool
     missing: dict[str, int]
     notices: tuple[Notice, ...]
+    row_numbers: Longs
 
     def to_dict(self, positive: int | None) -> dict[str, Any]:
         schema = self.table.schema
@@ -43,13 +44,15 @@ class Reading:
         }
 
 
-def read_table(data: object, options: TableOptions) -> Reading:
+def read_table(
+    data: object, options: TableOptions, *, group: str | None = None, time: str | None = None
+) -> Reading:
     cells = read_cells(data, options)
-    if not cells.n_rows:
-        raise InputError(f"{cells.source} has no rows.")
+    if not cells.columns:
+        raise InputError(f"{cells.source} has no columns.")
     target = cells.name(list(cells.columns)[-1] if options.target is None else options.target)
-    kinds = _given_kinds(cells, options, target)
-    cells = _with_a_class(_weighted(cells, options), target, options)
+    kinds = _given_kinds(cells, options, target, [options.weight, group, time])
+    cells = labelled(cells, target, options)
     readers = {name: ColumnReader(cells, name, options) for name in cells.columns}
     outcome = readers.pop(target)
     classes = _classes(outcome, forced=kinds.get(target) == "nominal")
@@ -58,9 +61,15 @@ def read_table(data: object, options: TableOptions) -> Reading:
         raise InputError(f"{cells.source} has no column to predict {quote(target)} from.")
     schema = Schema(tuple(columns), target, classes, _class_type(outcome.cells))
     table = replace(encode(cells, schema, readers.__getitem__), labels=outcome.codes(classes))
+    if group is not None:
+        table = replace(table, groups=_groups(readers[cells.name(group)]))
+    if time is not None:
+        table = replace(table, times=_times(readers[cells.name(time)]))
     missing = {column.name: int(table.blanks(i).sum()) for i, column in enumerate(schema.features)}
     missing |= {name: readers[name].text.null_count() for name in readers.keys() - missing.keys()}
-    return Reading(cells.source, table, options.target is not None, missing, cells.notices)
+    return Reading(
+        cells.source, table, options.target is not None, missing, cells.notices, cells.row_numbers
+    )
 
 
 def encode(cells: Cells, schema: Schema, reader: Callable[[str], ColumnReader]) -> Table:
@@ -75,12 +84,14 @@ def encode(cells: Cells, schema: Schema, reader: Callable[[str], ColumnReader]) 
     return Table(schema, numbers, codes, np.full(cells.n_rows, MISSING, dtype=np.int32), weights)
 
 
-def _given_kinds(cells: Cells, options: TableOptions, target: str) -> dict[str, Kind]:
+def _given_kinds(
+    cells: Cells, options: TableOptions, target: str, roles: list[str | None]
+) -> dict[str, Kind]:
     wishes: list[tuple[Kind, str]] = [
         *(("nominal", name) for name in options.nominal),
         *(("numeric", name) for name in options.numeric),
         *(("ignored", name) for name in options.ignore),
-        *(("ignored", name) for name in [options.weight] if name is not None),
+        *(("ignored", name) for name in roles if name is not None),
     ]
     kinds: dict[str, Kind] = {}
     for kind, wanted in wishes:
@@ -104,21 +115,41 @@ def _weighted(cells: Cells, options: TableOptions) -> Cells:
     wrong = np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))
     if len(wrong):
         raise InputError(f"{cells.place(wrong[0])}: a weight must be a number of 0 or more.")
-    return _set_aside(replace(cells, weights=weights), weights == 0, "zero-weight", "weight 0")
+    return set_aside(replace(cells, weights=weights), weights == 0, "zero-weight", "weight 0")
 
 
-def _with_a_class(cells: Cells, target: str, options: TableOptions) -> Cells:
+def labelled(cells: Cells, target: str, options: TableOptions) -> Cells:
+    """The rows that have a class and some weight."""
+    if not cells.n_rows:
+        raise InputError(f"{cells.source} has no rows.")
+    cells = _weighted(cells, options)
     blank = ColumnReader(cells, target, options).text.is_null().to_numpy()
-    return _set_aside(cells, blank, "missing-class", f"a blank in {quote(target)}")
+    return set_aside(cells, blank, "missing-class", f"a blank in {quote(target)}")
 
 
-def _set_aside(cells: Cells, unwanted: Any, code: str, reason: str) -> Cells:
+def set_aside(cells: Cells, unwanted: Any, code: str, reason: str) -> Cells:
     if not unwanted.any():
         return cells
     if unwanted.all():
         raise InputError(f"Every row of {cells.source} has {reason}.")
     notice = Notice(code, f"Set aside {counted(unwanted.sum(), 'row')} with {reason}.")
     return replace(cells.keep(~unwanted), notices=(*cells.notices, notice))
+
+
+def _groups(reader: ColumnReader) -> Ints:
+    _refuse_blanks(reader, "group")
+    return reader.text.rank("dense").to_numpy().astype(np.int32)
+
+
+def _times(reader: ColumnReader) -> Floats:
+    _refuse_blanks(reader, "time")
+    return reader.numbers()
+
+
+def _refuse_blanks(reader: ColumnReader, role: str) -> None:
+    if len(blank := reader.text.is_null().arg_true()):
+        place = reader.table.place(blank[0])
+        raise InputError(f"{place}: {quote(reader.name)} is blank, but every row needs a {role}.")
 
 
 def _classes(outcome: ColumnReader, *, forced: bool) -> tuple[str, ...]:

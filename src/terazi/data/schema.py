@@ -51,6 +51,10 @@ class Schema:
         return self.numeric + self.nominal
 
     @cached_property
+    def used(self) -> tuple[Column, ...]:
+        return tuple(column for column in self.columns if column.kind != "ignored")
+
+    @cached_property
     def level_counts(self) -> list[int]:
         return [len(column.levels) for column in self.nominal]
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from terazi.arrays import MISSING, Bools, Floats, Ints, totals
+from terazi.arrays import MISSING, Array, Bools, Floats, Ints, totals
 from terazi.data.schema import Schema
 
 Derived = TypeVar("Derived")
@@ -61,6 +61,22 @@ class Table:
             groups=None if self.groups is None else self.groups[rows],
             times=None if self.times is None else self.times[rows],
         )
+
+    def followed_by(self, other: "Table") -> "Table":
+        return replace(
+            self,
+            numbers=np.hstack([self.numbers, other.numbers]),
+            codes=np.hstack([self.codes, other.codes]),
+            labels=np.append(self.labels, other.labels),
+            weights=np.append(self.weights, other.weights),
+        )
+
+    def raw_columns(self) -> dict[str, Array]:
+        """The columns in the file's order, with levels by name and None for a blank one."""
+        columns = dict(zip(self.schema.numeric, self.numbers, strict=True))
+        for column, codes in zip(self.schema.nominal, self.codes, strict=True):
+            columns[column] = np.array([*column.levels, None], dtype=object)[codes]
+        return {column.name: columns[column] for column in self.schema.used}
 
     def derived(self, compute: Callable[["Table"], Derived]) -> Derived:
         """`compute(self)`, done once for all splits. It may save time but never change a model."""

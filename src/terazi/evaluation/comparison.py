@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from terazi.arrays import Floats
-from terazi.errors import InputError, Notice, listing
+from terazi.errors import InputError, listing
 from terazi.evaluation.runner import Failure, Job, Run, run
 from terazi.evaluation.scores import Judge, PairTest, Score, point_632_plus, unit_of
 from terazi.evaluation.uncertainty import Design
@@ -94,13 +94,6 @@ class Evaluation:
             for setting, value in chosen.items():
                 counts.setdefault(setting, Counter())[value] += 1
         return counts
-
-    @property
-    def failure_notices(self) -> list[Notice]:
-        return [
-            Notice("model-failed", f"{name} failed and is left out. {failure.message}")
-            for name, failure in self.failures.items()
-        ]
 
 
 def evaluate(job: Job, workers: Workers, margin: float | None = None) -> Evaluation:

@@ -68,6 +68,11 @@ class Design:
         repeats = len(units) / tested
         return cls(units, int(units.max()) + 1, rounds, round_shares, repeats, inflation, grouped)
 
+    @classmethod
+    def plain(cls, n_rows: int) -> "Design":
+        units = np.arange(n_rows)
+        return cls(units, len(units), units * 0, np.ones(1), 1.0, 1.0, grouped=False)
+
     @property
     def is_plain_test(self) -> bool:
         """Whether one model was tested once on each of some independent rows."""

@@ -3,7 +3,7 @@
 from pkgutil import resolve_name
 
 from terazi.errors import locate
-from terazi.learners.contract import Learner
+from terazi.learners.contract import Method
 
 _LEARNERS = {
     "baseline": "baseline:Baseline",
@@ -16,7 +16,7 @@ NAMES = tuple(_LEARNERS)
 LINE_UP = ("baseline", "c45", "nb", "knn")
 
 
-def learner_class(name: str) -> type[Learner]:
-    known = NAMES[locate(name, NAMES, "There is no model")]
-    found: type[Learner] = resolve_name(f"terazi.learners.{_LEARNERS[known]}")
+def learner_class(name: str) -> type[Method]:
+    known = NAMES[locate(name.replace(".", ""), NAMES, "There is no model")]
+    found: type[Method] = resolve_name(f"terazi.learners.{_LEARNERS[known]}")
     return found

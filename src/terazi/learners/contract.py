@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -49,19 +49,26 @@ class Fitted(ABC):
         return {}
 
 
-@dataclass(kw_only=True, eq=False, repr=False)  # not frozen: scikit-learn assigns to fields
 class Learner(ABC):
-    """A method's settings. Of two learners, the one of lower `complexity` is easier to read."""
+    """Of two learners, the one of lower `complexity` gives the model that is easier to read."""
 
-    name: ClassVar[str]
-    complexity: ClassVar[int]
+    complexity: int
 
     @abstractmethod
     def learn(self, table: Table, rows: Ints, context: Context) -> Fitted:
         """Fit on `rows`, which may repeat, without regard to the table's other rows."""
 
 
-class Subtracting(Learner):
+@dataclass(kw_only=True, eq=False, repr=False)  # not frozen: scikit-learn assigns to fields
+class Method(Learner):
+    """A learner that users name. Its fields are its settings; those here ask for wrappers."""
+
+    name: ClassVar[str] = "any model"
+
+    calibrate: Literal["sigmoid", "isotonic"] | None = None
+
+
+class Subtracting(Method):
     """A learner made of sums, which can leave each row out without a fit a row."""
 
     @abstractmethod

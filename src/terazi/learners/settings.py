@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Meta
 
 from terazi.errors import InputError, listing, locate
-from terazi.learners.contract import Learner
+from terazi.learners.contract import Method
 
 Count = Annotated[int, Meta(ge=1, le=10**6, description="a whole number from 1 to 1,000,000")]
 Amount = Annotated[float, Meta(ge=0, le=1e12, description="a number of 0 or more")]
@@ -19,17 +19,17 @@ Share = Annotated[float, Meta(gt=0, lt=1, description="a number between 0 and 1"
 
 
 @cache
-def setting_types(kind: type[Learner]) -> dict[str, Any]:
+def setting_types(kind: type[Method]) -> dict[str, Any]:
     hints = get_type_hints(kind, include_extras=True)
     return {field.name: hints[field.name] for field in dataclasses.fields(kind)}
 
 
-def setting_name(kind: type[Learner], name: str) -> str:
+def setting_name(kind: type[Method], name: str) -> str:
     names = list(setting_types(kind))
     return names[locate(name.replace("-", "_"), names, f"The model {kind.name} has no setting")]
 
 
-def setting_value(kind: type[Learner], name: str, value: object) -> Any:
+def setting_value(kind: type[Method], name: str, value: object) -> Any:
     """`value` in the setting's own type, whether it was typed in a SPEC or given in Python."""
     hint = setting_types(kind)[name]
     plain = value.tolist() if isinstance(value, np.generic | np.ndarray) else value
@@ -44,6 +44,17 @@ def setting_value(kind: type[Learner], name: str, value: object) -> Any:
         except msgspec.ValidationError:
             continue
     raise InputError(f"The setting {name} of {kind.name} must be {_expected(hint)}, not {value!r}.")
+
+
+def spec_of(method: Method) -> str:
+    """The method's name, with the settings that differ from the defaults."""
+    defaults = type(method)()
+    changed = [
+        f"{name}={value}"
+        for name in setting_types(type(method))
+        if repr(value := getattr(method, name)) != repr(getattr(defaults, name))
+    ]
+    return f"{method.name}:{','.join(changed)}".removesuffix(":")
 
 
 def _expected(hint: Any) -> str:

@@ -1,19 +1,78 @@
-"""From what users call a model, such as "knn:k=5,vote=inverse", to a learner."""
+"""From what users call a model, such as "knn:k=1/5/15,vote=inverse", to a learner."""
+
+import math
+import re
+from itertools import product
 
 from terazi.errors import InputError, quote
-from terazi.learners.catalog import learner_class
-from terazi.learners.contract import Learner
-from terazi.learners.settings import setting_name, setting_value
+from terazi.learners.catalog import BASELINE, learner_class
+from terazi.learners.contract import Learner, Method
+from terazi.learners.settings import setting_name, setting_types, setting_value
+from terazi.learners.wrappers.calibrating import Calibrating
+from terazi.learners.wrappers.tuning import Tuning
+
+MOST_CANDIDATES = 500
 
 
-def learner_for(spec: str) -> Learner:
-    name, _, settings = spec.partition(":")
-    kind = learner_class(name)
-    values = {}
-    for setting in filter(str.strip, settings.split(",")):
-        key, equals, value = setting.partition("=")
+def learner_for(model: object) -> Learner:
+    """From a SPEC, one of terazi's estimators, or any scikit-learn classifier."""
+    if isinstance(model, str):
+        return _from_spec(model)
+    if isinstance(model, Method):
+        kind = learner_class(model.name)
+        return _wrapped(_method(kind, {name: getattr(model, name) for name in setting_types(kind)}))
+    from terazi.learners.foreign import Foreign  # imports scikit-learn
+
+    return Foreign(model)
+
+
+def _from_spec(spec: str) -> Learner:
+    name, _, written = (part.strip() for part in spec.partition(":"))
+    alternatives = {}
+    for setting in filter(str.strip, re.split(r",(?![^()\[\]]*[)\]])", written)):
+        key, equals, value = (part.strip() for part in setting.partition("="))
         if not equals:
             raise InputError(f"In {quote(spec)}, write each setting as NAME=VALUE, as in knn:k=5.")
-        key = setting_name(kind, key)
-        values[key] = setting_value(kind, key, value.strip())
-    return kind(**values)
+        if key in alternatives:
+            raise InputError(f"{quote(spec)} sets {key} twice. Write alternatives as k=1/5/15.")
+        # A slash in a file's path is no alternative.
+        alternatives[key] = (
+            [value] if key == "file" else [each.strip() for each in value.split("/")]
+        )
+    if math.prod(map(len, alternatives.values())) > MOST_CANDIDATES:
+        raise InputError(
+            f"{quote(spec)} has more combinations than the limit of {MOST_CANDIDATES}."
+        )
+    grid = [
+        dict(zip(alternatives, values, strict=True)) for values in product(*alternatives.values())
+    ]
+    candidates = [_candidate(name, settings) for settings in grid]
+    if len(candidates) == 1:
+        return candidates[0]
+    varied = [key for key, values in alternatives.items() if len(values) > 1]
+    return Tuning(candidates, [{key: settings[key] for key in varied} for settings in grid])
+
+
+def _candidate(name: str, settings: dict[str, str]) -> Learner:
+    if "." not in name or name.lower() == "c4.5":
+        return _wrapped(_method(learner_class(name), dict(settings)))
+    from terazi.learners.foreign import foreign_learner
+
+    calibrate = setting_value(learner_class(BASELINE), "calibrate", settings.get("calibrate"))
+    learner = foreign_learner(
+        name, {key: text for key, text in settings.items() if key != "calibrate"}
+    )
+    return Calibrating(learner, calibrate) if calibrate else learner
+
+
+def _method(kind: type[Method], settings: dict[str, object]) -> Method:
+    named = {setting_name(kind, key): value for key, value in settings.items()}
+    return kind(**{key: setting_value(kind, key, value) for key, value in named.items()})
+
+
+def _wrapped(method: Method) -> Learner:
+    """The method inside the wrappers that its shared settings ask for."""
+    learner: Learner = method
+    if method.calibrate:
+        learner = Calibrating(learner, method.calibrate)
+    return learner

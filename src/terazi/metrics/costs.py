@@ -14,7 +14,7 @@ Costs = Mapping[tuple[Any, Any], float] | Iterable[str] | str
 """{(actual, predicted): cost}, or sentences such as "bad as good=5"."""
 
 
-def cost_matrix(costs: Costs | None, classes: Sequence[str]) -> Floats:
+def cost_matrix(costs: Costs | None, classes: Sequence[str], right: float = 0) -> Floats:
     """Indexed [actual, predicted]. Errors that are not named cost 1, and right answers 0."""
     entries: list[tuple[object, object]]
     if isinstance(costs, Mapping):
@@ -22,7 +22,7 @@ def cost_matrix(costs: Costs | None, classes: Sequence[str]) -> Floats:
     else:
         sentences = [costs] if isinstance(costs, str) else [] if costs is None else costs
         entries = [_parse(str(sentence), classes) for sentence in sentences]
-    matrix = 1 - np.eye(len(classes))
+    matrix = np.where(np.eye(len(classes), dtype=bool), right, 1.0)
     named: dict[tuple[int, ...], float] = {}
     for pair, cost in entries:
         if not isinstance(pair, tuple) or len(pair) != 2:

@@ -8,7 +8,7 @@ from terazi.arrays import Bools, Floats, ratio, totals
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
+class ThresholdCurve:
     """The weights of rows called positive at each threshold: those that score at least that much.
 
     Thresholds fall from infinity through every different score, so tied rows move together.
@@ -19,7 +19,7 @@ class Sweep:
     false_positives: Floats
 
     @classmethod
-    def of(cls, scores: Floats, positive: Bools, weights: Floats) -> "Sweep":
+    def of(cls, scores: Floats, positive: Bools, weights: Floats) -> "ThresholdCurve":
         order = np.argsort(-scores)
         ordered = scores[order]
         last = np.flatnonzero(np.append(ordered[1:] != ordered[:-1], True))
@@ -63,7 +63,7 @@ class Sweep:
 
 
 @dataclass(frozen=True, eq=False)
-class Calibration:
+class CalibrationCurve:
     """For each band of probabilities that has rows: their mean, the share positive, the weight."""
 
     predicted: Floats
@@ -71,7 +71,9 @@ class Calibration:
     weight: Floats
 
     @classmethod
-    def of(cls, scores: Floats, positive: Bools, weights: Floats, bins: int = 10) -> "Calibration":
+    def of(
+        cls, scores: Floats, positive: Bools, weights: Floats, bins: int = 10
+    ) -> "CalibrationCurve":
         band = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], scores)
         weight, summed, found = (totals(band, weights * by) for by in (1, scores, positive))
         used = weight > 0

@@ -1,7 +1,7 @@
 """Predictions beside the truth, and what is at stake in them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
@@ -29,6 +29,9 @@ class Outcomes:
             np.concatenate([part.weights for part in parts]),
             np.concatenate([part.rounds for part in parts]),
         )
+
+    def part(self, which: slice) -> "Outcomes":
+        return Outcomes(*(getattr(self, field.name)[which] for field in fields(self)))
 
     @property
     def n_classes(self) -> int:

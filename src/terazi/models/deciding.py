@@ -9,7 +9,7 @@ from terazi.arrays import Ints
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Fitted, Learner
 from terazi.learners.inner import held_out, inner_folds
-from terazi.metrics.curves import Sweep
+from terazi.metrics.curves import ThresholdCurve
 from terazi.metrics.decision import DecisionRule
 
 
@@ -32,13 +32,15 @@ def fit_and_rule(
     threshold = aim.value
     if aim.kind != "threshold":
         inner = held_out(learner, table, inner_folds(table, rows, context), context)
-        sweep = Sweep.of(inner.probabilities[:, positive], inner.actual == positive, inner.weights)
+        sweep = ThresholdCurve.of(
+            inner.probabilities[:, positive], inner.actual == positive, inner.weights
+        )
         threshold = _reaching(sweep, aim)
     rule = DecisionRule.at_threshold(threshold, positive)
     return fitted, rule, fitted.choices() | {"threshold": threshold}
 
 
-def _reaching(sweep: Sweep, aim: Aim) -> float:
+def _reaching(sweep: ThresholdCurve, aim: Aim) -> float:
     """The highest threshold with the recall, or the lowest with the precision or nearest to it."""
     if aim.kind == "recall":
         index = int(np.argmax(np.nan_to_num(sweep.recall, nan=1)[1:] >= aim.value - 1e-12)) + 1

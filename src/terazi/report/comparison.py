@@ -1,17 +1,25 @@
 """A comparison in words and grids."""
 
 import math
+from collections.abc import Mapping
 
 from terazi.data.reading import Reading
 from terazi.document import Block, Grid, figure
 from terazi.errors import listing
 from terazi.evaluation.comparison import Evaluation
+from terazi.evaluation.cost_range import CostRange
+from terazi.evaluation.learning_curves import Point
 from terazi.learners.catalog import BASELINE
 from terazi.metrics.catalog import METRICS
 from terazi.report.tables import confusion_grid, reading_blocks, stakes_blocks
 
 
-def comparison_blocks(reading: Reading, evaluation: Evaluation) -> list[Block]:
+def comparison_blocks(
+    reading: Reading,
+    evaluation: Evaluation,
+    held: CostRange | None,
+    curves: Mapping[str, list[Point]],
+) -> list[Block]:
     job, name = evaluation.job, evaluation.verdict.recommended
     classes, stakes = job.table.schema.classes, job.context.stakes
     averaged = ", averaged over the repeats" if evaluation.judge.design.repeats > 1 else ""
@@ -21,7 +29,8 @@ def comparison_blocks(reading: Reading, evaluation: Evaluation) -> list[Block]:
         ranking_grid(evaluation),
         *choice_sentences(evaluation),
         confusion_grid(evaluation.confusion(name), classes, f"{name} on held-out rows{averaged}"),
-        *verdict_sentences(evaluation),
+        *([curves_grid(curves, evaluation.judge.metric.title)] if curves else []),
+        *verdict_sentences(evaluation, held),
     ]
 
 
@@ -70,7 +79,17 @@ def choice_sentences(evaluation: Evaluation) -> list[str]:
     return [" ".join(said)] if said else []
 
 
-def verdict_sentences(evaluation: Evaluation) -> list[str]:
+def curves_grid(curves: Mapping[str, list[Point]], title: str) -> Grid:
+    sizes = sorted({point.rows for points in curves.values() for point in points})
+    rows = []
+    for name, points in curves.items():
+        cells = {each.rows: f"{figure(each.score)} ({figure(each.train_score)})" for each in points}
+        rows.append([name, *(cells.get(size, "") for size in sizes)])
+    caption = f"Held-out (and training) {title} by the number of training rows:"
+    return Grid(["model", *(f"{size:,}" for size in sizes)], rows, caption)
+
+
+def verdict_sentences(evaluation: Evaluation, held: CostRange | None) -> list[str]:
     verdict, title = evaluation.verdict, evaluation.judge.metric.title
     best, chosen, tied = verdict.best, verdict.recommended, list(verdict.tied)
     first = f"Verdict: {best} has the best {title}, {figure(evaluation.score_of(best).value)}."
@@ -95,5 +114,10 @@ def verdict_sentences(evaluation: Evaluation) -> list[str]:
             f" It scored {figure(abs(verdict.gain))} {'better' if verdict.gain > 0 else 'worse'}"
             f" than the baseline's {figure(evaluation.score_of(BASELINE).value)}"
             + ("." if verdict.beats_baseline else ", which may be chance.")
+        )
+    if held is not None:
+        second += (
+            f" The choice holds while predicting {held.predicted} for {held.actual} costs from"
+            f" {held.low:.3g} to {held.high:.3g} times the cheapest mistake."
         )
     return [first, second]

@@ -8,7 +8,7 @@ import numpy as np
 
 from terazi.arrays import Floats, Ints, cross_counts, ratio, shares
 from terazi.data.table import Table
-from terazi.learners.contract import Context, Fitted, Learner
+from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.neighbors.geometry import Distance, Geometry, Scaling
 from terazi.learners.neighbors.index import Index, Neighbours
 from terazi.learners.settings import Count
@@ -53,7 +53,7 @@ class Neighbourhood(Fitted):
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class KNN(Learner):
+class KNN(Method):
     """A vote of the nearest training rows. All that tie with the k-th nearest take part."""
 
     name = "knn"

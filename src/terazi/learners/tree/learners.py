@@ -7,7 +7,7 @@ import numpy as np
 
 from terazi.arrays import Ints
 from terazi.data.table import Table
-from terazi.learners.contract import Context, Learner
+from terazi.learners.contract import Context, Method
 from terazi.learners.settings import Amount, Count, Positive, Share
 from terazi.learners.tree import pruning
 from terazi.learners.tree.grower import grow
@@ -16,7 +16,7 @@ from terazi.learners.tree.model import Tree
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class C45(Learner):
+class C45(Method):
     """Quinlan's C4.5, release 8."""
 
     name = "c45"

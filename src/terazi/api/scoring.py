@@ -1,0 +1,91 @@
+"""`terazi.score` and its result."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from terazi.api.arguments import costs_of, names_of
+from terazi.api.result import Result
+from terazi.data.options import FileOptions, TableOptions
+from terazi.data.sources import read_cells
+from terazi.document import Block
+from terazi.errors import InputError, Notice, find
+from terazi.evaluation.results import counts, per_class
+from terazi.evaluation.scoring import Predictions, Scoring
+from terazi.files import PathLike
+from terazi.metrics.costs import Costs
+from terazi.metrics.labels import positive_place
+from terazi.metrics.outcomes import Stakes
+from terazi.report.scoring import scoring_blocks
+
+
+class Scores(Result):
+    """The result of `terazi.score`. Print it, or take its figures from `to_dict`."""
+
+    def __init__(self, scoring: Scoring) -> None:
+        self._scoring = scoring
+
+    @property
+    def warnings(self) -> list[Notice]:
+        return list(self._scoring.given.cells.notices)
+
+    def _entries(self) -> dict[str, Any]:
+        scoring, given, positive = self._scoring, self._scoring.given, self._scoring.stakes.positive
+        return {
+            "data": {
+                "rows": len(given.actual),
+                "target": given.target,
+                "classes": given.classes,
+                "positive": None if positive is None else given.classes[positive],
+            },
+            "predictions": [
+                {
+                    "name": each.name,
+                    "metrics": scoring.metrics(each),
+                    "accuracy_interval": each.interval,
+                    "per_class": per_class(each.outcomes.confusion, given.classes),
+                    "confusion": counts(each.outcomes.confusion),
+                }
+                for each in scoring.accuracies
+            ],
+            "scores": [
+                {"name": each.name, "auc": each.value, "auc_interval": scoring.area_interval(each)}
+                for each in scoring.areas
+            ],
+            "tests": [asdict(test) for test in scoring.tests],
+        }
+
+    def _blocks(self) -> list[Block]:
+        return scoring_blocks(self._scoring)
+
+
+def score(
+    data: Any,
+    target: str,
+    *,
+    predicted: str | Sequence[str] = (),
+    scores: str | Sequence[str] = (),
+    costs: Costs | None = None,
+    cost_file: PathLike | None = None,
+    positive: object = None,
+    weight: str | None = None,
+    **reading: Any,
+) -> Scores:
+    """Judge predictions made by anything else against the truth in `target`.
+
+    `predicted` names columns of classes, and `scores` columns in which higher means that the
+    positive class is likelier. With neither, the column "prediction" is judged.
+    """
+    options = TableOptions(
+        target=target, weight=weight, **asdict(FileOptions.from_keywords(reading))
+    )
+    cells = read_cells(data, options)
+    if not predicted and not scores:
+        if find("prediction", list(cells.columns)) is None:
+            raise InputError("Name the columns to judge with --predicted or --score.")
+        predicted = "prediction"
+    given = Predictions.read(cells, options, names_of(predicted), names_of(scores))
+    place = positive_place(given.classes, given.actual, given.weights, positive)
+    if scores and place is None:
+        raise InputError("Unless there are just two classes, --score needs --positive.")
+    return Scores(Scoring(given, Stakes(costs_of(costs, cost_file, given.classes), place)))

@@ -1,0 +1,35 @@
+from dataclasses import asdict
+
+import terazi
+from terazi.cli.console import progress_bar, show
+from terazi.cli.options import Json, Reading, Specs, Trial
+from terazi.data.options import TableOptions
+
+
+def rank(
+    *data: str,
+    models: Specs = (),
+    metric: str | None = None,
+    trial: Trial = Trial(),
+    reading: Reading = TableOptions(),
+    as_json: Json = False,
+) -> None:
+    """Rank models over several tables.
+
+    Parameters
+    ----------
+    data
+        Two tables or more.
+    metric
+        What ranks the models on each table. By default accuracy.
+    """
+    with progress_bar() as progress:
+        result = terazi.rank(
+            data,
+            models=models,
+            metric=metric,
+            progress=progress,
+            **asdict(trial),
+            **asdict(reading),
+        )
+    show(result, as_json)

@@ -1,0 +1,49 @@
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import terazi
+from terazi.cli.console import show
+from terazi.cli.options import Data, File, Json, Stakes
+from terazi.data.options import FileOptions
+
+
+def score(
+    data: Data,
+    /,
+    *,
+    target: str,
+    predicted: Sequence[str] = (),
+    scores: Annotated[Sequence[str], Parameter(name="--score")] = (),
+    weight: str | None = None,
+    stakes: Stakes = Stakes(),
+    reading: File = FileOptions(),
+    as_json: Json = False,
+) -> None:
+    """Judge predictions made by anything else.
+
+    Parameters
+    ----------
+    data
+        A table with the truth and the predictions.
+    target
+        The column of true classes.
+    predicted
+        A column of predicted classes. Repeatable.
+    scores
+        A column in which higher means that the positive class is likelier. Repeatable.
+    weight
+        A column that holds each row's weight.
+    """
+    result = terazi.score(
+        data,
+        target,
+        predicted=predicted,
+        scores=scores,
+        weight=weight,
+        **asdict(stakes),
+        **asdict(reading),
+    )
+    show(result, as_json)

@@ -1,0 +1,52 @@
+"""Training and held-out scores as the training part grows."""
+
+from dataclasses import dataclass, replace
+
+from terazi.data.schemes import resample
+from terazi.data.splits import hold_out
+from terazi.evaluation.runner import Job, predicted, training_sample
+from terazi.evaluation.workers import Workers
+from terazi.metrics.outcomes import Outcomes
+from terazi.models.deciding import fit_and_rule
+
+SHARES = (0.1, 0.2, 0.4, 0.7, 1.0)
+
+
+@dataclass(frozen=True)
+class Point:
+    rows: int
+    train_score: float
+    score: float
+
+
+def learning_curves(job: Job, names: list[str], workers: Workers) -> dict[str, list[Point]]:
+    """On five folds, or on the job's own split if it has but one."""
+    if len(job.resampling.splits) > 1:
+        job = replace(job, resampling=resample(job.table, "cv:5", job.context.seed))
+    tasks = [(name, share) for name in names for share in SHARES]
+    curves: dict[str, list[Point]] = {name: [] for name in names}
+    for (name, _), point in zip(tasks, workers.run(_point, job, tasks), strict=True):
+        curves[name] += [point] if point else []
+    return curves
+
+
+def _point(job: Job, name: str, share: float) -> Point | None:
+    table, splits, context = job.table, job.resampling.splits, job.context
+    sizes, training, held_out = [], [], []
+    for index in range(len(splits)):
+        rows, part = splits.train(index), context.part(index)
+        if share < 1 and len(fewer := hold_out(table, rows, share, part.random())):
+            rows = fewer
+        try:
+            fitted, rule, _ = fit_and_rule(job.learners[name], table, rows, part, job.aim)
+            training.append(
+                predicted(table, training_sample(table, rows, part), fitted, rule, index)
+            )
+            held_out.append(predicted(table, splits.test(index), fitted, rule, index))
+        except ValueError:  # a foreign model may refuse so few rows; the curve starts later
+            return None
+        sizes.append(len(rows))
+    scores = (
+        context.metric.value(Outcomes.pooled(each), context.stakes) for each in (training, held_out)
+    )
+    return Point(round(sum(sizes) / len(sizes)), *scores)

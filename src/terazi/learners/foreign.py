@@ -1,0 +1,135 @@
+"""Any scikit-learn classifier or pipeline as a learner."""
+
+import ast
+import inspect
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+import polars as pl
+from sklearn.base import BaseEstimator, clone, is_classifier
+from sklearn.compose import ColumnTransformer
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.utils import get_tags
+
+from terazi.arrays import Floats, Ints, softmax
+from terazi.data.table import Table
+from terazi.errors import InputError, locate, quote
+from terazi.learners.baseline import Baseline
+from terazi.learners.contract import Context, Fitted, Learner
+from terazi.learners.moments import known_moments
+
+
+@dataclass(frozen=True, eq=False)
+class ForeignModel(Fitted):
+    """`means` fill blanks, and are None if the estimator takes the columns as they are."""
+
+    estimator: Any
+    means: Floats | None
+
+    def inputs(self, table: Table, rows: Ints) -> Any:
+        if self.means is None:
+            return _frame(table, rows)
+        numbers = table.numbers[:, rows].T
+        flags = [
+            codes[rows, None] == np.arange(count)
+            for codes, count in zip(table.codes, table.schema.level_counts, strict=True)
+        ]
+        return np.hstack([np.where(np.isnan(numbers), self.means, numbers), *flags])
+
+    def probabilities(self, table: Table, rows: Ints) -> Floats:
+        inputs, estimator = self.inputs(table, rows), self.estimator
+        if hasattr(estimator, "predict_proba"):
+            given = estimator.predict_proba(inputs)
+        elif hasattr(estimator, "decision_function"):
+            scores = estimator.decision_function(inputs)
+            given = softmax(scores if scores.ndim == 2 else np.c_[np.zeros(len(rows)), scores])
+        else:
+            given = np.asarray(estimator.predict(inputs))[:, None] == estimator.classes_
+        if not np.isfinite(given).all():
+            raise InputError("It gave probabilities that are not numbers.")
+        result = np.zeros((len(rows), table.n_classes))
+        result[:, [table.schema.class_index(label) for label in estimator.classes_]] = given
+        return result
+
+
+class Foreign(Learner):
+    complexity = 100
+
+    def __init__(self, estimator: Any) -> None:
+        if not isinstance(estimator, BaseEstimator) or not (
+            is_classifier(estimator) or hasattr(estimator, "predict_proba")
+        ):
+            raise InputError(
+                f"{quote(repr(estimator))} is not a model: give a name such as 'c45',"
+                " or an instance of a scikit-learn classifier."
+            )
+        self.estimator = estimator
+
+    def learn(self, table: Table, rows: Ints, context: Context) -> Fitted:
+        if np.count_nonzero(table.class_weights(rows)) == 1:
+            return Baseline().learn(table, rows, context)
+        estimator = clone(self.estimator)
+        unseeded = [
+            name
+            for name, value in estimator.get_params().items()
+            if name.endswith("random_state") and value is None
+        ]
+        estimator.set_params(**dict.fromkeys(unseeded, context.seed % 2**31))
+        means = None if _reads_frames(estimator) else known_moments(table.numbers[:, rows])[0]
+        model, weights = ForeignModel(estimator, means), table.weights[rows]
+        step = f"{estimator.steps[-1][0]}__" if isinstance(estimator, Pipeline) else ""
+        weighing = {f"{step}sample_weight": weights} if (weights != 1).any() else {}
+        labels = table.schema.class_values()[table.labels[rows]]
+        estimator.fit(model.inputs(table, rows), labels, **weighing)
+        return model
+
+
+def foreign_learner(dotted: str, settings: dict[str, str]) -> Foreign:
+    """From a name such as sklearn.svm.SVC, with settings written as in Python."""
+    try:
+        kind = resolve_name(dotted)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(f"There is no class {quote(dotted)}: {error}.") from None
+    if not (isinstance(kind, type) and issubclass(kind, BaseEstimator)):
+        raise InputError(f"{quote(dotted)} is not a scikit-learn class.")
+    names = list(inspect.signature(kind).parameters)
+    problem = f"The model {dotted} has no setting"
+    values = {names[locate(key, names, problem)]: _literal(text) for key, text in settings.items()}
+    try:
+        return Foreign(kind(**values))
+    except TypeError as error:
+        raise InputError(f"{quote(dotted)} needs more than a SPEC can give: {error}.") from None
+
+
+def _literal(text: str) -> object:
+    try:
+        return ast.literal_eval(text.title() if text in ("true", "false", "none") else text)
+    except (ValueError, SyntaxError):
+        return text
+
+
+def _reads_frames(estimator: Any) -> bool:
+    """Whether it starts with a step that does its own encoding, and so needs the raw columns."""
+    if isinstance(estimator, Pipeline):
+        first = next(step for _, step in estimator.steps if step not in (None, "passthrough"))
+        custom = not type(first).__module__.startswith("sklearn.") and hasattr(first, "transform")
+        return custom or _reads_frames(first)
+    if isinstance(estimator, ColumnTransformer | FunctionTransformer):
+        return True
+    if isinstance(getattr(estimator, "estimator", None), BaseEstimator):
+        return _reads_frames(estimator.estimator)
+    takes = get_tags(estimator).input_tags
+    return bool(takes.string or (takes.categorical and not is_classifier(estimator)))
+
+
+def _frame(table: Table, rows: Ints) -> Any:
+    columns = {name: values[rows] for name, values in table.raw_columns().items()}
+    if find_spec("pandas") is None:
+        return pl.DataFrame({name: values.tolist() for name, values in columns.items()})
+    import pandas
+
+    return pandas.DataFrame(columns)

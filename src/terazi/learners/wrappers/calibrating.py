@@ -1,0 +1,83 @@
+"""Mending a learner's probabilities by a map learned from inner folds."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy import special
+
+from terazi.arrays import Bools, Floats, Ints, shares, totals
+from terazi.data.table import Table
+from terazi.learners.contract import Context, Fitted, Learner
+from terazi.learners.inner import held_out, inner_folds
+
+Form = Literal["sigmoid", "isotonic"]
+LEAST = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Calibrated(Fitted):
+    """One map a class, against the rest: a sigmoid's (slope, intercept), or an isotonic's knots."""
+
+    model: Fitted
+    method: Form
+    maps: list[Floats]
+    prior: Floats
+
+    def probabilities(self, table: Table, rows: Ints) -> Floats:
+        raw = self.model.probabilities(table, rows)
+        mended = [
+            special.expit(its[0] * _log_odds(scores) + its[1])
+            if self.method == "sigmoid"
+            else np.interp(scores, its[0], its[1])
+            for scores, its in zip(raw.T, self.maps, strict=True)
+        ]
+        return shares(np.maximum(np.column_stack(mended), LEAST) * (self.prior > 0))
+
+    def choices(self) -> dict[str, object]:
+        return self.model.choices()
+
+
+class Calibrating(Learner):
+    def __init__(self, learner: Learner, method: Form) -> None:
+        self.learner, self.method, self.complexity = learner, method, learner.complexity + 1
+
+    def learn(self, table: Table, rows: Ints, context: Context) -> Calibrated:
+        inner = held_out(self.learner, table, inner_folds(table, rows, context), context)
+        fit = _sigmoid if self.method == "sigmoid" else _isotonic
+        maps = [
+            fit(scores, inner.actual == label, inner.weights)
+            for label, scores in enumerate(inner.probabilities.T)
+        ]
+        model = self.learner.learn(table, rows, context)
+        return Calibrated(model, self.method, maps, shares(table.class_weights(rows)))
+
+
+def _log_odds(probabilities: Floats) -> Floats:
+    return np.asarray(special.logit(np.clip(probabilities, LEAST, 1 - LEAST)))
+
+
+def _sigmoid(scores: Floats, positive: Bools, weights: Floats) -> Floats:
+    """Platt's fit, whose softened targets keep the slope finite, held to a rising map."""
+    from scipy.optimize import minimize
+
+    found, others, odds = positive.sum(), (~positive).sum(), _log_odds(scores)
+    targets = np.where(positive, (found + 1) / (found + 2), 1 / (others + 2))
+    mass = weights / weights.sum()
+
+    def loss(line: Floats) -> tuple[float, Floats]:
+        z = line[0] * odds + line[1]
+        errors = mass * (special.expit(z) - targets)
+        return mass @ (np.logaddexp(0, z) - targets * z), np.array([errors @ odds, errors.sum()])
+
+    return minimize(loss, np.zeros(2), jac=True, bounds=[(0, None), (None, None)]).x
+
+
+def _isotonic(scores: Floats, positive: Bools, weights: Floats) -> Floats:
+    from scipy.optimize import isotonic_regression
+
+    distinct, place = np.unique(scores, return_inverse=True)
+    mass = totals(place, weights)
+    fitted = isotonic_regression(totals(place, weights * positive) / mass, weights=mass)
+    knots = np.union1d(fitted.blocks[:-1], fitted.blocks[1:] - 1)
+    return np.array([distinct[knots], fitted.x[knots]])

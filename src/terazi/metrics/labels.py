@@ -1,0 +1,99 @@
+"""From callers' labels and scores to the arrays that the formulas take."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from terazi.arrays import Array, Bools, Floats, Ints, totals
+from terazi.data.schema import in_order, spelled
+from terazi.errors import InputError, locate
+
+
+def column(values: ArrayLike, what: str, length: int | None = None) -> Array:
+    array = np.asarray(values)
+    if array.ndim != 1 or not len(array):
+        raise InputError(f"{what} must be a sequence with one entry a row.")
+    if length is not None and len(array) != length:
+        raise InputError(f"{what} has {len(array):,} entries for {length:,} rows.")
+    return array
+
+
+def numbers(values: ArrayLike, what: str) -> Floats:
+    try:
+        array = np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise InputError(f"{what} must be numbers.") from None
+    if np.isnan(array).any():
+        raise InputError(f"{what} has blanks. Drop those rows first.")
+    return array
+
+
+def weights_of(weights: ArrayLike | None, length: int) -> Floats:
+    if weights is None:
+        return np.ones(length)
+    given = column(numbers(weights, "weights"), "weights", length)
+    if (given < 0).any() or not 0 < given.sum() < np.inf:
+        raise InputError("weights must be finite numbers of 0 or more, and not all 0.")
+    return given
+
+
+def coded(
+    actual: ArrayLike, *predicted: ArrayLike, classes: Sequence[Any] | None = None
+) -> tuple[dict[str, Any], list[Ints]]:
+    """The classes by name with their values as given, and each sequence as places among them."""
+    first = column(actual, "actual")
+    arrays = [first, *(column(each, "predicted", len(first)) for each in predicted)]
+    parts = [_distinct(array) for array in arrays]
+    values = {spelled(value): value for distinct, _ in parts[::-1] for value in distinct}
+    if classes is None:
+        known = {name: values[name] for name in in_order(values)}
+    else:
+        known = {spelled(value): value for value in classes}
+    names = list(known)
+    places = [
+        [locate(spelled(v), names, "classes lacks") for v in distinct] for distinct, _ in parts
+    ]
+    return known, [
+        np.array(place, np.int32)[codes] for place, (_, codes) in zip(places, parts, strict=True)
+    ]
+
+
+def _distinct(array: Array) -> tuple[list[Any], Array]:
+    if array.dtype == object:
+        index: dict[Any, int] = {}
+        codes = np.array([index.setdefault(value, len(index)) for value in array])
+        distinct = list(index)
+    else:
+        unique = np.unique(array)
+        distinct, codes = unique.tolist(), unique.searchsorted(array)
+    if any(value is None or str(value) in ("nan", "<NA>") for value in distinct):
+        raise InputError("The labels have blanks. Drop those rows first.")
+    return distinct, codes
+
+
+def positive_place(
+    names: Sequence[str], actual: Ints, weights: Floats, positive: object
+) -> int | None:
+    """The class named or else, of two, the rarer; if they are even, the later by name."""
+    if positive is not None:
+        return locate(spelled(positive), names, "There is no class")
+    if len(names) != 2:
+        return None
+    first, second = totals(actual, weights, 2)
+    return int(second <= first)
+
+
+def positives(actual: ArrayLike, positive: object, weights: ArrayLike | None = None) -> Bools:
+    """Which rows are of the positive class."""
+    labels = column(actual, "actual")
+    if positive is not None and labels.dtype.kind in "biuU" and (labels == positive).any():
+        return np.asarray(labels == positive)
+    known, (codes,) = coded(labels)
+    if positive is not None and len(known) == 1 and spelled(positive) not in known:
+        return np.zeros(len(codes), dtype=bool)
+    place = positive_place(list(known), codes, weights_of(weights, len(codes)), positive)
+    if place is None and len(known) > 1:
+        raise InputError("With more than two classes, name the positive one.")
+    return np.asarray(codes == (place or 0))

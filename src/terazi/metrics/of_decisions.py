@@ -1,0 +1,224 @@
+"""Published scores of predicted classes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from terazi.arrays import Floats, cross_counts, ratio
+from terazi.data.schema import spelled
+from terazi.errors import InputError, locate
+from terazi.metrics import confusion
+from terazi.metrics.catalog import METRICS, OfConfusion
+from terazi.metrics.confusion import Margins
+from terazi.metrics.costs import Costs, cost_matrix
+from terazi.metrics.labels import coded, positive_place, weights_of
+from terazi.metrics.outcomes import Stakes
+
+Average = Literal["macro", "micro", "weighted", "per_class"]
+Weights = ArrayLike | None
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    """Weighted counts: rows are actual classes, columns are predicted classes."""
+
+    classes: tuple[Any, ...]
+    counts: Floats
+
+
+def confusion_matrix(
+    actual: ArrayLike,
+    predicted: ArrayLike,
+    *,
+    classes: Sequence[Any] | None = None,
+    weights: Weights = None,
+) -> Confusion:
+    """The confusion matrix, with the classes in order of name unless `classes` orders them."""
+    known, (truth, decided) = coded(actual, predicted, classes=classes)
+    counts = cross_counts(truth, decided, weights_of(weights, len(truth)), (len(known),) * 2)
+    return Confusion(tuple(known.values()), counts)
+
+
+def _names(matrix: Confusion) -> list[str]:
+    return [spelled(label) for label in matrix.classes]
+
+
+def _positive(matrix: Confusion, positive: object) -> int | None:
+    labels = np.arange(len(matrix.classes), dtype=np.int32)
+    return positive_place(_names(matrix), labels, matrix.counts.sum(axis=1), positive)
+
+
+def _overall(
+    formula: Callable[[Margins], Floats], actual: ArrayLike, predicted: ArrayLike, weights: Weights
+) -> float:
+    return float(formula(Margins.of(confusion_matrix(actual, predicted, weights=weights).counts)))
+
+
+def _by_class(
+    formula: Callable[[Margins], Floats],
+    matrix: Confusion,
+    positive: object,
+    average: Average | None,
+) -> Any:
+    margins = Margins.of(matrix.counts)
+    scores = formula(margins)
+    if average is None and (place := _positive(matrix, positive)) is not None:
+        return float(scores[place])
+    if average == "per_class":
+        return dict(zip(matrix.classes, scores.tolist(), strict=True))
+    if average == "micro":
+        hits, total = margins.hits.sum(), margins.total
+        pooled = [[hits, total - hits], [total - hits, margins.true_negatives.sum()]]
+        return float(formula(Margins.of(np.array(pooled)))[0])
+    if average not in (None, "macro", "weighted"):
+        raise InputError(f"average is macro, micro, weighted or per_class, not {average!r}.")
+    return float(confusion.mean_of_defined(scores, margins.actual if average == "weighted" else 1))
+
+
+def accuracy(actual: ArrayLike, predicted: ArrayLike, *, weights: Weights = None) -> float:
+    """The share of rows that are predicted rightly."""
+    return _overall(confusion.accuracy, actual, predicted, weights)
+
+
+def error_rate(actual: ArrayLike, predicted: ArrayLike, *, weights: Weights = None) -> float:
+    """The share of rows that are predicted wrongly."""
+    return 1 - accuracy(actual, predicted, weights=weights)
+
+
+def balanced_accuracy(actual: ArrayLike, predicted: ArrayLike, *, weights: Weights = None) -> float:
+    """The mean of the classes' recalls."""
+    return _overall(confusion.balanced_accuracy, actual, predicted, weights)
+
+
+def g_mean(actual: ArrayLike, predicted: ArrayLike, *, weights: Weights = None) -> float:
+    """The geometric mean of the classes' recalls."""
+    return _overall(confusion.g_mean, actual, predicted, weights)
+
+
+def kappa(actual: ArrayLike, predicted: ArrayLike, *, weights: Weights = None) -> float:
+    """Cohen's kappa: the agreement beyond chance."""
+    return _overall(confusion.kappa, actual, predicted, weights)
+
+
+def mcc(actual: ArrayLike, predicted: ArrayLike, *, weights: Weights = None) -> float:
+    """Matthews' correlation coefficient; undefined if either side has one class only."""
+    return _overall(confusion.mcc, actual, predicted, weights)
+
+
+def precision(
+    actual: ArrayLike,
+    predicted: ArrayLike,
+    *,
+    positive: object = None,
+    average: Average | None = None,
+    weights: Weights = None,
+) -> Any:
+    """The share of the rows called positive that are so."""
+    matrix = confusion_matrix(actual, predicted, weights=weights)
+    return _by_class(confusion.precision, matrix, positive, average)
+
+
+def recall(
+    actual: ArrayLike,
+    predicted: ArrayLike,
+    *,
+    positive: object = None,
+    average: Average | None = None,
+    weights: Weights = None,
+) -> Any:
+    """Sensitivity: the share of the positive rows that are found."""
+    matrix = confusion_matrix(actual, predicted, weights=weights)
+    return _by_class(confusion.recall, matrix, positive, average)
+
+
+def specificity(
+    actual: ArrayLike,
+    predicted: ArrayLike,
+    *,
+    positive: object = None,
+    average: Average | None = None,
+    weights: Weights = None,
+) -> Any:
+    """The share of the other rows that are not called positive."""
+    matrix = confusion_matrix(actual, predicted, weights=weights)
+    return _by_class(confusion.specificity, matrix, positive, average)
+
+
+def f_score(
+    actual: ArrayLike,
+    predicted: ArrayLike,
+    *,
+    beta: float = 1.0,
+    positive: object = None,
+    average: Average | None = None,
+    weights: Weights = None,
+) -> Any:
+    """F-beta, by default F1. Recall counts `beta` times as much as precision."""
+    matrix = confusion_matrix(actual, predicted, weights=weights)
+    return _by_class(partial(confusion.f_beta, beta=beta), matrix, positive, average)
+
+
+def weighted_accuracy(
+    actual: ArrayLike, predicted: ArrayLike, cell_weights: Costs, *, weights: Weights = None
+) -> float:
+    """Accuracy with each cell of the matrix weighted: {(actual, predicted): weight}, else 1."""
+    matrix = confusion_matrix(actual, predicted, weights=weights)
+    weighted = matrix.counts * cost_matrix(cell_weights, _names(matrix), right=1)
+    return float(ratio(np.trace(weighted), weighted.sum()))
+
+
+def total_cost(
+    actual: ArrayLike, predicted: ArrayLike, costs: Costs, *, weights: Weights = None
+) -> float:
+    """The sum of {(actual, predicted): cost}. Other errors cost 1, other right answers 0."""
+    matrix = confusion_matrix(actual, predicted, weights=weights)
+    return float((matrix.counts * cost_matrix(costs, _names(matrix))).sum())
+
+
+def mean_cost(
+    actual: ArrayLike, predicted: ArrayLike, costs: Costs, *, weights: Weights = None
+) -> float:
+    """The cost a row; see `total_cost`."""
+    total = total_cost(actual, predicted, costs, weights=weights)
+    return total / float(weights_of(weights, np.size(actual)).sum())
+
+
+def bootstrap_interval(
+    actual: ArrayLike,
+    predicted: ArrayLike,
+    metric: str = "accuracy",
+    *,
+    positive: object = None,
+    rounds: int = 2000,
+    confidence: float = 0.95,
+    seed: int = 0,
+    weights: Weights = None,
+) -> tuple[float, float]:
+    """The percentile interval of a score of the confusion matrix, from resampling the rows."""
+    formulas = {name: each for name, each in METRICS.items() if isinstance(each, OfConfusion)}
+    formulas["accuracy"] = OfConfusion("accuracy", "accuracy", 1, confusion.accuracy)
+    chosen = list(formulas.values())[locate(metric, list(formulas), "There is no interval for")]
+    known, (truth, decided) = coded(actual, predicted)
+    mass, size = weights_of(weights, len(truth)), len(known)
+    stakes = Stakes.even(size, positive_place(list(known), truth, mass, positive))
+    # Rows with the same cell and weight are interchangeable, so only their numbers are drawn.
+    cells = truth * size + decided
+    kinds, counts = np.unique(cells if weights is None else cells + 1j * mass, return_counts=True)
+    cell, weight = kinds.real.astype(int), 1.0 if weights is None else kinds.imag
+    random, scores = np.random.default_rng(seed), []
+    for batch in np.array_split(np.arange(rounds), 1 + rounds * max(len(kinds), size**2) // 10**7):
+        drawn = random.multinomial(len(truth), counts / len(truth), len(batch)) * weight
+        line = np.repeat(np.arange(len(batch)), len(kinds))
+        matrices = cross_counts(
+            line, np.tile(cell, len(batch)), drawn.ravel(), (len(batch), size**2)
+        )
+        scores.append(chosen.of(Margins.of(matrices.reshape(-1, size, size)), stakes))
+    defined = (values := np.concatenate(scores))[np.isfinite(values)]
+    if not len(defined):
+        return np.nan, np.nan
+    low, high = np.quantile(defined, [(1 - confidence) / 2, (1 + confidence) / 2])
+    return float(low), float(high)

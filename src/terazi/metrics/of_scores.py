@@ -1,0 +1,145 @@
+"""Published scores and curves of probabilities, or of any score in which higher means likelier."""
+
+from collections.abc import Sequence
+from itertools import permutations
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from terazi.arrays import Bools, Floats, totals
+from terazi.errors import InputError
+from terazi.metrics.catalog import METRICS
+from terazi.metrics.confusion import mean_of_defined
+from terazi.metrics.curves import CalibrationCurve, ThresholdCurve
+from terazi.metrics.labels import coded, column, numbers, positive_place, positives, weights_of
+from terazi.metrics.outcomes import Outcomes, Stakes
+from terazi.metrics.ranking import area, delong
+from terazi.metrics.significance import critical_value
+
+Classes = Sequence[Any] | None
+Weights = ArrayLike | None
+
+
+def one_against_rest(
+    actual: ArrayLike, scores: ArrayLike, positive: object, weights: Weights = None
+) -> tuple[Floats, Bools]:
+    found = positives(actual, positive, weights)
+    return column(numbers(scores, "scores"), "scores", len(found)), found
+
+
+def _outcomes(
+    actual: ArrayLike, scores: ArrayLike, classes: Classes, positive: object, weights: Weights
+) -> tuple[dict[str, Any], Outcomes]:
+    table = numbers(scores, "probabilities")
+    if table.ndim == 1:
+        table, found = one_against_rest(actual, table, positive, weights)
+        known, truth, table = (
+            {"rest": 0, "positive": 1},
+            found.astype(np.int32),
+            np.c_[1 - table, table],
+        )
+    else:
+        known, (truth,) = coded(actual, classes=classes)
+    if table.shape != (len(truth), len(known)):
+        raise InputError(
+            f"The probabilities need {len(truth):,} rows and a column for each of {len(known)}"
+            " classes. If some class has no rows here, name the columns with classes=."
+        )
+    return known, Outcomes(truth, truth, table, weights_of(weights, len(truth)), truth * 0)
+
+
+def _mean_loss(name: str, outcomes: Outcomes) -> float:
+    table = outcomes.probabilities
+    if table.min() < 0 or not np.allclose(table.sum(axis=1), 1, atol=1e-3):
+        raise InputError("Probabilities lie between 0 and 1, and each row's sum to 1.")
+    return METRICS[name].value(outcomes, Stakes.even(outcomes.n_classes))
+
+
+def log_loss(
+    actual: ArrayLike,
+    probabilities: ArrayLike,
+    *,
+    classes: Classes = None,
+    positive: object = None,
+    weights: Weights = None,
+) -> float:
+    """The mean of -ln(the actual class's probability), which is clipped at 1e-15."""
+    return _mean_loss("log_loss", _outcomes(actual, probabilities, classes, positive, weights)[1])
+
+
+def brier(
+    actual: ArrayLike,
+    probabilities: ArrayLike,
+    *,
+    classes: Classes = None,
+    positive: object = None,
+    weights: Weights = None,
+) -> float:
+    """The mean squared error of the probabilities: of one class of two, else summed over all."""
+    return _mean_loss("brier", _outcomes(actual, probabilities, classes, positive, weights)[1])
+
+
+def roc_auc(
+    actual: ArrayLike,
+    scores: ArrayLike,
+    *,
+    positive: object = None,
+    classes: Classes = None,
+    average: Literal["macro", "weighted", "pairs", "per_class"] = "macro",
+    weights: Weights = None,
+) -> Any:
+    """The area under the ROC curve. A tie counts half.
+
+    With a column of scores for each class, each is ranked against the rest and the areas are
+    averaged; "pairs" is Hand and Till's mean over pairs of classes.
+    """
+    if np.ndim(scores) == 1:
+        values, found = one_against_rest(actual, scores, positive, weights)
+        return area(values, found, None if weights is None else weights_of(weights, len(found)))
+    known, given = _outcomes(actual, scores, classes, None, weights)
+    truth, table, mass = given.actual, given.probabilities, given.weights
+    areas = np.array([area(table[:, label], truth == label, mass) for label in range(len(known))])
+    if positive is not None:
+        return float(areas[positive_place(list(known), truth, mass, positive)])
+    if average == "per_class":
+        return dict(zip(known.values(), areas.tolist(), strict=True))
+    if average == "pairs":
+        pairs = [(a, (truth == a) | (truth == b)) for a, b in permutations(range(len(known)), 2)]
+        areas = np.array([area(table[rows, a], truth[rows] == a, mass[rows]) for a, rows in pairs])
+    elif average not in ("macro", "weighted"):
+        raise InputError(f"average is macro, weighted, pairs or per_class, not {average!r}.")
+    return float(
+        mean_of_defined(areas, totals(truth, mass, len(known)) if average == "weighted" else 1)
+    )
+
+
+def roc_auc_interval(
+    actual: ArrayLike, scores: ArrayLike, *, positive: object = None, confidence: float = 0.95
+) -> tuple[float, float]:
+    """DeLong's interval for the area under the ROC curve."""
+    values, found = one_against_rest(actual, scores, positive)
+    value, error = delong(found, values)
+    low, high = np.clip(value + critical_value(confidence) * error * np.array([-1, 1]), 0, 1)
+    return float(low), float(high)
+
+
+def threshold_curve(
+    actual: ArrayLike, scores: ArrayLike, *, positive: object = None, weights: Weights = None
+) -> ThresholdCurve:
+    """The ROC, precision-recall, lift and cost curves, as figures at every threshold."""
+    values, found = one_against_rest(actual, scores, positive, weights)
+    return ThresholdCurve.of(values, found, weights_of(weights, len(found)))
+
+
+def calibration_curve(
+    actual: ArrayLike,
+    probabilities: ArrayLike,
+    *,
+    positive: object = None,
+    bins: int = 10,
+    weights: Weights = None,
+) -> CalibrationCurve:
+    """How often the positive class occurs in each of `bins` equal bands of its probability."""
+    values, found = one_against_rest(actual, probabilities, positive, weights)
+    return CalibrationCurve.of(values, found, weights_of(weights, len(found)), bins)

@@ -1,0 +1,33 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from terazi.metrics.catalog import METRICS
+from terazi.metrics.outcomes import Outcomes, Stakes
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("name", METRICS)
+def test_an_influence_is_the_slope_of_the_metric_in_that_row_s_weight(name, classes):
+    random = np.random.default_rng(0)
+    probabilities = random.dirichlet(np.ones(classes), 60)
+    actual, decided = random.integers(classes, size=(2, 60))
+    outcomes = Outcomes(
+        actual, decided, probabilities, random.random(60) + 0.5, np.arange(60) // 20
+    )
+    metric, stakes = (
+        METRICS[name],
+        Stakes(random.random((classes,) * 2), 1 if classes == 2 else None),
+    )
+    nudged = [replace(outcomes, weights=outcomes.weights * (1 + 1e-6 * row)) for row in np.eye(60)]
+    slopes = [
+        (metric.value(each, stakes) - metric.value(outcomes, stakes)) / 1e-6 for each in nudged
+    ]
+    assert metric.influence(outcomes, stakes) == pytest.approx(slopes, abs=1e-6)
+
+
+def test_the_no_information_error_rate():
+    labels = np.array([0, 0, 0, 1])
+    outcomes = Outcomes(labels, labels, np.eye(2)[labels], np.ones(4), labels * 0)
+    assert METRICS["error_rate"].no_information(outcomes, Stakes.even(2)) == 0.375
