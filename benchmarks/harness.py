@@ -92,4 +92,6 @@ def record(job, ours, peer="", theirs=None, check=""):
 
 def agreement(ours, theirs, tolerance=0.01):
     """Both accuracies, flagged if ours is the lower by more than `tolerance`."""
-    return f"{ours:.3f} and {theirs:.3f}" + (" **(less accurate)**" * (ours < theirs - tolerance))
+    return f"{ours:.3f} and {theirs:.3f}" + (
+        " **(less accurate)**" * bool(ours < theirs - tolerance)
+    )

@@ -21,7 +21,7 @@ from terazi.data.table import Table
 from terazi.evaluation.comparison import evaluate
 from terazi.evaluation.runner import Job
 from terazi.learners.baseline import Baseline
-from terazi.learners.contract import Context, Fitted, Learner
+from terazi.learners.contract import Context
 from terazi.learners.specs import learner_for
 from terazi.metrics.outcomes import Stakes
 
@@ -53,7 +53,7 @@ class OneSet:
 
 
 @dataclass
-class OnOneSet(Learner, Fitted):
+class OnOneSet:
     """A learner, or the model that it gave, which sees one set of columns."""
 
     inner: object
@@ -62,6 +62,9 @@ class OnOneSet(Learner, Fitted):
 
     def learn(self, table, rows, context):
         return replace(self, inner=self.inner.learn(table.derived(self.view), rows, context))
+
+    def choices(self):
+        return {}
 
     def probabilities(self, table, rows):
         return self.inner.probabilities(table.derived(self.view), rows)

@@ -7,11 +7,18 @@ import polars as pl
 
 from terazi.data.options import TableOptions
 from terazi.data.reading import read_table
+from terazi.learners.catalog import NAMES
 from terazi.learners.contract import Context
 from terazi.learners.specs import learner_for
 from terazi.metrics.outcomes import Stakes
 
 TEXTBOOK = Path(__file__).parent / "textbook"
+VARIANTS = [
+    "c45:pruning=reduced_error,calibrate=sigmoid",
+    "knn:k=3/7,distance=cosine,vote=inverse",
+    "nb:smoothing=0,calibrate=isotonic",
+]
+SPECS = [*(name.replace("forest", "forest:trees=9") for name in NAMES), *VARIANTS]
 
 
 def table_of(data, **options):

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from terazi import metrics
     from terazi.api.comparing import Comparison, compare
     from terazi.api.describing import Description, describe
+    from terazi.api.model import Model, load, train
     from terazi.api.ranking import Ranking, rank
     from terazi.api.scoring import Scores, score
 
@@ -17,20 +18,24 @@ __all__ = [
     "Comparison",
     "Description",
     "InputError",
+    "Model",
     "Ranking",
     "Scores",
     "__version__",
     "compare",
     "describe",
+    "load",
     "metrics",
     "rank",
     "score",
+    "train",
 ]
 
 # Loaded on first use, so that `terazi --help` imports neither Numba nor Polars.
 _HOMES = {
     "api.comparing": ("Comparison", "compare"),
     "api.describing": ("Description", "describe"),
+    "api.model": ("Model", "load", "train"),
     "api.ranking": ("Ranking", "rank"),
     "api.scoring": ("Scores", "score"),
 }

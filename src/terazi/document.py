@@ -1,7 +1,7 @@
 """Things to show, as plain data. `terazi.report` renders them for a terminal or a page."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +21,15 @@ class Lines:
     """Lines whose breaks and indentation matter, such as a tree or rules."""
 
     lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """`nodes` are (lines of text, a colour's number or None); `edges` are (from, to, text)."""
+
+    nodes: Mapping[int, tuple[list[str], int | None]]
+    edges: Sequence[tuple[int, int, str]]
+    sideways: bool = True
 
 
 Block = str | Grid | Lines

@@ -10,12 +10,18 @@ class InputError(ValueError):
     """A mistake in what was given to terazi. The message says what is wrong and what to try."""
 
 
-@dataclass(frozen=True)
-class Notice:
+@dataclass(unsafe_hash=True)
+class Notice(UserWarning):
     """A warning about the data or the result. Its `code` is stable; its wording is not."""
 
     code: str
     message: str
+
+    def __post_init__(self) -> None:
+        self.args = (self.code, self.message)
+
+    def __str__(self) -> str:
+        return f"[{self.code}] {self.message}"
 
 
 def fold(name: str) -> str:
@@ -57,10 +63,10 @@ def quoted(texts: Iterable[str], most: int = 5) -> str:
     return listing([quote(text) for text in texts], most)
 
 
-def listing(items: Sequence[str], most: int = 20) -> str:
+def listing(items: Sequence[str], most: int = 20, last: str = "and") -> str:
     """As in "a, b and c", or "a, b and 7 more"."""
     shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most + 1 else items
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def counted(count: float, noun: str, plural: str = "") -> str:

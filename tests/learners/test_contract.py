@@ -1,5 +1,6 @@
 """What every learner promises."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -8,16 +9,15 @@ import polars as pl
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from terazi.learners.catalog import NAMES
+import terazi
 from terazi.learners.contract import Subtracting
 from terazi.learners.specs import learner_for
-from tests.helpers import context_for, fit, mixed, table_of
+from tests.helpers import SPECS, context_for, fit, mixed, table_of
 
-VARIANTS = ["knn:distance=cosine,vote=inverse", "nb:smoothing=0"]
 TRAIN, TEST = np.arange(90, dtype=np.int32), np.arange(90, 120, dtype=np.int32)
 
 
-@pytest.fixture(params=[*NAMES, *VARIANTS])
+@pytest.fixture(params=SPECS)
 def spec(request):
     return request.param
 
@@ -92,6 +92,23 @@ def test_heavier_rows_pull_the_answers_their_way(spec):
     table = table_of(mixed(blanks=0.3))
     heavy = replace(table, weights=np.where(table.labels == 0, 20.0, 1.0))
     assert answers(spec, heavy)[:, 0].mean() >= answers(spec, table)[:, 0].mean() + 0.02
+
+
+def test_saved_and_loaded_it_predicts_and_explains_the_same(spec, tmp_path):
+    frame = mixed(classes=3)
+    model = terazi.train(frame, model=spec, costs={("a", "b"): 4})
+    model.save(tmp_path / "m.terazi")
+    loaded = terazi.load(tmp_path / "m.terazi")
+    assert_array_equal(loaded.predict_proba(frame), model.predict_proba(frame))
+    assert_array_equal(loaded.predict(frame), model.predict(frame))
+    assert loaded.explain() == model.explain()
+    assert json.loads(loaded.explain(format="json"))["kind"] == spec.partition(":")[0]
+    for row in (1, 2, 3):
+        found = json.loads(loaded.explain(frame, row=row, format="json", steps=True))
+        assert found["prediction"] == model.predict(frame)[row - 1]
+        assert loaded.explain(frame, row=row, steps=True).startswith(
+            f"Row {row}: {found['prediction']}"
+        )
 
 
 def test_two_threads_give_the_same_bits_as_one(spec):

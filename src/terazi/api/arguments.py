@@ -110,6 +110,12 @@ def aim_of(
     return aims[0] if aims else None
 
 
+def name_of(model: object) -> str:
+    if isinstance(model, str):
+        return model.strip()
+    return spec_of(model) if isinstance(model, Method) else type(model).__name__
+
+
 def learners_of(models: Models | None) -> dict[str, Learner]:
     """By name, with the baseline always among them."""
     if isinstance(models, Mapping):
@@ -121,7 +127,7 @@ def learners_of(models: Models | None) -> dict[str, Learner]:
             if isinstance(model, str):
                 named |= {spec: spec for spec in (NAMES if model == "all" else [model.strip()])}
             else:
-                name = spec_of(model) if isinstance(model, Method) else type(model).__name__
+                name = name_of(model)
                 named[f"{name} ({len(named) + 1})" if name in named else name] = model
     learners = {name: learner_for(model) for name, model in named.items()}
     if not isinstance(learners.setdefault(BASELINE, Baseline()), Baseline):

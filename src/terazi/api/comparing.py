@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from terazi.api.arguments import Models, aim_of, context_of, learners_of, within, workers_of
+from terazi.api.model import Model
 from terazi.api.result import Result
 from terazi.data.matching import with_test_rows
 from terazi.data.options import TableOptions
@@ -25,6 +26,7 @@ from terazi.evaluation.runner import Job
 from terazi.evaluation.workers import Progress
 from terazi.files import PathLike, replacing
 from terazi.metrics.costs import Costs
+from terazi.models.trained import Trained
 from terazi.report.comparison import comparison_blocks
 
 
@@ -47,6 +49,14 @@ class Comparison(Result):
     @cached_property
     def _cost_range(self) -> CostRange | None:
         return cost_range(self._evaluation)
+
+    @cached_property
+    def model(self) -> Model:
+        """The recommended model, trained on all rows when it is first asked for."""
+        job, name = self._evaluation.job, self._evaluation.verdict.recommended
+        return Model(
+            Trained.on(self._reading.table, name, job.learners[name], job.context, job.aim)
+        )
 
     def save_predictions(self, path: PathLike) -> None:
         """Write every held-out prediction as CSV, a line for each row in each round that tested it.

@@ -11,7 +11,7 @@ from typing import NoReturn
 from cyclopts import App, CycloptsError, Parameter
 
 from terazi._version import __version__
-from terazi.cli import compare, demo, describe, rank, score
+from terazi.cli import compare, demo, describe, explain, predict, rank, score, train
 from terazi.cli.console import complain, showing_log
 from terazi.errors import InputError
 
@@ -28,6 +28,9 @@ _COMMANDS: list[Callable[..., None]] = [
     demo.demo,
     compare.compare,
     describe.describe,
+    train.train,
+    predict.predict,
+    explain.explain,
     score.score,
     rank.rank,
 ]

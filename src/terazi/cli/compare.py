@@ -12,6 +12,7 @@ def compare(
     /,
     *,
     models: Specs = (),
+    save: str | None = None,
     predictions: str | None = None,
     goal: Goal = Goal(),
     testing: Testing = Testing(),
@@ -24,10 +25,12 @@ def compare(
     ----------
     data
         The table: CSV or ARFF.
+    save
+        A model file to write: the recommended model, trained on all rows.
     predictions
         A CSV file to write the held-out predictions to.
     """
-    check_outputs([predictions], [data, testing.test, goal.cost_file])
+    check_outputs([save, predictions], [data, testing.test, goal.cost_file])
     with progress_bar() as progress:
         result = terazi.compare(
             data,
@@ -40,3 +43,5 @@ def compare(
     show(result, as_json)
     if predictions:
         result.save_predictions(predictions)
+    if save:
+        result.model.save(save)

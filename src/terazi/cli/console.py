@@ -19,9 +19,15 @@ def complain(message: str) -> None:
     print(shown, file=sys.stderr, flush=True)
 
 
+def _warning_line(warning: object) -> str:
+    if isinstance(warning, Notice):
+        return f"Warning [{warning.code}]: {warning.message}"
+    return f"Warning: {warning}".splitlines()[0]
+
+
 def warn(notices: Iterable[Notice]) -> None:
     for notice in notices:
-        complain(f"Warning [{notice.code}]: {notice.message}")
+        complain(_warning_line(notice))
 
 
 def print_json(data: dict[str, Any]) -> None:
@@ -47,9 +53,10 @@ def showing_log() -> Iterator[None]:
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
     try:
-        with warnings.catch_warnings():  # a foreign model's: once, and without its source
+        with warnings.catch_warnings():  # each once, on one line and without its source
             once = cache(complain)
-            warnings.showwarning = lambda message, *_: once(f"Warning: {message}".splitlines()[0])
+            warnings.simplefilter("always", Notice)
+            warnings.showwarning = lambda warning, *_: once(_warning_line(warning))
             yield
     finally:
         logger.removeHandler(handler)

@@ -1,16 +1,20 @@
 """The names, kinds and levels of a table's columns. Nothing that is learned lives here."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from terazi.arrays import Array
-from terazi.errors import fold, locate
+from terazi.document import exact
+from terazi.errors import InputError, fold, locate, quote
 
 Kind = Literal["numeric", "nominal", "text", "date", "ignored"]
+EPOCH = datetime(1970, 1, 1)
 ClassType = Literal["text", "integer", "float", "boolean"]
 
 
@@ -19,6 +23,28 @@ class Column:
     name: str
     kind: Kind
     levels: tuple[str, ...] = ()
+
+    def spell(self, value: float) -> str:
+        """One of its numbers as a user would write it. A date is held as days since 1970."""
+        if self.kind != "date":
+            return exact(value)
+        moment = np.datetime64(math.floor(min(max(value, -1e7), 1e7) * 86400 + 1e-4), "s")
+        return str(moment).removesuffix("T00:00:00").replace("T", " ")
+
+    def number(self, text: str) -> float:
+        """The inverse of `spell`."""
+        try:
+            value = (
+                (datetime.fromisoformat(text) - EPOCH) / timedelta(1)
+                if self.kind == "date"
+                else float(text)
+            )
+        except (ValueError, TypeError):
+            value = math.nan
+        if not abs(value) < 1e300:
+            wanted = "a date such as 2024-01-31" if self.kind == "date" else "a number"
+            raise InputError(f"{quote(self.name)} needs {wanted}, not {quote(text)}.")
+        return value
 
 
 @dataclass(frozen=True)

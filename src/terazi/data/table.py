@@ -51,6 +51,14 @@ class Table:
             return np.asarray(np.isnan(self.numbers[feature]))
         return np.asarray(self.codes[feature - len(self.numbers)] == MISSING)
 
+    def cell(self, feature: int, row: int) -> str:
+        column = self.schema.features[feature]
+        if self.blanks(feature)[row]:
+            return "blank"
+        if column.kind == "nominal":
+            return str(column.levels[self.codes[feature - len(self.numbers), row]])
+        return column.spell(self.numbers[feature, row])
+
     def take(self, rows: Ints) -> "Table":
         return replace(
             self,

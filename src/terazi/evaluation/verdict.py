@@ -6,13 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import Array, Floats
+from terazi.arrays import Array, Floats, ratio, totals
 from terazi.evaluation.scores import Judge, PairTest, Score
 from terazi.learners.catalog import BASELINE
 
 SIGNIFICANCE = 0.05
 CHOICE_ROUNDS = 1000
 MOST_BLOCKS = 300
+REAL_SHARE = 0.75
+"""Of a score's variance, which is reckoned cautiously. Simulation on pure noise sets this."""
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,12 @@ def _merit_of_choosing(
     design, random = judge.design, np.random.default_rng(seed)
     n_blocks = min(design.n_units, MOST_BLOCKS)
     block = random.permutation(design.n_units) % n_blocks
-    pulls = [np.bincount(block, design.by_unit(np.nan_to_num(each.influence))) for each in scores]
+    pulls = [totals(block, design.by_unit(np.nan_to_num(each.influence))) for each in scores]
     pull = judge.metric.sign * np.array(pulls).T
+    # A chance pattern is learned in some folds and found in others, which resampling the held-out
+    # rows cannot show. So each model's pulls are stretched to its standard error.
+    errors = np.nan_to_num([each.error.size for each in scores])
+    pull = pull * ratio(errors * math.sqrt(REAL_SHARE), np.linalg.norm(pull, axis=0), 0)
     copies = random.multinomial(n_blocks, np.full(n_blocks, 1 / n_blocks), CHOICE_ROUNDS)
     copies = copies[(copies == 0).any(axis=1)]
     if not len(copies):

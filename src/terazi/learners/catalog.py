@@ -7,13 +7,17 @@ from terazi.learners.contract import Method
 
 _LEARNERS = {
     "baseline": "baseline:Baseline",
+    "id3": "tree.learners:ID3",
     "c45": "tree.learners:C45",
+    "cart": "tree.learners:CART",
+    "rules": "rules.learner:Rules",
     "nb": "bayes.naive:NaiveBayes",
     "knn": "neighbors.knn:KNN",
+    "forest": "tree.forest:Forest",
 }
 BASELINE = "baseline"
 NAMES = tuple(_LEARNERS)
-LINE_UP = ("baseline", "c45", "nb", "knn")
+LINE_UP = ("baseline", "c45", "rules", "nb", "knn", "forest")
 
 
 def learner_class(name: str) -> type[Method]:

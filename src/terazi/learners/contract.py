@@ -7,7 +7,11 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from terazi.arrays import Floats, Ints
+from terazi.data.schema import Schema
 from terazi.data.table import Table
+from terazi.document import Diagram
+from terazi.errors import InputError
+from terazi.learners.explaining import Explanation, View
 from terazi.metrics.catalog import METRICS, Metric
 from terazi.metrics.decision import DecisionRule
 from terazi.metrics.outcomes import Outcomes, Stakes
@@ -48,11 +52,39 @@ class Fitted(ABC):
         """The settings that were chosen from the training rows."""
         return {}
 
+    @abstractmethod
+    def check(self, schema: Schema) -> None:
+        """Raise `Inconsistent` unless the model is safe to apply to tables of this schema."""
+
+    @abstractmethod
+    def explain(self, view: View) -> Explanation: ...
+
+    @abstractmethod
+    def explain_row(self, view: View, row: Table, steps: bool) -> Explanation:
+        """Why it gives the one row of this table the probabilities that it does."""
+
+    def worked_steps(self, view: View, table: Table) -> Explanation:
+        raise InputError("Only a tree has worked steps for the whole model. Add --row N.")
+
+    def rules(self, view: View) -> list[str]:
+        raise InputError("Only trees and rule lists can be given as rules. Use --format text.")
+
+    def sql(self, view: View) -> str:
+        raise InputError("Only trees and rule lists can be given as SQL. Use --format text.")
+
+    def diagram(self, view: View, most_nodes: int | None = None) -> Diagram:
+        raise InputError("Only trees and Bayesian networks can be drawn. Use --format text.")
+
 
 class Learner(ABC):
     """Of two learners, the one of lower `complexity` gives the model that is easier to read."""
 
     complexity: int
+
+    @property
+    @abstractmethod
+    def kind(self) -> str:
+        """The name of the method inside any wrappers."""
 
     @abstractmethod
     def learn(self, table: Table, rows: Ints, context: Context) -> Fitted:
@@ -66,6 +98,10 @@ class Method(Learner):
     name: ClassVar[str] = "any model"
 
     calibrate: Literal["sigmoid", "isotonic"] | None = None
+
+    @property
+    def kind(self) -> str:
+        return self.name
 
 
 class Subtracting(Method):

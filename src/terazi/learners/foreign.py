@@ -16,10 +16,13 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import get_tags
 
 from terazi.arrays import Floats, Ints, softmax
+from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.errors import InputError, locate, quote
 from terazi.learners.baseline import Baseline
+from terazi.learners.checking import Inconsistent
 from terazi.learners.contract import Context, Fitted, Learner
+from terazi.learners.explaining import Explanation, View
 from terazi.learners.moments import known_moments
 
 
@@ -55,6 +58,17 @@ class ForeignModel(Fitted):
         result[:, [table.schema.class_index(label) for label in estimator.classes_]] = given
         return result
 
+    def explain(self, view: View) -> Explanation:
+        return Explanation(
+            [f"It is scikit-learn's {self.estimator!r}, which terazi cannot look into."]
+        )
+
+    def explain_row(self, view: View, row: Table, steps: bool) -> Explanation:
+        return self.explain(view)
+
+    def check(self, schema: Schema) -> None:
+        raise Inconsistent("a scikit-learn model never comes from a file")
+
 
 class Foreign(Learner):
     complexity = 100
@@ -68,6 +82,10 @@ class Foreign(Learner):
                 " or an instance of a scikit-learn classifier."
             )
         self.estimator = estimator
+
+    @property
+    def kind(self) -> str:
+        return type(self.estimator).__name__
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Fitted:
         if np.count_nonzero(table.class_weights(rows)) == 1:

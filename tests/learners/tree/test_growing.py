@@ -1,6 +1,7 @@
 """The grower against a slow, obvious one."""
 
 import math
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -108,3 +109,31 @@ def test_pruning_keeps_every_row_s_weight_in_the_leaves(seed):
     assert len(tree.counts) <= len(unpruned.counts)
     in_leaves = tree.counts[tree.branches.n_children == 0].sum(axis=0)
     assert_allclose(in_leaves, table.class_weights(table.all_rows))
+
+
+def gini(counts):
+    return sum(counts) - sum(np.square(counts)) / sum(counts)
+
+
+@given(seed=st.integers(0, 999))
+def test_with_two_classes_the_best_of_all_subsets_is_found(seed):
+    random = np.random.default_rng(seed)
+    table = table_of({"x": random.choice(list("pqrstu"), 80), "y": random.choice(list("ab"), 80)})
+    sides = [
+        np.isin(table.codes[0], subset) for n in (1, 2, 3) for subset in combinations(range(6), n)
+    ]
+    best = min(
+        sum(gini(np.bincount(table.labels[part])) for part in (side, ~side)) for side in sides
+    )
+    stump = fit("cart:pruning=none,max_depth=1", table)
+    assert gini(stump.counts[1]) + gini(stump.counts[2]) == pytest.approx(best)
+
+
+@pytest.mark.parametrize(
+    "spec", ["forest:trees=2", "cart", "id3:pruning=reduced_error,chi_square=0.2"]
+)
+def test_every_kind_of_tree_is_well_formed(spec):
+    table = table_of(mixed(300, classes=3, blanks=0.2))
+    model = fit(spec, table)
+    model.check(table.schema)
+    assert np.mean(model.probabilities(table, table.all_rows).argmax(axis=1) == table.labels) > 0.55

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from terazi.arrays import MISSING, Floats, Ints, cross_counts, shares, softmax
+from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.learners.bayes import likelihoods
+from terazi.learners.bayes import explaining, likelihoods
+from terazi.learners.checking import distributions, require, shaped
 from terazi.learners.contract import Context, Fitted, Subtracting
+from terazi.learners.explaining import Explanation, View
 from terazi.learners.settings import Amount
 
 
@@ -32,6 +35,24 @@ class NaiveBayesModel(Fitted):
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         return _posterior(np.tile(self.prior, (len(rows), 1)), self.evidence(table, rows))
+
+    def explain(self, view: View) -> Explanation:
+        return explaining.tables(view, self.prior, self.means, self.deviations, self.levels)
+
+    def explain_row(self, view: View, row: Table, steps: bool) -> Explanation:
+        logs = np.array([each[0] for each in self.evidence(row, row.all_rows)]).reshape(
+            -1, len(self.prior)
+        )
+        return explaining.evidence(view, row, self.prior, logs, steps)
+
+    def check(self, schema: Schema) -> None:
+        size = len(schema.classes)
+        distributions(self.prior, size)
+        shaped(self.means, len(schema.numeric), size)
+        shaped(self.deviations, len(schema.numeric), size, low=0)
+        require(len(self.levels) == len(schema.nominal), "a column has no table")
+        for chances, count in zip(self.levels, schema.level_counts, strict=True):
+            shaped(chances, count, size, low=0, high=1 + 1e-9)
 
 
 def _posterior(prior: Floats, evidence: Iterator[Floats]) -> Floats:

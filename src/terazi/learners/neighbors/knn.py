@@ -7,10 +7,14 @@ from typing import Literal
 import numpy as np
 
 from terazi.arrays import Floats, Ints, cross_counts, ratio, shares
+from terazi.data.schema import Schema
 from terazi.data.table import Table
+from terazi.learners.checking import require, shaped
 from terazi.learners.contract import Context, Fitted, Method
+from terazi.learners.explaining import Explanation, View
 from terazi.learners.neighbors.geometry import Distance, Geometry, Scaling
 from terazi.learners.neighbors.index import Index, Neighbours
+from terazi.learners.neighbors.kept import check_rows, neighbours_explained
 from terazi.learners.settings import Count
 
 Vote = Literal["majority", "inverse", "inverse_square"]
@@ -50,6 +54,31 @@ class Neighbourhood(Fitted):
             labels = self.labels[found.points]
             result[found.span] = cross_counts(found.queries, labels, self.votes(found), shape)
         return shares(result)
+
+    def explain(self, view: View) -> Explanation:
+        said = (
+            f"It keeps the training rows, and takes the {self.vote.replace('_', '-')} vote of the"
+            f" {self.k} nearest by {self.geometry.distance} distance. Explain a row to see them."
+        )
+        return Explanation(
+            [said], {"k": self.k, "vote": self.vote, "distance": self.geometry.distance}
+        )
+
+    def explain_row(self, view: View, row: Table, steps: bool) -> Explanation:
+        found = next(self.index.search(self.geometry.place(row.numbers, row.codes), self.k))
+        kept = Table(view.schema, self.numbers, self.codes, self.labels, self.weights)
+        outcomes = [view.schema.classes[label] for label in self.labels[found.points]]
+        measures = {
+            "distance": self.geometry.lengths(found.distances),
+            "vote": shares(self.votes(found)),
+        }
+        return neighbours_explained(row, kept, found.points, outcomes, measures)
+
+    def check(self, schema: Schema) -> None:
+        require(self.k > 0, "k is not positive")
+        check_rows(schema, self.numbers, self.codes, self.weights)
+        shaped(self.labels, len(self.weights), low=0, high=len(schema.classes) - 1)
+        self.geometry.check(schema)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import Array, Floats, Ints, Longs, midpoints, totals
+from terazi.arrays import Array, Floats, Ints, Longs, midpoints, offsets, totals
 from terazi.data.table import Table
 from terazi.learners.tree import growing
 from terazi.learners.tree.growing import Columns, Nodes, Plan, Work
@@ -15,118 +15,154 @@ MOST_HISTOGRAM_VALUES = 255
 
 @dataclass(frozen=True, eq=False)
 class Ranked:
-    """A table's columns by rank, shared by all splits: only a rank's order is ever used."""
+    """A table's columns by rank, shared by all splits.
+
+    Numeric column c's different values are `values[starts[c]:starts[c + 1]]`, in order.
+    """
 
     bins: Array
     keys: Longs
     slot: Longs
-    values: list[Floats]
+    values: Floats
+    starts: Longs
+    labels: Array
     x_log_x: Floats
 
 
 def rank_columns(table: Table) -> Ranked:
-    rows = np.arange(table.n_rows)
-    tags = np.maximum(table.labels, 0).astype(np.int64) << growing.ROW_BITS | rows
-    bins: list[Array] = []
-    keys: list[Array] = []
-    slot, values = [], []
+    rows, n_numeric = np.arange(table.n_rows), len(table.numbers)
+    tags = table.labels.astype(np.int64) << growing.ROW_BITS | rows
+    # Untouched lines of these cost no memory.
+    bins = np.empty((n_numeric + len(table.codes), table.n_rows), dtype=np.uint16)
+    keys = np.empty((n_numeric, table.n_rows), dtype=np.int64)
+    bins[: len(table.codes)] = table.codes + 1
+    n_bins, n_keys, slot, values = len(table.codes), 0, [], []
     for numbers in table.numbers:
         ordered = np.sort(numbers)
         known = ordered[: ordered.searchsorted(np.nan)]
         is_new = np.concatenate(([True], known[1:] != known[:-1]))[: len(known)]
         values.append(known[is_new])
         if len(values[-1]) <= MOST_HISTOGRAM_VALUES:
-            slot.append(len(bins))
-            bins.append(np.empty(table.n_rows, dtype=np.uint16))
-            growing.bin_numbers(numbers, values[-1], bins[-1])
+            growing.bin_numbers(numbers, values[-1], bins[n_bins])
+            slot.append(n_bins)
+            n_bins += 1
         else:
             ranks = np.full(table.n_rows, growing.BLANK_RANK)
             ranks[: len(known)] = np.cumsum(is_new) - 1
-            key = ranks << growing.RANK_SHIFT | tags[np.argsort(numbers)]
-            slot.append(~len(keys))
-            keys.append(key if is_new.sum() == table.n_rows else np.sort(key))
-    slot += range(len(bins), len(bins) + len(table.codes))
+            keys[n_keys] = ranks << growing.RANK_SHIFT | tags[np.argsort(numbers)]
+            if len(values[-1]) < table.n_rows:
+                keys[n_keys].sort()  # equal values in order of row, whatever else the table holds
+            slot.append(~n_keys)
+            n_keys += 1
     return Ranked(
-        np.array([*bins, *(table.codes + 1)], dtype=np.uint16).reshape(-1, table.n_rows),
-        np.array(keys, dtype=np.int64).reshape(-1, table.n_rows),
-        np.array(slot, dtype=np.int64),
-        values,
+        bins[:n_bins],
+        keys[:n_keys],
+        np.array([*slot, *range(len(table.codes))], dtype=np.int64),
+        np.concatenate([np.empty(0), *values]),
+        offsets([len(each) for each in values]),
+        table.labels.astype(np.uint16),
         np.append(0, (rows + 1) * np.log2(rows + 1)),
     )
 
 
-def grow(table: Table, rows: Ints, plan: Plan, seed: int = 0) -> tuple[Branches, Floats]:
+def grow(table: Table, rows: Ints, weights: Floats, plan: Plan) -> tuple[Branches, Floats]:
     """The unpruned tree, and the class weights of each of its nodes."""
-    ranked = table.derived(rank_columns)
-    weight_of = totals(rows, table.weights[rows], table.n_rows)
-    columns = _columns(table, ranked, weight_of, plan)
-    work = _work(ranked, columns, weight_of, table.n_classes, seed)
-    nodes = _nodes(len(rows) // 2 + 2 * len(work.branch_starts), table.n_classes)
-    nodes.counts[0] = table.class_weights(rows)
-    work = work._replace(waiting=_longer(work.waiting, len(nodes.counts)))
-    while (need := growing.grow_nodes(columns, plan, nodes, work)) != growing.DONE:
-        if need == growing.NEEDS_NODES:
-            nodes = Nodes(*(_longer(array, 2 * len(array)) for array in nodes))
-            work = work._replace(waiting=_longer(work.waiting, len(nodes.counts)))
-        else:
-            room = len(work.rows) * 3 // 2 + 1
-            keys = np.empty((len(work.keys), room), dtype=np.int64)
-            keys[:, : len(work.rows)] = work.keys
-            longer = {name: _longer(getattr(work, name), room) for name in ("rows", "weights")}
-            work = work._replace(keys=keys, **longer)
-    size = work.state[growing.N_NODES]
-    test, feature, cut = nodes.test[:size], nodes.feature[:size], nodes.cut[:size]
-    threshold = np.zeros(size)
-    for index, values in enumerate(ranked.values):
-        at = np.flatnonzero((test == growing.THRESHOLD) & (feature == index))
-        if len(at):
-            training = table.numbers[index, rows] if plan.quinlan else None
-            threshold[at] = _thresholds(values[cut[at, 0]], values[cut[at, 1]], training)
-    cut[test != growing.SUBSET] = 0
-    members = nodes.members[: work.state[growing.N_MEMBERS]].copy()
-    first_child, n_children = nodes.first_child[:size], nodes.n_children[:size]
-    branches = Branches(test, feature, threshold, first_child, n_children, cut, members)
-    return branches, nodes.counts[:size]
+    return Grower(table, rows, plan, float(weights.sum())).grow(rows, weights)
 
 
-def _thresholds(low: Floats, high: Floats, training: Floats | None) -> Floats:
-    """Midpoints, or as in C4.5 the largest `training` value that is not above the midpoint."""
-    middle = midpoints(low, high)
-    if training is None:
-        return middle
-    ordered = np.sort(training)
-    return ordered[ordered.searchsorted(middle, "right") - 1]
+class Grower:
+    """Grows any number of trees on samples of `rows`, in the same working memory."""
+
+    def __init__(self, table: Table, rows: Ints, plan: Plan, weight: float = 0) -> None:
+        self._table, self._plan, self._ranked = table, plan, table.derived(rank_columns)
+        self._columns = _columns(table, self._ranked, rows, weight, plan.quinlan)
+        self._work = _work(self._ranked, self._columns, len(rows), table.n_classes)
+        self._nodes = _nodes(len(rows) // 2 + 2 * len(self._work.branch_starts), table.n_classes)
+
+    def grow(self, rows: Ints, weights: Floats | None, seed: int = 0) -> tuple[Branches, Floats]:
+        work, nodes, ranked = self._work, self._nodes, self._ranked
+        weight_of = totals(rows, weights, self._table.n_rows)
+        growing.plant(ranked.keys, weight_of, self._columns.labels, seed, nodes, work)
+        while (need := growing.grow_nodes(self._columns, self._plan, nodes, work)) != growing.DONE:
+            if need == growing.NEEDS_NODES:
+                nodes = self._nodes = Nodes(*(_longer(array, 2 * len(array)) for array in nodes))
+            else:
+                work = self._work = _with_more_rows(work)
+        size = work.state[growing.N_NODES]
+        test, feature, cut = (
+            nodes.test[:size].copy(),
+            nodes.feature[:size].copy(),
+            nodes.cut[:size].copy(),
+        )
+        at, threshold = np.flatnonzero(test == growing.THRESHOLD), np.zeros(size)
+        threshold[at] = midpoints(*ranked.values[ranked.starts[feature[at]] + cut[at].T])
+        cut[test != growing.SUBSET] = 0
+        for index in np.unique(feature[at]) if self._plan.quinlan else ():
+            # C4.5 moves each threshold down to the largest training value not above it.
+            ordered, own = np.sort(self._table.numbers[index, rows]), at[feature[at] == index]
+            threshold[own] = ordered[ordered.searchsorted(threshold[own], "right") - 1]
+        members = nodes.members[: work.state[growing.N_MEMBERS]].copy()
+        first_child, n_children = nodes.first_child[:size].copy(), nodes.n_children[:size].copy()
+        return Branches(
+            test, feature, threshold, first_child, n_children, cut, members
+        ), nodes.counts[:size].copy()
 
 
-def _columns(table: Table, ranked: Ranked, weight_of: Floats, plan: Plan) -> Columns:
+def _columns(table: Table, ranked: Ranked, rows: Ints, weight: float, quinlan: bool) -> Columns:
     levels = np.array(table.schema.level_counts, dtype=np.int64)
-    n_values = np.append([len(values) for values in ranked.values], levels).astype(np.int64)
     # C4.5 keeps columns with nearly a level a row out of the average gain, unless all are so.
-    crowded = np.append(np.zeros(len(table.numbers), bool), levels >= 0.3 * weight_of.sum())
-    crowded &= plan.quinlan and not crowded.all()
-    labels = table.labels.astype(np.uint16)
-    return Columns(ranked.bins, ranked.slot, n_values, len(table.numbers), labels, crowded)
+    crowded = np.append(np.zeros(len(table.numbers), bool), levels >= 0.3 * weight)
+    crowded &= quinlan and not crowded.all()
+    crowding = np.zeros(len(crowded), dtype=np.int64)
+    if quinlan:
+        crowding[: len(table.numbers)] = table.derived(_most_values_within_grain)
+        for index in np.flatnonzero(crowding):
+            numbers = table.numbers[index, rows]
+            crowding[index] *= (
+                np.fmax.reduce(numbers) - np.fmin.reduce(numbers) > 1000 * growing.GRAIN
+            )
+    n_values = np.append(np.diff(ranked.starts), levels)
+    return Columns(
+        ranked.bins,
+        ranked.slot,
+        n_values,
+        len(table.numbers),
+        ranked.labels,
+        crowded,
+        ranked.values,
+        ranked.starts,
+        crowding,
+    )
 
 
-def _work(ranked: Ranked, columns: Columns, weight_of: Floats, n_classes: int, seed: int) -> Work:
-    present = weight_of > 0
-    rows = np.flatnonzero(present).astype(np.uint32)
-    keys = np.empty((len(ranked.keys), len(rows)), dtype=np.int64)
-    growing.select_keys(ranked.keys, present, keys)
-    n_features = len(columns.slot)
+def _most_values_within_grain(table: Table) -> list[int]:
+    ranked = table.derived(rank_columns)
+    return [
+        int(
+            (values.searchsorted(values + 2 * growing.GRAIN, "right") - np.arange(len(values))).max(
+                initial=1
+            )
+        )
+        - 1
+        for values in np.split(ranked.values, ranked.starts[1:-1])[: len(table.numbers)]
+    ]
+
+
+def _work(ranked: Ranked, columns: Columns, n_rows: int, n_classes: int) -> Work:
+    n_features, room = len(columns.slot), n_rows + 1
     n_levels = int(columns.n_values[columns.slot >= 0].max(initial=2)) + 2
     return Work(
-        state=np.array([1, int(n_features > 0), 0, seed % 2147483646 + 1]),
-        waiting=np.array([[0, 0, len(rows), 0]]),
-        rows=rows,
-        weights=weight_of[rows],
-        keys=keys,
-        spare=np.empty(len(rows), dtype=np.int64),
-        spare_weights=np.empty(len(rows)),
-        local=np.empty(len(rows), dtype=np.uint16),
-        weight_of=np.empty(len(weight_of)),
-        branch_of=np.empty(len(weight_of), dtype=np.uint16),
-        histogram=np.zeros(n_levels * n_classes),
+        state=np.zeros(5, dtype=np.int64),
+        rows=np.empty(room, dtype=np.uint32),
+        weights=np.empty(room),
+        keys=np.empty((len(ranked.keys), room), dtype=np.int64),
+        spare=np.empty(room, dtype=np.int64),
+        spare_weights=np.empty(room),
+        local=np.empty(room, dtype=np.uint16),
+        cells=np.empty(room, dtype=np.uint32),
+        weight_of=np.empty(len(ranked.labels)),
+        branch_of=np.empty(len(ranked.labels), dtype=np.uint16),
+        histogram=np.zeros(growing.COPIES * n_levels * n_classes),
         seen=np.zeros(n_levels // 32 + 1, dtype=np.int64),
         levels=np.zeros(n_levels, dtype=np.int64),
         order=np.zeros(n_levels, dtype=np.int64),
@@ -146,19 +182,30 @@ def _work(ranked: Ranked, columns: Columns, weight_of: Floats, n_classes: int, s
     )
 
 
+def _with_more_rows(work: Work) -> Work:
+    """Blanks are copied into several branches, so the waiting nodes can outgrow the table."""
+    room = len(work.rows) * 3 // 2 + 1
+    keys = np.empty((len(work.keys), room), dtype=np.int64)
+    keys[:, : len(work.rows)] = work.keys
+    return work._replace(
+        keys=keys, rows=_longer(work.rows, room), weights=_longer(work.weights, room)
+    )
+
+
 def _nodes(size: int, n_classes: int) -> Nodes:
     return Nodes(
-        test=np.zeros(size, dtype=np.int8),
-        feature=np.zeros(size, dtype=np.int32),
-        first_child=np.zeros(size, dtype=np.int32),
-        n_children=np.zeros(size, dtype=np.int32),
-        cut=np.zeros((size, 2), dtype=np.int32),
+        test=np.empty(size, dtype=np.int8),
+        feature=np.empty(size, dtype=np.int32),
+        first_child=np.empty(size, dtype=np.int32),
+        n_children=np.empty(size, dtype=np.int32),
+        cut=np.empty((size, 2), dtype=np.int32),
         counts=np.empty((size, n_classes)),
-        members=np.zeros(size, dtype=np.int32),
+        members=np.empty(size, dtype=np.int32),
+        waiting=np.empty((size, 5), dtype=np.int64),
     )
 
 
 def _longer(array: Array, length: int) -> Array:
-    longer = np.zeros((length, *array.shape[1:]), dtype=array.dtype)
+    longer = np.empty((length, *array.shape[1:]), dtype=array.dtype)
     longer[: len(array)] = array
     return longer

@@ -17,6 +17,7 @@ import numpy as np
 
 from terazi.arrays import Array, Floats, Ints, Longs
 from terazi.kernels import inner, kernel, wide
+from terazi.learners.lanes import lowest_bit
 
 ROW_BITS, LABEL_BITS = 26, 10
 RANK_SHIFT = ROW_BITS + LABEL_BITS
@@ -25,18 +26,26 @@ BLANK_RANK = (1 << ROW_BITS) - 1
 
 LEAF, THRESHOLD, MANY_WAY, SUBSET = range(4)
 DONE, NEEDS_ROWS, NEEDS_NODES = range(3)
-N_NODES, N_WAITING, N_MEMBERS, RANDOM = range(4)  # the slots of `work.state`
+GINI, ENTROPY, WHOLE_ENTROPY = range(3)  # whole weights have their terms in a table
+N_NODES, N_WAITING, N_MEMBERS, RANDOM, CONSTANT = range(5)  # the slots of `work.state`
 GAIN, SPLIT_INFO, LOW, HIGH = range(4)  # the slots of a column's best split
 
 SLACK = 1e-9
-_DE_BRUIJN = 0x077CB531
-_BIT_OF = np.argsort([(_DE_BRUIJN << bit & 0xFFFFFFFF) >> 27 for bit in range(32)])
+GRAIN = 1.000001e-5
+"""C4.5 charges a numeric column for its candidate cuts, but not for gaps as small as this."""
+
+COPIES = 4
+_LOG2_E = math.log2(math.e)
+_MANTISSAS = 1 + np.arange(1024) / 1024
+_LOG_TABLE = np.column_stack((np.log2(_MANTISSAS), 2.0**-52 / _MANTISSAS))
 
 
 class Columns(NamedTuple):
     """`bins[slot[feature]]` holds 1 + each row's level or rank, and 0 for a blank.
 
-    A negative slot means that the feature is `work.keys[~slot]` instead.
+    A negative slot means that the feature is `work.keys[~slot]` instead. A numeric
+    feature's values by rank begin at `starts[feature]`, and those more than `crowding[feature]`
+    ranks apart are sure to be more than GRAIN apart.
     """
 
     bins: Array
@@ -45,6 +54,9 @@ class Columns(NamedTuple):
     n_numeric: int
     labels: Array
     crowded: Array
+    values: Floats
+    starts: Longs
+    crowding: Longs
 
 
 class Plan(NamedTuple):
@@ -65,7 +77,9 @@ class Plan(NamedTuple):
 
 class Nodes(NamedTuple):
     """A node's children are consecutive. `cut` holds the ranks on each side of a threshold, or
-    the start and end in `members` of the levels that take a subset's first branch."""
+    the start and end in `members` of the levels that take a subset's first branch. A `waiting` node
+    is (node, start, end, depth, a bit for each feature that is known to be constant in it).
+    """
 
     test: Array
     feature: Ints
@@ -74,17 +88,18 @@ class Nodes(NamedTuple):
     cut: Ints
     counts: Floats
     members: Ints
+    waiting: Longs
 
 
 class Work(NamedTuple):
     state: Longs
-    waiting: Longs
     rows: Array
     weights: Floats
     keys: Longs
     spare: Longs
     spare_weights: Floats
     local: Array
+    cells: Array
     weight_of: Floats
     branch_of: Array
     histogram: Floats
@@ -110,40 +125,61 @@ class Work(NamedTuple):
 def bin_numbers(numbers: Floats, values: Floats, bins: Array) -> None:
     """1 + each number's place among the sorted `values`, or 0 for NaN."""
     for row in range(len(numbers)):
-        place, span = 0, len(values)
-        while span > 1:
-            half = span >> 1
-            place += half * (values[place + half] <= numbers[row])
-            span -= half
-        bins[row] = 0 if math.isnan(numbers[row]) else place + 1
+        value, place = numbers[row], 0
+        for other in range(len(values)):  # counting is vectorised, and so beats bisection
+            place += int(values[other] <= value)
+        bins[row] = place
 
 
 @kernel
-def select_keys(keys: Longs, present: Array, selected: Longs) -> None:
+def plant(
+    keys: Longs, weight_of: Floats, labels: Array, seed: int, nodes: Nodes, work: Work
+) -> None:
+    """Make the rows that have weight the root's, and the root the one waiting node."""
+    for label in range(nodes.counts.shape[1]):
+        nodes.counts[0, label] = 0.0
+    size = 0
+    for row in range(len(weight_of)):
+        work.rows[size], work.weights[size] = row, weight_of[row]
+        work.branch_of[row] = weight_of[row] > 0
+        size += int(weight_of[row] > 0)
+    for entry in range(size):
+        nodes.counts[0, labels[work.rows[entry]]] += work.weights[entry]
     for column in range(len(keys)):
         place = 0
         for key in keys[column]:
-            if place < selected.shape[1]:
-                selected[column, place] = key
-                place += int(present[key & ROW_MASK])
+            work.keys[column, place] = key
+            place += wide(work.branch_of[key & ROW_MASK])
+    nodes.waiting[0, 0] = nodes.waiting[0, 1] = nodes.waiting[0, 3] = work.state[N_MEMBERS] = 0
+    nodes.waiting[0, 4] = 0
+    nodes.waiting[0, 2], work.state[RANDOM] = size, seed % 2147483646 + 1
+    work.state[N_NODES] = work.state[N_WAITING] = 1
 
 
 @inner
-def _x_log_x(weight: float, table: Floats) -> float:
-    whole = int(weight)
-    if whole == weight and 0 <= whole < len(table):
-        return float(table[whole])
-    return weight * math.log2(weight) if weight > 0 else 0.0
+def _x_log_x(weight: float) -> float:
+    """From the number's exponent, a table and a cubic: right to 1e-13, and quicker than a call."""
+    bits = wide(np.float64(max(weight, 1e-300)).view(np.int64))
+    step = bits >> 42 & 1023
+    rest = float(bits & (1 << 42) - 1) * _LOG_TABLE[step, 1]
+    mantissa = _LOG_TABLE[step, 0] + rest * (_LOG2_E + rest * (rest * (_LOG2_E / 3) - _LOG2_E / 2))
+    return float(max(weight, 0.0) * ((bits >> 52) - 1023 + mantissa))
 
 
 @inner
-def _term(weight: float, gini: bool, table: Floats) -> float:
-    return weight * weight if gini else _x_log_x(weight, table)
+def _term(weight: float, measure: int, table: Floats) -> float:
+    if measure == GINI:
+        return weight * weight
+    return (
+        float(table[np.uint32(wide(weight + 0.5))])
+        if measure == WHOLE_ENTROPY
+        else _x_log_x(weight)
+    )
 
 
 @inner
-def _impurity(weight: float, terms: float, gini: bool, table: Floats) -> float:
-    return weight - terms / weight if gini else _x_log_x(weight, table) - terms
+def _impurity(weight: float, terms: float, measure: int, table: Floats) -> float:
+    return weight - terms / weight if measure == GINI else _term(weight, measure, table) - terms
 
 
 @inner
@@ -154,14 +190,41 @@ def _random(state: Longs) -> float:
 
 
 @inner
+def _fill(bins: Array, n_levels: int, start: int, end: int, width: int, work: Work) -> None:
+    """Add the node's rows to the histogram, and mark their levels in `work.seen`."""
+    histogram, seen, local, cell_of = work.histogram, work.seen, work.local, work.cells
+    rows, weights, cells = work.rows[start:end], work.weights[start:end], n_levels * width
+    if len(rows) < 2 * cells:
+        first_word = 0
+        for entry in range(len(rows)):
+            level = wide(bins[rows[entry]])
+            histogram[np.uint32(level * width + local[entry])] += weights[entry]
+            if n_levels <= 32:
+                first_word |= 1 << level
+            else:
+                seen[level >> 5] |= 1 << (level & 31)
+        seen[0] |= first_word
+        return
+    # Sums into one cell must wait for each other, so rows take turns among copies of the histogram.
+    for entry in range(len(rows)):
+        cell_of[entry] = entry % COPIES * cells + wide(bins[rows[entry]]) * width + local[entry]
+    for entry in range(len(rows)):
+        histogram[cell_of[entry]] += weights[entry]
+    for level in range(n_levels):
+        weight = 0.0
+        for cell in range(level * width, (level + 1) * width):
+            for copy in range(1, COPIES):
+                histogram[np.uint32(cell)] += histogram[np.uint32(cell + copy * cells)]
+                histogram[np.uint32(cell + copy * cells)] = 0.0
+            weight += histogram[np.uint32(cell)]
+        seen[level >> 5] |= wide(weight > 0) << (level & 31)
+
+
+@inner
 def _tally(bins: Array, n_values: int, start: int, end: int, width: int, work: Work) -> int:
     """Fill the histogram, `work.known`, and the list of levels that occur; give their number."""
     histogram, seen, known = work.histogram, work.seen, work.known
-    rows, local, weights = work.rows[start:end], work.local, work.weights[start:end]
-    for entry in range(len(rows)):
-        level = wide(bins[rows[entry]])
-        histogram[level * width + local[entry]] += weights[entry]
-        seen[level >> 5] |= 1 << (level & 31)
+    _fill(bins, n_values + 1, start, end, width, work)
     for label in range(width):
         known[label] = work.totals[label] - histogram[label]
         histogram[label] = 0.0
@@ -171,9 +234,8 @@ def _tally(bins: Array, n_values: int, start: int, end: int, width: int, work: W
         bits = seen[word]
         seen[word] = 0
         while bits:
-            lowest = bits & -bits
-            bits ^= lowest
-            work.levels[count] = word * 32 + _BIT_OF[(lowest * _DE_BRUIJN & 0xFFFFFFFF) >> 27]
+            work.levels[count] = word * 32 + lowest_bit(bits)
+            bits &= bits - 1
             count += 1
     return count
 
@@ -187,22 +249,34 @@ def _clear(count: int, width: int, work: Work) -> None:
 
 
 @inner
-def _known(width: int, gini: bool, work: Work) -> tuple[float, float]:
+def _known(width: int, measure: int, work: Work) -> tuple[float, float]:
     """The weight and the summed terms of the node's rows that are not blank."""
     weight = terms = 0.0
     for label in range(width):
         weight += work.known[label]
-        terms += _term(work.known[label], gini, work.x_log_x)
+        terms += _term(work.known[label], measure, work.x_log_x)
     return weight, terms
 
 
 @inner
+def _apart(low: int, high: int, values: Floats, crowding: int) -> bool:
+    return not crowding or high - low > crowding or values[high] - values[low] > GRAIN
+
+
+@inner
 def _best_cut(
-    levels: Longs, count: int, width: int, least: float, gini: bool, work: Work
+    levels: Longs,
+    count: int,
+    width: int,
+    least: float,
+    measure: int,
+    values: Floats,
+    crowding: int,
+    work: Work,
 ) -> tuple[float, int, float, int]:
     """Of the cuts between `levels`: the best's gain, place and left weight, and their number."""
     histogram, known, left, table = work.histogram, work.known, work.left, work.x_log_x
-    weight, terms = _known(width, gini, work)
+    weight, terms = _known(width, measure, work)
     for label in range(width):
         left[label] = 0.0
     best, best_index, best_left, cuts, left_weight = math.inf, -1, 0.0, 0, 0.0
@@ -213,49 +287,65 @@ def _best_cut(
             left_weight += histogram[base + label]
         if left_weight < least or weight - left_weight < least:
             continue
-        cuts += 1
+        cuts += _apart(levels[index] - 1, levels[index + 1] - 1, values, crowding)
         left_terms = right_terms = 0.0
         for label in range(width):
-            left_terms += _term(left[label], gini, table)
-            right_terms += _term(known[label] - left[label], gini, table)
-        after = _impurity(left_weight, left_terms, gini, table)
-        after += _impurity(weight - left_weight, right_terms, gini, table)
+            left_terms += _term(left[label], measure, table)
+            right_terms += _term(known[label] - left[label], measure, table)
+        after = _impurity(left_weight, left_terms, measure, table)
+        after += _impurity(weight - left_weight, right_terms, measure, table)
         if after < best - SLACK * weight:
             best, best_index, best_left = after, index, left_weight
-    return _impurity(weight, terms, gini, table) - best, best_index, best_left, cuts
+    return _impurity(weight, terms, measure, table) - best, best_index, best_left, cuts
 
 
 @inner
 def _best_sorted_cut(
-    keys: Longs, width: int, least: float, gini: bool, weighted: bool, work: Work
+    keys: Longs,
+    width: int,
+    least: float,
+    measure: int,
+    weighted: bool,
+    values: Floats,
+    crowding: int,
+    work: Work,
 ) -> tuple[float, int, float, int]:
     """As `_best_cut`, over sorted keys without blanks."""
     known, left, terms, table = work.known, work.left, work.terms, work.x_log_x
-    weight, right_terms = _known(width, gini, work)
-    before = _impurity(weight, right_terms, gini, table)
+    weight, right_terms = _known(width, measure, work)
+    before = _impurity(weight, right_terms, measure, table)
     for label in range(width):
         left[label] = terms[2 * label] = 0.0
-        terms[2 * label + 1] = _term(known[label], gini, table)
+        terms[2 * label + 1] = _term(known[label], measure, table)
     best, best_index, best_left, cuts = math.inf, -1, 0.0, 0
     left_weight = left_terms = 0.0
+    second = 0.0
     for index in range(len(keys) - 1):
         key = keys[index]
         label = work.local_of[key >> ROW_BITS & LABEL_MASK]
         moved = work.weight_of[key & ROW_MASK] if weighted else 1.0
         left_weight += moved
-        left[label] += moved
-        left_term = _term(left[label], gini, table)
-        right_term = _term(known[label] - left[label], gini, table)
-        left_terms += left_term - terms[2 * label]
-        right_terms += right_term - terms[2 * label + 1]
-        terms[2 * label], terms[2 * label + 1] = left_term, right_term
+        if width == 2:  # the common case stays in registers
+            second += moved * label
+        else:
+            left[label] += moved
+            left_term = _term(left[label], measure, table)
+            right_term = _term(known[label] - left[label], measure, table)
+            left_terms += left_term - terms[2 * label]
+            right_terms += right_term - terms[2 * label + 1]
+            terms[2 * label], terms[2 * label + 1] = left_term, right_term
         if key >> RANK_SHIFT == keys[index + 1] >> RANK_SHIFT:
             continue
         if left_weight < least or weight - left_weight < least:
             continue
-        cuts += 1
-        after = _impurity(left_weight, left_terms, gini, table)
-        after += _impurity(weight - left_weight, right_terms, gini, table)
+        cuts += _apart(key >> RANK_SHIFT, keys[index + 1] >> RANK_SHIFT, values, crowding)
+        if width == 2:
+            first = left_weight - second
+            left_terms = _term(first, measure, table) + _term(second, measure, table)
+            right_terms = _term(known[0] - first, measure, table)
+            right_terms += _term(known[1] - second, measure, table)
+        after = _impurity(left_weight, left_terms, measure, table)
+        after += _impurity(weight - left_weight, right_terms, measure, table)
         if after < best - SLACK * weight:
             best, best_index, best_left = after, index, left_weight
     return before - best, best_index, best_left, cuts
@@ -296,7 +386,9 @@ def _order_levels(count: int, width: int, label: int, work: Work) -> None:
 
 
 @inner
-def _many_way(count: int, width: int, least: float, gini: bool, work: Work) -> tuple[float, float]:
+def _many_way(
+    count: int, width: int, least: float, measure: int, work: Work
+) -> tuple[float, float]:
     """The gain of one branch a level, and the branches' summed w·log(w)."""
     table = work.x_log_x
     after = sizes = 0.0
@@ -306,24 +398,28 @@ def _many_way(count: int, width: int, least: float, gini: bool, work: Work) -> t
         weight = terms = 0.0
         for label in range(width):
             weight += work.histogram[base + label]
-            terms += _term(work.histogram[base + label], gini, table)
-        after += _impurity(weight, terms, gini, table)
-        sizes += _x_log_x(weight, table)
+            terms += _term(work.histogram[base + label], measure, table)
+        after += _impurity(weight, terms, measure, table)
+        sizes += _x_log_x(weight)
         big_enough += weight >= least
     if big_enough < 2:
         return -math.inf, 0.0
-    weight, terms = _known(width, gini, work)
-    return _impurity(weight, terms, gini, table) - after, sizes
+    weight, terms = _known(width, measure, work)
+    return _impurity(weight, terms, measure, table) - after, sizes
 
 
 @inner
 def _assess(
-    feature: int, start: int, end: int, width: int, total: float, weighted: bool,
+    feature: int, start: int, end: int, width: int, total: float, weighted: bool, measure: int,
     columns: Columns, plan: Plan, work: Work,
 ) -> bool:  # fmt: skip
     """Write the feature's best split into `work.splits`; say whether it has one."""
-    slot, table, gini = columns.slot[feature], work.x_log_x, plan.gini
+    slot = columns.slot[feature]
     numeric = feature < columns.n_numeric
+    values, crowding = (
+        columns.values[columns.starts[feature if numeric else 0] :],
+        columns.crowding[feature],
+    )
     if slot < 0:
         count = _known_keys(work.keys[~slot, start:end], width, weighted, work)
     else:
@@ -338,37 +434,43 @@ def _assess(
 
     gain, sizes, left, cuts, low, high = -math.inf, 0.0, 0.0, 1, 0, 0
     if count < 2:
-        pass
+        work.state[CONSTANT] |= 1 << feature if feature < 63 else 0
     elif slot < 0:
         keys = work.keys[~slot, start : start + count]
-        gain, index, left, cuts = _best_sorted_cut(keys, width, least, gini, weighted, work)
+        gain, index, left, cuts = _best_sorted_cut(
+            keys, width, least, measure, weighted, values, crowding, work
+        )
         low, high = keys[index] >> RANK_SHIFT, keys[index + 1] >> RANK_SHIFT
     elif numeric:
-        gain, index, left, cuts = _best_cut(work.levels, count, width, least, gini, work)
+        gain, index, left, cuts = _best_cut(
+            work.levels, count, width, least, measure, values, crowding, work
+        )
         low, high = work.levels[index] - 1, work.levels[index + 1] - 1
     elif plan.subsets:
         # With two classes the best subset is a cut in this order (Breiman). With more, each
         # class against the rest is tried.
         for label in range(1 if width == 2 or count == 2 else width):
             _order_levels(count, width, label, work)
-            found, index, weight, _ = _best_cut(work.order, count, width, least, gini, work)
+            found, index, weight, _ = _best_cut(
+                work.order, count, width, least, measure, values, crowding, work
+            )
             if found > gain + SLACK * total:
                 gain, left, low, high = found, weight, label, index
     else:
-        gain, sizes = _many_way(count, width, least, gini, work)
+        gain, sizes = _many_way(count, width, least, measure, work)
     if slot >= 0:
         _clear(count, width, work)
     if gain == -math.inf:
         return False
-    if numeric and plan.quinlan and not gini:
-        gain -= math.log2(cuts)
+    if numeric and plan.quinlan and not plan.gini:
+        gain -= math.log2(max(cuts, 1))
         if gain <= SLACK * total:
             return False
     if plan.ratio:
         if left:
-            sizes = _x_log_x(left, table) + _x_log_x(known - left, table)
-        sizes += _x_log_x(total - known, table)
-        work.splits[feature, SPLIT_INFO] = (_x_log_x(total, table) - sizes) / total
+            sizes = _x_log_x(left) + _x_log_x(known - left)
+        sizes += _x_log_x(total - known)
+        work.splits[feature, SPLIT_INFO] = (_x_log_x(total) - sizes) / total
     work.splits[feature, GAIN] = gain / total
     work.splits[feature, LOW], work.splits[feature, HIGH] = low, high
     return True
@@ -376,7 +478,7 @@ def _assess(
 
 @inner
 def _choose(
-    start: int, end: int, width: int, total: float, weighted: bool,
+    start: int, end: int, width: int, total: float, weighted: bool, measure: int,
     columns: Columns, plan: Plan, work: Work,
 ) -> int:  # fmt: skip
     """The feature to split on, or -1."""
@@ -392,7 +494,10 @@ def _choose(
             candidates[turn], candidates[pick] = candidates[pick], candidates[turn]
         feature = candidates[turn]
         splits[feature, GAIN] = -1.0
-        found += _assess(feature, start, end, width, total, weighted, columns, plan, work)
+        if feature > 62 or not work.state[CONSTANT] >> feature & 1:
+            found += _assess(
+                feature, start, end, width, total, weighted, measure, columns, plan, work
+            )
         looked = turn + 1
     average = 0.0
     if plan.ratio:
@@ -467,22 +572,32 @@ def _route(
 
 @inner
 def _count_branches(
-    first: int, n_branches: int, start: int, end: int, labels: Array, counts: Floats, work: Work
+    node: int,
+    first: int,
+    n_branches: int,
+    start: int,
+    end: int,
+    width: int,
+    counts: Floats,
+    work: Work,
 ) -> int:
-    """Give the children the class counts of their known rows; return the number of blank rows."""
+    """Give the children the class counts of their known rows; return the number of blank rows.
+
+    The blanks' counts go after the last child's.
+    """
+    _fill(work.branch_of, n_branches + 1, start, end, width, work)
     sizes = work.branch_ends
     for branch in range(n_branches + 1):
-        sizes[branch], work.branch_weights[branch] = 0, 0.0
+        sizes[branch], work.seen[branch >> 5], work.branch_weights[branch] = 0, 0, 0.0
         for label in range(counts.shape[1]):
             counts[first + branch, label] = 0.0
-    rows, weights = work.rows[start:end], work.weights[start:end]
-    for entry in range(len(rows)):
-        branch = work.branch_of[rows[entry]]
-        sizes[branch] += 1
-        counts[first + branch, labels[rows[entry]]] += weights[entry]
-    for branch in range(n_branches):
-        for label in range(counts.shape[1]):
-            work.branch_weights[branch] += counts[first + branch, label]
+            if counts[node, label] > 0:
+                cell = branch * width + work.local_of[label]
+                counts[first + branch, label], work.histogram[cell] = work.histogram[cell], 0.0
+                work.branch_weights[branch] += counts[first + branch, label]
+    if n_branches > 2 or work.branch_weights[n_branches]:  # else `_halve` counts as it goes
+        for row in work.rows[start:end]:
+            sizes[work.branch_of[row]] += 1
     return int(sizes[n_branches])
 
 
@@ -540,6 +655,8 @@ def _halve(start: int, end: int, work: Work) -> None:
         later = keys[kept:]
         for entry in range(len(later)):
             later[entry] = spare[entry]
+    work.branch_starts[0], work.branch_starts[2] = start, end
+    work.branch_starts[1] = end - len(later_rows)
 
 
 @inner
@@ -604,17 +721,18 @@ def _focus(node: int, counts: Floats, work: Work) -> tuple[int, float]:
 
 
 @inner
-def _gather(start: int, end: int, labels: Array, work: Work) -> bool:
-    """Lay out what every column will need of the node's rows; say if any weight is not 1."""
+def _gather(start: int, end: int, labels: Array, work: Work) -> tuple[bool, bool]:
+    """Lay out what each column needs of the rows; say if any weight is not 1, or not whole."""
     rows, weights = work.rows[start:end], work.weights[start:end]
-    weighted = False
+    weighted = fractional = False
     for entry in range(len(rows)):
         work.local[entry] = work.local_of[labels[rows[entry]]]
         weighted |= weights[entry] != 1.0
+        fractional |= weights[entry] != np.floor(weights[entry])
     if weighted and len(work.keys):
         for entry in range(len(rows)):
             work.weight_of[rows[entry]] = weights[entry]
-    return weighted
+    return weighted, fractional
 
 
 @kernel
@@ -624,17 +742,24 @@ def grow_nodes(columns: Columns, plan: Plan, nodes: Nodes, work: Work) -> int:
     widest = len(work.branch_starts)
     while state[N_WAITING]:
         top = state[N_WAITING] - 1
-        node, start = work.waiting[top, 0], work.waiting[top, 1]
-        end, depth = work.waiting[top, 2], work.waiting[top, 3]
+        node, start = nodes.waiting[top, 0], nodes.waiting[top, 1]
+        end, depth = nodes.waiting[top, 2], nodes.waiting[top, 3]
         first = state[N_NODES]
         if first + widest > len(counts) or state[N_MEMBERS] + widest > len(nodes.members):
             return NEEDS_NODES
         state[N_WAITING] = top
+        nodes.test[node] = nodes.feature[node] = nodes.first_child[node] = nodes.n_children[
+            node
+        ] = 0
+        nodes.cut[node, 0] = nodes.cut[node, 1] = 0
         width, total = _focus(node, counts, work)
         if width < 2 or depth >= plan.max_depth or total < plan.min_split * (1 - SLACK):
             continue
-        weighted = _gather(start, end, columns.labels, work)
-        feature = _choose(start, end, width, total, weighted, columns, plan, work)
+        weighted, fractional = _gather(start, end, columns.labels, work)
+        tabled = not fractional and total < len(work.x_log_x)
+        measure = GINI if plan.gini else WHOLE_ENTROPY if tabled else ENTROPY
+        state[CONSTANT] = nodes.waiting[top, 4]
+        feature = _choose(start, end, width, total, weighted, measure, columns, plan, work)
         if feature < 0:
             continue
 
@@ -648,29 +773,29 @@ def grow_nodes(columns: Columns, plan: Plan, nodes: Nodes, work: Work) -> int:
         else:
             test, n_branches = MANY_WAY, columns.n_values[feature]
         _route(test, feature, start, end, n_branches, columns, work)
-        blanks = _count_branches(first, n_branches, start, end, columns.labels, counts, work)
+        blanks = _count_branches(node, first, n_branches, start, end, width, counts, work)
         if len(plan.chi_square_limits) and not _is_significant(
             first, n_branches, counts, plan, work
         ):
             continue
         if blanks and plan.scatter_blanks:
             _scatter_blanks(start, end, work)
-            blanks = _count_branches(first, n_branches, start, end, columns.labels, counts, work)
-        if _lay_out(first, n_branches, start, counts, work) > len(work.rows):
-            state[N_WAITING] = top + 1
-            return NEEDS_ROWS
+            blanks = _count_branches(node, first, n_branches, start, end, width, counts, work)
         if n_branches == 2 and not blanks:
             _halve(start, end, work)
-        else:
+        elif _lay_out(first, n_branches, start, counts, work) <= len(work.rows):
             _spread(start, end, n_branches, work)
+        else:
+            state[N_WAITING] = top + 1
+            return NEEDS_ROWS
 
         nodes.test[node], nodes.feature[node] = test, feature
         nodes.first_child[node], nodes.n_children[node] = first, n_branches
         state[N_NODES] = first + n_branches
         for branch in range(n_branches):
             top = state[N_WAITING]
-            work.waiting[top, 0], work.waiting[top, 3] = first + branch, depth + 1
-            work.waiting[top, 1] = work.branch_starts[branch]
-            work.waiting[top, 2] = work.branch_starts[branch + 1]
-            state[N_WAITING] = top + 1
+            nodes.waiting[top, 0], nodes.waiting[top, 3] = first + branch, depth + 1
+            nodes.waiting[top, 1] = work.branch_starts[branch]
+            nodes.waiting[top, 2] = work.branch_starts[branch + 1]
+            nodes.waiting[top, 4], state[N_WAITING] = state[CONSTANT], top + 1
     return DONE

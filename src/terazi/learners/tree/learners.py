@@ -1,49 +1,132 @@
 """Decision-tree learners: one grower under different settings."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
+from scipy import special
 
-from terazi.arrays import Ints
+from terazi.arrays import Floats, Ints
+from terazi.data.splits import hold_out
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Method
+from terazi.learners.inner import inner_folds
 from terazi.learners.settings import Amount, Count, Positive, Share
-from terazi.learners.tree import pruning
-from terazi.learners.tree.grower import grow
+from terazi.learners.tree import grower, pruning
 from terazi.learners.tree.growing import Plan
 from terazi.learners.tree.model import Tree
+from terazi.learners.tree.pruning import Grown
+
+Criterion = Literal["gain", "gain_ratio", "gini"]
+Pruning = Literal["none", "pessimistic", "reduced_error", "cost_complexity"]
+Splitting = Literal["many_way", "subsets"]
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class C45(Method):
-    """Quinlan's C4.5, release 8."""
+class TreeMethod(Method):
+    """Growth stops at `max_depth`, at nodes lighter than `min_split`, at gains below `min_gain`,
+    and at splits that fail a chi-square test at the level `chi_square`."""
 
-    name = "c45"
     complexity = 20
+    quinlan: ClassVar[bool] = False
 
-    criterion: Literal["gain", "gain_ratio", "gini"] = "gain_ratio"
-    pruning: Literal["none", "pessimistic"] = "pessimistic"
-    min_leaf: Positive = 2
+    criterion: Criterion = "gain"
+    splits: Splitting = "many_way"
+    pruning: Pruning = "none"
+    min_leaf: Positive = 1
+    min_split: Amount = 0
     max_depth: Count | None = None
+    min_gain: Amount = 0
+    chi_square: Share | None = None
     confidence: Share = 0.25
-    smoothing: Amount = 3
+    alpha: Amount | None = None
+    smoothing: Amount = 0
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Tree:
+        costs = context.stakes.costs
+        if self.pruning == "reduced_error":
+            test = hold_out(table, rows, 1 / 3, context.random())
+            grown = self._grown(table, rows[~np.isin(rows, test)])
+            pruned = pruning.reduced_error(grown, table, test, costs)
+            return Tree(pruned[0], pruning.recount(pruned, table, rows), float(self.smoothing))
+        if self.pruning == "cost_complexity":
+            alpha = self._chosen_alpha(table, rows, context) if self.alpha is None else self.alpha
+            return Tree(
+                *pruning.cost_complexity(self._grown(table, rows), costs, alpha), self.smoothing
+            )
+        return self.grow(table, rows, table.weights[rows])
+
+    def grow(self, table: Table, rows: Ints, weights: Floats) -> Tree:
+        """With these weights, and with no pruning that needs held-out rows."""
+        branches, counts = self._grown(table, rows, weights)
+        if self.pruning == "pessimistic":
+            branches, counts = pruning.pessimistic(branches, table, rows, weights, self.confidence)
+        return Tree(branches, counts, float(self.smoothing))
+
+    def _grown(self, table: Table, rows: Ints, weights: Floats | None = None) -> Grown:
+        limits = np.empty(0)
+        if self.chi_square is not None:
+            most = (max([2, *table.schema.level_counts]) - 1) * (table.n_classes - 1)
+            limits = np.append(np.inf, special.chdtri(np.arange(1, most + 1), self.chi_square))
         plan = Plan(
             gini=self.criterion == "gini",
             ratio=self.criterion == "gain_ratio",
-            quinlan=True,
-            subsets=False,
+            quinlan=self.quinlan,
+            subsets=self.splits == "subsets",
             scatter_blanks=False,
             min_leaf=float(self.min_leaf),
-            min_split=2.0 * self.min_leaf,
-            min_gain=0.0,
-            max_depth=self.max_depth or table.n_rows,
+            min_split=float(max(2 * self.min_leaf, self.min_split)),
+            min_gain=float(self.min_gain),
+            max_depth=self.max_depth or 2**62,
             tried=len(table.schema.features),
-            chi_square_limits=np.empty(0),
+            chi_square_limits=limits,
         )
-        branches, counts = pruning.collapse(*grow(table, rows, plan))
-        if self.pruning == "pessimistic":
-            branches, counts = pruning.pessimistic(branches, table, rows, self.confidence)
-        return Tree(branches, counts, self.smoothing)
+        grown = grower.grow(table, rows, table.weights[rows] if weights is None else weights, plan)
+        return pruning.collapse(grown) if self.quinlan else grown
+
+    def _chosen_alpha(self, table: Table, rows: Ints, context: Context) -> float:
+        """The strongest pruning of those that cost least on inner folds."""
+        costs, splits = context.stakes.costs, inner_folds(table, rows, context)
+        alphas = np.ptp(costs) * np.geomspace(0.5, 0.1 / len(rows), 40)
+        losses = np.sum(
+            [
+                pruning.held_out_losses(
+                    self._grown(table, splits.train(i)), table, splits.test(i), costs, alphas
+                )
+                for i in range(len(splits))
+            ],
+            axis=0,
+        )
+        return float(alphas[np.argmin(np.round(losses, 9))])
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class ID3(TreeMethod):
+    """Quinlan's ID3: information gain, a branch for each level, and no pruning."""
+
+    name = "id3"
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class C45(TreeMethod):
+    """Quinlan's C4.5, release 8. `smoothing=0` gives its classic leaf probabilities."""
+
+    name = "c45"
+    quinlan = True
+
+    criterion: Criterion = "gain_ratio"
+    pruning: Pruning = "pessimistic"
+    min_leaf: Positive = 2
+    smoothing: Amount = 3
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class CART(TreeMethod):
+    """Breiman's CART: Gini, two-way splits, and cost-complexity pruning chosen by inner folds."""
+
+    name = "cart"
+
+    criterion: Criterion = "gini"
+    splits: Splitting = "subsets"
+    pruning: Pruning = "cost_complexity"
+    smoothing: Amount = 3

@@ -5,17 +5,19 @@ from statistics import NormalDist
 
 import numpy as np
 
-from terazi.arrays import Floats, Ints, offsets
+from terazi.arrays import Floats, Ints, offsets, shares
 from terazi.data.table import Table
 from terazi.learners.tree import sweeps, walking
 from terazi.learners.tree.growing import LEAF, SUBSET
 from terazi.learners.tree.walking import Branches, Rows, Scratch
+from terazi.metrics.decision import DecisionRule
 
 Grown = tuple[Branches, Floats]
 
 
-def collapse(tree: Branches, counts: Floats) -> Grown:
+def collapse(grown: Grown) -> Grown:
     """Drop the subtrees that make no fewer training errors than their roots."""
+    tree, counts = grown
     return cut_back(tree, counts, counts.sum(axis=1) - counts.max(axis=1), slack=1e-3)
 
 
@@ -26,7 +28,9 @@ def cut_back(tree: Branches, counts: Floats, losses: Floats, slack: float) -> Gr
     return _compact(tree._replace(n_children=n_children), counts)
 
 
-def pessimistic(tree: Branches, table: Table, rows: Ints, confidence: float) -> Grown:
+def pessimistic(
+    tree: Branches, table: Table, rows: Ints, weights: Floats, confidence: float
+) -> Grown:
     """Quinlan's error-based pruning, with subtree raising."""
     size = len(tree.test)
     tree = deepcopy(tree)
@@ -34,7 +38,7 @@ def pessimistic(tree: Branches, table: Table, rows: Ints, confidence: float) -> 
         confidence=float(confidence),
         z=NormalDist().inv_cdf(1 - confidence),
         labels=table.labels,
-        weights=table.weights[rows],
+        weights=weights.copy(),
         counts=np.zeros((size, table.n_classes)),
         sizes=np.zeros(size),
         errors=np.zeros(size),
@@ -47,6 +51,57 @@ def pessimistic(tree: Branches, table: Table, rows: Ints, confidence: float) -> 
     data = Rows(table.numbers, table.codes, rows.copy())
     walking.prune_pessimistically(tree, data, state, Scratch.of_size(size))
     return _compact(tree, state.counts)
+
+
+def recount(grown: Grown, table: Table, rows: Ints) -> Floats:
+    """The class weights of `rows` in each node. Blanks follow the shares in `counts`."""
+    tree, counts = grown
+    found, data = np.zeros_like(counts), Rows(table.numbers, table.codes, rows)
+    scratch = Scratch.of_size(len(counts))
+    walking.add_leaf_counts(
+        tree, counts.sum(axis=1), table.labels, table.weights, data, scratch, found
+    )
+    sweeps.add_up(tree.first_child, tree.n_children, found)
+    return found
+
+
+def reduced_error(grown: Grown, table: Table, rows: Ints, costs: Floats) -> Grown:
+    """Cut wherever that costs no more on `rows`, which the tree was not grown on."""
+    tree, counts = grown
+    return cut_back(tree, counts, _losses_on(tree, counts, table, rows, costs), slack=1e-9)
+
+
+def cost_complexity(grown: Grown, costs: Floats, alpha: float) -> Grown:
+    """The subtree with the least training cost a row plus `alpha` for each leaf."""
+    tree, counts = grown
+    return cut_back(tree, counts, _penalised(counts, costs, alpha), slack=1e-9)
+
+
+def held_out_losses(
+    grown: Grown, table: Table, rows: Ints, costs: Floats, alphas: Floats
+) -> Floats:
+    """What `rows` cost under cost-complexity pruning of each strength."""
+    tree, counts = grown
+    losses, order = _losses_on(tree, counts, table, rows, costs), np.empty(len(counts), np.int32)
+    found = []
+    for alpha in alphas:
+        n_children = tree.n_children.copy()
+        sweeps.cut_back(tree.first_child, n_children, _penalised(counts, costs, alpha), 1e-9)
+        kept = order[: sweeps.reachable(tree.first_child, n_children, order)]
+        found.append(losses[kept[n_children[kept] == 0]].sum())
+    return np.array(found)
+
+
+def _penalised(counts: Floats, costs: Floats, alpha: float) -> Floats:
+    return np.asarray((counts @ costs).min(axis=1) + alpha * counts[0].sum() * counts.any(axis=1))
+
+
+def _losses_on(tree: Branches, counts: Floats, table: Table, rows: Ints, costs: Floats) -> Floats:
+    """What `rows` would cost at each node, were it a leaf."""
+    chances = np.tile(shares(counts[0]), (len(counts), 1))
+    sweeps.shrink(tree.first_child, tree.n_children, counts, 0.0, chances)
+    decisions = DecisionRule(costs, counts[0]).decide(chances)
+    return np.asarray((recount((tree, counts), table, rows) * costs.T[decisions]).sum(axis=1))
 
 
 def _compact(tree: Branches, counts: Floats) -> Grown:

@@ -44,3 +44,12 @@ def reachable(first_child: Ints, n_children: Ints, order: Ints) -> int:
             count += 1
         done += 1
     return count
+
+
+@kernel
+def add_up(first_child: Ints, n_children: Ints, counts: Floats) -> None:
+    """Add each node's counts to its parent's."""
+    for node in range(len(counts) - 1, -1, -1):
+        for child in range(first_child[node], first_child[node] + n_children[node]):
+            for label in range(counts.shape[1]):
+                counts[node, label] += counts[child, label]

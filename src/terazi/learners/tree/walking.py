@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terazi.arrays import MISSING, Array, Floats, Ints, Longs
+from terazi.arrays import MISSING, Array, Bytes, Floats, Ints, Longs
 from terazi.kernels import inner, kernel, wide
 from terazi.learners.tree.growing import LEAF, MANY_WAY, THRESHOLD
 
@@ -20,7 +20,7 @@ class Branches(NamedTuple):
     a SUBSET's first branch takes the levels `members[subset[node, 0]:subset[node, 1]]`.
     """
 
-    test: Array
+    test: Bytes
     feature: Ints
     threshold: Floats
     first_child: Ints

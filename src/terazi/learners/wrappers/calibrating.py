@@ -1,31 +1,36 @@
 """Mending a learner's probabilities by a map learned from inner folds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 from scipy import special
 
 from terazi.arrays import Bools, Floats, Ints, shares, totals
+from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.learners.contract import Context, Fitted, Learner
+from terazi.learners.checking import distributions, require, shaped
+from terazi.learners.contract import Context, Learner
+from terazi.learners.explaining import Explanation, View
 from terazi.learners.inner import held_out, inner_folds
+from terazi.learners.wrappers.base import Wrapped, Wrapper
 
 Form = Literal["sigmoid", "isotonic"]
 LEAST = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
-class Calibrated(Fitted):
+class Calibrated(Wrapped):
     """One map a class, against the rest: a sigmoid's (slope, intercept), or an isotonic's knots."""
 
-    model: Fitted
     method: Form
     maps: list[Floats]
     prior: Floats
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
-        raw = self.model.probabilities(table, rows)
+        return self._mended(self.model.probabilities(table, rows))
+
+    def _mended(self, raw: Floats) -> Floats:
         mended = [
             special.expit(its[0] * _log_odds(scores) + its[1])
             if self.method == "sigmoid"
@@ -34,13 +39,31 @@ class Calibrated(Fitted):
         ]
         return shares(np.maximum(np.column_stack(mended), LEAST) * (self.prior > 0))
 
-    def choices(self) -> dict[str, object]:
-        return self.model.choices()
+    def inner_view(self, view: View) -> View:
+        return replace(view, adjust=self._mended)
+
+    def preface(self, view: View) -> Explanation:
+        said = f"Its probabilities are calibrated ({self.method}) before each decision."
+        return Explanation([said], {"calibration": self.method})
+
+    def check(self, schema: Schema) -> None:
+        distributions(self.prior, len(schema.classes))
+        require(len(self.maps) == len(self.prior), "a class has no calibration")
+        for its in self.maps:
+            shaped(
+                its,
+                2,
+                *([] if self.method == "sigmoid" else [max(its.size // 2, 1)]),
+                low=-1e9,
+                high=1e9,
+            )
+        super().check(schema)
 
 
-class Calibrating(Learner):
+class Calibrating(Wrapper):
     def __init__(self, learner: Learner, method: Form) -> None:
-        self.learner, self.method, self.complexity = learner, method, learner.complexity + 1
+        super().__init__(learner)
+        self.method = method
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Calibrated:
         inner = held_out(self.learner, table, inner_folds(table, rows, context), context)

@@ -5,33 +5,49 @@ from dataclasses import dataclass
 import numpy as np
 
 from terazi.arrays import Floats, Ints
+from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.learners.contract import Context, Fitted, Learner
+from terazi.document import Grid, figure
+from terazi.learners.checking import require
+from terazi.learners.contract import Context, Learner
+from terazi.learners.explaining import Explanation, View
 from terazi.learners.inner import held_out, inner_folds
+from terazi.learners.wrappers.base import Wrapped, Wrapper
 
 
 @dataclass(frozen=True, eq=False)
-class Tuned(Fitted):
+class Tuned(Wrapped):
     """`scores` holds the inner score of each of `options`; `model` was fitted with the `chosen`."""
 
-    model: Fitted
     options: list[dict[str, str]]
     scores: Floats
     chosen: int
 
-    def probabilities(self, table: Table, rows: Ints) -> Floats:
-        return self.model.probabilities(table, rows)
-
     def choices(self) -> dict[str, object]:
         return self.model.choices() | self.options[self.chosen]
 
+    def preface(self, view: View) -> Explanation:
+        names = [",".join(f"{key}={value}" for key, value in each.items()) for each in self.options]
+        rows = [[name, figure(score)] for name, score in zip(names, self.scores, strict=True)]
+        caption = f"Inner folds chose {names[self.chosen]}:"
+        facts = {
+            "chosen": self.options[self.chosen],
+            "tuning": dict(zip(names, self.scores, strict=True)),
+        }
+        return Explanation([Grid(["settings", "inner score"], rows, caption)], facts)
 
-class Tuning(Learner):
+    def check(self, schema: Schema) -> None:
+        fits = self.scores.shape == (len(self.options),) and 0 <= self.chosen < len(self.options)
+        require(fits, "the chosen settings are not among those tried")
+        super().check(schema)
+
+
+class Tuning(Wrapper):
     """Of equally good candidates the first wins."""
 
     def __init__(self, candidates: list[Learner], options: list[dict[str, str]]) -> None:
+        super().__init__(candidates[0])
         self.candidates, self.options = candidates, options
-        self.complexity = max(candidate.complexity for candidate in candidates) + 1
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Tuned:
         splits, metric = inner_folds(table, rows, context), context.metric
@@ -43,4 +59,6 @@ class Tuning(Learner):
         )
         chosen = int(np.argmax(merits.round(12)))
         model = self.candidates[chosen].learn(table, rows, context)
-        return Tuned(model, self.options, metric.sign * merits, chosen)
+        return Tuned(
+            model, self.options, np.where(np.isinf(merits), np.nan, metric.sign * merits), chosen
+        )

@@ -1,0 +1,138 @@
+"""`terazi.train`, `terazi.load`, and the model that they give."""
+
+import json
+import warnings
+from typing import Any, Literal
+
+import numpy as np
+
+from terazi.api.arguments import aim_of, context_of, name_of
+from terazi.api.explaining import explanation
+from terazi.arrays import Array, Floats
+from terazi.data.matching import Matcher
+from terazi.data.options import FileOptions, TableOptions
+from terazi.data.reading import read_table
+from terazi.data.sources import read_blocks
+from terazi.document import plain
+from terazi.errors import InputError, Notice, locate
+from terazi.files import PathLike
+from terazi.learners.specs import learner_for
+from terazi.metrics.costs import Costs
+from terazi.models import modelfile
+from terazi.models.trained import Trained
+from terazi.report.dot import as_dot
+from terazi.report.text import as_text, harmless
+
+Format = Literal["text", "rules", "sql", "dot", "json"]
+FORMATS = ("text", "rules", "sql", "dot", "json")
+
+
+class Model:
+    """A trained model with its schema, costs and decision rule.
+
+    Its methods take a path, a pandas or Polars frame, or a dict of columns. Columns are matched
+    by name, and `**reading` takes a file's options: encoding, separator, decimal, missing, sheet.
+    """
+
+    def __init__(self, trained: Trained) -> None:
+        self._trained = trained
+
+    @property
+    def name(self) -> str:
+        """The SPEC or key that it was trained under."""
+        return self._trained.name
+
+    @property
+    def target(self) -> str:
+        """The column that it predicts."""
+        return self._trained.schema.target
+
+    @property
+    def classes(self) -> list[Any]:
+        """The classes, in the order of `predict_proba`'s columns."""
+        return list(self._trained.schema.class_values().tolist())
+
+    def predict_proba(self, data: Any, **reading: Any) -> Floats:
+        """Each class's probability, in one line a row."""
+        matcher = Matcher(self._trained.schema, FileOptions.from_keywords(reading))
+        tables = map(matcher.table, read_blocks(data, matcher.options))
+        result = np.concatenate([self._trained.probabilities(table) for table in tables])
+        warn(matcher.notices())
+        return result
+
+    def predict(self, data: Any, **reading: Any) -> Array:
+        """Each row's class: the one of least expected cost, or by the model's threshold."""
+        decided = self._trained.rule.decide(self.predict_proba(data, **reading))
+        return self._trained.schema.class_values()[decided]
+
+    def explain(
+        self,
+        data: Any = None,
+        *,
+        row: int | None = None,
+        format: Format = "text",
+        steps: bool = False,
+        **reading: Any,
+    ) -> str:
+        """The model as text, rules, SQL, DOT or JSON; or why it decides `row` of `data` as it does.
+
+        Rows count from 1. `steps` adds the working: for a row, or with the training table as
+        `data` for each split of a tree.
+        """
+        trained, form = self._trained, FORMATS[locate(format, FORMATS, "There is no format")]
+        if form in ("text", "json"):
+            found = explanation(trained, data, row, steps, FileOptions.from_keywords(reading))
+            return as_text(found.blocks) if form == "text" else json.dumps(plain(found.facts))
+        if data is not None or row is not None or steps:
+            raise InputError(
+                f"The format {form} gives the whole model. For a row use text or json."
+            )
+        if form == "rules":
+            return "\n".join(map(harmless, trained.model.rules(trained.view)))
+        return (
+            trained.model.sql(trained.view)
+            if form == "sql"
+            else as_dot(trained.model.diagram(trained.view))
+        )
+
+    def save(self, path: PathLike) -> None:
+        """Write the model file. It holds plain data, and opens in every later terazi."""
+        modelfile.save(self._trained, path)
+
+    def __repr__(self) -> str:
+        return self.explain()
+
+
+def warn(notices: list[Notice] | tuple[Notice, ...]) -> None:
+    for notice in notices:
+        warnings.warn(notice, stacklevel=3)
+
+
+def train(
+    data: Any,
+    target: str | None = None,
+    *,
+    model: Any = "c45",
+    costs: Costs | None = None,
+    cost_file: PathLike | None = None,
+    metric: str | None = None,
+    positive: object = None,
+    threshold: float | None = None,
+    recall: float | None = None,
+    precision: float | None = None,
+    seed: int = 0,
+    **reading: Any,
+) -> Model:
+    """Train one model on all rows. The arguments are those of `terazi.compare`."""
+    learner = learner_for(model)
+    read = read_table(data, TableOptions.from_keywords({"target": target, **reading}))
+    context = context_of(read.table, costs, cost_file, positive, metric, seed)
+    aim = aim_of(read.table, threshold, recall, precision)
+    trained = Trained.on(read.table, name_of(model), learner, context, aim)
+    warn(read.notices)
+    return Model(trained)
+
+
+def load(path: PathLike) -> Model:
+    """Read a model file. No code in it is run, and a damaged one raises `InputError`."""
+    return Model(modelfile.load(path))

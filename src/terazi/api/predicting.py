@@ -1,0 +1,31 @@
+"""Predictions for a file, written a block at a time so that memory does not grow with it."""
+
+from typing import BinaryIO
+
+import polars as pl
+
+from terazi.data.matching import Matcher
+from terazi.data.options import FileOptions
+from terazi.data.sources import read_blocks
+from terazi.data.writing import csv_bytes
+from terazi.errors import Notice
+from terazi.models.trained import Trained
+
+
+def write_predictions(
+    trained: Trained, data: object, options: FileOptions, stream: BinaryIO
+) -> list[Notice]:
+    """The input's columns, then `prediction` and `p(CLASS)` for each class."""
+    matcher, classes = Matcher(trained.schema, options), trained.schema.classes
+    for number, cells in enumerate(read_blocks(data, options)):
+        chances = trained.probabilities(matcher.table(cells))
+        added = {"prediction": pl.Series(classes).gather(trained.rule.decide(chances))}
+        added |= {
+            f"p({label})": pl.Series(each) for label, each in zip(classes, chances.T, strict=True)
+        }
+        given = [
+            (f"{name} (input)" if name in added else name, each)
+            for name, each in cells.columns.items()
+        ]
+        stream.write(csv_bytes([*given, *added.items()], header=not number))
+    return matcher.notices()

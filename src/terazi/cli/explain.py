@@ -1,0 +1,40 @@
+import sys
+from dataclasses import asdict
+from typing import Literal
+
+import terazi
+from terazi.cli.options import Data, File, Json, Whole
+from terazi.data.options import FileOptions
+from terazi.report.text import harmless
+
+
+def explain(
+    model: str,
+    data: Data | None = None,
+    /,
+    *,
+    row: Whole | None = None,
+    format: Literal["text", "rules", "sql", "dot", "json"] = "text",
+    steps: bool = False,
+    reading: File = FileOptions(),
+    as_json: Json = False,
+) -> None:
+    """Show a model, or the reason for one row's decision.
+
+    Parameters
+    ----------
+    model
+        A model file.
+    data
+        A table, for --row or --steps.
+    row
+        The row to explain, counting from 1.
+    format
+        The form to give the model in. By default text.
+    steps
+        Show the working: for the row, or for each split of a tree from its training table.
+    """
+    form = "json" if as_json else format
+    text = terazi.load(model).explain(data, row=row, format=form, steps=steps, **asdict(reading))
+    # SQL must keep its values exactly, unless it is going to a terminal.
+    print("\n".join(map(harmless, text.split("\n"))) if sys.stdout.isatty() else text)

@@ -1,0 +1,1 @@
+"""IF-THEN rules: their conditions, their text and SQL, and ordered lists of them."""

@@ -1,0 +1,143 @@
+"""A short list of rules simplified from a tree, or a user's own rules."""
+
+from dataclasses import dataclass, replace
+from statistics import NormalDist
+
+import numpy as np
+
+from terazi.arrays import Bools, Floats, Ints, Longs, offsets, totals
+from terazi.data.splits import hold_out
+from terazi.data.table import Table
+from terazi.files import display_name, open_text
+from terazi.learners.contract import Context, Method
+from terazi.learners.rules import covering
+from terazi.learners.rules.conditions import Condition, merged
+from terazi.learners.rules.model import RuleList
+from terazi.learners.rules.parsing import parse_rules
+from terazi.learners.settings import Amount, Positive, Share
+from terazi.learners.tree.learners import C45
+from terazi.learners.tree.paths import leaf_paths
+
+MOST_ROWS = 100_000
+MOST_CANDIDATES = 2000
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Rules(Method):
+    """Each leaf of a C4.5 tree becomes a rule and loses the conditions that it does not need.
+
+    The surest rules go first, and a rule stays only if it saves more than `penalty` training
+    errors. With `file`, the rules are those written there.
+    """
+
+    name = "rules"
+    complexity = 10
+
+    file: str | None = None
+    min_leaf: Positive = 2
+    confidence: Share = 0.25
+    penalty: Amount = 1
+    smoothing: Amount = 1
+
+    def learn(self, table: Table, rows: Ints, context: Context) -> RuleList:
+        if self.file is not None:
+            return _written(self.file, table, rows)
+        sample = rows
+        if len(rows) > MOST_ROWS and len(
+            fewer := hold_out(table, rows, MOST_ROWS / len(rows), context.random())
+        ):
+            sample = fewer
+        premises = self._premises(table, sample, cost_weights(table, sample, context.stakes.costs))
+        return RuleList.counted_on(premises, table, rows, self.smoothing)
+
+    def _premises(self, table: Table, rows: Ints, weights: Floats) -> list[tuple[Condition, ...]]:
+        tree = C45(min_leaf=self.min_leaf, confidence=self.confidence).grow(table, rows, weights)
+        paths = [
+            (leaf, path)
+            for leaf, path in leaf_paths(tree.branches, table.schema)
+            if path and tree.sizes[leaf] > 0
+        ]
+        paths = sorted(paths, key=lambda pair: -tree.sizes[pair[0]])[:MOST_CANDIDATES]
+        if not paths:
+            return []
+        conditions = list(dict.fromkeys(each for _, path in paths for each in path))
+        number = {condition: index + 1 for index, condition in enumerate(conditions)}
+        sets = np.array(
+            [
+                _packed(np.ones(len(rows), bool)),
+                *(_packed(c.holds(table, rows)) for c in conditions),
+            ]
+        )
+        members = np.array([number[each] for _, path in paths for each in path])
+        starts, labels = (
+            offsets([len(path) for _, path in paths]),
+            tree.counts[[leaf for leaf, _ in paths]].argmax(axis=1),
+        )
+        sample = covering.Sample(
+            table.labels[rows], weights, NormalDist().inv_cdf(1 - self.confidence)
+        )
+        kept, covers = np.ones(len(members), bool), np.empty((len(paths), sets.shape[1]), np.int64)
+        covering.generalise(sets, members, starts, labels, sample, kept, covers)
+        order = np.empty(len(paths), dtype=np.int64)
+        left, limits = sets[0].copy(), np.zeros(len(paths))
+        order = order[
+            : covering.put_in_order(
+                covers, labels, sample, float(self.min_leaf), left, limits, order
+            )
+        ]
+        return [
+            merged(
+                each
+                for each, stays in zip(paths[rule][1], kept[starts[rule] :], strict=False)
+                if stays
+            )
+            for rule in order[_worth_keeping(covers[order], labels[order], sample, self.penalty)]
+        ]
+
+
+def cost_weights(table: Table, rows: Ints, costs: Floats) -> Floats:
+    """Case weights times the cost of missing each row's class, with the same total (Ting 2002)."""
+    regrets = np.maximum((costs - np.diag(costs)[:, None]).sum(axis=1), 0)
+    weights = (
+        table.weights[rows] * np.maximum(regrets, 1e-3 * regrets.max() or 1)[table.labels[rows]]
+    )
+    return np.asarray(weights * (table.weights[rows].sum() / weights.sum()))
+
+
+def _packed(mask: Bools) -> Longs:
+    packed = np.zeros(-(-len(mask) // 64) * 8, dtype=np.uint8)
+    packed[: -(-len(mask) // 8)] = np.packbits(mask, bitorder="little")
+    return packed.view("<i8")
+
+
+def _rows_in(bits: Longs) -> Longs:
+    return np.flatnonzero(np.unpackbits(bits.view(np.uint8), bitorder="little").view(bool))
+
+
+def _worth_keeping(covers: Longs, labels: Longs, sample: covering.Sample, penalty: float) -> Bools:
+    """From the last rule up: whether each saves more errors than `penalty` over those after it."""
+    earlier = np.bitwise_or.accumulate(np.vstack([covers[:1] * 0, covers]), axis=0)
+    by_class = totals(sample.labels, sample.weights)
+    uncovered = np.delete(
+        np.arange(len(sample.labels)), _rows_in(earlier[-1]) if len(covers) else []
+    )
+    default = (
+        totals(sample.labels[uncovered], sample.weights[uncovered], len(by_class)) + 1e-6 * by_class
+    ).argmax()
+    fallback, keep = np.full(len(sample.labels), default), np.zeros(len(covers), dtype=bool)
+    for rule in reversed(range(len(covers))):
+        own = _rows_in(covers[rule] & ~earlier[rule])
+        actual = sample.labels[own]
+        saved = sample.weights[own] @ (1.0 * (actual == labels[rule]) - (actual == fallback[own]))
+        if saved > penalty + 1e-9:
+            keep[rule], fallback[_rows_in(covers[rule])] = True, labels[rule]
+    return keep
+
+
+def _written(path: str, table: Table, rows: Ints) -> RuleList:
+    """Each rule is certain of its class. Without an ELSE, the rows left over decide that."""
+    with open_text(path) as text:
+        rules = parse_rules(text.read(), display_name(path), table.schema)
+    model = RuleList.counted_on([each for each, _ in rules if each], table, rows, smoothing=0)
+    certain = np.eye(table.n_classes)[[label for _, label in rules]]
+    return replace(model, chances=np.vstack([certain, model.chances[len(rules) :]]))

@@ -1,0 +1,128 @@
+"""Reading rules that a user typed: one a line, as IF age <= 30 AND job in {a, b} THEN yes."""
+
+import json
+import math
+import re
+from collections import deque
+from dataclasses import dataclass
+
+from terazi.data.schema import Column, Schema
+from terazi.errors import InputError, locate, quote
+from terazi.learners.rules.conditions import BARE_WORD, Condition, merged
+
+_TOKEN = re.compile(rf""""(?:[^"\\]|\\.)*+"|'[^']*'|#.*|[<>!=]=|{BARE_WORD}|\S""")
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_TYPOGRAPHY = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!="})
+
+
+def parse_rules(text: str, source: str, schema: Schema) -> list[tuple[tuple[Condition, ...], int]]:
+    """Each rule's conditions and class. An ELSE, if there is one, comes last and has none."""
+    rules: list[tuple[tuple[Condition, ...], int]] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        tokens = deque(token for token in _TOKEN.findall(line) if token[0] != "#")
+        try:
+            if tokens and rules and not rules[-1][0]:
+                raise InputError("No rule can follow ELSE.")
+            if tokens:
+                rules.append(_Line(tokens, schema).rule())
+        except InputError as error:
+            raise InputError(f"{source}, line {number}: {error}") from None
+    if not rules:
+        raise InputError(f"{source} holds no rule. Write one as: IF age <= 30 THEN yes")
+    return rules
+
+
+@dataclass
+class _Line:
+    tokens: deque[str]
+    schema: Schema
+
+    def rule(self) -> tuple[tuple[Condition, ...], int]:
+        conditions = []
+        if self._expect("if", "else") == "if":
+            conditions += self._conditions()
+            while self._expect("and", "then") == "and":
+                conditions += self._conditions()
+        label = self._value()
+        if self._accept("="):
+            locate(label, [self.schema.target], "A rule decides the class column, not")
+            label = self._value()
+        if self.tokens:
+            raise InputError(
+                f"{quote(self.tokens[0])} is left over. Quote values that hold spaces."
+            )
+        return merged(conditions), self.schema.class_index(label)
+
+    def _accept(self, *options: str) -> str | None:
+        found = self.tokens[0].translate(_TYPOGRAPHY).lower() if self.tokens else None
+        return found if found in options and self.tokens.popleft() else None
+
+    def _expect(self, *options: str) -> str:
+        if found := self._accept(*options):
+            return found
+        here = quote(self.tokens[0]) if self.tokens else "the end of the line"
+        raise InputError(f"Expected {' or '.join(map(str.upper, options))}, but found {here}.")
+
+    def _value(self) -> str:
+        if not self.tokens:
+            raise InputError("The rule ends too soon.")
+        token = self.tokens.popleft()
+        if len(token) > 1 and token[0] in "'\"":
+            try:
+                return token[1:-1] if token[0] == "'" else str(json.loads(token))
+            except ValueError:
+                return token[1:-1]
+        if not re.fullmatch(BARE_WORD, token):
+            raise InputError(f"Expected a name or a value, but found {quote(token)}. Quote it.")
+        return token
+
+    def _conditions(self) -> list[Condition]:
+        first = self._value()
+        sign = self._expect(*_MIRRORED, "=", "==", "!=", "in", "not")
+        if sign in ("in", "not"):
+            return [self._among(first, self._set(sign), negated=sign == "not")]
+        second = self._value()
+        if sign not in _MIRRORED:
+            return self._equal(first, second, negated=sign == "!=")
+        if third := self._accept(*_MIRRORED):
+            return [
+                self._beyond(second, _MIRRORED[sign], first),
+                self._beyond(second, third, self._value()),
+            ]
+        return [self._beyond(first, sign, second)]
+
+    def _set(self, sign: str) -> list[str]:
+        if sign == "not":
+            self._expect("in")
+        self._expect("{")
+        values = [self._value()]
+        while self._expect(",", "}") == ",":
+            values.append(self._value())
+        return values
+
+    def _column(self, name: str) -> tuple[int, Column]:
+        names = [column.name for column in self.schema.features]
+        feature = locate(name, names, "The table has no numeric or nominal column")
+        return feature, self.schema.features[feature]
+
+    def _equal(self, name: str, value: str, *, negated: bool) -> list[Condition]:
+        if self._column(name)[1].kind == "nominal" or negated:
+            return [self._among(name, [value], negated=negated)]
+        return [self._beyond(name, sign, value) for sign in (">=", "<=")]
+
+    def _among(self, name: str, values: list[str], *, negated: bool) -> Condition:
+        feature, column = self._column(name)
+        if column.kind != "nominal":
+            raise InputError(f"{quote(name)} is numeric: compare it with <, <=, =, >= or >.")
+        named = {locate(value, column.levels, f"{quote(name)} has no value") for value in values}
+        levels = {*range(len(column.levels))} - named if negated else named
+        return Condition(feature, levels=tuple(sorted(levels)))
+
+    def _beyond(self, name: str, sign: str, value: str) -> Condition:
+        feature, column = self._column(name)
+        if column.kind == "nominal":
+            raise InputError(f"{quote(name)} is nominal: test it with =, != or in {{a, b}}.")
+        bound = column.number(value)
+        if sign in ("<", ">="):
+            bound = math.nextafter(bound, -math.inf)
+        return Condition(feature, up_to=bound) if "<" in sign else Condition(feature, above=bound)

@@ -1,0 +1,48 @@
+"""A tree's branches as conditions. Nothing here recurses, so any depth will do."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from terazi.data.schema import Schema
+from terazi.learners.rules.conditions import Condition
+from terazi.learners.tree.growing import MANY_WAY, THRESHOLD
+from terazi.learners.tree.walking import Branches
+
+
+def branch_conditions(tree: Branches, node: int, schema: Schema) -> dict[int, Condition]:
+    """For each of the node's children, the condition that leads to it."""
+    feature, first = int(tree.feature[node]), int(tree.first_child[node])
+    if not tree.n_children[node]:
+        return {}
+    if tree.test[node] == THRESHOLD:
+        threshold = float(tree.threshold[node])
+        return {
+            first: Condition(feature, up_to=threshold),
+            first + 1: Condition(feature, above=threshold),
+        }
+    levels = np.arange(len(schema.features[feature].levels))
+    if tree.test[node] == MANY_WAY:
+        return {first + level: Condition(feature, levels=(level,)) for level in levels.tolist()}
+    listed = np.isin(levels, tree.members[slice(*tree.subset[node])])
+    sides = enumerate((listed, ~listed))
+    return {first + i: Condition(feature, levels=tuple(levels[side].tolist())) for i, side in sides}
+
+
+def descend(tree: Branches, schema: Schema) -> Iterator[tuple[int, list[tuple[int, Condition]]]]:
+    """Every node, depth first, with the (node, condition) steps down to it. The list is reused."""
+    path: list[tuple[int, Condition]] = []
+    yield 0, path
+    waiting = [(0, *step) for step in reversed(branch_conditions(tree, 0, schema).items())]
+    while waiting:
+        depth, node, condition = waiting.pop()
+        path[depth:] = [(node, condition)]
+        yield node, path
+        below = branch_conditions(tree, node, schema)
+        waiting += [(depth + 1, *step) for step in reversed(below.items())]
+
+
+def leaf_paths(tree: Branches, schema: Schema) -> Iterator[tuple[int, list[Condition]]]:
+    for node, path in descend(tree, schema):
+        if not tree.n_children[node]:
+            yield node, [condition for _, condition in path]

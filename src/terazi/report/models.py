@@ -1,0 +1,40 @@
+"""Introducing a trained model, and one of its decisions."""
+
+import numpy as np
+
+from terazi.arrays import Floats
+from terazi.document import Block, figure
+from terazi.errors import counted, listing
+from terazi.models.trained import Trained
+from terazi.report.tables import stakes_blocks
+
+
+def model_blocks(trained: Trained) -> list[Block]:
+    schema, positive = trained.schema, trained.stakes.positive
+    first = (
+        f"{trained.name} predicts {schema.target} ({listing(schema.classes, 6)}) from"
+        f" {counted(len(schema.used), 'column')}. It was trained on {counted(trained.rows, 'row')}."
+    )
+    blocks = [first, *stakes_blocks(trained.stakes, schema.classes)]
+    if trained.threshold is not None and positive is not None:
+        blocks.append(
+            f"It decides {schema.classes[positive]} from a probability of"
+            f" {trained.threshold:.4g} up."
+        )
+    return blocks
+
+
+def decision_blocks(trained: Trained, number: int, chances: Floats, decision: int) -> list[Block]:
+    classes = trained.schema.classes
+    likeliest = [
+        f"{classes[label]} {figure(chances[label])}"
+        for label in np.argsort(-chances, kind="stable")
+    ]
+    said = f"Row {number:,}: {classes[decision]}. Probabilities: {listing(likeliest, 4)}."
+    if chances[decision] < chances.max() - 1e-9:
+        said += " It is not the likeliest class, but " + (
+            "it has the least expected cost."
+            if trained.threshold is None
+            else "the threshold decides."
+        )
+    return [said]
