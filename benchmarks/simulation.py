@@ -58,7 +58,7 @@ class OnOneSet:
 
     inner: object
     view: OneSet
-    complexity = 1
+    complexity, takes_text = 1, False
 
     def learn(self, table, rows, context):
         return replace(self, inner=self.inner.learn(table.derived(self.view), rows, context))

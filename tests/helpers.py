@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from hypothesis import strategies as st
 
 from terazi.data.options import TableOptions
 from terazi.data.reading import read_table
@@ -16,6 +17,7 @@ TEXTBOOK = Path(__file__).parent / "textbook"
 VARIANTS = [
     "c45:pruning=reduced_error,calibrate=sigmoid",
     "knn:k=3/7,distance=cosine,vote=inverse",
+    "id3:discretize=frequency,bins=4,min_leaf=5",
     "nb:smoothing=0,calibrate=isotonic",
 ]
 SPECS = [*(name.replace("forest", "forest:trees=9") for name in NAMES), *VARIANTS]
@@ -62,3 +64,15 @@ def mixed(rows=120, seed=0, classes=2, blanks=0.1):
     return pl.DataFrame(holed).with_columns(
         kind=np.array(list("abcdefghijkl"))[np.searchsorted(cuts, signal)]
     )
+
+
+@st.composite
+def damaged(draw, text):
+    """`text` with a few stretches cut out or overwritten."""
+    pieces = ["", " ", "\n", "\x00", "nan", "1e999", "-1", "9" * 30, *"{}()[]<>,;|'\"%?=\\#"]
+    for _ in range(draw(st.integers(1, 3))):
+        start = draw(st.integers(0, len(text)))
+        text = (
+            text[:start] + draw(st.sampled_from(pieces)) + text[start + draw(st.integers(0, 6)) :]
+        )
+    return text

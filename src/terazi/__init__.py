@@ -7,7 +7,7 @@ from terazi._version import __version__
 from terazi.errors import InputError
 
 if TYPE_CHECKING:
-    from terazi import metrics
+    from terazi import bayesnet, metrics
     from terazi.api.comparing import Comparison, compare
     from terazi.api.describing import Description, describe
     from terazi.api.model import Model, load, train
@@ -22,6 +22,7 @@ __all__ = [
     "Ranking",
     "Scores",
     "__version__",
+    "bayesnet",
     "compare",
     "describe",
     "load",
@@ -45,7 +46,7 @@ def __getattr__(name: str) -> object:
     for home, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"terazi.{home}"), name)
-    if name == "metrics":
+    if name in ("bayesnet", "metrics"):
         return import_module(f"terazi.{name}")
     raise AttributeError(f"module 'terazi' has no attribute {name!r}")
 

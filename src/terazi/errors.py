@@ -1,9 +1,12 @@
 """What terazi tells a user: errors that stop the work, and notices that do not."""
 
 import difflib
+import math
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
 
 
 class InputError(ValueError):
@@ -71,3 +74,16 @@ def listing(items: Sequence[str], most: int = 20, last: str = "and") -> str:
 
 def counted(count: float, noun: str, plural: str = "") -> str:
     return f"1 {noun}" if count == 1 else f"{count:,.10g} {plural or noun + 's'}"
+
+
+def whole(name: str, value: Any, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number of {least} or more, not {value!r}.")
+    return int(value)
+
+
+def within(name: str, value: Any, low: float, high: float = math.inf) -> float:
+    if not isinstance(value, Real) or not low <= float(value) <= high:
+        limits = f"of {low} or more" if math.isinf(high) else f"from {low} to {high}"
+        raise InputError(f"{name} must be a number {limits}, not {value!r}.")
+    return float(value)

@@ -4,15 +4,13 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from terazi.arrays import Floats
 from terazi.data.cells import as_text
 from terazi.data.columns import ColumnReader
 from terazi.data.options import FileOptions
 from terazi.data.sources import read_cells
 from terazi.data.table import Table
-from terazi.errors import InputError, find
+from terazi.errors import InputError, find, whole, within
 from terazi.evaluation.workers import Progress, Workers
 from terazi.files import PathLike
 from terazi.learners.baseline import Baseline
@@ -24,22 +22,9 @@ from terazi.metrics.catalog import metric_named
 from terazi.metrics.costs import Costs, cost_matrix
 from terazi.metrics.labels import positive_place
 from terazi.metrics.outcomes import Stakes
-from terazi.models.deciding import Aim
+from terazi.models.deciding import Aim, can_use
 
 Models = str | Iterable[Any] | Mapping[str, Any]
-
-
-def whole(name: str, value: Any, least: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
-        raise InputError(f"{name} must be a whole number of {least} or more, not {value!r}.")
-    return int(value)
-
-
-def within(name: str, value: Any, low: float, high: float = math.inf) -> float:
-    if not isinstance(value, int | float | np.number) or not low <= value <= high:
-        limits = f"of {low} or more" if math.isinf(high) else f"from {low} to {high}"
-        raise InputError(f"{name} must be a number {limits}, not {value!r}.")
-    return float(value)
 
 
 def names_of(names: str | Iterable[str]) -> list[str]:
@@ -133,3 +118,10 @@ def learners_of(models: Models | None) -> dict[str, Learner]:
     if not isinstance(learners.setdefault(BASELINE, Baseline()), Baseline):
         raise InputError(f"The name {BASELINE!r} is taken by the model that ignores the columns.")
     return learners
+
+
+def usable(learners: dict[str, Learner], models: Models | None, table: Table) -> dict[str, Learner]:
+    """A line-up that the user did not name loses the models that cannot use the table."""
+    if models is not None and models not in ([], (), "all", ["all"], ("all",)):
+        return learners
+    return {name: learner for name, learner in learners.items() if can_use(learner, table)}

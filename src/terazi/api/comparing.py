@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from terazi.api.arguments import Models, aim_of, context_of, learners_of, within, workers_of
+from terazi.api.arguments import Models, aim_of, context_of, learners_of, usable, workers_of
 from terazi.api.model import Model
 from terazi.api.result import Result
 from terazi.data.matching import with_test_rows
@@ -15,7 +15,7 @@ from terazi.data.reading import Reading, read_table
 from terazi.data.schemes import given_test, resample
 from terazi.data.writing import csv_bytes
 from terazi.document import Block
-from terazi.errors import InputError, Notice
+from terazi.errors import InputError, Notice, within
 from terazi.evaluation.cautions import cautions
 from terazi.evaluation.comparison import Evaluation, evaluate
 from terazi.evaluation.cost_range import CostRange, cost_range
@@ -154,7 +154,13 @@ def compare(
         scheme = given_test(table, read.table.n_rows, source)
     context = context_of(read.table, costs, cost_file, positive, metric, seed)
     aim = aim_of(table, threshold, recall, precision)
-    job = Job(table, scheme or resample(table, resampling, seed), learners, context, aim)
+    job = Job(
+        table,
+        scheme or resample(table, resampling, seed),
+        usable(learners, models, table),
+        context,
+        aim,
+    )
     evaluation = evaluate(job, workers, None if margin is None else within("margin", margin, 0))
     curves = compute_curves(job, list(evaluation.runs), workers) if learning_curves else {}
     return Comparison(read, evaluation, curves)

@@ -4,14 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from terazi.api.arguments import whole
 from terazi.arrays import MISSING
 from terazi.data.columns import ColumnReader
 from terazi.data.matching import Matcher
 from terazi.data.options import FileOptions
 from terazi.data.sources import read_blocks, read_cells
 from terazi.data.table import Table
-from terazi.errors import InputError, counted
+from terazi.errors import InputError, counted, whole
 from terazi.learners.explaining import Explanation
 from terazi.models.trained import Trained
 from terazi.report.models import decision_blocks, model_blocks

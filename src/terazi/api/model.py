@@ -19,6 +19,7 @@ from terazi.files import PathLike
 from terazi.learners.specs import learner_for
 from terazi.metrics.costs import Costs
 from terazi.models import modelfile
+from terazi.models.deciding import text_notices
 from terazi.models.trained import Trained
 from terazi.report.dot import as_dot
 from terazi.report.text import as_text, harmless
@@ -129,7 +130,7 @@ def train(
     context = context_of(read.table, costs, cost_file, positive, metric, seed)
     aim = aim_of(read.table, threshold, recall, precision)
     trained = Trained.on(read.table, name_of(model), learner, context, aim)
-    warn(read.notices)
+    warn([*read.notices, *text_notices({trained.name: learner}, read.table)])
     return Model(trained)
 
 

@@ -13,6 +13,7 @@ from cyclopts import App, CycloptsError, Parameter
 from terazi._version import __version__
 from terazi.cli import compare, demo, describe, explain, predict, rank, score, train
 from terazi.cli.console import complain, showing_log
+from terazi.cli.network import network
 from terazi.errors import InputError
 
 app = App(
@@ -36,6 +37,8 @@ _COMMANDS: list[Callable[..., None]] = [
 ]
 for order, command in enumerate(_COMMANDS):
     app.command(command, sort_key=order)
+network.sort_key = len(_COMMANDS)
+app.command(network)
 
 
 def run(arguments: Sequence[str]) -> int:

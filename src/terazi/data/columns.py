@@ -12,6 +12,8 @@ from terazi.data.options import FileOptions
 from terazi.data.schema import Column, Kind, in_order
 from terazi.errors import InputError, fold, quote
 
+SAMPLE = 2000
+
 
 @dataclass(eq=False)
 class ColumnReader:
@@ -54,10 +56,18 @@ class ColumnReader:
         return (self._parsed.is_null() & self.text.is_not_null()).arg_true()
 
     def kind(self) -> Kind:
-        if self.name in self.table.declared:
-            kind = self.table.declared[self.name].kind
-            return kind if kind == "numeric" else "nominal"
-        return "nominal" if len(self._words) else "numeric"
+        declared = self.table.declared.get(self.name)
+        if declared and declared.kind != "text":
+            return declared.kind if declared.kind == "numeric" else "nominal"
+        if not len(self._words):
+            return "numeric"
+        return "text" if self._is_prose(least_words=1.01 if declared else 3) else "nominal"
+
+    def _is_prose(self, least_words: float) -> bool:
+        """Whether the cells have several words each and mostly differ."""
+        sample = self.text.gather_every(1 + len(self.text) // SAMPLE).drop_nulls()
+        words = sample.str.count_matches(r"\S+").sum()
+        return words >= least_words * len(sample) and sample.n_unique() > min(len(sample) / 2, 200)
 
     def numbers(self) -> Floats:
         wrong = self._words if len(self._words) else self._parsed.is_infinite().arg_true()

@@ -60,6 +60,8 @@ class TableOptions(FileOptions):
         A column to read as categories. Repeatable.
     numeric
         A column to read as numbers. Repeatable.
+    text
+        A column to read as free text, by its words. Repeatable.
     weight
         A column that holds each row's weight.
     """
@@ -68,4 +70,5 @@ class TableOptions(FileOptions):
     ignore: Sequence[str] = ()
     nominal: Sequence[str] = ()
     numeric: Sequence[str] = ()
+    text: Sequence[str] = ()
     weight: str | None = None

@@ -14,6 +14,7 @@ from terazi.data.options import TableOptions
 from terazi.data.schema import ClassType, Kind, Schema, in_order
 from terazi.data.sources import read_cells
 from terazi.data.table import Table
+from terazi.data.words import Bag
 from terazi.errors import InputError, Notice, counted, quote
 
 MOST_CODED_CLASSES = 30
@@ -80,8 +81,11 @@ def encode(cells: Cells, schema: Schema, reader: Callable[[str], ColumnReader]) 
     codes = np.empty((len(schema.nominal), cells.n_rows), dtype=np.int32)
     for coded, column in zip(codes, schema.nominal, strict=True):
         coded[:] = reader(column.name).codes(column.levels)
+    texts = tuple(Bag.of(reader(column.name).text) for column in schema.texts)
     weights = np.ones(cells.n_rows) if cells.weights is None else cells.weights
-    return Table(schema, numbers, codes, np.full(cells.n_rows, MISSING, dtype=np.int32), weights)
+    return Table(
+        schema, numbers, codes, np.full(cells.n_rows, MISSING, dtype=np.int32), weights, texts
+    )
 
 
 def _given_kinds(
@@ -90,6 +94,7 @@ def _given_kinds(
     wishes: list[tuple[Kind, str]] = [
         *(("nominal", name) for name in options.nominal),
         *(("numeric", name) for name in options.numeric),
+        *(("text", name) for name in options.text),
         *(("ignored", name) for name in options.ignore),
         *(("ignored", name) for name in roles if name is not None),
     ]

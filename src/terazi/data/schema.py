@@ -72,6 +72,10 @@ class Schema:
         return self._of("nominal")
 
     @cached_property
+    def texts(self) -> tuple[Column, ...]:
+        return self._of("text")
+
+    @cached_property
     def features(self) -> tuple[Column, ...]:
         """The numeric columns, then the nominal ones: what a feature number refers to."""
         return self.numeric + self.nominal

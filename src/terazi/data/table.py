@@ -1,7 +1,7 @@
 """A table encoded once, by column, for every learner and every split to share."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, cast
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from terazi.arrays import MISSING, Array, Bools, Floats, Ints, totals
 from terazi.data.schema import Schema
+from terazi.data.words import Bag
 
 Derived = TypeVar("Derived")
 _DERIVING = threading.RLock()
@@ -27,6 +28,7 @@ class Table:
     codes: Ints
     labels: Ints
     weights: Floats
+    texts: tuple[Bag, ...] = ()
     groups: Ints | None = None
     times: Floats | None = None
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
@@ -66,8 +68,35 @@ class Table:
             codes=self.codes.take(rows, axis=1),
             labels=self.labels[rows],
             weights=self.weights[rows],
+            texts=tuple(bag.take(rows) for bag in self.texts),
             groups=None if self.groups is None else self.groups[rows],
             times=None if self.times is None else self.times[rows],
+        )
+
+    def sample(self, rows: Ints) -> "Table":
+        """Like `take`, but copies of a row become a group, which inner splits keep together."""
+        part = self.take(rows)
+        repeats = self.groups is None and np.bincount(rows).max() > 1
+        return replace(part, groups=rows) if repeats else part
+
+    def by_name(self) -> dict[str, Any]:
+        """Each column's numbers, codes or bag of words."""
+        columns = (*self.schema.features, *self.schema.texts)
+        parts = (*self.numbers, *self.codes, *self.texts)
+        return {column.name: part for column, part in zip(columns, parts, strict=True)}
+
+    def rebuilt(self, schema: Schema, columns: Mapping[str, Any]) -> "Table":
+        """The same rows under another schema, whose columns are among `columns`."""
+        numbers, codes, texts = (
+            [columns[each.name] for each in kind]
+            for kind in (schema.numeric, schema.nominal, schema.texts)
+        )
+        return replace(
+            self,
+            schema=schema,
+            numbers=np.array(numbers, dtype=np.float64).reshape(len(numbers), self.n_rows),
+            codes=np.array(codes, dtype=np.int32).reshape(len(codes), self.n_rows),
+            texts=tuple(texts),
         )
 
     def followed_by(self, other: "Table") -> "Table":
@@ -77,6 +106,7 @@ class Table:
             codes=np.hstack([self.codes, other.codes]),
             labels=np.append(self.labels, other.labels),
             weights=np.append(self.weights, other.weights),
+            texts=tuple(a.followed_by(b) for a, b in zip(self.texts, other.texts, strict=True)),
         )
 
     def raw_columns(self) -> dict[str, Array]:
@@ -84,6 +114,8 @@ class Table:
         columns = dict(zip(self.schema.numeric, self.numbers, strict=True))
         for column, codes in zip(self.schema.nominal, self.codes, strict=True):
             columns[column] = np.array([*column.levels, None], dtype=object)[codes]
+        for column, bag in zip(self.schema.texts, self.texts, strict=True):
+            columns[column] = bag.cells.fill_null("").to_numpy()
         return {column.name: columns[column] for column in self.schema.used}
 
     def derived(self, compute: Callable[["Table"], Derived]) -> Derived:

@@ -6,16 +6,22 @@ import numpy as np
 
 from terazi.errors import Notice, counted, listing, quote
 from terazi.evaluation.comparison import Evaluation
+from terazi.models.deciding import text_notices
 
 
 def cautions(evaluation: Evaluation) -> list[Notice]:
-    checks = (_failures, _small_classes, _undefined_auc)
+    checks = (_failures, _text_left_out, _small_classes, _undefined_auc)
     return [notice for check in checks for notice in check(evaluation)]
 
 
 def _failures(evaluation: Evaluation) -> Iterator[Notice]:
     for name, failure in evaluation.failures.items():
         yield Notice("model-failed", f"{name} failed and is left out. {failure.message}")
+
+
+def _text_left_out(evaluation: Evaluation) -> Iterator[Notice]:
+    job = evaluation.job
+    yield from text_notices({name: job.learners[name] for name in evaluation.runs}, job.table)
 
 
 def _small_classes(evaluation: Evaluation) -> Iterator[Notice]:

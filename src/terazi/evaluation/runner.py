@@ -78,7 +78,7 @@ def _gathered(parts: list[_Part | Failure]) -> Run | Failure:
 
 
 def _subtracts(job: Job, name: str) -> bool:
-    single_rows = job.resampling.kind == "loo" and job.table.groups is None
+    single_rows = job.resampling.kind == "loo" and job.table.groups is None and not job.table.texts
     return single_rows and job.aim is None and isinstance(job.learners[name], Subtracting)
 
 

@@ -45,6 +45,7 @@ class Baseline(Subtracting):
 
     name = "baseline"
     complexity = 0
+    takes_text = True  # it ignores every column alike
 
     def learn(self, table: Table, rows: Ints, context: Context) -> ClassShares:
         return ClassShares(shares(table.class_weights(rows)))

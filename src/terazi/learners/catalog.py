@@ -12,12 +12,14 @@ _LEARNERS = {
     "cart": "tree.learners:CART",
     "rules": "rules.learner:Rules",
     "nb": "bayes.naive:NaiveBayes",
+    "tan": "bayes.networks:TAN",
+    "bayesnet": "bayes.networks:BayesNet",
     "knn": "neighbors.knn:KNN",
     "forest": "tree.forest:Forest",
 }
 BASELINE = "baseline"
 NAMES = tuple(_LEARNERS)
-LINE_UP = ("baseline", "c45", "rules", "nb", "knn", "forest")
+LINE_UP = ("baseline", "c45", "rules", "nb", "tan", "knn", "forest")
 
 
 def learner_class(name: str) -> type[Method]:

@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
+from msgspec import Meta
 
 from terazi.arrays import Floats, Ints
 from terazi.data.schema import Schema
@@ -80,6 +81,7 @@ class Learner(ABC):
     """Of two learners, the one of lower `complexity` gives the model that is easier to read."""
 
     complexity: int
+    takes_text = False
 
     @property
     @abstractmethod
@@ -98,6 +100,14 @@ class Method(Learner):
     name: ClassVar[str] = "any model"
 
     calibrate: Literal["sigmoid", "isotonic"] | None = None
+    discretize: Literal["mdl", "width", "frequency"] | None = None
+    bins: Annotated[int, Meta(ge=2, le=1000, description="a whole number from 2 to 1,000")] = 10
+    cuts: str | dict[str, list[float]] | None = None
+
+    @property
+    def binning(self) -> str | None:
+        """How numeric columns are cut before the method sees them, if they are."""
+        return self.discretize
 
     @property
     def kind(self) -> str:

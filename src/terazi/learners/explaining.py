@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
+
+import numpy as np
 
 from terazi.arrays import Floats
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.document import Block, Grid
 from terazi.metrics.decision import DecisionRule
+
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +27,11 @@ class View:
         """The decisions actually taken, which costs can turn from the likeliest class."""
         adjusted = probabilities if self.adjust is None else self.adjust(probabilities)
         return [int(label) for label in self.rule.decide(adjusted)]
+
+    def contest(self, chances: Floats) -> tuple[int, int]:
+        """One row's decision, and the likeliest other class."""
+        chosen = self.decide(chances[None])[0]
+        return chosen, int(np.argmax(np.where(np.arange(len(chances)) == chosen, -1, chances)))
 
     def by_class(self, values: Floats) -> dict[str, float]:
         return dict(zip(self.schema.classes, values.tolist(), strict=True))
@@ -39,17 +48,66 @@ class Explanation:
         return Explanation(self.blocks + other.blocks, self.facts | other.facts)
 
     @classmethod
-    def of_effects(cls, row: Table, effects: Floats, caption: str) -> "Explanation":
-        """One row's columns, by the size of the effect that each had."""
-        places = {column.name: index for index, column in enumerate(row.schema.features)}
-        named = dict(zip(places, effects.tolist(), strict=True))
-        lines = [
-            [name, row.cell(places[name], 0), f"{named[name]:+z.3f}"] for name in strongest(named)
+    def of_effects(
+        cls,
+        row: Table,
+        effects: Floats,
+        caption: str,
+        words: Mapping[tuple[str, str], float] | None = None,
+    ) -> "Explanation":
+        """One row's features, and its `words` by (column, word), by the size of their effects."""
+        cells = [(each.name, row.cell(index, 0)) for index, each in enumerate(row.schema.features)]
+        sizes = dict(zip(cells, effects.tolist(), strict=True)) | dict(words or {})
+        lines = [[*key, f"{sizes[key]:+z.3f}"] for key in strongest(sizes)]
+        facts = [
+            {"column": key[0], "value": key[1], "effect": sizes[key]}
+            for key in strongest(sizes, None)
         ]
         return cls(
-            [Grid(["column", "value", "effect"], lines, caption, labels=2)], {"effects": named}
+            [Grid(["column", "value", "effect"], lines, caption, labels=2)], {"effects": facts}
         )
 
+    @classmethod
+    def of_words(
+        cls, schema: Schema, vocabularies: list[list[str]], scores: list[Floats]
+    ) -> "Explanation":
+        """For each text column and class, the words with the highest `scores` [word, class]."""
+        found = {
+            column.name: {
+                label: [
+                    vocabulary[place]
+                    for place in np.argsort(-line, kind="stable")[:12]
+                    if line[place] > 0
+                ]
+                for label, line in zip(schema.classes, each.T, strict=True)
+            }
+            for column, vocabulary, each in zip(schema.texts, vocabularies, scores, strict=True)
+        }
+        blocks: list[Block] = [
+            Grid(
+                ["class", "words"],
+                [[label, " ".join(words)] for label, words in its.items()],
+                f"The words in {name} that speak most for each class:",
+                2,
+            )
+            for name, its in found.items()
+        ]
+        return cls(blocks, {"words": found})
 
-def strongest(sizes: Mapping[str, float], most: int = 15) -> list[str]:
+
+def word_lines(
+    row: Table, vocabularies: list[list[str]], lines: list[Floats]
+) -> dict[tuple[str, str], Floats]:
+    """For each (column, word) in the row, the word's line of figures times its count."""
+    found = {}
+    for column, bag, vocabulary, its in zip(
+        row.schema.texts, row.texts, vocabularies, lines, strict=True
+    ):
+        counts = bag.over(vocabulary, row.all_rows)
+        for place, count in zip(counts.indices, counts.data, strict=True):
+            found[column.name, vocabulary[place]] = its[place] * count
+    return found
+
+
+def strongest(sizes: Mapping[Key, float], most: int | None = 15) -> list[Key]:
     return sorted(sizes, key=lambda name: -abs(sizes[name]))[:most]

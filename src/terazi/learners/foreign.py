@@ -81,7 +81,7 @@ class Foreign(Learner):
                 f"{quote(repr(estimator))} is not a model: give a name such as 'c45',"
                 " or an instance of a scikit-learn classifier."
             )
-        self.estimator = estimator
+        self.estimator, self.takes_text = estimator, _reads_frames(estimator)
 
     @property
     def kind(self) -> str:
@@ -97,7 +97,7 @@ class Foreign(Learner):
             if name.endswith("random_state") and value is None
         ]
         estimator.set_params(**dict.fromkeys(unseeded, context.seed % 2**31))
-        means = None if _reads_frames(estimator) else known_moments(table.numbers[:, rows])[0]
+        means = None if self.takes_text else known_moments(table.numbers[:, rows])[0]
         model, weights = ForeignModel(estimator, means), table.weights[rows]
         step = f"{estimator.steps[-1][0]}__" if isinstance(estimator, Pipeline) else ""
         weighing = {f"{step}sample_weight": weights} if (weights != 1).any() else {}

@@ -65,4 +65,4 @@ def _expected(hint: Any) -> str:
         return "one of " + listing([str(part) for part in parts])
     if get_origin(hint) in (Union, types.UnionType):
         return ", or ".join(_expected(part) for part in parts if part is not types.NoneType)
-    return "true or false" if hint is bool else "text"
+    return {bool: "true or false", str: "text"}.get(hint, "the same as a list or a dict")

@@ -9,6 +9,7 @@ from terazi.learners.catalog import BASELINE, learner_class
 from terazi.learners.contract import Learner, Method
 from terazi.learners.settings import setting_name, setting_types, setting_value
 from terazi.learners.wrappers.calibrating import Calibrating
+from terazi.learners.wrappers.discretising import Discretising
 from terazi.learners.wrappers.tuning import Tuning
 
 MOST_CANDIDATES = 500
@@ -73,6 +74,8 @@ def _method(kind: type[Method], settings: dict[str, object]) -> Method:
 def _wrapped(method: Method) -> Learner:
     """The method inside the wrappers that its shared settings ask for."""
     learner: Learner = method
+    if method.binning or method.cuts:
+        learner = Discretising(learner, method.binning, method.bins, method.cuts or {})
     if method.calibrate:
         learner = Calibrating(learner, method.calibrate)
     return learner

@@ -1,5 +1,6 @@
 """Fitting a learner together with the rule by which it will decide."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from terazi.arrays import Ints
 from terazi.data.table import Table
+from terazi.errors import InputError, Notice, listing, quoted
 from terazi.learners.contract import Context, Fitted, Learner
 from terazi.learners.inner import held_out, inner_folds
 from terazi.metrics.curves import ThresholdCurve
@@ -21,10 +23,29 @@ class Aim:
     value: float
 
 
+def can_use(learner: Learner, table: Table) -> bool:
+    return learner.takes_text or bool(table.schema.features)
+
+
+def text_notices(learners: Mapping[str, Learner], table: Table) -> list[Notice]:
+    blind = [name for name, learner in learners.items() if not learner.takes_text]
+    if not blind or not table.texts:
+        return []
+    columns = quoted(column.name for column in table.schema.texts)
+    message = (
+        f"{listing(blind)} left out the text in {columns}. nb, logistic and perceptron use it."
+    )
+    return [Notice("text-left-out", message)]
+
+
 def fit_and_rule(
     learner: Learner, table: Table, rows: Ints, context: Context, aim: Aim | None
 ) -> tuple[Fitted, DecisionRule, dict[str, object]]:
     """The model, its rule, and all that was chosen for them from `rows`."""
+    if not can_use(learner, table):
+        raise InputError(
+            "The table has only text, which this model cannot use. Try nb or logistic."
+        )
     fitted = learner.learn(table, rows, context)
     positive = context.stakes.positive
     if aim is None or positive is None:

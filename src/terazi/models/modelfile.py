@@ -34,6 +34,8 @@ TYPES = {
     "forest": "tree.forest:Trees",
     "rule_list": "rules.model:RuleList",
     "naive_bayes": "bayes.naive:NaiveBayesModel",
+    "network": "bayes.networks:NetworkModel",
+    "discretised": "wrappers.discretising:Discretised",
     "neighbours": "neighbors.knn:Neighbourhood",
     "tuned": "wrappers.tuning:Tuned",
     "calibrated": "wrappers.calibrating:Calibrated",

@@ -1,10 +1,16 @@
+import json
+
 import numpy as np
 import polars as pl
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
 
-from tests.helpers import ask, fit, mixed, table_of
+import terazi
+from tests.helpers import TEXTBOOK, ask, fit, mixed, table_of
 
 
 def test_a_new_value_leaves_the_prior_which_is_never_smoothed():
@@ -51,3 +57,56 @@ def test_it_matches_weka_but_for_the_prior(name, tables, reference):
     expected = np.array(weka["naive_bayes_proba"])[:, order] * counts / (counts + 1)
     expected /= expected.sum(axis=1, keepdims=True)
     assert_allclose(fit("nb", table).probabilities(table, table.all_rows), expected, atol=1e-5)
+
+
+def worked(file, row):
+    model = terazi.train(TEXTBOOK / file, model="nb:smoothing=0")
+    return json.loads(model.explain([row], row=1, steps=True, format="json"))
+
+
+def test_the_textbook_s_worked_product():
+    row = {"age": "youth", "income": "medium", "student": "yes", "credit_rating": "fair"}
+    steps = worked("buys-computer.csv", row)["steps"]
+    assert steps["likelihood"] == pytest.approx({"yes": 0.044, "no": 0.019}, abs=5e-4)
+    assert steps["product"] == pytest.approx({"yes": 16 / 567, "no": 6 / 875})
+    assert steps["posterior"]["yes"] == pytest.approx(0.804505)
+
+
+def test_an_exact_tie_goes_to_the_commoner_class():
+    found = worked("shirt-size.csv", {"sex": "m", "weight_band": "w2", "height_band": "h3"})
+    assert found["steps"]["product"] == pytest.approx(
+        {"small": 1 / 40, "medium": 1 / 40, "large": 0}
+    )
+    assert found["prediction"] == "medium"
+
+
+def test_laplace_smoothing():
+    table = table_of({"x": ["p"] + ["q"] * 990 + ["r"] * 10, "y": ["b"] + ["a"] * 1000})
+    assert fit("nb", table).levels[0][:, 0] == pytest.approx(np.array([1, 991, 11]) / 1003)
+
+
+def test_text_is_multinomial_over_the_training_rows_words():
+    random = np.random.default_rng(0)
+    texts = [" ".join(f"w{n}" for n in random.integers(300, size=6)) for _ in range(80)]
+    table = table_of({"text": texts, "y": random.choice(list("abc"), 80)})
+    peer = make_pipeline(CountVectorizer(), MultinomialNB()).fit(texts[:60], table.labels[:60])
+    found = fit("nb", table, range(60)).probabilities(table, table.all_rows[60:])
+    assert_allclose(found, peer.predict_proba(texts[60:]))
+
+
+def test_words_match_in_any_case_and_script_and_explain_a_row(tmp_path):
+    texts = ["İYİ bir ürün", "çok iyi ürün", "HAYIR kötü ürün", "это очень плохо", "यह खराब है"]
+    terazi.train({"t": texts, "y": list("ppnnn")}, model="nb").save(tmp_path / "m")
+    model = terazi.load(tmp_path / "m")
+    assert model.predict({"t": ["İyi", "hayır", "ПЛОХО", "खराब", None]}).tolist() == list("pnnnn")
+    effects = json.loads(model.explain({"t": ["iyi ürün, unseen"]}, row=1, format="json"))[
+        "effects"
+    ]
+    assert [each["value"] for each in effects] == ["iyi", "ürün"]
+
+
+@pytest.mark.parametrize(
+    ("name", "least"), [("sms-spam.csv", 0.98), ("sentiment-sentences.csv", 0.8)]
+)
+def test_real_text_needs_no_options(name, least, tables):
+    assert terazi.compare(tables / name).to_dict()["verdict"]["expected_score"] >= least

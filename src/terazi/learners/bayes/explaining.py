@@ -1,5 +1,7 @@
 """Naive Bayes' tables, and the evidence in one row."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from terazi.arrays import Floats, softmax
@@ -33,27 +35,37 @@ def tables(
     return Explanation([grid], {"prior": view.by_class(prior), "columns": columns})
 
 
-def evidence(view: View, row: Table, prior: Floats, logs: Floats, steps: bool) -> Explanation:
-    """From the log likelihoods [column, class]."""
-    classes, joint = view.schema.classes, log_of(prior) + logs.sum(axis=0)
-    chosen = view.decide(softmax(joint)[None])[0]
-    rival = int(np.argmax(np.where(np.arange(len(joint)) == chosen, -np.inf, joint)))
-    caption = (
-        f"Each column's evidence for {classes[chosen]} against {classes[rival]}, as a log ratio;"
-        f" the prior's is {log_of(prior)[chosen] - log_of(prior)[rival]:+z.3f}:"
-    )
-    effects = logs[:, chosen] - logs[:, rival]
-    found = Explanation.of_effects(row, effects, caption)
-    return found + _product(view, row, prior, logs) if steps else found
+def telling_words(view: View, vocabularies: list[list[str]], words: list[Floats]) -> Explanation:
+    """By each word's share of how far a class's language is from the classes' mean."""
+    tellers = [each * (log_of(each) - log_of(each).mean(axis=1, keepdims=True)) for each in words]
+    return Explanation.of_words(view.schema, vocabularies, tellers)
 
 
-def _product(view: View, row: Table, prior: Floats, logs: Floats) -> Explanation:
+def evidence(
+    view: View,
+    row: Table,
+    joint: Floats,
+    logs: Floats,
+    how: str = "",
+    words: Mapping[tuple[str, str], Floats] | None = None,
+) -> Explanation:
+    """From the row's log joint probabilities, and the log likelihoods [feature, class]."""
+    chosen, rival = view.contest(softmax(joint))
+    classes = view.schema.classes
+    caption = f"The evidence for {classes[chosen]} against {classes[rival]}{how}, as log ratios:"
+    by_word = {key: each[chosen] - each[rival] for key, each in (words or {}).items()}
+    return Explanation.of_effects(row, logs[:, chosen] - logs[:, rival], caption, by_word)
+
+
+def product(view: View, row: Table, prior: Floats, logs: Floats) -> Explanation:
     likelihood = np.exp(logs.sum(axis=0))
     posterior = softmax(log_of(prior) + logs.sum(axis=0))
     lines = {
         f"P({column.name} = {row.cell(index, 0)} | class)": np.exp(logs[index])
         for index, column in enumerate(view.schema.features)
     }
+    for index, column in enumerate(view.schema.texts, len(lines)):
+        lines[f"P(the words of {column.name} | class)"] = np.exp(logs[index])
     results = {
         "likelihood": likelihood,
         "prior": prior,

@@ -1,7 +1,8 @@
-"""Naive Bayes over numeric and nominal columns together."""
+"""Naive Bayes over numeric, nominal and text columns together. Text is multinomial."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -11,18 +12,22 @@ from terazi.data.table import Table
 from terazi.learners.bayes import explaining, likelihoods
 from terazi.learners.checking import distributions, require, shaped
 from terazi.learners.contract import Context, Fitted, Subtracting
-from terazi.learners.explaining import Explanation, View
+from terazi.learners.explaining import Explanation, View, word_lines
 from terazi.learners.settings import Amount
 
 
 @dataclass(frozen=True, eq=False)
 class NaiveBayesModel(Fitted):
-    """`means` and `deviations` are [numeric column, class]; each of `levels` is [level, class]."""
+    """`means` and `deviations` are [numeric column, class]; each of `levels` is [level, class], and
+    each of `words` is [word, class].
+    """
 
     prior: Floats
     means: Floats
     deviations: Floats
     levels: list[Floats]
+    vocabularies: list[list[str]]
+    words: list[Floats]
 
     def evidence(self, table: Table, rows: Ints) -> Iterator[Floats]:
         """For each column, its log likelihoods [row, class]."""
@@ -32,18 +37,28 @@ class NaiveBayesModel(Fitted):
             # MISSING is -1, and so picks the appended line of zeros.
             logs = np.vstack([likelihoods.log_of(chances), np.zeros(len(self.prior))])
             yield logs.take(codes[rows], axis=0)
+        for bag, vocabulary, chances in zip(
+            table.texts, self.vocabularies, self.words, strict=True
+        ):
+            yield bag.over(vocabulary, rows) @ likelihoods.log_of(chances)
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         return _posterior(np.tile(self.prior, (len(rows), 1)), self.evidence(table, rows))
 
     def explain(self, view: View) -> Explanation:
-        return explaining.tables(view, self.prior, self.means, self.deviations, self.levels)
+        found = explaining.tables(view, self.prior, self.means, self.deviations, self.levels)
+        return found + explaining.telling_words(view, self.vocabularies, self.words)
 
     def explain_row(self, view: View, row: Table, steps: bool) -> Explanation:
         logs = np.array([each[0] for each in self.evidence(row, row.all_rows)]).reshape(
             -1, len(self.prior)
         )
-        return explaining.evidence(view, row, self.prior, logs, steps)
+        prior, size = likelihoods.log_of(self.prior), len(view.schema.features)
+        words = word_lines(
+            row, self.vocabularies, [likelihoods.log_of(each) for each in self.words]
+        )
+        found = explaining.evidence(view, row, prior + logs.sum(axis=0), logs[:size], words=words)
+        return found + explaining.product(view, row, self.prior, logs) if steps else found
 
     def check(self, schema: Schema) -> None:
         size = len(schema.classes)
@@ -53,6 +68,11 @@ class NaiveBayesModel(Fitted):
         require(len(self.levels) == len(schema.nominal), "a column has no table")
         for chances, count in zip(self.levels, schema.level_counts, strict=True):
             shaped(chances, count, size, low=0, high=1 + 1e-9)
+        require(
+            len(self.words) == len(self.vocabularies) == len(schema.texts), "a text has no table"
+        )
+        for chances, vocabulary in zip(self.words, self.vocabularies, strict=True):
+            shaped(chances, len(vocabulary), size, low=0, high=1 + 1e-9)
 
 
 def _posterior(prior: Floats, evidence: Iterator[Floats]) -> Floats:
@@ -68,8 +88,14 @@ class NaiveBayes(Subtracting):
 
     name = "nb"
     complexity = 30
+    takes_text = True
 
     smoothing: Amount = 1
+    numeric: Literal["normal", "binned"] = "normal"
+
+    @property
+    def binning(self) -> str | None:
+        return self.discretize or ("mdl" if self.numeric == "binned" else None)
 
     def learn(self, table: Table, rows: Ints, context: Context) -> NaiveBayesModel:
         labels, weights = table.labels[rows], table.weights[rows]
@@ -84,7 +110,14 @@ class NaiveBayes(Subtracting):
             counts = cross_counts(codes[rows], labels, weights, (n_levels, table.n_classes))
             totals = counts.sum(axis=0)
             levels.append(likelihoods.level_likelihoods(counts, totals, n_levels, self.smoothing))
-        return NaiveBayesModel(shares(table.class_weights(rows)), means, deviations, levels)
+        vocabularies, words = [bag.vocabulary(rows) for bag in table.texts], []
+        for bag, vocabulary in zip(table.texts, vocabularies, strict=True):
+            counts = bag.over(vocabulary, rows).T @ (
+                np.eye(table.n_classes)[labels] * weights[:, None]
+            )
+            words.append(shares(counts.T + self.smoothing).T)
+        prior = shares(table.class_weights(rows))
+        return NaiveBayesModel(prior, means, deviations, levels, vocabularies, words)
 
     def leave_one_out(self, table: Table, context: Context) -> Floats:
         own = np.eye(table.n_classes)[table.labels] * table.weights[:, None]

@@ -110,6 +110,10 @@ class Tree(Fitted):
             f"A tree of {counted(leaves, 'leaf', 'leaves')}, {counted(depth, 'level')} deep. Each"
             f" leaf gives its decision and its training rows. {BLANKS}"
         )
+        if (
+            (decisions != self.counts.argmax(axis=1)) & (self.sizes > 0) & (tree.n_children == 0)
+        ).any():
+            first += " Costs, smoothing or a tie turn some leaves from their largest class."
         facts = {"leaves": leaves, "size": len(nodes), "depth": depth, "root": root, "nodes": nodes}
         return Explanation([first, Lines(lines or [f"always {outcomes[0]}"])], facts)
 

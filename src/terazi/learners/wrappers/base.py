@@ -1,7 +1,7 @@
 """What wrappers share: they pass most questions on to what they wrap."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from terazi.arrays import Floats, Ints
 from terazi.data.schema import Schema
@@ -14,6 +14,7 @@ from terazi.learners.explaining import Explanation, View
 class Wrapper(Learner):
     def __init__(self, learner: Learner) -> None:
         self.learner, self.complexity = learner, learner.complexity + 1
+        self.takes_text = learner.takes_text
 
     @property
     def kind(self) -> str:
@@ -28,20 +29,24 @@ class Wrapped(Fitted):
     def preface(self, view: View) -> Explanation:
         """What the wrapper did."""
 
+    def inner_schema(self, schema: Schema) -> Schema:
+        return schema
+
     def inner_table(self, table: Table) -> Table:
         return table
 
     def inner_view(self, view: View) -> View:
-        return view
+        return replace(view, schema=self.inner_schema(view.schema))
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
-        return self.model.probabilities(table, rows)
+        part = self.inner_table(table.take(rows))
+        return self.model.probabilities(part, part.all_rows)
 
     def choices(self) -> dict[str, object]:
         return self.model.choices()
 
     def check(self, schema: Schema) -> None:
-        self.model.check(schema)
+        self.model.check(self.inner_schema(schema))
 
     def explain(self, view: View) -> Explanation:
         return self.preface(view) + self.model.explain(self.inner_view(view))

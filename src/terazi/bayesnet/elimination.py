@@ -1,0 +1,56 @@
+"""Choosing the order in which variables are summed out, which decides the cost of inference."""
+
+import heapq
+import math
+from collections.abc import Callable, Sequence
+
+from terazi.bayesnet.graph import Parents, moral_graph
+
+Graph = dict[int, set[int]]
+HOPELESS_DEGREE = 40
+
+
+def cliques(parents: Parents, sizes: Sequence[int]) -> list[tuple[int, ...]]:
+    """Each variable in its turn, then its neighbours at that moment, in their order.
+
+    Neither greedy rule always wins, so the cheaper result is taken.
+    """
+
+    def weight(graph: Graph, variable: int) -> tuple[float, ...]:
+        return (math.prod(sizes[other] for other in (variable, *graph[variable])),)
+
+    def fill(graph: Graph, variable: int) -> tuple[float, ...]:
+        near = graph[variable]
+        return sum(len(near - graph[other]) - 1 for other in near), *weight(graph, variable)
+
+    # A variable with one state ties nothing together.
+    families = [[each for each in its if sizes[each] > 1] for its in parents]
+    orders = [_eliminate(moral_graph(families, range(len(sizes))), rule) for rule in (fill, weight)]
+    return min(orders, key=lambda order: sum(math.prod(sizes[v] for v in each) for each in order))
+
+
+def _eliminate(
+    graph: Graph, rule: Callable[[Graph, int], tuple[float, ...]]
+) -> list[tuple[int, ...]]:
+    def cost(variable: int) -> tuple[float, ...]:
+        degree = len(graph[variable])
+        return (math.inf, degree) if degree > HOPELESS_DEGREE else rule(graph, variable)
+
+    costs = {variable: cost(variable) for variable in graph}
+    heap, found = sorted((each, variable) for variable, each in costs.items()), {}
+    while heap:
+        its_cost, variable = heapq.heappop(heap)
+        if variable in found or its_cost != costs[variable]:
+            continue
+        near = found[variable] = graph.pop(variable)
+        changed = set(near)
+        for other in near:
+            graph[other].discard(variable)
+            if new := near - graph[other] - {other}:
+                graph[other] |= new
+                changed |= graph[other]
+        for other in changed:
+            costs[other] = cost(other)
+            heapq.heappush(heap, (costs[other], other))
+    turn = {variable: index for index, variable in enumerate(found)}
+    return [(variable, *sorted(near, key=turn.__getitem__)) for variable, near in found.items()]

@@ -1,0 +1,1 @@
+"""One module a file format. Readers give definitions; `Network` checks them."""

@@ -1,0 +1,96 @@
+"""The Bayesian Interchange Format."""
+
+import re
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from terazi.bayesnet.formats.definitions import Definitions
+from terazi.bayesnet.formats.grammars import parse, words
+from terazi.bayesnet.network import Network
+from terazi.errors import InputError, quote
+
+GRAMMAR = r"""
+start: (network | variable | probability)*
+network: "network" WORD* "{" _PROPERTY* "}"
+variable: "variable" WORD "{" _PROPERTY* "type" "discrete" "[" WORD "]" states ";"? _PROPERTY* "}"
+states: "{" (WORD ","?)* "}"
+probability: "probability" "(" WORD "|"? (WORD ","?)* ")" "{" _entry* "}"
+_entry: table | default | row | _PROPERTY
+table: "table" (WORD ","?)* ";"
+default: "default" (WORD ","?)* ";"
+row: "(" case ")" (WORD ","?)* ";"
+case: (WORD ","?)+
+_PROPERTY.2: /property\s("[^"]*"|[^;"])*;/
+WORD: /"[^"]*"|((?!\/\/|\/\*)[^\s,;|(){}\[\]"])+/
+%ignore /\s+|\/\/[^\n]*|\/\*(.|\n)*?\*\//
+"""
+
+
+def read_bif(text: str, found: Definitions) -> None:
+    blocks = parse(GRAMMAR, text, found).children
+    for block in sorted(blocks, key=lambda block: block.data == "probability"):
+        names, line = words(block), block.meta.line
+        if block.data == "network":
+            found.name = " ".join(names) or found.name
+        elif block.data == "probability":
+            _add_table(block, found)
+        else:
+            states = words(block.children[-1])
+            if names[1] != str(len(states)):
+                raise found.fault(
+                    line, f"{quote(names[0])} has {len(states)} states, not {names[1]}."
+                )
+            found.add_variable(names[0], states, line)
+
+
+def _add_table(block: Any, found: Definitions) -> None:
+    name, *parents = words(block)
+    table: Any = {}
+    places: dict[tuple[str, ...], str] = {}
+    default = None
+    for entry in block.children[1 + len(parents) :]:
+        line = entry.meta.line
+        values = found.numbers(words(entry), line)
+        case = tuple(words(entry.children[0])) if entry.data == "row" else ()
+        if not isinstance(table, dict) or case in table or (entry.data == "table" and table):
+            raise found.fault(line, f"the table of {quote(name)} already has this row.")
+        if entry.data == "default":
+            default = values
+        elif entry.data == "row":
+            table[case], places[case] = values, found.place(line)
+        else:  # in a flat table the variable's own states change slowest
+            size = found.size_of(name)
+            table = values if len(values) % size else np.reshape(values, (size, -1)).T
+    found.add_table(name, parents, table, block.meta.line, row_places=places, default=default)
+
+
+def bif_text(network: Network) -> str:
+    nodes, lines = network.nodes, [f"network {_word(network.name)} {{", "}"]
+    for name, node in nodes.items():
+        states = ", ".join(map(_word, node.states))
+        lines += [
+            f"variable {_word(name)} {{",
+            f"  type discrete [ {len(node.states)} ] {{ {states} }};",
+            "}",
+        ]
+    for name, node in nodes.items():
+        given = " | " + ", ".join(map(_word, node.parents)) if node.parents else ""
+        lines.append(f"probability ( {_word(name)}{given} ) {{")
+        cases = product(*(nodes[parent].states for parent in node.parents))
+        for case, row in zip(cases, node.table.reshape(-1, len(node.states)), strict=True):
+            start = f"({', '.join(map(_word, case))})" if case else "table"
+            lines.append(
+                f"  {start}"
+                f" {', '.join(np.format_float_positional(each, trim='0') for each in row)};"
+            )
+        lines.append("}")
+    return "\n".join(lines) + "\n"
+
+
+def _word(text: str) -> str:
+    if '"' in text:
+        raise InputError(f"BIF cannot hold the quote in {quote(text)}. Save as .xml instead.")
+    plain = re.fullmatch(r"[^\s,;|(){}\[\]]+", text) and not re.search(r"//|/\*|^property$", text)
+    return text if plain else f'"{text}"'

@@ -1,0 +1,69 @@
+"""A plain table of joint probabilities."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from terazi.arrays import MISSING, Ints, shares
+from terazi.bayesnet.network import SUM_TOLERANCE
+from terazi.bayesnet.variables import Given, Names, Variables, impossible
+from terazi.errors import InputError
+from terazi.metrics.labels import numbers
+
+
+class JointTable:
+    """One probability for each combination of `states`, with the last variable changing fastest."""
+
+    def __init__(self, states: Mapping[str, Sequence[Any]], probabilities: ArrayLike) -> None:
+        self._variables, values = Variables(states), numbers(probabilities, "The probabilities")
+        shape = [len(each) for each in self._variables.states]
+        if values.size != math.prod(shape):
+            raise InputError(
+                f"The table needs {math.prod(shape):,} probabilities, not {values.size:,}."
+            )
+        if values.min() < 0 or abs(values.sum() - 1) > SUM_TOLERANCE:
+            raise InputError(
+                f"Probabilities are 0 or more and sum to 1; these sum to {values.sum():g}."
+            )
+        self._table = values.reshape(shape) / values.sum()
+
+    def _mass(self, evidence: Ints | None) -> float:
+        if evidence is None:
+            return 0.0
+        return float(
+            self._table[*(slice(None) if each == MISSING else each for each in evidence)].sum()
+        )
+
+    def probability(self, event: Mapping[str, Any], given: Given = None) -> float:
+        """P(event | given), each being {variable: state}."""
+        if not (condition := self._mass(self._variables.evidence(given))):
+            raise impossible(given)
+        return self._mass(self._variables.both(event, given)) / condition
+
+    def query(
+        self, targets: Names | None = None, given: Given = None
+    ) -> dict[str, dict[str, float]]:
+        """Each target's distribution, as {variable: {state: probability}}."""
+        known, wanted = self._variables, self._variables.numbers(targets)
+        found = [
+            [self.probability({known.names[v]: s}, given) for s in known.states[v]] for v in wanted
+        ]
+        return known.named(wanted, found)
+
+    def independent(self, first: Names, second: Names, given: Names = ()) -> bool:
+        """Whether the two are independent in every state of the variables `given`."""
+        c = self._variables.numbers(given)
+        a, b = (
+            [v for v in self._variables.numbers(names) if v not in c] for names in (first, second)
+        )
+        if {*a} & {*b}:
+            return False
+        kept = np.einsum(self._table, range(self._table.ndim), [*c, *a, *b])
+        sizes = [math.prod(self._table.shape[v] for v in part) for part in (c, a, b)]
+        cases = kept.reshape(sizes[0], -1)
+        joint = shares(cases[cases.any(axis=1)]).reshape(-1, *sizes[1:])
+        product = joint.sum(axis=2, keepdims=True) * joint.sum(axis=1, keepdims=True)
+        return bool(np.allclose(joint, product, rtol=1e-9, atol=1e-12))

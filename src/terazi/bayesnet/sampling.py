@@ -1,0 +1,51 @@
+"""Forward sampling, and likelihood weighting."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from terazi.arrays import MISSING, Floats, Ints, totals
+from terazi.bayesnet.graph import Parents
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Posteriors from sampling, with their standard errors, as {variable: {state: figure}}.
+
+    With fewer than some hundreds of `effective_samples`, the errors themselves are unreliable.
+    """
+
+    posteriors: dict[str, dict[str, float]]
+    errors: dict[str, dict[str, float]]
+    p_evidence: float
+    effective_samples: float
+
+
+def draw(
+    parents: Parents,
+    tables: Sequence[Floats],
+    order: Sequence[int],
+    evidence: Ints,
+    size: int,
+    seed: int,
+) -> tuple[Ints, Floats]:
+    """States [variable, sample] with the evidence held fixed, and each sample's log weight."""
+    random = np.random.default_rng(seed)
+    states, logs = np.empty((len(tables), size), dtype=np.int32), np.zeros(size)
+    for variable in order:
+        chances = tables[variable][*(states[each] for each in parents[variable])]
+        if evidence[variable] == MISSING:
+            edges = chances.cumsum(axis=-1)
+            states[variable] = (edges <= random.random((size, 1)) * edges[..., -1:]).sum(axis=1)
+        else:
+            states[variable] = evidence[variable]
+            with np.errstate(divide="ignore"):
+                logs += np.log(chances[..., evidence[variable]])
+    return states, logs
+
+
+def weighted_shares(states: Ints, weights: Floats, size: int) -> tuple[Floats, Floats]:
+    """Each state's share of `weights`, which sum to 1, and its standard error."""
+    found, squares = totals(states, weights, size), totals(states, weights**2, size)
+    return found, np.sqrt(squares * (1 - found) ** 2 + (squares.sum() - squares) * found**2)

@@ -1,0 +1,66 @@
+"""Variables and their states by name, as networks and joint tables share them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from terazi.arrays import MISSING, Ints
+from terazi.errors import InputError, listing, locate, quote
+
+Names = str | Iterable[str]
+Given = Mapping[str, Any] | None
+
+
+class Variables:
+    def __init__(self, states: Mapping[str, Sequence[Any]]) -> None:
+        self.names = [str(name) for name in states]
+        self.states = [tuple(map(str, each)) for each in states.values()]
+        self._numbers = {name: number for number, name in enumerate(self.names)}
+        if not self.names:
+            raise InputError("There is no variable.")
+        for name, each in zip(self.names, self.states, strict=True):
+            if not each or len(set(each)) < len(each):
+                raise InputError(f"{quote(name)} needs states, each with a name of its own.")
+
+    def number(self, name: str) -> int:
+        known = self._numbers.get(name)
+        return locate(name, self.names, "There is no variable") if known is None else known
+
+    def numbers(self, names: Names | None) -> list[int]:
+        """None means all."""
+        if names is None:
+            return list(range(len(self.names)))
+        return [self.number(name) for name in ([names] if isinstance(names, str) else names)]
+
+    def state(self, variable: int, state: Any) -> int:
+        states = self.states[variable]
+        if state in states:
+            return states.index(state)
+        return locate(state, states, f"{quote(self.names[variable])} has no state")
+
+    def evidence(self, given: Given) -> Ints:
+        evidence = np.full(len(self.names), MISSING, dtype=np.int32)
+        for name, state in (given or {}).items():
+            variable = self.number(name)
+            evidence[variable] = self.state(variable, state)
+        return evidence
+
+    def both(self, first: Given, second: Given) -> Ints | None:
+        """The two together, or None if they contradict each other."""
+        one, other = self.evidence(first), self.evidence(second)
+        clash = (one != other) & (one != MISSING) & (other != MISSING)
+        return None if clash.any() else np.maximum(one, other)
+
+    def named(
+        self, variables: Iterable[int], values: Iterable[Iterable[float]]
+    ) -> dict[str, dict[str, float]]:
+        return {
+            self.names[variable]: dict(zip(self.states[variable], each, strict=True))
+            for variable, each in zip(variables, values, strict=True)
+        }
+
+
+def impossible(given: Given) -> InputError:
+    said = listing([f"{name}={state}" for name, state in (given or {}).items()])
+    return InputError(f"The evidence {said} is impossible: its probability is 0.")

@@ -1,0 +1,40 @@
+"""Numbers as bands between cut points. A band includes its upper end."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from terazi.arrays import MISSING, Floats, Ints, midpoints, totals
+from terazi.data.schema import Column
+
+
+def band_codes(values: Floats, cuts: Floats) -> Ints:
+    return np.where(np.isnan(values), MISSING, cuts.searchsorted(values)).astype(np.int32)
+
+
+def band_names(column: Column, cuts: Floats) -> tuple[str, ...]:
+    ends = [column.spell(cut) for cut in cuts]
+    if not ends:
+        return ("any",)
+    return (f"<={ends[0]}", *(f"({low}, {high}]" for low, high in pairwise(ends)), f">{ends[-1]}")
+
+
+def equal_width(values: Floats, bins: int) -> Floats:
+    known = values[~np.isnan(values)]
+    if not len(known) or not np.ptp(known):
+        return np.empty(0)
+    cuts, doubt = np.linspace(known.min(), known.max(), bins + 1)[1:-1], np.ptp(known) / bins / 10
+    return np.unique(midpoints(cuts - doubt, cuts + doubt))
+
+
+def equal_frequency(values: Floats, weights: Floats, bins: int) -> Floats:
+    """Equal values stay together, so there may be fewer bands than asked for."""
+    known = ~np.isnan(values)
+    distinct, place = np.unique(values[known], return_inverse=True)
+    if len(distinct) < 2:
+        return np.empty(0)
+    running = np.cumsum(totals(place, weights[known]))
+    # The gap whose running weight is nearest to each quantile.
+    halfway = (running[:-2] + running[1:-1]) / 2
+    gaps = np.unique(halfway.searchsorted(running[-1] * np.arange(1, bins) / bins))
+    return midpoints(distinct[gaps], distinct[gaps + 1])

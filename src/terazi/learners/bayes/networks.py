@@ -1,0 +1,201 @@
+"""Bayesian networks as classifiers. A blank is summed over, not guessed."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import special
+
+from terazi.arrays import MISSING, Floats, Ints, shares, softmax
+from terazi.bayesnet.counting import Observations
+from terazi.bayesnet.files import read
+from terazi.bayesnet.graph import parents_first
+from terazi.bayesnet.junction import JunctionTree
+from terazi.bayesnet.learning import parents_from
+from terazi.bayesnet.search import MOST_FAMILY_CELLS, Score, Search
+from terazi.data.schema import Schema
+from terazi.data.table import Table
+from terazi.document import Diagram, Grid
+from terazi.learners.bayes.explaining import evidence
+from terazi.learners.bayes.likelihoods import log_of
+from terazi.learners.checking import distributions, require
+from terazi.learners.contract import Context, Fitted, Method
+from terazi.learners.explaining import Explanation, View
+from terazi.learners.settings import Count, Positive
+
+
+def _names(schema: Schema) -> list[str]:
+    return [*(column.name for column in schema.nominal), schema.target]
+
+
+def _sizes(schema: Schema) -> list[int]:
+    return [*(max(count, 1) for count in schema.level_counts), len(schema.classes)]
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkModel(Fitted):
+    """The variables are the nominal columns, then the class."""
+
+    parents: list[list[int]]
+    tables: list[Floats]
+
+    @cached_property
+    def _tree(self) -> JunctionTree:
+        return JunctionTree(self.parents, self.tables)
+
+    def _logs(self, variable: int, codes: Ints) -> Floats:
+        """[row, class]: the log of one table's entry, for rows without blanks."""
+        family, label = [*self.parents[variable], variable], len(codes)
+        table = np.moveaxis(log_of(self.tables[variable]), family.index(label), -1)
+        return np.asarray(table[*(codes[each] for each in family if each != label)])
+
+    def _posteriors(self, codes: Ints) -> Floats:
+        label, holed = len(codes), (codes == MISSING).any(axis=0)
+        logs = np.zeros((codes.shape[1], self.tables[label].shape[-1]))
+        for variable, parents in enumerate(self.parents):
+            if label in (variable, *parents):
+                logs += self._logs(variable, codes)
+        result = softmax(logs)
+        if holed.any():
+            given = np.vstack([codes[:, holed], np.full(holed.sum(), MISSING, dtype=np.int32)])
+            found = self._tree.posteriors(np.ascontiguousarray(given.T), only=label)[1]
+            result[holed] = shares(np.nan_to_num(found))
+        return result
+
+    def probabilities(self, table: Table, rows: Ints) -> Floats:
+        return self._posteriors(table.codes.take(rows, axis=1))
+
+    def explain(self, view: View) -> Explanation:
+        names = _names(view.schema)
+        rows = [
+            [name, ", ".join(names[each] for each in its)]
+            for name, its in zip(names, self.parents, strict=True)
+        ]
+        arcs = [
+            [names[parent], names[child]]
+            for child, its in enumerate(self.parents)
+            for parent in its
+        ]
+        grid = Grid(["variable", "depends on"], rows, "A Bayesian network:", labels=2)
+        return Explanation([grid], {"arcs": arcs})
+
+    def explain_row(self, view: View, row: Table, steps: bool) -> Explanation:
+        """A column's evidence is what the odds would lose if it were blank."""
+        size = len(row.codes)
+        cases = np.hstack([np.where(np.eye(size, dtype=bool), MISSING, row.codes), row.codes])
+        found = log_of(self._posteriors(cases.astype(np.int32)))
+        return evidence(view, row, found[-1], found[-1] - found[:-1], ", given all the others")
+
+    def diagram(self, view: View, most_nodes: int | None = None) -> Diagram:
+        """Arcs from the class to every column would hide the rest, and so are said instead."""
+        names, label = _names(view.schema), len(self.parents) - 1
+        everywhere = label > 6 and all(label in its for its in self.parents[:-1])
+        nodes: dict[int, tuple[list[str], int | None]] = {
+            v: ([name], None) for v, name in enumerate(names)
+        }
+        nodes[label] = ([names[label], *["is a parent of every column"] * everywhere], 0)
+        arcs = [(parent, child, "") for child, its in enumerate(self.parents) for parent in its]
+        return Diagram(nodes, [arc for arc in arcs if not everywhere or arc[0] != label])
+
+    def check(self, schema: Schema) -> None:
+        sizes = _sizes(schema)
+        require(
+            len(self.parents) == len(self.tables) == len(sizes) and not schema.numeric,
+            "a table is missing",
+        )
+        for variable, parents in enumerate(self.parents):
+            require(len({*parents} & {*range(len(sizes))}) == len(parents), "no such parent")
+            distributions(self.tables[variable], *(sizes[each] for each in (*parents, variable)))
+        parents_first(self.parents, _names(schema))
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class NetworkMethod(Method):
+    """Tables count the rows in which a family is known, plus `smoothing`."""
+
+    smoothing: Positive = 0.5
+
+    @property
+    def binning(self) -> str:
+        return self.discretize or "mdl"
+
+    @abstractmethod
+    def _structure(self, data: Observations, schema: Schema) -> list[list[int]]: ...
+
+    def learn(self, table: Table, rows: Ints, context: Context) -> NetworkModel:
+        codes = np.vstack([table.codes.take(rows, axis=1), table.labels[rows]])
+        data = Observations(codes, _sizes(table.schema), table.weights[rows])
+        parents = self._structure(data, table.schema)
+        tables = data.tables(parents, self.smoothing)
+        present = table.class_weights(rows)
+        tables[-1] = shares(tables[-1] * (present > 0) if parents[-1] else present)
+        return NetworkModel(parents, tables)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class TAN(NetworkMethod):
+    """Tree-augmented naive Bayes: each column depends on the class and on at most one other."""
+
+    name = "tan"
+    complexity = 40
+
+    def _structure(self, data: Observations, schema: Schema) -> list[list[int]]:
+        """Prim's spanning forest of the links that raise the rows' marginal likelihood."""
+        label = len(data.sizes) - 1
+        parents, gains = [[label] for _ in range(label)], np.zeros((label, label))
+        varied = [v for v in range(label) if data.sizes[v] > 1]
+        for place, first in enumerate(varied):
+            for second in varied[:place]:
+                if data.sizes[first] * data.sizes[second] * data.sizes[label] <= MOST_FAMILY_CELLS:
+                    gains[first, second] = gains[second, first] = self._gain(
+                        data.counts([label, first, second])
+                    )
+        best, nearest, waiting = np.zeros(label), np.full(label, -1), np.ones(label, dtype=bool)
+        for _ in range(label):
+            chosen = int(np.argmax(np.where(waiting, best.round(9), -1)))
+            waiting[chosen] = False
+            parents[chosen] += [int(nearest[chosen])] if best[chosen] > 0 else []
+            closer = waiting & (gains[chosen] > best)
+            best[closer], nearest[closer] = gains[chosen, closer], chosen
+        return [*parents, []]
+
+    def _gain(self, counts: Floats) -> float:
+        """From counts [class, first, second]; the mean over the link's two directions."""
+        cells = special.gammaln(counts + self.smoothing).sum() - counts.size * special.gammaln(
+            self.smoothing
+        )
+        total, by_class = 2 * cells, counts.sum(axis=(1, 2))
+        for own, other in ((1, 2), (2, 1)):
+            alone, spread = counts.sum(axis=own), self.smoothing * counts.shape[own]
+            total -= (special.gammaln(alone + spread) - special.gammaln(spread)).sum()
+            total -= (
+                special.gammaln(alone + self.smoothing) - special.gammaln(self.smoothing)
+            ).sum()
+            spread = self.smoothing * counts.shape[other]
+            total += (special.gammaln(by_class + spread) - special.gammaln(spread)).sum()
+        return float(total / 2)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class BayesNet(NetworkMethod):
+    """A network in which the class is a parent of every column, and search adds the other arcs.
+
+    `arcs`, as "a->b+c->b", or the network in `file`, gives the whole structure instead.
+    """
+
+    name = "bayesnet"
+    complexity = 45
+
+    max_parents: Count = 3
+    search: Score = "bic"
+    arcs: str | list[tuple[str, str]] | None = None
+    file: str | None = None
+
+    def _structure(self, data: Observations, schema: Schema) -> list[list[int]]:
+        arcs = read(self.file).arcs if self.file else self.arcs
+        if arcs is not None:
+            return parents_from(arcs.split("+") if isinstance(arcs, str) else arcs, _names(schema))
+        label = len(data.sizes) - 1
+        search = Search(data, self.search, self.max_parents, [*[[label]] * label, []])
+        return search.best_parents([label, *range(label)])

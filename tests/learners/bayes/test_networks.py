@@ -1,0 +1,24 @@
+import json
+
+import polars as pl
+import pytest
+
+import terazi
+from tests.helpers import TEXTBOOK
+
+
+@pytest.mark.parametrize("spec", ["tan", "bayesnet"])
+def test_it_learns_xor_which_naive_bayes_cannot(spec):
+    columns = {"p": list("xxyy") * 20, "q": list("xyxy") * 20, "kind": list("abba") * 20}
+    assert terazi.train(columns, model=spec).predict(columns).tolist() == columns["kind"]
+
+
+def test_a_blank_is_summed_over_as_the_network_itself_would():
+    network = terazi.bayesnet.read(TEXTBOOK / "abcd.bif")
+    model = terazi.train(
+        network.sample(30_000), "A", model=f"bayesnet:file={TEXTBOOK / 'abcd.bif'}"
+    )
+    assert json.loads(model.explain(format="json"))["arcs"] == [["A", "B"], ["B", "C"], ["B", "D"]]
+    row = pl.DataFrame({"B": [None], "C": ["true"], "D": ["true"]})
+    expected = network.query("A", {"C": "true", "D": "true"})["A"]["true"]
+    assert model.predict_proba(row)[0, 1] == pytest.approx(expected, abs=0.01)
