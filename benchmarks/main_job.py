@@ -18,7 +18,7 @@ from benchmarks.harness import (
 )
 from terazi.data.schemes import resample
 
-PEERS = {"c45": "tree", "nb": "nb", "knn:k=5": "knn"}
+PEERS = {"c45": "tree", "nb": "nb", "knn:k=5": "knn", "mlp:hidden=32": "mlp"}
 
 
 def against_the_script(name, specs):
@@ -39,6 +39,7 @@ def against_the_script(name, specs):
 
 def run():
     against_the_script("adult.csv.gz", list(PEERS))
+    against_the_script("letter.csv.gz", list(PEERS))
 
 
 if __name__ == "__main__":

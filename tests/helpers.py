@@ -18,6 +18,9 @@ VARIANTS = [
     "c45:pruning=reduced_error,calibrate=sigmoid",
     "knn:k=3/7,distance=cosine,vote=inverse",
     "id3:discretize=frequency,bins=4,min_leaf=5",
+    "nb:select=genetic,select_population=6,select_generations=2",
+    "cbr:condense=true",
+    "mlp:hidden=8x5,activation=tanh,loss=squared_error,optimizer=sgd",
     "nb:smoothing=0,calibrate=isotonic",
 ]
 SPECS = [*(name.replace("forest", "forest:trees=9") for name in NAMES), *VARIANTS]

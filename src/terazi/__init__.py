@@ -8,19 +8,56 @@ from terazi.errors import InputError
 
 if TYPE_CHECKING:
     from terazi import bayesnet, metrics
+    from terazi.api.casebase import Case, CaseBase
     from terazi.api.comparing import Comparison, compare
     from terazi.api.describing import Description, describe
     from terazi.api.model import Model, load, train
     from terazi.api.ranking import Ranking, rank
     from terazi.api.scoring import Scores, score
+    from terazi.estimators import (
+        BaselineClassifier,
+        BayesNetClassifier,
+        C45Classifier,
+        CARTClassifier,
+        CaseBasedClassifier,
+        ForestClassifier,
+        GeneticRulesClassifier,
+        ID3Classifier,
+        KNNClassifier,
+        KNNRegressor,
+        LogisticClassifier,
+        NaiveBayesClassifier,
+        NeuralNetClassifier,
+        PerceptronClassifier,
+        RulesClassifier,
+        TANClassifier,
+    )
 
 __all__ = [
+    "BaselineClassifier",
+    "BayesNetClassifier",
+    "C45Classifier",
+    "CARTClassifier",
+    "Case",
+    "CaseBase",
+    "CaseBasedClassifier",
     "Comparison",
     "Description",
+    "ForestClassifier",
+    "GeneticRulesClassifier",
+    "ID3Classifier",
     "InputError",
+    "KNNClassifier",
+    "KNNRegressor",
+    "LogisticClassifier",
     "Model",
+    "NaiveBayesClassifier",
+    "NeuralNetClassifier",
+    "PerceptronClassifier",
     "Ranking",
+    "RulesClassifier",
     "Scores",
+    "TANClassifier",
     "__version__",
     "bayesnet",
     "compare",
@@ -34,6 +71,8 @@ __all__ = [
 
 # Loaded on first use, so that `terazi --help` imports neither Numba nor Polars.
 _HOMES = {
+    "estimators": tuple(name for name in __all__ if name.endswith(("Classifier", "Regressor"))),
+    "api.casebase": ("Case", "CaseBase"),
     "api.comparing": ("Comparison", "compare"),
     "api.describing": ("Description", "describe"),
     "api.model": ("Model", "load", "train"),

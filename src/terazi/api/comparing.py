@@ -19,6 +19,7 @@ from terazi.errors import InputError, Notice, within
 from terazi.evaluation.cautions import cautions
 from terazi.evaluation.comparison import Evaluation, evaluate
 from terazi.evaluation.cost_range import CostRange, cost_range
+from terazi.evaluation.importance import Importance, across_folds
 from terazi.evaluation.learning_curves import Point
 from terazi.evaluation.learning_curves import learning_curves as compute_curves
 from terazi.evaluation.results import comparison_entries
@@ -34,9 +35,14 @@ class Comparison(Result):
     """The result of `terazi.compare`. Print it, or take its figures from `to_dict`."""
 
     def __init__(
-        self, reading: Reading, evaluation: Evaluation, curves: dict[str, list[Point]]
+        self,
+        reading: Reading,
+        evaluation: Evaluation,
+        curves: dict[str, list[Point]],
+        importance: list[Importance],
     ) -> None:
         self._reading, self._evaluation, self._curves = reading, evaluation, curves
+        self._importance = importance
 
     @cached_property
     def _cautions(self) -> list[Notice]:
@@ -84,10 +90,13 @@ class Comparison(Result):
             model["learning_curve"] = [
                 asdict(point) for point in self._curves.get(model["name"], [])
             ]
+        entries["importance"] = [asdict(each) for each in self._importance]
         return {"data": self._reading.to_dict(self._evaluation.judge.stakes.positive), **entries}
 
     def _blocks(self) -> list[Block]:
-        return comparison_blocks(self._reading, self._evaluation, self._cost_range, self._curves)
+        return comparison_blocks(
+            self._reading, self._evaluation, self._cost_range, self._curves, self._importance
+        )
 
 
 def compare(
@@ -108,6 +117,7 @@ def compare(
     time: str | None = None,
     margin: float | None = None,
     learning_curves: bool = False,
+    importance: bool = False,
     seed: int = 0,
     jobs: int | None = None,
     progress: Progress | None = None,
@@ -134,6 +144,8 @@ def compare(
         The largest difference in score that is too small to matter.
     learning_curves
         Also score each model on growing shares of the training rows.
+    importance
+        Also measure how much the recommended model needs each column, on held-out rows.
     seed, jobs, progress
         The seed; the number of threads; a function to call with (tasks done, all tasks).
     **reading
@@ -163,4 +175,5 @@ def compare(
     )
     evaluation = evaluate(job, workers, None if margin is None else within("margin", margin, 0))
     curves = compute_curves(job, list(evaluation.runs), workers) if learning_curves else {}
-    return Comparison(read, evaluation, curves)
+    needs = across_folds(job, evaluation.verdict.recommended, workers) if importance else []
+    return Comparison(read, evaluation, curves, needs)

@@ -11,7 +11,10 @@ from terazi.data.options import FileOptions
 from terazi.data.sources import read_blocks, read_cells
 from terazi.data.table import Table
 from terazi.errors import InputError, counted, whole
+from terazi.evaluation.importance import Importance, losses, ranked
+from terazi.learners.contract import Context
 from terazi.learners.explaining import Explanation
+from terazi.metrics.catalog import Metric, metric_named
 from terazi.models.trained import Trained
 from terazi.report.models import decision_blocks, model_blocks
 
@@ -61,12 +64,31 @@ def _of_row(
     else:
         raise InputError(f"There is no row {number:,}: the table has {counted(before, 'row')}.")
     chances = trained.probabilities(row)
-    decision = trained.view.decide(chances)[0]
     found = trained.model.explain_row(trained.view, row, steps)
-    facts = {"kind": trained.kind, "row": number, "prediction": trained.schema.classes[decision]}
-    facts["probabilities"] = trained.view.by_class(chances[0])
+    facts: dict[str, object] = {"kind": trained.kind, "row": number}
+    if classes := trained.schema.classes:
+        decision = trained.view.decide(chances)[0]
+        facts |= {
+            "prediction": classes[decision],
+            "probabilities": trained.view.by_class(chances[0]),
+        }
+        said = decision_blocks(trained, number, chances[0], decision)
+    else:
+        facts["prediction"], said = chances[0, 0], [f"Row {number:,}: {chances[0, 0]:g}."]
     notes = [notice.message for notice in matcher.notices()]
-    return (
-        Explanation([*decision_blocks(trained, number, chances[0], decision), *notes], facts)
-        + found
+    return Explanation([*said, *notes], facts) + found
+
+
+def importances(
+    trained: Trained, data: object, options: FileOptions, metric: str | None = None, seed: int = 0
+) -> tuple[list[Importance], Metric]:
+    if data is None or not trained.schema.classes:
+        raise InputError(
+            "Importance needs a classifier, and a table of held-out rows with their classes."
+        )
+    chosen = metric_named(metric or ("accuracy" if trained.stakes.is_even else "cost"))
+    table, context = (
+        labelled_table(trained, data, options),
+        Context(trained.stakes, chosen.name, seed),
     )
+    return ranked(table, losses(trained.model, trained.rule, table, context)), chosen

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from terazi.api.arguments import aim_of, context_of, name_of
-from terazi.api.explaining import explanation
+from terazi.api.explaining import explanation, importances
 from terazi.arrays import Array, Floats
 from terazi.data.matching import Matcher
 from terazi.data.options import FileOptions, TableOptions
@@ -53,18 +53,34 @@ class Model:
         """The classes, in the order of `predict_proba`'s columns."""
         return list(self._trained.schema.class_values().tolist())
 
-    def predict_proba(self, data: Any, **reading: Any) -> Floats:
-        """Each class's probability, in one line a row."""
+    def _probabilities(self, data: Any, reading: dict[str, Any]) -> Floats:
         matcher = Matcher(self._trained.schema, FileOptions.from_keywords(reading))
         tables = map(matcher.table, read_blocks(data, matcher.options))
         result = np.concatenate([self._trained.probabilities(table) for table in tables])
         warn(matcher.notices())
         return result
 
+    def predict_proba(self, data: Any, **reading: Any) -> Floats:
+        """Each class's probability, in one line a row."""
+        if not self.classes:
+            raise InputError("A model of a numeric target has no probabilities. Use predict.")
+        return self._probabilities(data, reading)
+
     def predict(self, data: Any, **reading: Any) -> Array:
         """Each row's class: the one of least expected cost, or by the model's threshold."""
-        decided = self._trained.rule.decide(self.predict_proba(data, **reading))
-        return self._trained.schema.class_values()[decided]
+        return self._trained.predictions(self._probabilities(data, reading))
+
+    def importance(
+        self, data: Any, *, metric: str | None = None, seed: int = 0, **reading: Any
+    ) -> dict[str, float]:
+        """What the score on `data` loses when each column is shuffled, the greatest loss first.
+
+        `data` should be rows that the model was not trained on, with their classes.
+        """
+        found = importances(self._trained, data, FileOptions.from_keywords(reading), metric, seed)[
+            0
+        ]
+        return {each.column: each.loss for each in found}
 
     def explain(
         self,
@@ -126,7 +142,11 @@ def train(
 ) -> Model:
     """Train one model on all rows. The arguments are those of `terazi.compare`."""
     learner = learner_for(model)
-    read = read_table(data, TableOptions.from_keywords({"target": target, **reading}))
+    read = read_table(
+        data,
+        TableOptions.from_keywords({"target": target, **reading}),
+        measurements=learner.takes_measurements,
+    )
     context = context_of(read.table, costs, cost_file, positive, metric, seed)
     aim = aim_of(read.table, threshold, recall, precision)
     trained = Trained.on(read.table, name_of(model), learner, context, aim)

@@ -19,9 +19,14 @@ def write_predictions(
     matcher, classes = Matcher(trained.schema, options), trained.schema.classes
     for number, cells in enumerate(read_blocks(data, options)):
         chances = trained.probabilities(matcher.table(cells))
-        added = {"prediction": pl.Series(classes).gather(trained.rule.decide(chances))}
+        decided = (
+            pl.Series(classes).gather(trained.rule.decide(chances))
+            if classes
+            else pl.Series(chances[:, 0])
+        )
+        added = {"prediction": decided}
         added |= {
-            f"p({label})": pl.Series(each) for label, each in zip(classes, chances.T, strict=True)
+            f"p({label})": pl.Series(chances[:, index]) for index, label in enumerate(classes)
         }
         given = [
             (f"{name} (input)" if name in added else name, each)

@@ -10,8 +10,9 @@ from functools import cache
 from typing import Any
 
 from terazi.api.result import Result
+from terazi.document import Block, plain
 from terazi.errors import Notice
-from terazi.report.text import harmless, wrapped
+from terazi.report.text import as_text, harmless, wrapped
 
 
 def complain(message: str) -> None:
@@ -30,15 +31,12 @@ def warn(notices: Iterable[Notice]) -> None:
         complain(_warning_line(notice))
 
 
-def print_json(data: dict[str, Any]) -> None:
-    print(json.dumps(data, allow_nan=False))
+def print_either(facts: dict[str, Any], blocks: list[Block], as_json: bool) -> None:
+    print(json.dumps(plain(facts)) if as_json else as_text(blocks), flush=True)
 
 
 def show(result: Result, as_json: bool) -> None:
-    if as_json:
-        print_json(result.to_dict())
-    else:
-        print(result._text(), flush=True)
+    print(json.dumps(result.to_dict()) if as_json else result._text(), flush=True)
     warn(result.warnings)
 
 

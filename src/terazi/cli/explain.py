@@ -3,6 +3,7 @@ from dataclasses import asdict
 from typing import Literal
 
 import terazi
+from terazi.cli.console import print_either
 from terazi.cli.options import Data, File, Json, Whole
 from terazi.data.options import FileOptions
 from terazi.report.text import harmless
@@ -16,6 +17,7 @@ def explain(
     row: Whole | None = None,
     format: Literal["text", "rules", "sql", "dot", "json"] = "text",
     steps: bool = False,
+    importance: bool = False,
     reading: File = FileOptions(),
     as_json: Json = False,
 ) -> None:
@@ -33,8 +35,23 @@ def explain(
         The form to give the model in. By default text.
     steps
         Show the working: for the row, or for each split of a tree from its training table.
+    importance
+        Show what the score on the table, of held-out rows, loses when a column is shuffled.
     """
     form = "json" if as_json else format
+    if importance:
+        return _show_importance(model, data, reading, as_json=form == "json")
     text = terazi.load(model).explain(data, row=row, format=form, steps=steps, **asdict(reading))
     # SQL must keep its values exactly, unless it is going to a terminal.
     print("\n".join(map(harmless, text.split("\n"))) if sys.stdout.isatty() else text)
+    return None
+
+
+def _show_importance(model: str, data: str | None, reading: FileOptions, *, as_json: bool) -> None:
+    from terazi.api.explaining import importances
+    from terazi.models.modelfile import load
+    from terazi.report.models import importance_grid
+
+    found, metric = importances(load(model), data, reading)
+    facts = {"metric": metric.name, "importance": [asdict(each) for each in found]}
+    print_either(facts, [importance_grid(found, metric.title, len(found))], as_json)

@@ -9,23 +9,15 @@ from typing import Annotated, Any, Literal
 from cyclopts import App, Parameter
 
 import terazi
-from terazi.cli.console import print_json
+from terazi.cli.console import print_either
 from terazi.cli.options import Data, File, Json, Whole
 from terazi.data.options import FileOptions
 from terazi.document import Block, Grid, figure
 from terazi.errors import InputError, counted, fold, listing, quote
 from terazi.files import check_outputs, replacing
-from terazi.report.text import as_text
 
 network = App(name="network", help="Query, learn, convert, sample and draw Bayesian networks.")
 Net = Annotated[str, Parameter(help="A network: .bif, .xml, .xmlbif or .net.")]
-
-
-def _show(facts: dict[str, Any], blocks: list[Block], as_json: bool) -> None:
-    if as_json:
-        print_json(facts)
-    else:
-        print(as_text(blocks))
 
 
 def _evidence(given: Sequence[str]) -> dict[str, str]:
@@ -88,7 +80,7 @@ def query(
         facts["most_probable"] = states = model.most_probable(evidence)
         caption = f"The most probable explanation, at {model.probability(states, evidence):.4g}:"
         blocks.append(Grid(["variable", "state"], list(states.items()), caption, labels=2))
-    _show(facts, blocks, as_json)
+    print_either(facts, blocks, as_json)
 
 
 @network.command(sort_key=1)
@@ -155,7 +147,7 @@ def learn(
         f"Saved as {save}: {counted(len(rows), 'variable')} and {counted(len(model.arcs), 'arc')}."
     )
     facts = {"variables": list(model.nodes), "arcs": model.arcs}
-    _show(facts, [Grid(["variable", "parents"], rows, caption, labels=2)], as_json)
+    print_either(facts, [Grid(["variable", "parents"], rows, caption, labels=2)], as_json)
 
 
 @network.command(sort_key=2)
@@ -191,7 +183,7 @@ def independent(
         f"The Markov blanket of {name} is {listing(its) or 'empty'}."
         for name, its in blankets.items()
     ]
-    _show({"independent": found, "markov_blankets": blankets}, blocks, as_json)
+    print_either({"independent": found, "markov_blankets": blankets}, blocks, as_json)
 
 
 @network.command(sort_key=4)

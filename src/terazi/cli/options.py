@@ -118,6 +118,8 @@ class Testing(Trial):
         The largest difference in score that is too small to matter. By default 0.01.
     learning_curves
         Also score each model on growing shares of the training rows.
+    importance
+        Also measure how much the recommended model needs each column.
     """
 
     test: str | None = None
@@ -125,3 +127,4 @@ class Testing(Trial):
     time: str | None = None
     margin: float | None = None
     learning_curves: bool = False
+    importance: bool = False

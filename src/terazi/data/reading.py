@@ -10,7 +10,7 @@ import polars as pl
 from terazi.arrays import MISSING, Floats, Ints, Longs
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
-from terazi.data.options import TableOptions
+from terazi.data.options import FileOptions, TableOptions
 from terazi.data.schema import ClassType, Kind, Schema, in_order
 from terazi.data.sources import read_cells
 from terazi.data.table import Table
@@ -46,7 +46,12 @@ class Reading:
 
 
 def read_table(
-    data: object, options: TableOptions, *, group: str | None = None, time: str | None = None
+    data: object,
+    options: TableOptions,
+    *,
+    group: str | None = None,
+    time: str | None = None,
+    measurements: bool = False,
 ) -> Reading:
     cells = read_cells(data, options)
     if not cells.columns:
@@ -56,12 +61,17 @@ def read_table(
     cells = labelled(cells, target, options)
     readers = {name: ColumnReader(cells, name, options) for name in cells.columns}
     outcome = readers.pop(target)
-    classes = _classes(outcome, forced=kinds.get(target) == "nominal")
-    columns = [reader.column(kinds.get(name) or reader.kind()) for name, reader in readers.items()]
-    if all(column.kind == "ignored" for column in columns):
-        raise InputError(f"{cells.source} has no column to predict {quote(target)} from.")
-    schema = Schema(tuple(columns), target, classes, _class_type(outcome.cells))
-    table = replace(encode(cells, schema, readers.__getitem__), labels=outcome.codes(classes))
+    given = kinds.get(target)
+    numeric = given != "nominal" and outcome.kind() == "numeric"
+    measured = numeric and (given == "numeric" or _is_measurement(outcome.numbers()))
+    table = _features(cells, readers, kinds, target)
+    if measured and measurements:
+        table = replace(table, labels=table.labels * 0, measured=outcome.numbers())
+    else:
+        classes = _classes(outcome, measured=measured)
+        schema = replace(table.schema, classes=classes, class_type=class_type(outcome.cells))
+        table = replace(table, schema=schema, labels=outcome.codes(classes))
+    schema = table.schema
     if group is not None:
         table = replace(table, groups=_groups(readers[cells.name(group)]))
     if time is not None:
@@ -71,6 +81,21 @@ def read_table(
     return Reading(
         cells.source, table, options.target is not None, missing, cells.notices, cells.row_numbers
     )
+
+
+def features_of(cells: Cells, target: str) -> Table:
+    """Every column as a feature, for a target that is given apart."""
+    readers = {name: ColumnReader(cells, name, FileOptions()) for name in cells.columns}
+    return _features(cells, readers, {}, target)
+
+
+def _features(
+    cells: Cells, readers: dict[str, ColumnReader], kinds: dict[str, Kind], target: str
+) -> Table:
+    columns = [reader.column(kinds.get(name) or reader.kind()) for name, reader in readers.items()]
+    if all(column.kind == "ignored" for column in columns):
+        raise InputError(f"{cells.source} has no column to predict {quote(target)} from.")
+    return encode(cells, Schema(tuple(columns), target, ()), readers.__getitem__)
 
 
 def encode(cells: Cells, schema: Schema, reader: Callable[[str], ColumnReader]) -> Table:
@@ -157,17 +182,18 @@ def _refuse_blanks(reader: ColumnReader, role: str) -> None:
         raise InputError(f"{place}: {quote(reader.name)} is blank, but every row needs a {role}.")
 
 
-def _classes(outcome: ColumnReader, *, forced: bool) -> tuple[str, ...]:
+def _classes(outcome: ColumnReader, *, measured: bool) -> tuple[str, ...]:
     classes, name = in_order(outcome.levels()), quote(outcome.name)
     if len(classes) == 1:
         raise InputError(
             f"Every row has the class {quote(classes[0])} in {name}, so there is nothing to tell"
             " apart. Add rows of another class, or name another column with --target."
         )
-    if not forced and outcome.kind() == "numeric" and _is_measurement(outcome.numbers()):
+    if measured:
         raise InputError(
             f"{name} looks like a measurement ({len(classes):,} different numbers), not a class."
             f" Name the class column with --target, or give --nominal {name} if these are classes."
+            " To estimate a number, use train with --model knn."
         )
     return classes
 
@@ -179,7 +205,7 @@ def _is_measurement(values: Floats) -> bool:
     return len(distinct) > min(MOST_CODED_CLASSES, max(5, len(values) / 2))
 
 
-def _class_type(cells: pl.Series) -> ClassType:
+def class_type(cells: pl.Series) -> ClassType:
     if cells.dtype == pl.Boolean:
         return "boolean"
     if cells.dtype.is_integer():

@@ -19,7 +19,8 @@ _DERIVING = threading.RLock()
 class Table:
     """`numbers` and `codes` have one line for each of `schema.numeric` and `schema.nominal`.
 
-    `labels` index `schema.classes`, and are MISSING in rows to predict. Rows with equal `groups`
+    `labels` index `schema.classes`, and are MISSING in rows to predict. A numeric target is
+    `measured` instead. Rows with equal `groups`
     stay on one side of every split; with `times`, a split trains on the past only.
     """
 
@@ -29,6 +30,7 @@ class Table:
     labels: Ints
     weights: Floats
     texts: tuple[Bag, ...] = ()
+    measured: Floats | None = None
     groups: Ints | None = None
     times: Floats | None = None
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
@@ -69,6 +71,7 @@ class Table:
             labels=self.labels[rows],
             weights=self.weights[rows],
             texts=tuple(bag.take(rows) for bag in self.texts),
+            measured=None if self.measured is None else self.measured[rows],
             groups=None if self.groups is None else self.groups[rows],
             times=None if self.times is None else self.times[rows],
         )

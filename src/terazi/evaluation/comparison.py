@@ -9,7 +9,7 @@ from typing import Literal
 from terazi.arrays import Floats
 from terazi.errors import InputError, listing
 from terazi.evaluation.runner import Failure, Job, Run, run
-from terazi.evaluation.scores import Judge, PairTest, Score, point_632_plus, unit_of
+from terazi.evaluation.scores import Judge, PairTest, Score, point_632_plus
 from terazi.evaluation.uncertainty import Design
 from terazi.evaluation.verdict import Verdict, reach_verdict
 from terazi.evaluation.workers import Workers
@@ -75,7 +75,7 @@ class Evaluation:
 
     def fit(self, name: str) -> Fit | None:
         """Underfit: poor even on its training rows. Overfit: clearly better there than held out."""
-        sign, unit = self.judge.metric.sign, unit_of(self.judge.metric, self.judge.stakes)
+        sign, unit = self.judge.metric.sign, self.judge.metric.unit(self.judge.stakes)
         own, best, training = self.score_of(name), self.scores[0], sign * self.train_score(name)
         if math.isnan(training + own.value):
             return None
@@ -104,7 +104,7 @@ def evaluate(job: Job, workers: Workers, margin: float | None = None) -> Evaluat
         first = next(iter(failures.values())).message
         raise InputError(f"{listing(list(failures))} could not be fitted. {first}")
     metric, stakes = job.context.metric, job.context.stakes
-    margin = DEFAULT_MARGIN * unit_of(metric, stakes) if margin is None else margin
+    margin = DEFAULT_MARGIN * metric.unit(stakes) if margin is None else margin
     judge = Judge(metric, stakes, Design.of(job.table, job.resampling.splits), margin)
     evaluation = Evaluation(job, judge, runs, failures)
     if math.isnan(evaluation.scores[0].value):

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from terazi.evaluation.comparison import Evaluation
-from terazi.evaluation.scores import unit_of
 from terazi.metrics.decision import DecisionRule
 from terazi.metrics.outcomes import Stakes
 
@@ -37,7 +36,7 @@ def cost_range(evaluation: Evaluation) -> CostRange | None:
         return None
     actual, predicted = np.unravel_index(regrets.argmax(), regrets.shape)
     commonness = job.table.class_weights(job.table.all_rows)
-    margin = judge.margin / unit_of(judge.metric, judge.stakes)
+    margin = judge.margin / judge.metric.unit(judge.stakes)
     every = slice(None, None, 1 + len(job.resampling.splits.test_rows) // SAMPLE)
     samples = {name: run.held_out.part(every) for name, run in evaluation.runs.items()}
 
@@ -50,7 +49,7 @@ def cost_range(evaluation: Evaluation) -> CostRange | None:
             for name, each in samples.items()
         }
         behind = costs[evaluation.verdict.recommended] - min(costs.values())
-        return behind <= margin * unit_of(judge.metric, stakes) + 1e-12
+        return behind <= margin * judge.metric.unit(stakes) + 1e-12
 
     def reach(step: float) -> float:
         return step ** next((n for n in range(STEPS) if not holds(step ** (n + 1))), STEPS)

@@ -86,7 +86,7 @@ class Judge:
             significance.two_sided_p(difference, size, error.df),
         )
         # Even models that never disagreed might on the next row.
-        doubt = max(size, unit_of(self.metric, self.stakes) / error.rows)
+        doubt = max(size, self.metric.unit(self.stakes) / error.rows)
         negligible = significance.chance_within(self.margin, difference, doubt, error.df)
         return PairTest(a.name, b.name, method, difference, p, p, negligible)
 
@@ -101,14 +101,6 @@ class Judge:
             difference, error = delong(a.actual == label, *scores)
             return "delong", significance.two_sided_p(difference, error)
         return None
-
-
-def unit_of(metric: Metric, stakes: Stakes) -> float:
-    """What one mistake weighs on the metric's scale: 1, or for cost the mean cost of a mistake."""
-    if metric.name != "cost":
-        return 1.0
-    regrets = np.abs(stakes.costs - np.diag(stakes.costs)[:, None])
-    return float(regrets.sum() / (regrets.size - len(regrets)))
 
 
 def point_632_plus(run: Run, metric: Metric, stakes: Stakes) -> float:

@@ -15,11 +15,16 @@ _LEARNERS = {
     "tan": "bayes.networks:TAN",
     "bayesnet": "bayes.networks:BayesNet",
     "knn": "neighbors.knn:KNN",
+    "cbr": "neighbors.cases:CaseBased",
+    "perceptron": "neural.perceptron:Perceptron",
+    "mlp": "neural.network:NeuralNet",
+    "genetic": "genetic.rules:GeneticRules",
+    "logistic": "neural.logistic:Logistic",
     "forest": "tree.forest:Forest",
 }
 BASELINE = "baseline"
 NAMES = tuple(_LEARNERS)
-LINE_UP = ("baseline", "c45", "rules", "nb", "tan", "knn", "forest")
+LINE_UP = ("baseline", "c45", "rules", "nb", "tan", "knn", "logistic", "mlp", "forest")
 
 
 def learner_class(name: str) -> type[Method]:

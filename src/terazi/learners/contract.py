@@ -17,6 +17,8 @@ from terazi.metrics.catalog import METRICS, Metric
 from terazi.metrics.decision import DecisionRule
 from terazi.metrics.outcomes import Outcomes, Stakes
 
+Count = Annotated[int, Meta(ge=1, le=10**6, description="a whole number from 1 to 1,000,000")]
+
 
 @dataclass(frozen=True, eq=False)
 class Context:
@@ -39,7 +41,7 @@ class Context:
         return np.random.default_rng(self.seed)
 
     def rule(self, table: Table, rows: Ints) -> DecisionRule:
-        return DecisionRule(self.stakes.costs, table.class_weights(rows))
+        return DecisionRule(self.stakes.costs, table.class_weights(rows)[: table.n_classes])
 
 
 class Fitted(ABC):
@@ -47,7 +49,10 @@ class Fitted(ABC):
 
     @abstractmethod
     def probabilities(self, table: Table, rows: Ints) -> Floats:
-        """One line a row and one column for each of the schema's classes."""
+        """One line a row and one column for each of the schema's classes.
+
+        For a numeric target, which has none, the one column is the estimate.
+        """
 
     def choices(self) -> dict[str, object]:
         """The settings that were chosen from the training rows."""
@@ -82,6 +87,7 @@ class Learner(ABC):
 
     complexity: int
     takes_text = False
+    takes_measurements = False
 
     @property
     @abstractmethod
@@ -103,6 +109,9 @@ class Method(Learner):
     discretize: Literal["mdl", "width", "frequency"] | None = None
     bins: Annotated[int, Meta(ge=2, le=1000, description="a whole number from 2 to 1,000")] = 10
     cuts: str | dict[str, list[float]] | None = None
+    select: Literal["genetic"] | None = None
+    select_population: Count = 20
+    select_generations: Count = 10
 
     @property
     def binning(self) -> str | None:

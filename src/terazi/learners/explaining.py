@@ -111,3 +111,8 @@ def word_lines(
 
 def strongest(sizes: Mapping[Key, float], most: int | None = 15) -> list[Key]:
     return sorted(sizes, key=lambda name: -abs(sizes[name]))[:most]
+
+
+def milestones(count: int) -> list[int]:
+    """A few places along a curve, closer together at its start."""
+    return sorted({round(each) - 1 for each in np.geomspace(1, count, 10)}) if count else []

@@ -10,9 +10,10 @@ import numpy as np
 from msgspec import Meta
 
 from terazi.errors import InputError, listing, locate
+from terazi.learners.catalog import learner_class
+from terazi.learners.contract import Count as Count
 from terazi.learners.contract import Method
 
-Count = Annotated[int, Meta(ge=1, le=10**6, description="a whole number from 1 to 1,000,000")]
 Amount = Annotated[float, Meta(ge=0, le=1e12, description="a number of 0 or more")]
 Positive = Annotated[float, Meta(gt=0, le=1e12, description="a number above 0")]
 Share = Annotated[float, Meta(gt=0, lt=1, description="a number between 0 and 1")]
@@ -48,10 +49,10 @@ def setting_value(kind: type[Method], name: str, value: object) -> Any:
 
 def spec_of(method: Method) -> str:
     """The method's name, with the settings that differ from the defaults."""
-    defaults = type(method)()
+    defaults = learner_class(method.name)()
     changed = [
         f"{name}={value}"
-        for name in setting_types(type(method))
+        for name in setting_types(type(defaults))
         if repr(value := getattr(method, name)) != repr(getattr(defaults, name))
     ]
     return f"{method.name}:{','.join(changed)}".removesuffix(":")

@@ -3,6 +3,7 @@
 import math
 import re
 from itertools import product
+from typing import TypeVar
 
 from terazi.errors import InputError, quote
 from terazi.learners.catalog import BASELINE, learner_class
@@ -10,9 +11,11 @@ from terazi.learners.contract import Learner, Method
 from terazi.learners.settings import setting_name, setting_types, setting_value
 from terazi.learners.wrappers.calibrating import Calibrating
 from terazi.learners.wrappers.discretising import Discretising
+from terazi.learners.wrappers.selecting import Selecting
 from terazi.learners.wrappers.tuning import Tuning
 
 MOST_CANDIDATES = 500
+Kind = TypeVar("Kind", bound=Method)
 
 
 def learner_for(model: object) -> Learner:
@@ -21,7 +24,7 @@ def learner_for(model: object) -> Learner:
         return _from_spec(model)
     if isinstance(model, Method):
         kind = learner_class(model.name)
-        return _wrapped(_method(kind, {name: getattr(model, name) for name in setting_types(kind)}))
+        return _wrapped(checked(kind, {name: getattr(model, name) for name in setting_types(kind)}))
     from terazi.learners.foreign import Foreign  # imports scikit-learn
 
     return Foreign(model)
@@ -56,7 +59,7 @@ def _from_spec(spec: str) -> Learner:
 
 def _candidate(name: str, settings: dict[str, str]) -> Learner:
     if "." not in name or name.lower() == "c4.5":
-        return _wrapped(_method(learner_class(name), dict(settings)))
+        return _wrapped(checked(learner_class(name), dict(settings)))
     from terazi.learners.foreign import foreign_learner
 
     calibrate = setting_value(learner_class(BASELINE), "calibrate", settings.get("calibrate"))
@@ -66,7 +69,7 @@ def _candidate(name: str, settings: dict[str, str]) -> Learner:
     return Calibrating(learner, calibrate) if calibrate else learner
 
 
-def _method(kind: type[Method], settings: dict[str, object]) -> Method:
+def checked(kind: type[Kind], settings: dict[str, object]) -> Kind:
     named = {setting_name(kind, key): value for key, value in settings.items()}
     return kind(**{key: setting_value(kind, key, value) for key, value in named.items()})
 
@@ -76,6 +79,8 @@ def _wrapped(method: Method) -> Learner:
     learner: Learner = method
     if method.binning or method.cuts:
         learner = Discretising(learner, method.binning, method.bins, method.cuts or {})
+    if method.select:
+        learner = Selecting(learner, method.select_population, method.select_generations)
     if method.calibrate:
         learner = Calibrating(learner, method.calibrate)
     return learner

@@ -44,6 +44,13 @@ class Metric(ABC):
     def no_information(self, outcomes: Outcomes, stakes: Stakes) -> float:
         """The value if the same predictions were handed out to the rows at random."""
 
+    def unit(self, stakes: Stakes) -> float:
+        """What one mistake weighs on this scale: 1, or for cost the mean cost of a mistake."""
+        if self.name != "cost":
+            return 1.0
+        regrets = np.abs(stakes.costs - np.diag(stakes.costs)[:, None])
+        return float(regrets.sum() / max(regrets.size - len(regrets), 1))
+
     def merit(self, outcomes: Outcomes, stakes: Stakes) -> float:
         """The value as something to maximise, in which an undefined one loses."""
         value = self.value(outcomes, stakes)

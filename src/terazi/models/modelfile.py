@@ -37,6 +37,11 @@ TYPES = {
     "network": "bayes.networks:NetworkModel",
     "discretised": "wrappers.discretising:Discretised",
     "neighbours": "neighbors.knn:Neighbourhood",
+    "cases": "neighbors.cases:Cases",
+    "linear": "neural.linear:Linear",
+    "layers": "neural.network:Layers",
+    "evolved": "genetic.rules:Evolved",
+    "selected": "wrappers.selecting:Selected",
     "tuned": "wrappers.tuning:Tuned",
     "calibrated": "wrappers.calibrating:Calibrated",
 }

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
-from terazi.arrays import Floats
+from terazi.arrays import Array, Floats
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.checking import require, shaped
@@ -32,7 +33,8 @@ class Trained:
     def on(
         cls, table: Table, name: str, learner: Learner, context: Context, aim: Aim | None
     ) -> "Trained":
-        fitted, rule, chosen = fit_and_rule(learner, table, table.all_rows, context, aim)
+        with threadpool_limits(1, "blas"):  # so that the model is the same on any number of cores
+            fitted, rule, chosen = fit_and_rule(learner, table, table.all_rows, context, aim)
         threshold = float(str(chosen["threshold"])) if aim else None
         return cls(
             learner.kind, name, table.n_rows, table.schema, context.stakes, threshold, rule, fitted
@@ -44,15 +46,23 @@ class Trained:
 
     def probabilities(self, table: Table) -> Floats:
         if not table.n_rows:
-            return np.empty((0, table.n_classes))
+            return np.empty((0, max(table.n_classes, 1)))
         return self.model.probabilities(table, table.all_rows)
+
+    def predictions(self, probabilities: Floats) -> Array:
+        """Classes as they were given in training, or a numeric target's estimates."""
+        if not self.schema.classes:
+            return probabilities[:, 0]
+        return self.schema.class_values()[self.rule.decide(probabilities)]
 
     def check(self) -> None:
         schema, size = self.schema, len(self.schema.classes)
         names = [schema.target, *(column.name for column in schema.columns)]
         for texts in (names, schema.classes, *(column.levels for column in schema.columns)):
             require(len(set(texts)) == len(texts), "a name occurs twice")
-        require(size > 1 and schema.used, "the classes or the columns are missing")
+        require(
+            schema.used and (size or self.kind == "knn"), "the classes or the columns are missing"
+        )
         schema.class_values()
         for costs in (self.stakes.costs, self.rule.costs):
             shaped(costs, size, size, low=-1e100, high=1e100)

@@ -8,9 +8,11 @@ from terazi.document import Block, Grid, figure
 from terazi.errors import listing
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.cost_range import CostRange
+from terazi.evaluation.importance import Importance
 from terazi.evaluation.learning_curves import Point
 from terazi.learners.catalog import BASELINE
 from terazi.metrics.catalog import METRICS
+from terazi.report.models import importance_grid
 from terazi.report.tables import confusion_grid, reading_blocks, stakes_blocks
 
 
@@ -19,6 +21,7 @@ def comparison_blocks(
     evaluation: Evaluation,
     held: CostRange | None,
     curves: Mapping[str, list[Point]],
+    importance: list[Importance],
 ) -> list[Block]:
     job, name = evaluation.job, evaluation.verdict.recommended
     classes, stakes = job.table.schema.classes, job.context.stakes
@@ -30,6 +33,7 @@ def comparison_blocks(
         *choice_sentences(evaluation),
         confusion_grid(evaluation.confusion(name), classes, f"{name} on held-out rows{averaged}"),
         *([curves_grid(curves, evaluation.judge.metric.title)] if curves else []),
+        *([importance_grid(importance, evaluation.judge.metric.title)] if importance else []),
         *verdict_sentences(evaluation, held),
     ]
 

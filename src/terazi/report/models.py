@@ -1,10 +1,13 @@
 """Introducing a trained model, and one of its decisions."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from terazi.arrays import Floats
-from terazi.document import Block, figure
+from terazi.document import Block, Grid, figure
 from terazi.errors import counted, listing
+from terazi.evaluation.importance import Importance
 from terazi.models.trained import Trained
 from terazi.report.tables import stakes_blocks
 
@@ -12,7 +15,7 @@ from terazi.report.tables import stakes_blocks
 def model_blocks(trained: Trained) -> list[Block]:
     schema, positive = trained.schema, trained.stakes.positive
     first = (
-        f"{trained.name} predicts {schema.target} ({listing(schema.classes, 6)}) from"
+        f"{trained.name} predicts {schema.target} ({listing(schema.classes, 6) or 'a number'}) from"
         f" {counted(len(schema.used), 'column')}. It was trained on {counted(trained.rows, 'row')}."
     )
     blocks = [first, *stakes_blocks(trained.stakes, schema.classes)]
@@ -38,3 +41,10 @@ def decision_blocks(trained: Trained, number: int, chances: Floats, decision: in
             else "the threshold decides."
         )
     return [said]
+
+
+def importance_grid(found: Sequence[Importance], title: str, most: int = 10) -> Grid:
+    rows = [[each.column, figure(each.loss), figure(each.spread)] for each in found[:most]]
+    return Grid(
+        ["column", "loss", "±"], rows, f"What the held-out {title} loses when a column is shuffled:"
+    )

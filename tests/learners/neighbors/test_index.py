@@ -65,3 +65,13 @@ def test_many_ties_are_answered_in_bounded_batches(monkeypatch):
     batches = list(Index(points, np.ones(1), squared=True).search(points, 1))
     assert max(len(batch.points) for batch in batches) <= 190
     assert sum(len(batch.points) for batch in batches) == 90 * 90
+
+
+@pytest.mark.kernel
+def test_the_search_by_matrix_products_is_exact_too(monkeypatch):
+    monkeypatch.setattr(index_module, "LEAST_POINTS_FOR_PRODUCTS", 0)
+    points = (
+        np.random.default_rng(0).integers(3, size=(70, 40)) * 1e-3
+        + np.arange(70)[:, None] // 35 * 1e3
+    )
+    check(points, np.full(40, np.inf), np.vstack([points[::7], points[:1] + 1e30]), 3, True)

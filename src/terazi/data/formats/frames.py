@@ -1,6 +1,7 @@
 """Cells from pandas and Polars frames, and from dictionaries of columns."""
 
 from collections.abc import Mapping
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -54,6 +55,9 @@ def _series(values: Any) -> pl.Series:
     else:
         listed = [values] if isinstance(values, str) or np.isscalar(values) else values
         items = [None if item != item else item for item in listed]  # NaN differs from itself
-    if len({type(item) for item in items} - {type(None)}) == 1:
+    kinds = {type(item) for item in items} - {type(None)}
+    if len(kinds) > 1 and bool not in kinds and all(issubclass(kind, Real) for kind in kinds):
+        return pl.Series(items, dtype=pl.Float64, strict=False)
+    if len(kinds) == 1:
         return pl.Series(items)
     return pl.Series([None if item is None else spelled(item) for item in items], dtype=pl.String)

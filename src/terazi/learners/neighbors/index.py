@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from terazi.learners.neighbors import searching
 from terazi.learners.neighbors.searching import TIE, Found, Scratch, Space, Tiles
 
 NEIGHBOURS_AT_ONCE = 200_000
+PRODUCTS_AT_ONCE = 8_000_000
+LEAST_WIDTH_FOR_PRODUCTS = 32
+LEAST_POINTS_FOR_PRODUCTS = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +26,7 @@ class Neighbours:
     distances: Floats
     bounds: Longs
 
-    @property
+    @cached_property
     def queries(self) -> Longs:
         """For each neighbour, whose it is, counting from the start of `span`."""
         return np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
@@ -37,11 +41,37 @@ class Index:
     """Distances are sums of capped gaps, or of their squares; see `searching`."""
 
     def __init__(self, points: Floats, caps: Floats, *, squared: bool) -> None:
-        size, width = points.shape
         reach = max(points.max(initial=0, where=caps > 1), -points.min(initial=0, where=caps > 1))
-        self._space = Space(points, caps, squared, float(reach))
+        space = self._space = Space(points, caps, squared, float(reach))
+        wide = len(caps) >= LEAST_WIDTH_FOR_PRODUCTS and len(points) >= LEAST_POINTS_FOR_PRODUCTS
+        plain = squared and np.isinf(caps).all() and 1e-6 < reach < 1e6
+        self._searcher = _ByProducts(space) if wide and plain else _ByTiles(space)
+
+    def search(
+        self, queries: Floats, k: int, units: Longs | None = None, own: Longs | None = None
+    ) -> Iterator[Neighbours]:
+        """In batches, so that memory is bounded however many points tie.
+
+        A point is no neighbour of a query whose `own` equals its `units`.
+        """
+        size = len(self._space.points)
+        if units is None or own is None:
+            units, own = np.zeros(size, dtype=np.int64), np.ones(len(queries), dtype=np.int64)
+        done, room, best = 0, size + NEIGHBOURS_AT_ONCE, np.empty(min(k, size))
+        while done < len(queries):
+            bounds = np.zeros(len(queries) - done + 1, dtype=np.int64)
+            found = Found(np.empty(room, dtype=np.int32), np.empty(room), bounds[1:])
+            count = self._searcher.search(queries[done:], units, own[done:], best, found)
+            end, span = bounds[count], slice(done, done + count)
+            yield Neighbours(span, found.points[:end], found.distances[:end], bounds[: count + 1])
+            done += count
+
+
+class _ByTiles:
+    def __init__(self, space: Space) -> None:
+        self._space, (size, width) = space, space.points.shape
         order, starts = np.arange(size, dtype=np.int32), np.empty(size + 1, dtype=np.int64)
-        n_tiles = searching.arrange(points, caps, order, np.empty_like(starts), starts)
+        n_tiles = searching.arrange(space.points, space.caps, order, np.empty_like(starts), starts)
         n_groups = -(-n_tiles // LANES)
         self._group_room = -(-n_groups // LANES) * LANES
         self._tiles = Tiles(
@@ -53,32 +83,37 @@ class Index:
             starts[: n_tiles + 1],
             order,
         )
-        searching.fill(points, self._tiles)
+        searching.fill(space.points, self._tiles)
 
-    def search(
-        self, queries: Floats, k: int, units: Longs | None = None, own: Longs | None = None
-    ) -> Iterator[Neighbours]:
-        """In batches, so that memory is bounded however many points tie.
+    def search(self, queries: Floats, units: Longs, own: Longs, best: Floats, found: Found) -> int:
+        caps, bounds = self._space.caps.astype(np.float32), np.empty(self._group_room, np.float32)
+        scratch = Scratch(np.empty_like(caps), caps, bounds, np.empty(LANES, np.float32), best)
+        return searching.search(self._space, self._tiles, queries, units, own, scratch, found)
 
-        A point is no neighbour of a query whose `own` equals its `units`.
-        """
-        size, width = self._space.points.shape
-        if units is None or own is None:
-            units, own = np.zeros(size, dtype=np.int64), np.ones(len(queries), dtype=np.int64)
-        scratch = Scratch(
-            np.empty(width, dtype=np.float32),
-            self._space.caps.astype(np.float32),
-            np.empty(self._group_room, dtype=np.float32),
-            np.empty(LANES, dtype=np.float32),
-            np.empty(min(k, size)),
+
+class _ByProducts:
+    """Sifts by |p|² - 2·q·p, which BLAS finds for many queries at once."""
+
+    def __init__(self, space: Space) -> None:
+        self._space, self._centre = space, space.points.mean(axis=0)
+        centred = space.points - self._centre
+        squares = np.einsum("pc,pc->p", centred, centred)
+        self._radius = float(np.sqrt(squares.max()))
+        self._points = np.zeros(
+            (-(-len(centred) // LANES) * LANES, len(space.caps) + 1), np.float32
         )
-        done, room = 0, size + NEIGHBOURS_AT_ONCE
-        while done < len(queries):
-            bounds = np.zeros(len(queries) - done + 1, dtype=np.int64)
-            found = Found(np.empty(room, dtype=np.int32), np.empty(room), bounds[1:])
-            count = searching.search(
-                self._space, self._tiles, queries[done:], units, own[done:], scratch, found
-            )
-            end, span = bounds[count], slice(done, done + count)
-            yield Neighbours(span, found.points[:end], found.distances[:end], bounds[: count + 1])
-            done += count
+        self._points[: len(centred), :-1], self._points[: len(centred), -1] = -2 * centred, squares
+
+    def search(self, queries: Floats, units: Longs, own: Longs, best: Floats, found: Found) -> int:
+        queries = queries[: max(1, PRODUCTS_AT_ONCE // len(self._points))]
+        centred = queries - self._centre
+        lengths = np.linalg.norm(centred, axis=1)
+        rounding = 1.2e-7 * (centred.shape[1] + 8) * (lengths + self._radius) ** 2
+        shifts = np.where(lengths < 1e12, rounding - lengths**2, np.inf)
+        products = (
+            np.c_[centred.clip(-1e12, 1e12), np.ones(len(centred))].astype(np.float32)
+            @ self._points.T
+        )
+        return searching.search_products(
+            self._space, products, shifts, queries, units, own, best, found
+        )

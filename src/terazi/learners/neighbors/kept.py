@@ -46,7 +46,7 @@ def neighbours_explained(
     lines += [
         [
             f"{point + 1:,}",
-            str(outcomes[place]),
+            outcome if isinstance(outcome := outcomes[place], str) else f"{outcome:g}",
             *(figure(values[place]) for values in measures.values()),
             *(kept.cell(feature, point) for feature in shown),
         ]

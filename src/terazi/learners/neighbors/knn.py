@@ -1,16 +1,17 @@
-"""k nearest neighbours."""
+"""k nearest neighbours: a vote on the class, or the mean of a numeric target."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from terazi.arrays import Floats, Ints, cross_counts, ratio, shares
+from terazi.arrays import Floats, Ints, cross_counts, ratio, shares, totals
 from terazi.data.schema import Schema
+from terazi.data.splits import units_of
 from terazi.data.table import Table
 from terazi.learners.checking import require, shaped
-from terazi.learners.contract import Context, Fitted, Method
+from terazi.learners.contract import Context, Fitted, Method, outcomes_of
 from terazi.learners.explaining import Explanation, View
 from terazi.learners.neighbors.geometry import Distance, Geometry, Scaling
 from terazi.learners.neighbors.index import Index, Neighbours
@@ -18,18 +19,21 @@ from terazi.learners.neighbors.kept import check_rows, neighbours_explained
 from terazi.learners.settings import Count
 
 Vote = Literal["majority", "inverse", "inverse_square"]
+CANDIDATES = (1, 3, 5, 7, 11, 15, 21, 31)
+MOST_ROWS_TO_CHOOSE_BY = 3000
 
 
 @dataclass(frozen=True, eq=False)
 class Neighbourhood(Fitted):
-    """The training rows, and how they are searched and counted."""
+    """The training rows. Their `outcomes` are class numbers, or the values of a numeric target."""
 
     geometry: Geometry
     numbers: Floats
     codes: Ints
-    labels: Ints
+    outcomes: Floats
     weights: Floats
     k: int
+    k_was_chosen: bool
     vote: Vote
 
     @cached_property
@@ -46,19 +50,34 @@ class Neighbourhood(Fitted):
         closeness = ratio(lengths[found.bounds[:-1][found.queries]], lengths, 1)
         return weights * closeness ** (1 if self.vote == "inverse" else 2)
 
+    def answers(self, found: Neighbours, votes: Floats, n_classes: int) -> Floats:
+        """A line of class shares for each query or, without classes, a line of just the mean."""
+        size, outcomes = len(found.bounds) - 1, self.outcomes[found.points]
+        if n_classes:
+            return shares(
+                cross_counts(found.queries, outcomes.astype(int), votes, (size, n_classes))
+            )
+        return ratio(
+            totals(found.queries, votes * outcomes, size), totals(found.queries, votes, size)
+        )[:, None]
+
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         queries = self.geometry.place(table.numbers.take(rows, 1), table.codes.take(rows, 1))
-        result = np.empty((len(rows), table.n_classes))
-        for found in self.index.search(queries, self.k):
-            shape = result[found.span].shape
-            labels = self.labels[found.points]
-            result[found.span] = cross_counts(found.queries, labels, self.votes(found), shape)
-        return shares(result)
+        batches = self.index.search(queries, self.k)
+        return np.concatenate(
+            [self.answers(each, self.votes(each), table.n_classes) for each in batches]
+        )
+
+    def choices(self) -> dict[str, object]:
+        return {"k": self.k} if self.k_was_chosen else {}
 
     def explain(self, view: View) -> Explanation:
+        how = {"majority": "equally", "inverse": "by 1/d", "inverse_square": "by 1/d²"}[self.vote]
         said = (
-            f"It keeps the training rows, and takes the {self.vote.replace('_', '-')} vote of the"
-            f" {self.k} nearest by {self.geometry.distance} distance. Explain a row to see them."
+            f"It keeps the training rows, and weighs {how} the {self.k} nearest by"
+            f" {self.geometry.distance} distance."
+            f" {'Leave-one-out chose that k. ' * self.k_was_chosen}"
+            "Explain a row to see its neighbours."
         )
         return Explanation(
             [said], {"k": self.k, "vote": self.vote, "distance": self.geometry.distance}
@@ -66,8 +85,8 @@ class Neighbourhood(Fitted):
 
     def explain_row(self, view: View, row: Table, steps: bool) -> Explanation:
         found = next(self.index.search(self.geometry.place(row.numbers, row.codes), self.k))
-        kept = Table(view.schema, self.numbers, self.codes, self.labels, self.weights)
-        outcomes = [view.schema.classes[label] for label in self.labels[found.points]]
+        kept, classes = replace(row, numbers=self.numbers, codes=self.codes), view.schema.classes
+        outcomes = [classes[int(each)] if classes else each for each in self.outcomes[found.points]]
         measures = {
             "distance": self.geometry.lengths(found.distances),
             "vote": shares(self.votes(found)),
@@ -77,27 +96,66 @@ class Neighbourhood(Fitted):
     def check(self, schema: Schema) -> None:
         require(self.k > 0, "k is not positive")
         check_rows(schema, self.numbers, self.codes, self.weights)
-        shaped(self.labels, len(self.weights), low=0, high=len(schema.classes) - 1)
+        limits = (0, len(schema.classes) - 1) if schema.classes else (-1e100, 1e100)
+        shaped(self.outcomes, len(self.weights), low=limits[0], high=limits[1])
         self.geometry.check(schema)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class KNN(Method):
-    """A vote of the nearest training rows. All that tie with the k-th nearest take part."""
+    """All rows that tie with the k-th nearest take part. Without `k`, leave-one-out chooses it."""
 
     name = "knn"
     complexity = 60
+    takes_measurements = True
 
-    k: Count = 5
+    k: Count | None = None
     vote: Vote = "majority"
     distance: Distance = "euclidean"
     scaling: Scaling = "range"
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Neighbourhood:
-        part = table.take(rows)
+        part = table.sample(rows)
         geometry = Geometry.fit(
             part.numbers, table.schema.level_counts, self.distance, self.scaling
         )
-        return Neighbourhood(
-            geometry, part.numbers, part.codes, part.labels, part.weights, self.k, self.vote
+        outcomes = part.labels.astype(np.float64) if part.measured is None else part.measured
+        model = Neighbourhood(
+            geometry,
+            part.numbers,
+            part.codes,
+            outcomes,
+            part.weights,
+            self.k or 1,
+            not self.k,
+            self.vote,
         )
+        if self.k:
+            return model
+        chosen = replace(model, k=_best_k(model, part, context))
+        vars(chosen)["index"] = model.index  # already built, and the same for every k
+        return chosen
+
+
+def _best_k(model: Neighbourhood, part: Table, context: Context) -> int:
+    """One search, in which each row passes over itself and its copies, serves every candidate."""
+    units, rows = units_of(part, part.all_rows), part.all_rows
+    if not units.any():
+        return 1
+    if len(rows) > MOST_ROWS_TO_CHOOSE_BY:
+        rows = context.random().choice(rows, MOST_ROWS_TO_CHOOSE_BY, replace=False)
+    queries = model.geometry.place(part.numbers.take(rows, 1), part.codes.take(rows, 1))
+    answers: dict[int, list[Floats]] = {k: [] for k in CANDIDATES if k == 1 or k < len(rows) / 2}
+    for found in model.index.search(queries, max(answers), units, units[rows]):
+        votes = model.votes(found)
+        for k, parts in answers.items():
+            parts.append(model.answers(found, votes * found.within(k), part.n_classes))
+
+    def merit(k: int) -> float:
+        given = np.concatenate(answers[k])
+        if part.measured is not None:
+            return -float(part.weights[rows] @ (given[:, 0] - part.measured[rows]) ** 2)
+        outcomes = outcomes_of(part, rows, given, context.rule(part, part.all_rows))
+        return round(context.metric.merit(outcomes, context.stakes), 12)
+
+    return max(reversed(answers), key=merit)  # of equals the largest, whose shares are smoother

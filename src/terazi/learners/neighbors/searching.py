@@ -255,3 +255,31 @@ def search(
                         limit = _sieve_limit(best[len(best) - 1], slack, squared)
         end = found.ends[index] = _finish(found, start, end, best[len(best) - 1])
     return len(queries)
+
+
+@kernel
+def search_products(
+    space: Space, products: Singles, shifts: Floats, queries: Floats, units: Longs, own: Longs,
+    best: Floats, found: Found,
+) -> int:  # fmt: skip
+    """As `search`, for many coordinates, where boxes rule out too little to be worth it.
+
+    A point can be within d of query q only if `products[q, point]` is at most d + `shifts[q]`.
+    """
+    end = 0
+    for index in range(len(queries)):
+        if end + len(space.points) > len(found.points):
+            return index
+        start, line, limit = end, products[index], math.inf
+        for place in range(len(best)):
+            best[place] = math.inf
+        for block in range(0, len(line), LANES):
+            near = at_most(load(line, block), splat(limit))
+            while near:
+                point = block + lowest_bit(near)
+                near &= near - 1
+                if point < len(units) and units[point] != own[index]:
+                    end = _offer(point, queries[index], space, best, found, end)
+                    limit = best[len(best) - 1] + shifts[index]
+        end = found.ends[index] = _finish(found, start, end, best[len(best) - 1])
+    return len(queries)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import Bools, Ints
+from terazi.arrays import Bools, Ints, Longs
 from terazi.data.schema import Column, Schema
 from terazi.data.table import Table
 from terazi.errors import listing
@@ -150,3 +150,10 @@ def sql_class(schema: Schema, label: int) -> str:
     name = schema.classes[label]
     numeric = schema.class_type in ("integer", "float")
     return repr(schema.class_values()[label].item()) if numeric else sql_text(name)
+
+
+def packed(mask: Bools) -> Longs:
+    """A set of rows as bits."""
+    bits = np.zeros(-(-len(mask) // 64) * 8, dtype=np.uint8)
+    bits[: -(-len(mask) // 8)] = np.packbits(mask, bitorder="little")
+    return bits.view("<i8")

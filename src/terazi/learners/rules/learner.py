@@ -11,7 +11,7 @@ from terazi.data.table import Table
 from terazi.files import display_name, open_text
 from terazi.learners.contract import Context, Method
 from terazi.learners.rules import covering
-from terazi.learners.rules.conditions import Condition, merged
+from terazi.learners.rules.conditions import Condition, merged, packed
 from terazi.learners.rules.model import RuleList
 from terazi.learners.rules.parsing import parse_rules
 from terazi.learners.settings import Amount, Positive, Share
@@ -64,8 +64,8 @@ class Rules(Method):
         number = {condition: index + 1 for index, condition in enumerate(conditions)}
         sets = np.array(
             [
-                _packed(np.ones(len(rows), bool)),
-                *(_packed(c.holds(table, rows)) for c in conditions),
+                packed(np.ones(len(rows), bool)),
+                *(packed(c.holds(table, rows)) for c in conditions),
             ]
         )
         members = np.array([number[each] for _, path in paths for each in path])
@@ -102,12 +102,6 @@ def cost_weights(table: Table, rows: Ints, costs: Floats) -> Floats:
         table.weights[rows] * np.maximum(regrets, 1e-3 * regrets.max() or 1)[table.labels[rows]]
     )
     return np.asarray(weights * (table.weights[rows].sum() / weights.sum()))
-
-
-def _packed(mask: Bools) -> Longs:
-    packed = np.zeros(-(-len(mask) // 64) * 8, dtype=np.uint8)
-    packed[: -(-len(mask) // 8)] = np.packbits(mask, bitorder="little")
-    return packed.view("<i8")
 
 
 def _rows_in(bits: Longs) -> Longs:

@@ -1,0 +1,67 @@
+"""Mean accuracy over the reference tables of 100 rows or more, beside Weka's and scikit-learn's.
+
+scikit-learn's models run on the same folds as ours. Weka's figures are stored, from other folds.
+"""
+
+import json
+import warnings
+
+import numpy as np
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
+
+import terazi
+from benchmarks.harness import path_of
+
+PEERS = {
+    "scikit-learn's forest": RandomForestClassifier(),
+    "scikit-learn's logistic": make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)),
+    "scikit-learn's gradient boosting": HistGradientBoostingClassifier(),
+}
+OTHERS = {name: name for name in ("c45:smoothing=0", "cbr", "genetic")}
+PAIRS = [
+    ("c45:smoothing=0", "J48"),
+    ("rules", "J48"),
+    ("genetic", "J48"),
+    ("nb", "NaiveBayes"),
+    ("tan", "TAN"),
+    ("knn", "IBk-5"),
+    ("cbr", "IBk-5"),
+    ("mlp", "MLP"),
+    ("mlp", "scikit-learn's logistic"),
+    ("logistic", "scikit-learn's logistic"),
+    ("forest", "scikit-learn's forest"),
+    ("the default comparison's expected score", "scikit-learn's gradient boosting"),
+]
+
+
+def scores_on(entry):
+    path, scheme = path_of(entry["file"]), "cv:10x2" if entry["rows"] < 1000 else "cv:10"
+    default = terazi.compare(path, resampling=scheme).to_dict()
+    with threadpool_limits(1, "openmp"):
+        others = terazi.compare(path, models=OTHERS | PEERS, resampling=scheme).to_dict()
+    scores = {model["name"]: model["score"] for model in default["models"] + others["models"]}
+    if len(entry["classes"]) > 2:
+        del scores["genetic"]
+    scores["the default comparison's expected score"] = default["verdict"]["expected_score"]
+    return scores | {name: cv["accuracy"] for name, cv in entry["cv"].items()}
+
+
+def main():
+    warnings.simplefilter("ignore")
+    entries = json.loads((path_of("").parents[1] / "reference" / "weka.json").read_text())[
+        "tables"
+    ].values()
+    tables = [scores_on(entry) for entry in entries if entry["rows"] >= 100]
+    print("| terazi | accuracy | peer | accuracy | tables |", "| --- " * 5 + "|", sep="\n")
+    for ours, theirs in PAIRS:
+        both = [(each[ours], each[theirs]) for each in tables if ours in each and theirs in each]
+        first, second = np.mean(both, axis=0)
+        print(f"| {ours} | {first:.2%} | {theirs} | {second:.2%} | {len(both)} |")
+
+
+if __name__ == "__main__":
+    main()

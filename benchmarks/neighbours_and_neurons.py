@@ -1,0 +1,108 @@
+"""k-NN beside scikit-learn and faiss, and the network beside MLPClassifier."""
+
+import warnings
+
+import faiss
+import numpy as np
+from sklearn.model_selection import PredefinedSplit, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from threadpoolctl import threadpool_limits
+
+from benchmarks.harness import agreement, call, fold_numbers, record, table_of
+from benchmarks.tables import accuracy, fit, train_and_test
+from terazi.data.schemes import resample
+from terazi.evaluation.runner import Job
+from terazi.evaluation.runner import run as run_job
+from terazi.evaluation.workers import Workers
+from terazi.learners.contract import Context
+from terazi.learners.neighbors.index import Index
+from terazi.learners.specs import learner_for
+from terazi.metrics.outcomes import Stakes
+
+
+def one_hot(table, scaler):
+    pairs = zip(table.codes, table.schema.level_counts, strict=True)
+    flags = [codes[:, None] == np.arange(-1, count) for codes, count in pairs]
+    return np.hstack([scaler.transform(table.numbers.T), *flags]).astype(np.float32)
+
+
+def ten_fold_knn(name):
+    table = table_of(f"{name}.csv.gz")
+    job = Job(
+        table,
+        resample(table, "cv:10", 0),
+        {"": learner_for("knn:k=5")},
+        Context(Stakes.even(table.n_classes)),
+    )
+    ours = call(lambda: run_job(job, Workers())[""].held_out)
+    peer, inputs = (
+        make_pipeline(MinMaxScaler(), KNeighborsClassifier(5)),
+        one_hot(table, StandardScaler().fit(table.numbers.T)),
+    )
+    folds = PredefinedSplit(fold_numbers(job.resampling.splits))
+    theirs = call(
+        lambda: cross_val_score(peer, inputs, table.labels, cv=folds, n_jobs=-1), patience=10
+    )
+    check = agreement(np.mean(ours.result.actual == ours.result.decided), theirs.result.mean())
+    record(f"10-fold 5-NN, {name}", ours, "scikit-learn", theirs, check)
+
+
+def wide_search():
+    points, queries = np.split(np.random.default_rng(0).normal(size=(110_000, 64)), [100_000])
+
+    def own():
+        return np.concatenate(
+            [
+                each.points[each.bounds[:-1]]
+                for each in Index(points, np.full(64, np.inf), squared=True).search(queries, 5)
+            ]
+        )
+
+    def peer():
+        index = faiss.IndexFlatL2(64)
+        index.add(points.astype(np.float32))
+        return index.search(queries.astype(np.float32), 5)[1][:, 0]
+
+    ours, theirs = call(own, patience=5), call(peer, patience=5)
+    record(
+        "Exact 5-NN, 100,000 × 64, 10,000 queries",
+        ours,
+        "faiss",
+        theirs,
+        f"{np.mean(ours.result == theirs.result):.2%} the same",
+    )
+
+
+def network(name):
+    train, test = train_and_test(table_of(f"{name}.csv.gz"))
+    scaler = StandardScaler().fit(train.numbers.T)
+    inputs, peer = (
+        one_hot(train, scaler),
+        MLPClassifier(
+            (32,),
+            batch_size=200,
+            max_iter=20,
+            n_iter_no_change=99,
+            learning_rate_init=0.005,
+            random_state=0,
+        ),
+    )
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
+        ours = call(lambda: fit("mlp:hidden=32,batch_size=200,epochs=20,early_stopping=no", train))
+        theirs = call(lambda: peer.fit(inputs, train.labels))
+    check = agreement(accuracy(ours.result, test), peer.score(one_hot(test, scaler), test.labels))
+    record(f"32-unit network, 20 epochs, one thread, {name}", ours, "MLPClassifier", theirs, check)
+
+
+def run():
+    for name in ("adult", "letter"):
+        ten_fold_knn(name)
+        network(name)
+    wide_search()
+
+
+if __name__ == "__main__":
+    run()

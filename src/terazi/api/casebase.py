@@ -1,0 +1,191 @@
+"""The whole cycle of case-based reasoning: retrieve, reuse, revise, retain."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from terazi.api.model import Model
+from terazi.arrays import MISSING, shares, totals
+from terazi.data.columns import ColumnReader
+from terazi.data.formats.frames import read_frame
+from terazi.data.matching import Matcher
+from terazi.data.options import FileOptions, TableOptions
+from terazi.data.reading import read_table
+from terazi.data.schema import Schema, spelled
+from terazi.data.sources import read_cells
+from terazi.data.table import Table
+from terazi.errors import find, locate, whole
+from terazi.learners.contract import Context
+from terazi.learners.neighbors import similarity
+from terazi.learners.neighbors.cases import CaseBased
+from terazi.learners.specs import checked
+from terazi.metrics.decision import DecisionRule
+from terazi.metrics.outcomes import Stakes
+from terazi.models.trained import Trained
+
+
+@dataclass(frozen=True)
+class Case:
+    """A problem as {column: value}, its solution, and how like the problem asked about it is."""
+
+    problem: dict[str, Any]
+    solution: Any
+    similarity: float = 1.0
+
+
+class CaseBase:
+    """Solved cases from a table whose `target` holds the solutions, which may be words or numbers.
+
+    `similarities` maps a column to {"table": {a: {b: 0.5}}}, {"taxonomy": {value: parent}},
+    {"tolerance": gap}, "equal" or "learned". `weights` is {column: weight}, "equal" or "learned".
+    Each of `adaptations` is called with (problem, case), and gives a solution or None to pass.
+    """
+
+    def __init__(
+        self,
+        data: Any,
+        target: str | None = None,
+        *,
+        similarities: Mapping[str, Any] | None = None,
+        weights: Mapping[str, float] | str = "learned",
+        adaptations: Sequence[Callable[[dict[str, Any], Case], Any]] = (),
+        k: int = 1,
+        **reading: Any,
+    ) -> None:
+        options = TableOptions.from_keywords(reading)
+        cells = read_cells(data, options)
+        target = cells.name(list(cells.columns)[-1] if target is None else target)
+        table = read_table(
+            cells, replace(options, target=target, nominal=(*options.nominal, target))
+        ).table
+        self._numeric = ColumnReader(cells, target, options).kind() == "numeric"
+        learner = checked(CaseBased, {"k": k, "similarities": similarities, "weights": weights})
+        # A problem may use a value that the similarities know of and no case has.
+        given = similarity.by_column(similarities or {}, table.schema).items()
+        named = {name: each.values() for name, each in given if isinstance(each, similarity.Given)}
+        self._schema, self._adaptations = _widened(table.schema, named), adaptations
+        stakes = Stakes.even(table.n_classes)
+        self._cases = learner.learn(
+            replace(table, schema=self._schema), table.all_rows, Context(stakes)
+        )
+
+    def __len__(self) -> int:
+        return len(self._cases.labels)
+
+    def _encoded(self, problem: Mapping[str, Any]) -> Table:
+        """A column that the problem leaves out is blank."""
+        cells = read_frame([dict(problem)], "The problem")
+        known = [column.name for column in self._schema.columns] + [self._schema.target]
+        for name in cells.columns:
+            locate(name, known, "The case base has no column")
+        absent = {name: None for name in known if find(name, list(cells.columns)) is None}
+        return Matcher(self._schema, FileOptions()).table(read_frame([{**problem, **absent}]))
+
+    def _case(self, index: int, alike: float) -> Case:
+        cases, schema = self._cases, self._schema
+        problem: dict[str, Any] = {
+            each.name: None if np.isnan(value) else float(value)
+            for each, value in zip(schema.numeric, cases.numbers[:, index], strict=True)
+        }
+        for each, code in zip(schema.nominal, cases.codes[:, index], strict=True):
+            problem[each.name] = None if code == MISSING else each.levels[code]
+        solution = schema.class_values().tolist()[cases.labels[index]]
+        return Case(
+            problem,
+            float(solution) if self._numeric and isinstance(solution, str) else solution,
+            alike,
+        )
+
+    def retrieve(self, problem: Mapping[str, Any], k: int | None = None) -> list[Case]:
+        """The `k` most similar cases, the most similar first."""
+        row = self._encoded(problem)
+        alike = self._cases.similarities(row, row.all_rows)[0]
+        order = np.argsort(-alike.round(12), kind="stable")[: whole("k", k or self._cases.k, 1)]
+        return [self._case(index, float(alike[index])) for index in order]
+
+    def reuse(self, problem: Mapping[str, Any]) -> Case:
+        """A proposed case: the solution that the retrieved cases vote for, adapted by each rule."""
+        row = self._encoded(problem)
+        alike = self._cases.similarities(row, row.all_rows)
+        _, cases, say = self._cases.votes(alike)
+        labels, size = self._cases.labels[cases], len(self._schema.classes)
+        voters = cases[labels == self._rule().decide(shares(totals(labels, say, size))[None])[0]]
+        best = int(voters[alike[0, voters].argmax()])
+        source = self._case(best, float(alike[0, best]))
+        for rule in self._adaptations:
+            if (adapted := rule(dict(problem), source)) is not None:
+                source = replace(source, solution=adapted)
+        return replace(source, problem=dict(problem))
+
+    def revise(self, case: Case, solution: Any) -> Case:
+        """The proposed case with the solution that proved right."""
+        return replace(case, solution=solution)
+
+    def retain(self, case: Case) -> None:
+        """Add a solved case. Nothing is learned again; a value never seen is like only itself."""
+        self._encoded(case.problem)
+        names = list(case.problem)
+        values = {
+            column.name: [spelled(case.problem[names[place]])]
+            for column in self._schema.nominal
+            if (place := find(column.name, names)) is not None
+            and case.problem[names[place]] is not None
+        }
+        schema, label = _widened(self._schema, values), spelled(case.solution)
+        if find(label, schema.classes) is None:
+            kind = (
+                schema.class_type
+                if type(case.solution) is type(schema.class_values().tolist()[0])
+                else "text"
+            )
+            schema = replace(schema, classes=(*schema.classes, label), class_type=kind)
+            self._numeric &= isinstance(case.solution, Real)
+        self._schema, cases = schema, self._cases
+        row, tables = self._encoded(case.problem), []
+        for table, count in zip(cases.tables, schema.level_counts, strict=True):
+            tables.append(np.eye(count + 1) if table.size else table)
+            tables[-1][: len(table), : len(table)] = table
+        self._cases = replace(
+            cases,
+            numbers=np.hstack([cases.numbers, row.numbers]),
+            codes=np.hstack([cases.codes, row.codes]),
+            labels=np.append(cases.labels, np.int32(schema.class_index(label))),
+            weights=np.append(cases.weights, 1.0),
+            tables=tables,
+        )
+
+    def condense(self) -> None:
+        """Forget the cases that the rest already solve. From then on the nearest case decides."""
+        self._cases = self._cases.condensed()[0]
+
+    def _rule(self) -> DecisionRule:
+        size = len(self._schema.classes)
+        return DecisionRule(
+            Stakes.even(size).costs, totals(self._cases.labels, self._cases.weights, size)
+        )
+
+    @property
+    def model(self) -> Model:
+        """The cases as a model to save or to apply to a table. Adaptations are code: left out."""
+        rule = self._rule()
+        return Model(
+            Trained(
+                "cbr", "cbr", len(self), self._schema, Stakes(rule.costs), None, rule, self._cases
+            )
+        )
+
+
+def _widened(schema: Schema, values: Mapping[str, Sequence[str]]) -> Schema:
+    """With any new levels after the old, whose codes so stay the same."""
+    columns = []
+    for column in schema.columns:
+        new = [
+            each
+            for each in dict.fromkeys(values.get(column.name, ()))
+            if find(each, column.levels) is None
+        ]
+        columns.append(replace(column, levels=(*column.levels, *new)))
+    return replace(schema, columns=tuple(columns))

@@ -1,0 +1,75 @@
+"""Permutation importance: what a model's held-out score loses when one column is shuffled."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from terazi.arrays import Floats
+from terazi.data.schemes import resample
+from terazi.data.table import Table
+from terazi.evaluation.runner import Job, predicted, training_sample
+from terazi.evaluation.workers import Workers
+from terazi.learners.contract import Context, Fitted
+from terazi.metrics.decision import DecisionRule
+from terazi.models.deciding import fit_and_rule
+
+SHUFFLES = 5
+
+
+@dataclass(frozen=True)
+class Importance:
+    """`spread` is the standard deviation over the shuffles."""
+
+    column: str
+    loss: float
+    spread: float
+
+
+def losses(
+    fitted: Fitted, rule: DecisionRule, table: Table, context: Context, shuffles: int = SHUFFLES
+) -> Floats:
+    """[column of `schema.used`, shuffle], on a capped sample of the table's rows."""
+    table = table.take(training_sample(table, table.all_rows, context))
+    random, columns = context.random(), table.by_name()
+
+    def merit(changed: Table) -> float:
+        outcomes = predicted(changed, table.all_rows, fitted, rule)
+        return context.metric.sign * context.metric.value(outcomes, context.stakes)
+
+    orders, whole = [random.permutation(table.all_rows) for _ in range(shuffles)], merit(table)
+    return np.array(
+        [
+            [
+                whole
+                - merit(table.rebuilt(table.schema, columns | {name: columns[name].take(order)}))
+                for order in orders
+            ]
+            for name in (column.name for column in table.schema.used)
+        ]
+    )
+
+
+def ranked(table: Table, found: Floats) -> list[Importance]:
+    pairs = zip(table.schema.used, found, strict=True)
+    return sorted(
+        (Importance(each.name, float(line.mean()), float(line.std())) for each, line in pairs),
+        key=lambda each: -each.loss,
+    )
+
+
+def across_folds(job: Job, name: str, workers: Workers) -> list[Importance]:
+    """On five folds, or on the job's own split if it has but one."""
+    if len(job.resampling.splits) > 1:
+        job = replace(job, resampling=resample(job.table, "cv:5", job.context.seed))
+    tasks = [(name, index) for index in range(len(job.resampling.splits))]
+    return ranked(job.table, np.hstack(workers.run(_of_fold, job, tasks)))
+
+
+def _of_fold(job: Job, name: str, index: int) -> Floats:
+    splits, context = job.resampling.splits, job.context.part(index)
+    fitted, rule, _ = fit_and_rule(
+        job.learners[name], job.table, splits.train(index), context, job.aim
+    )
+    return losses(
+        fitted, rule, job.table.take(splits.test(index)), context, max(2, SHUFFLES // len(splits))
+    )

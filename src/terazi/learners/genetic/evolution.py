@@ -1,0 +1,46 @@
+"""The genetic algorithm, over genomes that are arrays of whole numbers."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from terazi.arrays import Array, Floats
+from terazi.document import Grid, figure
+from terazi.learners.explaining import Explanation, milestones
+
+TOURNAMENT = 3
+
+
+def evolve(
+    population: Array,
+    fitness: Callable[[Array], Floats],
+    mutate: Callable[[Array], Array],
+    generations: int,
+    random: np.random.Generator,
+) -> tuple[Array, Floats]:
+    """The fittest genome, and the best fitness of each generation, which never falls.
+
+    Parents win tournaments; a child takes each part along the genome's first axis from either.
+    """
+    size, scores, history = len(population), fitness(population), []
+    for _ in range(generations):
+        entrants = random.integers(size, size=(2, size, TOURNAMENT))
+        mothers, fathers = np.take_along_axis(
+            entrants, scores[entrants].argmax(axis=2)[..., None], 2
+        )[..., 0]
+        children, inherited = population[mothers], random.random(population.shape[:2]) < 0.5
+        children[inherited] = population[fathers][inherited]
+        children = mutate(children)
+        children[0] = population[scores.argmax()]
+        population, scores = children, fitness(children)
+        history.append(scores.max())
+    return population[scores.argmax()], np.maximum(history, -1e300)
+
+
+def history_explained(history: Floats) -> Explanation:
+    rows = [[f"{index + 1}", figure(history[index], 4)] for index in milestones(len(history))]
+    caption = (
+        "The best fitness by generation: the score, negated if lower is better, less a price for"
+        " size:"
+    )
+    return Explanation([Grid(["generation", "fitness"], rows, caption)], {"fitness": history})

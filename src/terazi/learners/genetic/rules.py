@@ -1,0 +1,170 @@
+"""Evolving a short list of rules against the user's metric or costs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from terazi.arrays import Array, Floats, Ints, Longs, ratio, shares
+from terazi.data.bands import equal_frequency
+from terazi.data.schema import Schema
+from terazi.data.table import Table
+from terazi.learners.checking import length, shaped
+from terazi.learners.contract import Context, Method
+from terazi.learners.explaining import Explanation, View
+from terazi.learners.genetic.evolution import evolve, history_explained
+from terazi.learners.rules.conditions import Condition, merged, packed
+from terazi.learners.rules.model import RuleList, first_match
+from terazi.learners.settings import Amount, Count
+from terazi.learners.wrappers.base import Wrapped
+from terazi.metrics.catalog import OfConfusion
+from terazi.metrics.confusion import Margins
+from terazi.metrics.decision import DecisionRule
+from terazi.metrics.outcomes import Outcomes
+
+MOST_ROWS = 10_000
+THRESHOLDS = 12
+MOST_LEVELS = 30
+SMOOTHING = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Evolved(Wrapped):
+    history: Floats
+
+    def preface(self, view: View) -> Explanation:
+        return history_explained(self.history)
+
+    def check(self, schema: Schema) -> None:
+        shaped(self.history, length(self.history))
+        super().check(schema)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class GeneticRules(Method):
+    """A genome is `rules` rules of up to `conditions` conditions; the rows that a rule takes decide
+    its class. Each condition must earn `penalty` training errors. By default there are four more
+    rules than classes.
+    """
+
+    name = "genetic"
+    complexity = 12
+
+    population: Count = 100
+    generations: Count = 100
+    rules: Count | None = None
+    conditions: Count = 3
+    penalty: Amount = 1
+
+    def learn(self, table: Table, rows: Ints, context: Context) -> Evolved:
+        random, weights, sample = context.random(), table.weights[rows], rows
+        if len(rows) > MOST_ROWS or np.ptp(weights):  # so that fitness only has to count bits
+            sample = random.choice(rows, MOST_ROWS, p=shares(weights))
+        pool = _conditions(table, sample)
+        # Gene 0 is no condition.
+        sets = np.array(
+            [
+                packed(np.ones(len(sample), bool)),
+                *(packed(each.holds(table, sample)) for each in pool),
+            ]
+        )
+        classes = np.array(
+            [packed(table.labels[sample] == label) for label in range(table.n_classes)]
+        )
+        price = self.penalty * context.metric.unit(context.stakes) / min(len(rows), len(sample))
+
+        def fitness(genomes: Array) -> Floats:
+            merits = _merits(_counts(genomes, sets, classes), context)
+            return np.asarray(merits - price * np.count_nonzero(genomes, axis=(1, 2)))
+
+        def mutate(genomes: Array) -> Array:
+            # Neighbouring conditions are neighbouring thresholds, so a small step fine-tunes.
+            nudged = np.where(
+                genomes > 0, (genomes + random.choice([-1, 1], genomes.shape)) % len(sets), 0
+            )
+            changes = [nudged, random.integers(len(sets), size=genomes.shape), genomes * 0]
+            return np.asarray(
+                np.choose(
+                    (random.random(genomes.shape) * genomes[0].size * 1.5).astype(int).clip(0, 3),
+                    [*changes, genomes],
+                )
+            )
+
+        shape = (self.population, self.rules or min(4 + table.n_classes, 30), self.conditions)
+        start = random.integers(len(sets), size=shape) * (random.random(shape) < 0.3)
+        best, history = evolve(start, fitness, mutate, self.generations, random)
+        premises = [merged(pool[gene - 1] for gene in rule if gene) for rule in best if rule.any()]
+        used = np.unique(first_match(premises, table, rows))
+        premises = [each for index, each in enumerate(premises) if index in used]
+        return Evolved(RuleList.counted_on(premises, table, rows, SMOOTHING), history)
+
+
+def _conditions(table: Table, rows: Ints) -> list[Condition]:
+    pool = []
+    for feature, numbers in enumerate(table.numbers):
+        values = numbers[rows]
+        # Also quantiles of the different values, for columns that are mostly one value.
+        samples = (values, np.unique(values))
+        cuts = np.union1d(
+            *(equal_frequency(each, np.ones(len(each)), THRESHOLDS) for each in samples)
+        ).tolist()
+        pool += [Condition(feature, up_to=cut) for cut in cuts] + [
+            Condition(feature, above=cut) for cut in cuts
+        ]
+    for feature, (codes, count) in enumerate(
+        zip(table.codes, table.schema.level_counts, strict=True), len(table.numbers)
+    ):
+        sizes = np.bincount(codes[rows] + 1, minlength=count + 1)[1:]
+        for level in np.argsort(-sizes, kind="stable")[
+            : min(MOST_LEVELS, np.count_nonzero(sizes))
+        ].tolist():
+            pool.append(Condition(feature, levels=(level,)))
+            pool += [Condition(feature, levels=(*range(level), *range(level + 1, count)))] * (
+                count > 2
+            )
+    return pool
+
+
+def _counts(genomes: Array, sets: Longs, classes: Longs) -> Floats:
+    """[genome, rule, class]: the rows that each rule is first to take, and last the rest."""
+    counts = np.empty((len(genomes), genomes.shape[1] + 1, len(classes)))
+    left = np.tile(sets[0], (len(genomes), 1))
+    for rule in range(genomes.shape[1] + 1):
+        taken = left
+        if rule < genomes.shape[1]:
+            taken = left & np.bitwise_and.reduce(sets[genomes[:, rule]], axis=1) * genomes[
+                :, rule
+            ].any(axis=1, keepdims=True)
+        counts[:, rule] = np.bitwise_count((taken[:, None] & classes).view(np.uint64)).sum(axis=2)
+        left = left ^ taken
+    return counts
+
+
+def _merits(counts: Floats, context: Context) -> Floats:
+    metric, stakes, prior, size = (
+        context.metric,
+        context.stakes,
+        counts[0].sum(axis=0),
+        counts.shape[2],
+    )
+    chances = shares(counts + SMOOTHING * shares(prior))
+    decided = (
+        DecisionRule(stakes.costs, prior)
+        .decide(chances.reshape(-1, size))
+        .reshape(counts.shape[:2])
+    )
+    matrices = counts.swapaxes(1, 2) @ np.eye(size)[decided]
+    if isinstance(metric, OfConfusion):
+        return np.nan_to_num(metric.of(Margins.of(matrices), stakes), nan=metric.lowest)
+    if metric.name in ("accuracy", "error_rate", "cost"):
+        worth = {"accuracy": np.eye(size), "error_rate": np.eye(size) - 1, "cost": -stakes.costs}[
+            metric.name
+        ]
+        return ratio((matrices * worth).sum(axis=(1, 2)), prior.sum())
+    merits = []
+    for its_counts, its_chances, its_decided in zip(counts, chances, decided, strict=True):
+        rule, actual = (each.astype(np.int32) for each in its_counts.nonzero())
+        outcomes = Outcomes(
+            actual, its_decided[rule], its_chances[rule], its_counts[rule, actual], rule * 0
+        )
+        merits.append(metric.merit(outcomes, stakes))
+    return np.array(merits)

@@ -1,0 +1,204 @@
+"""Case-based reasoning: a similarity for each column, and the vote of the most similar cases."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import msgspec
+import numpy as np
+
+from terazi.arrays import Floats, Ints, cross_counts, offsets, shares
+from terazi.data.schema import Schema
+from terazi.data.table import Table
+from terazi.document import Grid, figure
+from terazi.errors import InputError, counted, locate
+from terazi.files import display_name, open_text
+from terazi.learners.checking import distributions, require, shaped
+from terazi.learners.contract import Context, Fitted, Method
+from terazi.learners.explaining import Explanation, View, strongest
+from terazi.learners.moments import known_moments
+from terazi.learners.neighbors import retrieving, similarity
+from terazi.learners.neighbors.kept import check_rows, neighbours_explained
+from terazi.learners.neighbors.retrieving import TIE
+from terazi.learners.relevance import relevance
+from terazi.learners.settings import Amount, Count
+
+CELLS_AT_ONCE = 500_000
+DEVIATIONS_TOLERATED = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Cases(Fitted):
+    """Similarity is the features' mean, by `column_weights`. See `similarity.level_table`."""
+
+    numbers: Floats
+    codes: Ints
+    labels: Ints
+    weights: Floats
+    column_weights: Floats
+    tolerances: Floats
+    tables: list[Floats]
+    k: int
+
+    @cached_property
+    def _measure(self) -> retrieving.Measure:
+        flat = np.concatenate([np.empty(0), *(table.ravel() for table in self.tables)])
+        sides = np.array([len(table) for table in self.tables], dtype=np.int64)
+        return retrieving.Measure(
+            self.column_weights, self.tolerances, flat, offsets(sides**2), sides
+        )
+
+    def similarities(self, table: Table, rows: Ints) -> Floats:
+        """[row, case]"""
+        found = np.empty((len(rows), len(self.labels)))
+        values, levels = table.numbers[:, rows].T.copy(), table.codes[:, rows].T.copy()
+        retrieving.similarities(self._measure, self.numbers, self.codes, values, levels, found)
+        return found
+
+    def votes(self, alike: Floats) -> tuple[Any, Any, Floats]:
+        """(row, case, its say) for each row's k most similar cases and those that tie with them."""
+        k = min(self.k, alike.shape[1])
+        row, case = (alike >= np.partition(alike, -k, axis=1)[:, -k, None] - TIE).nonzero()
+        return row, case, self.weights[case] / (1.01 - alike[row, case])
+
+    def probabilities(self, table: Table, rows: Ints) -> Floats:
+        parts = []
+        for some in np.array_split(
+            rows, min(len(rows), 1 + len(rows) * len(self.labels) // CELLS_AT_ONCE)
+        ):
+            row, case, say = self.votes(self.similarities(table, some))
+            parts.append(cross_counts(row, self.labels[case], say, (len(some), table.n_classes)))
+        return shares(np.concatenate(parts))
+
+    def condensed(self) -> tuple["Cases", Ints]:
+        """Only the cases needed for the nearest one to get every case right, and which they are."""
+        values, levels = self.numbers.T.copy(), self.codes.T.copy()
+        kept, room = (
+            np.empty_like(self.labels),
+            (np.empty_like(self.numbers), np.empty_like(self.codes)),
+        )
+        count = retrieving.condense(
+            self._measure, values, levels, self.labels, *room, kept, np.empty(len(kept))
+        )
+        kept = np.sort(kept[:count])
+        numbers, codes = self.numbers.take(kept, 1), self.codes.take(kept, 1)
+        return replace(
+            self,
+            numbers=numbers,
+            codes=codes,
+            labels=self.labels[kept],
+            weights=self.weights[kept],
+            k=1,
+        ), kept
+
+    def explain(self, view: View) -> Explanation:
+        names = [column.name for column in view.schema.features]
+        weights = dict(zip(names, self.column_weights.tolist(), strict=True))
+        tolerances = dict(zip(names, self.tolerances.tolist(), strict=False))
+        rows = [
+            [name, figure(weights[name]), f"{tolerances[name]:.4g}" if name in tolerances else ""]
+            for name in strongest(weights)
+        ]
+        caption = (
+            f"It keeps {counted(len(self.labels), 'case')}, and the {self.k} most similar vote:"
+        )
+        facts = {
+            "cases": len(self.labels),
+            "k": self.k,
+            "weights": weights,
+            "tolerances": tolerances,
+        }
+        return Explanation([Grid(["column", "weight", "tolerance"], rows, caption)], facts)
+
+    def explain_row(self, view: View, row: Table, steps: bool) -> Explanation:
+        alike = self.similarities(row, row.all_rows)
+        _, cases, say = self.votes(alike)
+        order = np.argsort(-alike[0, cases], kind="stable")
+        cases, kept = cases[order], replace(row, numbers=self.numbers, codes=self.codes)
+        outcomes = [view.schema.classes[label] for label in self.labels[cases]]
+        return neighbours_explained(
+            row, kept, cases, outcomes, {"similarity": alike[0, cases], "vote": shares(say[order])}
+        )
+
+    def check(self, schema: Schema) -> None:
+        check_rows(schema, self.numbers, self.codes, self.weights)
+        shaped(self.labels, len(self.weights), low=0, high=len(schema.classes) - 1)
+        distributions(self.column_weights, len(schema.features))
+        shaped(self.tolerances, len(schema.numeric), low=1e-300)
+        require(self.k > 0 and len(self.tables) == len(schema.nominal), "a similarity is missing")
+        for table, count in zip(self.tables, schema.level_counts, strict=True):
+            shaped(table, *[count + 1 if table.size else 0] * 2, low=0, high=1)
+
+
+class _Knowledge(msgspec.Struct, forbid_unknown_fields=True):
+    similarities: dict[str, Any] | None = None
+    weights: dict[str, Amount] | None = None
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class CaseBased(Method):
+    """What is not given, in the settings or in the JSON `file`, is learned from the cases."""
+
+    name = "cbr"
+    complexity = 62
+
+    k: Count = 5
+    similarities: dict[str, Any] | None = None
+    weights: Literal["learned", "equal"] | dict[str, Amount] = "learned"
+    condense: bool = False
+    file: str | None = None
+
+    def knowledge(self) -> tuple[dict[str, Any], Any]:
+        """The similarities and the weights."""
+        found = _Knowledge()
+        if self.file is not None:
+            with open_text(self.file) as text:
+                try:
+                    found = msgspec.json.decode(text.read(), type=_Knowledge)
+                except msgspec.DecodeError as error:
+                    raise InputError(f"{display_name(self.file)}: {error}.") from None
+        return found.similarities or self.similarities or {}, found.weights or self.weights
+
+    def learn(self, table: Table, rows: Ints, context: Context) -> Cases:
+        part, schema, (named, weights) = table.take(rows), table.schema, self.knowledge()
+        given = similarity.by_column(named, schema)
+        tolerances = DEVIATIONS_TOLERATED * known_moments(part.numbers, part.weights)[1]
+        tolerances[tolerances == 0] = 1
+        for index, column in enumerate(schema.numeric):
+            tolerances[index] = getattr(given.get(column.name), "tolerance", tolerances[index])
+        tables = [
+            similarity.level_table(
+                column,
+                given.get(column.name, "learned"),
+                cross_counts(
+                    codes + 1, part.labels, part.weights, (len(column.levels) + 1, part.n_classes)
+                ),
+            )
+            for column, codes in zip(schema.nominal, part.codes, strict=True)
+        ]
+        cases = Cases(
+            part.numbers,
+            part.codes,
+            part.labels,
+            part.weights,
+            _column_weights(weights, part),
+            tolerances,
+            tables,
+            self.k,
+        )
+        return cases.condensed()[0] if self.condense else cases
+
+
+def _column_weights(weights: Any, part: Table) -> Floats:
+    """Learned, a column weighs the square root of its information gain. Given, others weigh 1."""
+    names = [column.name for column in part.schema.features]
+    if weights == "learned":
+        return shares(
+            np.sqrt(
+                [relevance(part, i, part.all_rows, part.weights).gain for i in range(len(names))]
+            )
+        )
+    found = np.ones(len(names))
+    for name, weight in ({} if weights == "equal" else weights).items():
+        found[locate(name, names, "A weight names no known column:")] = weight
+    return shares(found)

@@ -1,0 +1,98 @@
+"""Kernels that compare a problem with every case."""
+
+import math
+from typing import NamedTuple
+
+from terazi.arrays import Floats, Ints, Longs
+from terazi.kernels import inner, kernel
+
+TIE = 1e-9
+UNKNOWN = 0.5
+"""The similarity of a blank number to a known one."""
+
+
+class Measure(NamedTuple):
+    """Nominal column c's table is `tables[starts[c]:]`, `sides[c]` wide; 0 wide means equality."""
+
+    weights: Floats
+    tolerances: Floats
+    tables: Floats
+    starts: Longs
+    sides: Longs
+
+
+@inner
+def _compare(
+    measure: Measure, numbers: Floats, codes: Ints, values: Floats, levels: Ints, out: Floats
+) -> None:
+    """The similarity of one problem to the first len(out) cases."""
+    for case in range(len(out)):
+        out[case] = 0.0
+    for column in range(len(values)):
+        weight, value, line, slope = (
+            measure.weights[column],
+            values[column],
+            numbers[column],
+            1 / measure.tolerances[column],
+        )
+        for case in range(len(out)):
+            alike = max(0.0, 1 - abs(line[case] - value) * slope)
+            if math.isnan(line[case]) or math.isnan(value):
+                alike = 1.0 if math.isnan(line[case]) and math.isnan(value) else UNKNOWN
+            out[case] += weight * alike
+    for column in range(len(levels)):
+        weight, level, side = (
+            measure.weights[len(values) + column],
+            levels[column],
+            measure.sides[column],
+        )
+        own, row = codes[column], measure.tables[measure.starts[column] + (level + 1) * side :]
+        for case in range(len(out)):
+            out[case] += weight * (row[own[case] + 1] if side else own[case] == level)
+
+
+@kernel
+def similarities(
+    measure: Measure, numbers: Floats, codes: Ints, values: Floats, levels: Ints, out: Floats
+) -> None:
+    """`out[p]` gets problem p's similarity to each case. Problems are [problem, column]."""
+    for problem in range(len(out)):
+        _compare(measure, numbers, codes, values[problem], levels[problem], out[problem])
+
+
+@kernel
+def condense(
+    measure: Measure,
+    values: Floats,
+    levels: Ints,
+    labels: Ints,
+    numbers: Floats,
+    codes: Ints,
+    kept: Ints,
+    out: Floats,
+) -> int:
+    """Hart's rule: keep each case that those kept so far get wrong, until a pass adds none.
+
+    The kept cases are copied to `numbers` and `codes` and listed in `kept`; gives their number.
+    """
+    count, before = 0, -1
+    while count != before:
+        before = count
+        for case in range(len(labels)):
+            _compare(measure, numbers, codes, values[case], levels[case], out[:count])
+            friend = enemy = -1.0
+            for place in range(count):
+                if kept[place] == case:
+                    friend = math.inf
+                elif labels[kept[place]] == labels[case]:
+                    friend = max(friend, out[place])
+                else:
+                    enemy = max(enemy, out[place])
+            if friend <= enemy + TIE:
+                for column in range(len(numbers)):
+                    numbers[column, count] = values[case, column]
+                for column in range(len(codes)):
+                    codes[column, count] = levels[case, column]
+                kept[count] = case
+                count += 1
+    return count

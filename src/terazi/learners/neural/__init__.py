@@ -1,0 +1,1 @@
+"""Linear units and multilayer networks."""

@@ -1,0 +1,249 @@
+"""Kernels of the multilayer network, in float32.
+
+A layer's width is padded to whole vectors. Its parameters are one line of that width for each of
+its inputs and then the biases; the first layer has a further line for each flag, which a row that
+has the flag on simply adds. Padding stays 0 and is never read as a value.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from terazi.arrays import Bools, Floats, Ints, Longs, Singles
+from terazi.kernels import inner, kernel, wide
+from terazi.learners.lanes import LANES, load, splat, store
+
+RELU, SIGMOID, TANH = range(3)
+
+
+class Shape(NamedTuple):
+    """`sizes[0]` counts the numeric inputs. Layer l, from 1, has its parameters at `starts[l]`."""
+
+    sizes: Longs
+    padded: Longs
+    starts: Longs
+    activation: int
+    squared: bool
+    present: Bools
+
+
+class Inputs(NamedTuple):
+    numbers: Singles
+    flags: Ints
+    labels: Ints
+    weights: Floats
+
+
+class Batch(NamedTuple):
+    """`values[l]` and `deltas[l]` hold one padded line for each row of the batch."""
+
+    values: Singles
+    deltas: Singles
+    transposed: Singles
+
+
+class Optimiser(NamedTuple):
+    """`first` and `second` are Adam's moments; SGD keeps its velocity in `first`."""
+
+    adam: bool
+    momentum: float
+    decays: Singles
+    gradient: Singles
+    first: Singles
+    second: Singles
+    steps: Longs
+
+
+@inner
+def _multiply(
+    left: Singles,
+    row_step: int,
+    step: int,
+    right: Singles,
+    out: Singles,
+    rows: int,
+    depth: int,
+    width: int,
+) -> None:
+    """out[r, :] = Σ left[r·row_step + k·step] · right[k, :], two rows at a time."""
+    for row in range(0, rows, 2):
+        other = min(row + 1, rows - 1)
+        upper, lower = left[row * row_step :], left[other * row_step :]
+        for column in range(0, width, LANES):
+            first = second = splat(0)
+            for k in range(depth):
+                line, place = load(right, k * width + column), np.uint64(k * step)
+                first = first + splat(upper[place]) * line
+                second = second + splat(lower[place]) * line
+            store(out, row * width + column, first)
+            store(out, other * width + column, second)
+
+
+@inner
+def _add_line(source: Singles, start: int, target: Singles, at: int, width: int) -> None:
+    for column in range(0, width, LANES):
+        store(target, at + column, load(target, at + column) + load(source, start + column))
+
+
+@inner
+def _forward(shape: Shape, parameters: Singles, inputs: Inputs, rows: Longs, batch: Batch) -> None:
+    """Leaves the last layer's sums, before softmax or sigmoid."""
+    count, layers = len(rows), len(shape.sizes) - 1
+    for place in range(count):
+        line, numbers = batch.values[0, place * shape.padded[0] :], inputs.numbers[rows[place]]
+        for column in range(len(numbers)):
+            line[column] = numbers[column]
+    for layer in range(1, layers + 1):
+        own, out = parameters[shape.starts[layer] :], batch.values[layer]
+        size, width = shape.sizes[layer - 1], shape.padded[layer]
+        _multiply(
+            batch.values[layer - 1], shape.padded[layer - 1], wide(1), own, out, count, size, width
+        )
+        for place in range(count):
+            _add_line(own, size * width, out, place * width, width)
+            for column in range(inputs.flags.shape[1] if layer == 1 else 0):
+                _add_line(
+                    own,
+                    (size + 1 + inputs.flags[rows[place], column]) * width,
+                    out,
+                    place * width,
+                    width,
+                )
+        cells = count * width if layer < layers else 0
+        if shape.activation == RELU:
+            for cell in range(cells):
+                out[cell] = out[cell] if out[cell] > 0 else np.float32(0)
+        else:
+            for cell in range(cells):
+                squashed = math.tanh(out[cell] if shape.activation == TANH else out[cell] / 2)
+                out[cell] = squashed if shape.activation == TANH else (1 + squashed) / 2
+
+
+@inner
+def _outputs(shape: Shape, line: Singles) -> None:
+    """Turn one row's last sums into a softmax, or for squared error into sigmoids."""
+    top, total = np.float32(-1e30), np.float32(0)
+    for label in range(len(shape.present)):
+        if shape.present[label]:
+            top = max(top, line[label])
+    for label in range(len(shape.present)):
+        if not shape.present[label]:
+            line[label] = 0
+        elif shape.squared:
+            line[label] = 1 / (1 + math.exp(min(-line[label], 60)))
+        else:
+            line[label] = np.exp(max(line[label] - top, np.float32(-60)))
+        total += line[label]
+    for label in range(0 if shape.squared else len(shape.present)):
+        line[label] /= total
+
+
+@inner
+def _errors(shape: Shape, inputs: Inputs, rows: Longs, batch: Batch) -> float:
+    """The batch's summed loss. Leaves the slope of its mean at the last layer's sums."""
+    last, loss = len(shape.sizes) - 1, 0.0
+    for place in range(len(rows)):
+        line, deltas = (
+            batch.values[last, place * shape.padded[last] :],
+            batch.deltas[last, place * shape.padded[last] :],
+        )
+        _outputs(shape, line)
+        label, weight = inputs.labels[rows[place]], inputs.weights[rows[place]]
+        share = np.float32(weight / len(rows))
+        for other in range(len(shape.present)):
+            deltas[other] = share * line[other]
+        deltas[label] -= share
+        if shape.squared:
+            for other in range(len(shape.present)):
+                loss += weight * (line[other] - (other == label)) ** 2 / 2
+                deltas[other] *= line[other] * (1 - line[other])
+        else:
+            loss -= weight * math.log(max(line[label], 1e-15))
+    return loss
+
+
+@inner
+def _backward(
+    shape: Shape, parameters: Singles, inputs: Inputs, rows: Longs, batch: Batch, gradient: Singles
+) -> None:
+    count = len(rows)
+    for layer in range(len(shape.sizes) - 1, 0, -1):
+        own, deltas, below = (
+            gradient[shape.starts[layer] :],
+            batch.deltas[layer],
+            batch.values[layer - 1],
+        )
+        size, width, narrow = shape.sizes[layer - 1], shape.padded[layer], shape.padded[layer - 1]
+        _multiply(below, wide(1), narrow, deltas, own, size, count, width)
+        for place in range(count):
+            _add_line(deltas, place * width, own, size * width, width)
+            for column in range(inputs.flags.shape[1] if layer == 1 else 0):
+                _add_line(
+                    deltas,
+                    place * width,
+                    own,
+                    (size + 1 + inputs.flags[rows[place], column]) * width,
+                    width,
+                )
+        if layer == 1:
+            return
+        weights, out = parameters[shape.starts[layer] :], batch.deltas[layer - 1]
+        for unit in range(shape.sizes[layer]):
+            line = batch.transposed[unit * narrow :]
+            for source in range(narrow):
+                line[source] = weights[np.uint64(source * width + unit)] if source < size else 0
+        _multiply(deltas, width, wide(1), batch.transposed, out, count, shape.sizes[layer], narrow)
+        if shape.activation == RELU:
+            for cell in range(count * narrow):
+                out[cell] = out[cell] if below[cell] > 0 else np.float32(0)
+        else:
+            for cell in range(count * narrow):
+                out[cell] *= (1 - below[cell]) * (below[cell] + (shape.activation == TANH))
+
+
+@inner
+def _update(parameters: Singles, state: Optimiser, rate: float) -> None:
+    """One step, which leaves the gradient at 0. The tiny terms keep out slow subnormal numbers."""
+    gradient, first, second, decays = state.gradient, state.first, state.second, state.decays
+    state.steps[0] += 1
+    momentum, one, tiny = np.float32(state.momentum), np.float32(1), np.float32(1e-18)
+    if state.adam:
+        rate *= math.sqrt(1 - 0.999 ** state.steps[0]) / (1 - state.momentum ** state.steps[0])
+        step, slow, floor = np.float32(rate), np.float32(0.999), np.float32(1e-8)
+        for cell in range(len(parameters)):
+            slope = gradient[cell] + decays[cell] * parameters[cell] + tiny
+            first[cell] = momentum * first[cell] + (one - momentum) * slope
+            second[cell] = slow * second[cell] + (one - slow) * (slope * slope + tiny)
+            parameters[cell] -= step * first[cell] / (np.sqrt(second[cell]) + floor)
+    else:
+        for cell in range(len(parameters)):
+            first[cell] = (
+                momentum * first[cell] + gradient[cell] + decays[cell] * parameters[cell] + tiny
+            )
+            parameters[cell] -= np.float32(rate) * first[cell]
+    for cell in range(len(gradient)):
+        gradient[cell] = 0
+
+
+@kernel
+def one_pass(
+    shape: Shape, parameters: Singles, inputs: Inputs, order: Longs, size: int, batch: Batch,
+    state: Optimiser, rate: float, out: Floats,
+) -> float:  # fmt: skip
+    """The mean loss over `order`, in batches of `size`. It learns if `rate` is above 0.
+
+    If `out` has room, it gets the rows' outputs.
+    """
+    loss, last = 0.0, len(shape.sizes) - 1
+    for start in range(0, len(order), size):
+        rows = order[start : start + size]
+        _forward(shape, parameters, inputs, rows, batch)
+        loss += _errors(shape, inputs, rows, batch)
+        for place in range(len(rows) if len(out) else 0):
+            for label in range(out.shape[1]):
+                out[start + place, label] = batch.values[last, place * shape.padded[last] + label]
+        if rate > 0:
+            _backward(shape, parameters, inputs, rows, batch, state.gradient)
+            _update(parameters, state, rate)
+    return loss / len(order)

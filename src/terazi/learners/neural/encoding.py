@@ -1,0 +1,59 @@
+"""Columns as the inputs of a unit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from terazi.arrays import Floats, Ints, offsets, ratio
+from terazi.data.schema import Schema
+from terazi.data.table import Table
+from terazi.learners.checking import require, shaped
+from terazi.learners.moments import known_moments
+
+FARTHEST = 1e4
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    """Numbers are standardised, with a blank at the mean. Each nominal column, and each numeric one
+    that had blanks in training, turns on one flag of its own: the first of them for a blank."""
+
+    means: Floats
+    scales: Floats
+    with_blanks: list[int]
+
+    @classmethod
+    def fit(cls, table: Table, rows: Ints) -> "Encoding":
+        numbers = table.numbers.take(rows, axis=1)
+        means, deviations = known_moments(numbers, table.weights[rows])
+        return cls(
+            means, ratio(1, deviations, 0), np.flatnonzero(np.isnan(numbers).any(axis=1)).tolist()
+        )
+
+    def flag_starts(self, schema: Schema) -> Ints:
+        sizes = [*(count + 1 for count in schema.level_counts), *[2] * len(self.with_blanks)]
+        return offsets(sizes).astype(np.int32)
+
+    def flag_names(self, schema: Schema) -> list[tuple[str, str]]:
+        names = [(each.name, level) for each in schema.nominal for level in ("blank", *each.levels)]
+        return names + [
+            (schema.numeric[i].name, state)
+            for i in self.with_blanks
+            for state in ("blank", "known")
+        ]
+
+    def numbers(self, table: Table, rows: Ints) -> Floats:
+        """[row, numeric column]"""
+        scaled = (table.numbers.take(rows, axis=1).T - self.means) * self.scales
+        return np.ascontiguousarray(np.where(np.isnan(scaled), 0, scaled.clip(-FARTHEST, FARTHEST)))
+
+    def flags(self, table: Table, rows: Ints) -> Ints:
+        """[row, column]: the number of the flag that is on."""
+        known = ~np.isnan(table.numbers[self.with_blanks].take(rows, axis=1))
+        places = np.vstack([table.codes.take(rows, axis=1) + 1, known]).T
+        return np.ascontiguousarray(places + self.flag_starts(table.schema)[:-1], dtype=np.int32)
+
+    def check(self, schema: Schema) -> None:
+        shaped(self.means, len(schema.numeric), low=-1e100, high=1e100)
+        shaped(self.scales, len(schema.numeric), low=0, high=1e200)
+        require(all(0 <= each < len(self.means) for each in self.with_blanks), "no such column")

@@ -1,0 +1,106 @@
+"""Rosenblatt's perceptron, with one weighted sum a class."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse, special
+
+from terazi.arrays import Bools, Floats, Ints, Longs
+from terazi.data.table import Table
+from terazi.kernels import kernel
+from terazi.learners.contract import Context, Method
+from terazi.learners.neural.encoding import Encoding
+from terazi.learners.neural.linear import Linear, sparse_inputs
+from terazi.learners.settings import Count, Positive
+
+
+@kernel
+def _one_pass(
+    starts: Longs, places: Longs, values: Floats, labels: Ints, steps: Floats, present: Bools,
+    order: Longs, seen: int, weights: Floats, timed: Floats, sums: Floats,
+) -> int:  # fmt: skip
+    """Correct the weights at each mistake, and count those. `timed` sums corrections × time."""
+    mistakes = 0
+    for turn in range(len(order)):
+        row, rival = order[turn], -1
+        for label in range(len(sums)):
+            sums[label] = 0.0
+            for entry in range(starts[row], starts[row + 1]):
+                sums[label] += values[entry] * weights[places[entry], label]
+            if present[label] and label != labels[row] and (rival < 0 or sums[label] > sums[rival]):
+                rival = label
+        if rival >= 0 and sums[rival] >= sums[labels[row]] - 1e-9:
+            mistakes += 1
+            for entry in range(starts[row], starts[row + 1]):
+                change = steps[row] * values[entry]
+                weights[places[entry], labels[row]] += change
+                weights[places[entry], rival] -= change
+                timed[places[entry], labels[row]] += (seen + turn) * change
+                timed[places[entry], rival] -= (seen + turn) * change
+    return mistakes
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Perceptron(Method):
+    """Stops at the first pass without a mistake. Failing that, it averages its weights."""
+
+    name = "perceptron"
+    complexity = 36
+    takes_text = True
+
+    epochs: Count = 50
+    learning_rate: Positive = 0.1
+
+    def learn(self, table: Table, rows: Ints, context: Context) -> Linear:
+        encoding, vocabularies = (
+            Encoding.fit(table, rows),
+            [bag.vocabulary(rows) for bag in table.texts],
+        )
+        parts = [
+            encoding.numbers(table, rows),
+            sparse_inputs(encoding, vocabularies, table, rows),
+            np.ones((len(rows), 1)),
+        ]
+        inputs = sparse.hstack([sparse.csr_array(part) for part in parts], format="csr")
+        layout = inputs.indptr.astype(np.int64), inputs.indices.astype(np.int64), inputs.data
+        labels, mass, present = (
+            table.labels[rows],
+            table.weights[rows],
+            table.class_weights(rows) > 0,
+        )
+        steps, random = self.learning_rate / 2 * mass / mass.mean(), context.random()
+        weights, timed = np.zeros((2, inputs.shape[1], table.n_classes))
+        for epoch in range(self.epochs):
+            order, sums = random.permutation(len(rows)), np.empty(table.n_classes)
+            if not _one_pass(
+                layout[0],
+                layout[1],
+                layout[2],
+                labels,
+                steps,
+                present,
+                order,
+                epoch * len(rows),
+                weights,
+                timed,
+                sums,
+            ):
+                break
+        else:
+            weights = weights - timed / (self.epochs * len(rows))
+        model = Linear(encoding, vocabularies, weights[:-1], weights[-1], 1.0, present)
+        return replace(
+            model, sharpness=_sharpness(model.sums(table, rows[:5000]), labels[:5000], present)
+        )
+
+
+def _sharpness(sums: Floats, labels: Ints, present: Bools) -> float:
+    """The scale at which the sums make the best probabilities. It changes no order of classes."""
+    own, rivals = sums[np.arange(len(labels)), labels], sums[:, present]
+    # A little doubt keeps the scale finite where no training row is wrong.
+    doubt = 1 / (len(labels) + 2)
+    aim = (1 - doubt) * own + doubt * rivals.mean(axis=1)
+    scales = np.geomspace(0.03, 100, 30) / (rivals.std() or 1)
+    return float(
+        min(scales, key=lambda s: np.mean(special.logsumexp(s * rivals, axis=1) - s * aim))
+    )

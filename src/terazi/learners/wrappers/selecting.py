@@ -1,0 +1,84 @@
+"""Evolving the choice of columns for a learner, inside the training part."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from terazi.arrays import Array, Floats, Ints
+from terazi.data.schema import Schema
+from terazi.data.table import Table
+from terazi.errors import listing
+from terazi.learners.checking import length, shaped
+from terazi.learners.contract import Context, Learner
+from terazi.learners.explaining import Explanation, View
+from terazi.learners.genetic.evolution import evolve, history_explained
+from terazi.learners.inner import held_out, inner_folds
+from terazi.learners.wrappers.base import Wrapped, Wrapper
+
+PRICE_OF_ALL_COLUMNS = 0.02
+
+
+def _only(schema: Schema, names: Collection[str]) -> Schema:
+    return replace(schema, columns=tuple(each for each in schema.used if each.name in names))
+
+
+@dataclass(frozen=True, eq=False)
+class Selected(Wrapped):
+    columns: list[str]
+    history: Floats
+
+    def inner_schema(self, schema: Schema) -> Schema:
+        return _only(schema, self.columns)
+
+    def inner_table(self, table: Table) -> Table:
+        return table.rebuilt(self.inner_schema(table.schema), table.by_name())
+
+    def preface(self, view: View) -> Explanation:
+        said = f"A genetic search kept the columns {listing(self.columns)}."
+        return Explanation([said], {"selected": self.columns}) + history_explained(self.history)
+
+    def check(self, schema: Schema) -> None:
+        shaped(self.history, length(self.history))
+        super().check(schema)
+
+
+class Selecting(Wrapper):
+    def __init__(self, learner: Learner, population: int, generations: int) -> None:
+        super().__init__(learner)
+        self.population, self.generations = population, generations
+
+    def learn(self, table: Table, rows: Ints, context: Context) -> Selected:
+        part, random, schema = table.sample(rows), context.random(), table.schema
+        names = np.array(
+            [each.name for each in schema.features + schema.texts * self.takes_text], dtype=object
+        )
+        splits, columns = inner_folds(part, part.all_rows, context), part.by_name()
+        price = PRICE_OF_ALL_COLUMNS * context.metric.unit(context.stakes) / len(names)
+
+        @cache
+        def merit(chosen: tuple[str, ...]) -> float:
+            outcomes = held_out(
+                self.learner, part.rebuilt(_only(schema, {*chosen}), columns), splits, context
+            )
+            return max(context.metric.merit(outcomes, context.stakes), -1e100) - price * len(chosen)
+
+        def fitness(genomes: Array) -> Floats:
+            return np.array(
+                [merit(tuple(names[each])) if each.any() else -np.inf for each in genomes]
+            )
+
+        start = random.random((self.population, len(names))) < 0.5
+        start[0] = True
+        best, history = evolve(
+            start,
+            fitness,
+            lambda genomes: genomes ^ (random.random(start.shape) < 1 / len(names)),
+            self.generations,
+            random,
+        )
+        narrow = part.rebuilt(_only(schema, {*names[best]}), columns)
+        return Selected(
+            self.learner.learn(narrow, part.all_rows, context), names[best].tolist(), history
+        )
