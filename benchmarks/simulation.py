@@ -63,6 +63,9 @@ class OnOneSet:
     def learn(self, table, rows, context):
         return replace(self, inner=self.inner.learn(table.derived(self.view), rows, context))
 
+    def seconds(self, table):
+        return 0
+
     def choices(self):
         return {}
 

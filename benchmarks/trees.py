@@ -30,7 +30,7 @@ def ydf_tree(job, ours, train, test):
     import ydf
 
     learner = ydf.CartLearner(
-        label="y", max_depth=-1, min_examples=2, validation_ratio=0, num_threads=1
+        label="y", max_depth=-1, min_examples=2, validation_ratio=0.0, num_threads=1
     )
     columns = {f"x{i}": line for i, line in enumerate(matrix(train).T.astype(np.float32))}
     theirs = call(lambda: learner.train(columns | {"y": train.labels}, verbose=0))

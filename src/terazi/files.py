@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, BinaryIO
 
+from terazi import limits
 from terazi.errors import InputError, advice, quote
 
 PathLike = str | os.PathLike[str]
@@ -50,7 +51,7 @@ def open_text(path: PathLike, encoding: str | None = None) -> Iterator[IO[str]]:
     """The file's text, unpacked if its name ends in .gz, with every line end read as \\n."""
     name = display_name(path)
     with open_bytes(path) as stream:
-        unpacked = gzip.GzipFile(fileobj=stream) if name.lower().endswith(".gz") else stream
+        unpacked = _Unpacking(stream, name) if name.lower().endswith(".gz") else stream
         try:
             text = io.TextIOWrapper(unpacked, encoding=encoding or "utf-8-sig")
         except LookupError:
@@ -64,6 +65,32 @@ def open_text(path: PathLike, encoding: str | None = None) -> Iterator[IO[str]]:
             ) from None
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise InputError(f"{name} cannot be unpacked: {error}.") from None
+
+
+class _Unpacking(gzip.GzipFile):
+    """Stops at the limit on unpacked size."""
+
+    def __init__(self, stream: BinaryIO, name: str) -> None:
+        super().__init__(fileobj=stream)
+        self._stream, self._name = stream, name
+
+    def read(self, size: int | None = -1) -> bytes:
+        if size is None or size < 0:
+            return b"".join(iter(lambda: self.read(2**20), b""))
+        return self._checked(super().read(size))
+
+    def read1(self, size: int = -1) -> bytes:
+        return self._checked(super().read1(size))
+
+    def _checked(self, content: bytes) -> bytes:
+        limits.check_unpacked(self.tell(), self._stream.tell(), self._name)
+        return content
+
+
+def lines_of(text: IO[str], source: str) -> Iterator[str]:
+    while line := text.readline(limits.LINE_CHARACTERS + 1):
+        limits.at_most(len(line), limits.LINE_CHARACTERS, "characters in a line", source)
+        yield line
 
 
 def check_outputs(

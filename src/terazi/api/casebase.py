@@ -24,6 +24,7 @@ from terazi.learners.neighbors.cases import CaseBased
 from terazi.learners.specs import checked
 from terazi.metrics.decision import DecisionRule
 from terazi.metrics.outcomes import Stakes
+from terazi.models.drift import Profile
 from terazi.models.trained import Trained
 
 
@@ -170,10 +171,21 @@ class CaseBase:
     @property
     def model(self) -> Model:
         """The cases as a model to save or to apply to a table. Adaptations are code: left out."""
-        rule = self._rule()
+        rule, cases = self._rule(), self._cases
+        profile = Profile.of(
+            Table(self._schema, cases.numbers, cases.codes, cases.labels, cases.weights)
+        )
         return Model(
             Trained(
-                "cbr", "cbr", len(self), self._schema, Stakes(rule.costs), None, rule, self._cases
+                "cbr",
+                "cbr",
+                len(self),
+                self._schema,
+                Stakes(rule.costs),
+                None,
+                rule,
+                cases,
+                profile,
             )
         )
 

@@ -9,6 +9,7 @@ from terazi.data.options import TableOptions
 from terazi.data.reading import Reading, read_table
 from terazi.document import Block
 from terazi.errors import Notice
+from terazi.evaluation.health import table_notices
 from terazi.learners.relevance import entropy, gini, relevance
 from terazi.report.description import description_blocks
 
@@ -28,7 +29,7 @@ class Description(Result):
 
     @property
     def warnings(self) -> list[Notice]:
-        return list(self._reading.notices)
+        return [*self._reading.notices, *table_notices(self._reading.table)]
 
     def _entries(self) -> dict[str, Any]:
         ranking = [{"name": name, **asdict(measures)} for name, measures in self._ranking.items()]

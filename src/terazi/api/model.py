@@ -9,16 +9,17 @@ import numpy as np
 from terazi.api.arguments import aim_of, context_of, name_of
 from terazi.api.explaining import explanation, importances
 from terazi.arrays import Array, Floats
-from terazi.data.matching import Matcher
 from terazi.data.options import FileOptions, TableOptions
 from terazi.data.reading import read_table
-from terazi.data.sources import read_blocks
 from terazi.document import plain
 from terazi.errors import InputError, Notice, locate
+from terazi.evaluation.effort import warn_of_long_work
+from terazi.evaluation.health import table_notices
 from terazi.files import PathLike
 from terazi.learners.specs import learner_for
 from terazi.metrics.costs import Costs
 from terazi.models import modelfile
+from terazi.models.applying import Application
 from terazi.models.deciding import text_notices
 from terazi.models.trained import Trained
 from terazi.report.dot import as_dot
@@ -54,10 +55,9 @@ class Model:
         return list(self._trained.schema.class_values().tolist())
 
     def _probabilities(self, data: Any, reading: dict[str, Any]) -> Floats:
-        matcher = Matcher(self._trained.schema, FileOptions.from_keywords(reading))
-        tables = map(matcher.table, read_blocks(data, matcher.options))
-        result = np.concatenate([self._trained.probabilities(table) for table in tables])
-        warn(matcher.notices())
+        applied = Application(self._trained, data, FileOptions.from_keywords(reading))
+        result = np.concatenate([probabilities for _, probabilities in applied])
+        warn(applied.notices)
         return result
 
     def predict_proba(self, data: Any, **reading: Any) -> Floats:
@@ -149,8 +149,15 @@ def train(
     )
     context = context_of(read.table, costs, cost_file, positive, metric, seed)
     aim = aim_of(read.table, threshold, recall, precision)
+    warn_of_long_work({name_of(model): learner}, read.table, 1)
     trained = Trained.on(read.table, name_of(model), learner, context, aim)
-    warn([*read.notices, *text_notices({trained.name: learner}, read.table)])
+    warn(
+        [
+            *read.notices,
+            *table_notices(read.table),
+            *text_notices({trained.name: learner}, read.table),
+        ]
+    )
     return Model(trained)
 
 

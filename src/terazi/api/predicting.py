@@ -4,11 +4,10 @@ from typing import BinaryIO
 
 import polars as pl
 
-from terazi.data.matching import Matcher
 from terazi.data.options import FileOptions
-from terazi.data.sources import read_blocks
 from terazi.data.writing import csv_bytes
 from terazi.errors import Notice
+from terazi.models.applying import Application
 from terazi.models.trained import Trained
 
 
@@ -16,9 +15,8 @@ def write_predictions(
     trained: Trained, data: object, options: FileOptions, stream: BinaryIO
 ) -> list[Notice]:
     """The input's columns, then `prediction` and `p(CLASS)` for each class."""
-    matcher, classes = Matcher(trained.schema, options), trained.schema.classes
-    for number, cells in enumerate(read_blocks(data, options)):
-        chances = trained.probabilities(matcher.table(cells))
+    applied, classes = Application(trained, data, options), trained.schema.classes
+    for number, (cells, chances) in enumerate(applied):
         decided = (
             pl.Series(classes).gather(trained.rule.decide(chances))
             if classes
@@ -33,4 +31,4 @@ def write_predictions(
             for name, each in cells.columns.items()
         ]
         stream.write(csv_bytes([*given, *added.items()], header=not number))
-    return matcher.notices()
+    return applied.notices

@@ -6,10 +6,12 @@ from typing import Any
 
 from terazi.api.arguments import costs_of, names_of
 from terazi.api.result import Result
+from terazi.arrays import totals
 from terazi.data.options import FileOptions, TableOptions
 from terazi.data.sources import read_cells
 from terazi.document import Block
 from terazi.errors import InputError, Notice, find
+from terazi.evaluation.health import rare_class_notices
 from terazi.evaluation.results import counts, per_class
 from terazi.evaluation.scoring import Predictions, Scoring
 from terazi.files import PathLike
@@ -27,7 +29,9 @@ class Scores(Result):
 
     @property
     def warnings(self) -> list[Notice]:
-        return list(self._scoring.given.cells.notices)
+        given = self._scoring.given
+        rare = rare_class_notices(totals(given.actual, given.weights), given.classes)
+        return [*given.cells.notices, *(rare if given.decided else [])]
 
     def _entries(self) -> dict[str, Any]:
         scoring, given, positive = self._scoring, self._scoring.given, self._scoring.stakes.positive

@@ -16,6 +16,7 @@ from terazi.bayesnet.search import Score, Search
 from terazi.data.bands import band_codes, band_names, equal_frequency
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
+from terazi.data.identifiers import is_identifier
 from terazi.data.options import FileOptions
 from terazi.data.schema import Column
 from terazi.data.sources import read_cells
@@ -46,6 +47,8 @@ def learn(
     """
     options = FileOptions.from_keywords(reading)
     cells, added = read_cells(data, options), within("smoothing", smoothing, 0, 1e12)
+    for notice in cells.notices:
+        warnings.warn(notice, stacklevel=2)
     if not cells.n_rows:
         raise InputError(f"{cells.source} has no rows.")
     if isinstance(structure, str | os.PathLike):
@@ -124,15 +127,15 @@ def _coded(
             )
         return tuple(given.states), codes
     kind = reader.kind()
-    if kind in ("numeric", "date") and len(reader.levels()) > MOST_NUMBERS_AS_STATES:
-        values = reader.numbers()
+    if kind in ("numeric", "date") and reader.n_values > MOST_NUMBERS_AS_STATES:
+        values = reader.numbers(kind)
         cuts = equal_frequency(values, np.ones(len(values)), bins)
         message = f"{quote(name)} was cut into {len(cuts) + 1} bands of equal frequency."
         warnings.warn(Notice("banded-column", message), stacklevel=3)
         return band_names(Column(name, kind), cuts), band_codes(values, cuts)
-    states = reader.column("nominal").levels
-    if kind == "text" or not states or len(reader.levels()) > max(20, cells.n_rows / 2):
+    if kind == "text" or not reader.n_values or is_identifier(reader, kind):
         message = f"{quote(name)} is left out: it is blank, or nearly every row has its own value."
         warnings.warn(Notice("identifier-column", message), stacklevel=3)
         return None
+    states = reader.column("nominal").levels
     return states, reader.codes(states)

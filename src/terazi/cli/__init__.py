@@ -20,7 +20,9 @@ app = App(
     name="terazi",
     help="Find the best classifier for a table, how sure that is, and what its mistakes cost.",
     version=__version__,
-    default_parameter=Parameter(negative=(), json_list=False, json_dict=False, show_default=False),
+    default_parameter=Parameter(
+        negative_iterable=(), negative_none=(), json_list=False, json_dict=False, show_default=False
+    ),
     help_format="markdown",
     result_action="return_value",
     suppress_keyboard_interrupt=False,

@@ -24,7 +24,7 @@ def compare(
     Parameters
     ----------
     data
-        The table: CSV or ARFF.
+        The table: CSV, TSV, xlsx, Parquet or ARFF; or - for CSV on standard input.
     save
         A model file to write: the recommended model, trained on all rows.
     predictions

@@ -4,7 +4,7 @@ from typing import Literal
 
 import terazi
 from terazi.cli.console import print_either
-from terazi.cli.options import Data, File, Json, Whole
+from terazi.cli.options import Data, File, Flag, Json, Whole
 from terazi.data.options import FileOptions
 from terazi.report.text import harmless
 
@@ -16,8 +16,8 @@ def explain(
     *,
     row: Whole | None = None,
     format: Literal["text", "rules", "sql", "dot", "json"] = "text",
-    steps: bool = False,
-    importance: bool = False,
+    steps: Flag = False,
+    importance: Flag = False,
     reading: File = FileOptions(),
     as_json: Json = False,
 ) -> None:

@@ -10,7 +10,7 @@ from cyclopts import App, Parameter
 
 import terazi
 from terazi.cli.console import print_either
-from terazi.cli.options import Data, File, Json, Whole
+from terazi.cli.options import Data, File, Flag, Json, Whole
 from terazi.data.options import FileOptions
 from terazi.document import Block, Grid, figure
 from terazi.errors import InputError, counted, fold, listing, quote
@@ -38,7 +38,7 @@ def query(
     *,
     target: Sequence[str] = (),
     given: Sequence[str] = (),
-    most_probable: bool = False,
+    most_probable: Flag = False,
     samples: Whole | None = None,
     seed: Whole = 0,
     as_json: Json = False,

@@ -33,7 +33,8 @@ Specs = Annotated[
 ]
 File = Annotated[FileOptions, Parameter(name="*", group=READING)]
 Reading = Annotated[TableOptions, Parameter(name="*", group=READING)]
-Json = Annotated[bool, Parameter(name="--json", help="Print one JSON object.")]
+Flag = Annotated[bool, Parameter(negative=())]
+Json = Annotated[Flag, Parameter(name="--json", help="Print one JSON object.")]
 
 
 @Parameter(name="*", group=DECIDING)
@@ -126,5 +127,5 @@ class Testing(Trial):
     group: str | None = None
     time: str | None = None
     margin: float | None = None
-    learning_curves: bool = False
-    importance: bool = False
+    learning_curves: Flag = False
+    importance: Flag = False

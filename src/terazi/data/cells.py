@@ -9,12 +9,17 @@ from terazi.arrays import Bools, Floats, Longs
 from terazi.data.schema import Column, spelled
 from terazi.errors import Notice, locate
 
-BLANK_MARKS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null")
+BLANK_MARKS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "#NA", "<NA>")
+SAMPLE = 1000
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """`lines` holds each row's line in its file; `declared` what the format says of a column."""
+    """`lines` holds each row's line in its file; `declared` what the format says of a column.
+
+    `kept` holds row numbers once some rows are set aside. `usual_decimal` is the mark that the
+    format implies, if any; `from_text` says that lines of the file can be skipped.
+    """
 
     source: str
     columns: dict[str, pl.Series]
@@ -23,6 +28,8 @@ class Cells:
     weights: Floats | None = None
     notices: tuple[Notice, ...] = ()
     kept: Longs | None = None
+    usual_decimal: str | None = "."
+    from_text: bool = False
 
     @property
     def n_rows(self) -> int:
@@ -63,8 +70,19 @@ def joined(blocks: list[Cells]) -> Cells:
     return replace(
         first,
         columns={name: pl.concat([b.columns[name] for b in blocks]) for name in first.columns},
-        lines=np.concatenate([block.lines for block in blocks if block.lines is not None]),
+        lines=None
+        if first.lines is None
+        else np.concatenate([np.asarray(b.lines) for b in blocks]),
+        kept=None,
         notices=tuple(notice for block in blocks for notice in block.notices),
+    )
+
+
+def sample_of(cells: pl.Series) -> pl.Series:
+    return (
+        cells.gather(np.linspace(0, len(cells) - 1, SAMPLE).astype(int))
+        if len(cells) > SAMPLE
+        else cells
     )
 
 
@@ -85,5 +103,5 @@ def tidy(cells: pl.Series, blank_marks: tuple[str, ...]) -> pl.Series:
     """Text without outer spaces, with accents composed and with blanks as nulls."""
     text = as_text(cells).str.strip_chars()
     if text.str.len_bytes().sum() != text.str.len_chars().sum():
-        text = text.str.normalize("NFC")
+        text = text.str.normalize("NFC").str.replace_all("\u00a0", " ", literal=True)
     return text.set(text.is_in(blank_marks).fill_null(False), None)

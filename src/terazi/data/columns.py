@@ -1,37 +1,49 @@
 """Typing one column: what kind it is, and its cells as numbers or codes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NoReturn
 
 import numpy as np
 import polars as pl
 
+from terazi import limits
 from terazi.arrays import MISSING, Floats, Ints
-from terazi.data.cells import BLANK_MARKS, Cells, tidy
+from terazi.data import dates, numerals
+from terazi.data.cells import BLANK_MARKS, Cells, as_text, sample_of, tidy
 from terazi.data.options import FileOptions
 from terazi.data.schema import Column, Kind, in_order
-from terazi.errors import InputError, fold, quote
+from terazi.errors import InputError, Notice, fold, listing, quote
 
-SAMPLE = 2000
+FEW = 0.2
 
 
 @dataclass(eq=False)
 class ColumnReader:
-    """One column of `table`. Each reading of it is made once, and only if it is needed."""
+    """One column of `table`. Each reading of it is made once, and only if it is needed.
+
+    With `exact`, levels that differ only in case stay apart.
+    """
 
     table: Cells
     name: str
     options: FileOptions
+    exact: bool = False
+    decimal_comma: bool = False
+    notices: list[Notice] = field(default_factory=list)
 
     @property
     def cells(self) -> pl.Series:
         return self.table.columns[self.name]
 
     @cached_property
+    def _declared_levels(self) -> tuple[str, ...]:
+        return self.table.declared[self.name].levels if self.name in self.table.declared else ()
+
+    @cached_property
     def _marks(self) -> tuple[str, ...]:
         """Where a format declares the levels, even "NA" is a level."""
-        declared = self.table.declared.get(self.name)
-        usual = ("",) if declared and declared.levels else BLANK_MARKS
+        usual = ("",) if self._declared_levels else BLANK_MARKS
         return (*usual, *(mark.strip() for mark in self.options.missing))
 
     @cached_property
@@ -39,64 +51,199 @@ class ColumnReader:
         return tidy(self.cells, self._marks)
 
     @cached_property
+    def _sample(self) -> pl.Series:
+        found = tidy(sample_of(self.cells), self._marks).drop_nulls()
+        return found if len(found) > 20 else sample_of(self.text.drop_nulls())
+
+    def kind(self) -> Kind:
+        declared, sample = self.table.declared.get(self.name), self._sample
+        if declared and declared.kind != "text":
+            return declared.kind
+        if self.cells.dtype.is_numeric():
+            return "numeric"
+        if self.cells.dtype in (pl.Date, pl.Datetime):
+            return "date"
+        if numerals.evidence(sample)[1] >= 0.25 and self._is_numeric():
+            return "numeric"
+        if sample.str.contains(dates.SHAPE).sum() > (1 - FEW) * len(sample):
+            found = (dates.parse(sample, day_first=first).count() for first in (True, False))
+            if any(count > (1 - FEW) * len(sample) for count in found):
+                return "date"
+        words = sample.str.count_matches(r"\S+").sum()
+        prose = words >= (1.01 if declared else 3) * len(sample) > 0
+        return "text" if prose and sample.n_unique() > min(len(sample) / 2, 200) else "nominal"
+
+    def _is_numeric(self) -> bool:
+        """A few words among many numbers leave it numeric, so that reading it names them."""
+        if self._sample.str.contains(r"^0\d+$").any():  # 007 is a code
+            return False
+        if not len(self._words):
+            return True
+        distinct, words = self._parsed.drop_nulls().n_unique(), self.text.gather(self._words)
+        few = len(words) <= FEW * self.text.count()
+        units = few and self._words.to_list() == [0] and self.table.from_text
+        return units or (few and distinct > 5) or (words.n_unique() <= 3 and distinct > 20)
+
+    @cached_property
+    def _decimal(self) -> str:
+        """The mark that the column needs; failing that, the one that the other columns do."""
+        if mark := self.options.decimal or numerals.evidence(self._sample)[0]:
+            return mark
+        marked = self.text.filter(self.text.str.contains("[.,]"))
+        if not len(marked) or (mark := numerals.evidence(marked.unique())[0]):
+            return mark or "."
+        if not len(numerals.doubtful(marked.unique())):
+            return "."
+        shown = {
+            numerals.evidence(tidy(sample_of(each), self._marks).drop_nulls())
+            for each in self.table.columns.values()
+            if each.dtype == pl.String
+        }
+        if len(marks := {mark for mark, share in shown if mark and share > 1 - FEW}) == 1:
+            return marks.pop()
+        # Beside a bare 850, 1.234 is likelier to be thousands, whatever the separator.
+        beside_hundreds = self.text.str.contains(r"^[+-]?\d{3}$").any() and marked.n_unique() > 2
+        if self.table.usual_decimal and not beside_hundreds and not marked.str.contains(",").any():
+            return "."
+        self._refuse(
+            numerals.doubtful(self.text)[0],
+            "could have a decimal or a thousands mark. Give --decimal . or --decimal ,",
+        )
+        return None
+
+    @cached_property
     def _parsed(self) -> pl.Series:
         """The cells as numbers, null where one is blank or is no number."""
-        if self.cells.dtype.is_numeric() and not self.options.missing:
-            return self.cells.cast(pl.Float64).fill_nan(None)
-        text = self.text
-        if self.options.decimal == "," and self.cells.dtype == pl.String:
-            text = text.str.replace_all(".", "", literal=True).str.replace(",", ".", literal=True)
-        return text.cast(pl.Float64, strict=False)
+        if self.cells.dtype.is_numeric():
+            values = self.cells.cast(pl.Float64).fill_nan(None)
+            return values.set(self.text.is_null(), None) if self.options.missing else values
+        if self._decimal == ",":
+            return numerals.parse(self.text, ",")
+        text = self.text if self.options.missing else as_text(self.cells)
+        values = text.cast(pl.Float64, strict=False).fill_nan(None)
+        if values.null_count() > text.null_count():
+            odd = (values.is_null() & text.is_not_null()).arg_true()
+            values = values.scatter(odd, numerals.parse(tidy(text.gather(odd), self._marks), "."))
+        return values
 
     @cached_property
     def _words(self) -> pl.Series:
         """The rows that hold something other than a number."""
-        if self.cells.dtype.is_numeric():
-            return pl.Series([], dtype=pl.UInt32)
-        return (self._parsed.is_null() & self.text.is_not_null()).arg_true()
+        return self._unread(self._parsed)
 
-    def kind(self) -> Kind:
-        declared = self.table.declared.get(self.name)
-        if declared and declared.kind != "text":
-            return declared.kind if declared.kind == "numeric" else "nominal"
-        if not len(self._words):
-            return "numeric"
-        return "text" if self._is_prose(least_words=1.01 if declared else 3) else "nominal"
+    def _unread(self, values: pl.Series) -> pl.Series:
+        rows = values.is_null().arg_true()
+        return rows.filter(tidy(self.cells.gather(rows), self._marks).is_not_null())
 
-    def _is_prose(self, least_words: float) -> bool:
-        """Whether the cells have several words each and mostly differ."""
-        sample = self.text.gather_every(1 + len(self.text) // SAMPLE).drop_nulls()
-        words = sample.str.count_matches(r"\S+").sum()
-        return words >= least_words * len(sample) and sample.n_unique() > min(len(sample) / 2, 200)
+    def _refuse(self, row: int, problem: str) -> NoReturn:
+        raise InputError(
+            f"{self.table.place(row)}: {quote(self.text[row])} in {quote(self.name)} {problem}"
+        )
 
-    def numbers(self) -> Floats:
-        wrong = self._words if len(self._words) else self._parsed.is_infinite().arg_true()
-        if len(wrong):
-            cell = self.text[wrong[0]]
-            raise InputError(
-                f"{self.table.place(wrong[0])}: {quote(cell)} in {quote(self.name)} is not a"
-                f" finite number. If it stands for a blank, give --missing {quote(cell)}."
+    def _refuse_unread(self, rows: pl.Series, wanted: str) -> None:
+        for row in rows.head(1):
+            line = (
+                self.table.lines[row]
+                if self.table.from_text and self.table.lines is not None
+                else 0
             )
-        return self._parsed.to_numpy(writable=True)
+            skip = f", --skip {line} if the row holds units or totals" if line else ""
+            self._refuse(
+                row,
+                f"is not {wanted}. Give --missing {quote(self.text[row])} if it stands for a"
+                f" blank{skip}, or --nominal {quote(self.name)} for categories.",
+            )
+
+    def numbers(self, kind: Kind = "numeric") -> Floats:
+        """A date is its number of days since 1970."""
+        if kind == "date":
+            return self._days().to_numpy(writable=True)
+        self._refuse_unread(self._words, "a number")
+        huge = (self._parsed.abs() > limits.LARGEST_NUMBER).arg_true()
+        self._refuse_unread(huge, f"finite, or within the limit of {limits.LARGEST_NUMBER:g}")
+        self.decimal_comma = (
+            not (self.cells.dtype.is_numeric() or self.options.decimal) and self._decimal == ","
+        )
+        return self._parsed.to_numpy()
+
+    def _days(self) -> pl.Series:
+        if self.cells.dtype in (pl.Date, pl.Datetime):
+            return dates.days_of(self.cells)
+        days = dates.parse(self.text, day_first=self.options.dates != "month_first")
+        if self.options.dates is None and self.text.str.contains(r"^\d\d?[-/]\d").any():
+            other = dates.parse(self.text, day_first=False)
+            if other.count() == days.count() and len(differing := (other != days).arg_true()):
+                self._refuse(
+                    differing[0],
+                    "could be read two ways. Give --dates day_first or --dates month_first.",
+                )
+            days = other if other.count() > days.count() else days
+        self._refuse_unread(self._unread(days), "a date")
+        return days
 
     def column(self, kind: Kind) -> Column:
         if kind != "nominal":
             return Column(self.name, kind)
-        declared = self.table.declared.get(self.name, Column(self.name, kind)).levels
-        unused = tidy(pl.Series(declared, dtype=pl.String), self._marks).drop_nulls()
+        remedy = f"Give --ignore or --text {quote(self.name)}."
+        limits.at_most(self.n_values, limits.LEVELS, "levels", quote(self.name), remedy)
+        unused = tidy(pl.Series(self._declared_levels, dtype=pl.String), self._marks).drop_nulls()
         return Column(self.name, kind, in_order({*self.levels(), *unused}))
 
+    @cached_property
+    def _spellings(self) -> tuple[pl.Series, pl.Series, pl.Series]:
+        """The different cells as they are written, the same tidied, and how often each occurs."""
+        written, counts = as_text(self.cells).alias("cell").drop_nulls().value_counts()
+        return written, tidy(written, self._marks), counts
+
+    @property
+    def n_values(self) -> int:
+        return self._spellings[1].drop_nulls().n_unique()
+
+    @property
+    def n_known(self) -> int:
+        return int(self._spellings[2].filter(self._spellings[1].is_not_null()).sum())
+
+    @cached_property
+    def _levels(self) -> list[str]:
+        tally: dict[str, dict[str, int]] = {}
+        apart = self.exact or self._declared_levels
+        for level, count in zip(*self._spellings[1:], strict=True):
+            if level is not None:
+                ways = tally.setdefault(level if apart else fold(level), {})
+                ways[level] = ways.get(level, 0) + count
+        ranked = [sorted(ways, key=lambda way: (-ways[way], way)) for ways in tally.values()]
+        if merged := sorted(
+            f"{quote(way)} as {quote(ways[0])}" for ways in ranked for way in ways[1:]
+        ):
+            message = f"In {quote(self.name)}, read {listing(merged, 3)}."
+            self.notices.append(
+                Notice("merged-values", f"{message} --nominal {quote(self.name)} keeps them apart.")
+            )
+        return [ways[0] for ways in ranked]
+
     def levels(self) -> list[str]:
-        return self.text.drop_nulls().unique().to_list()
+        """Of spellings that differ only in case, the commonest stands for all."""
+        return self._levels
 
     def codes(self, levels: tuple[str, ...]) -> Ints:
         """Each cell's place among `levels`; MISSING for a blank or for any other value."""
-        coded = self.text.cast(pl.Enum(levels), strict=False).to_physical().cast(pl.Int32)
-        if coded.null_count() > self.text.null_count():  # perhaps a level in another case
-            spellings = {fold(level): place for place, level in enumerate(levels)}
-            others = self.text.filter(coded.is_null()).drop_nulls().unique()
-            places = {other: spellings.get(fold(other), MISSING) for other in others}
-            coded = coded.fill_null(
-                self.text.replace_strict(places, default=None, return_dtype=pl.Int32)
-            )
-        return coded.fill_null(MISSING).to_numpy().astype(np.int32)
+        written, tidied, _ = self._spellings
+        exact = {level: place for place, level in enumerate(levels)}
+        loose = {_loosely(level): place for level, place in reversed(exact.items())}
+        places = [
+            MISSING
+            if each is None
+            else exact[each]
+            if each in exact
+            else loose.get(_loosely(each), MISSING)
+            for each in tidied
+        ]
+        which = (
+            as_text(self.cells).cast(pl.Enum(written)).to_physical().cast(pl.Int32).fill_null(-1)
+        )
+        return np.array([*places, MISSING], dtype=np.int32).take(which.to_numpy())
+
+
+def _loosely(level: str) -> str:
+    """A spreadsheet may change a value's case, or write 1 as 1.0."""
+    return fold(level).removesuffix(".0").removesuffix(",0")

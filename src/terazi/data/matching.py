@@ -40,8 +40,9 @@ class Matcher:
         }
         table = encode(cells, self.schema, readers.__getitem__)
         for column, codes in zip(self.schema.nominal, table.codes, strict=True):
-            new = readers[column.name].text.filter(codes == MISSING).drop_nulls()
-            if len(new):
+            if (codes == MISSING).any() and len(
+                new := readers[column.name].text.filter(codes == MISSING).drop_nulls()
+            ):
                 self._new_counts[column.name] = self._new_counts.get(column.name, 0) + len(new)
                 examples = new.unique(maintain_order=True).head(EXAMPLES).to_list()
                 self._new_examples.setdefault(column.name, ", ".join(map(quote, examples)))

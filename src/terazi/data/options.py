@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal, Self
 
-from terazi.errors import InputError, locate
+from terazi.errors import InputError, locate, whole
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,16 +21,32 @@ class FileOptions:
         The character between cells, or "tab". By default it is detected.
     decimal
         The decimal mark, where a number such as 1.234 leaves it in doubt.
+    dates
+        Which comes first, where a date such as 01/02/2024 leaves it in doubt.
+    sheet
+        The sheet of a workbook. By default the first that has cells.
+    header
+        Whether the first row holds the columns' names, if that is in doubt.
+    skip
+        The number of a line to leave out, such as a title, units or totals. Repeatable.
     """
 
     missing: Sequence[str] = ()
     encoding: str | None = None
     separator: str | None = None
     decimal: Literal[".", ","] | None = None
+    dates: Literal["day_first", "month_first"] | None = None
+    sheet: str | None = None
+    header: bool | None = None
+    skip: Sequence[int] = ()
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
             raise InputError(f"The decimal mark is '.' or ',', not {self.decimal!r}.")
+        if self.dates not in (None, "day_first", "month_first"):
+            raise InputError(f"dates is 'day_first' or 'month_first', not {self.dates!r}.")
+        for line in self.skip:
+            whole("A line to skip", line, 1)
 
     @classmethod
     def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
@@ -41,7 +57,8 @@ class FileOptions:
             name = list(defaults)[locate(key, list(defaults), "There is no option")]
             if defaults[name] == ():
                 many = isinstance(value, list | tuple | set)
-                value = () if value is None else tuple(map(str, value if many else [value]))
+                value = () if value is None else tuple(value if many else [value])
+                value = value if name == "skip" else tuple(map(str, value))
             settled[name] = value
         return cls(**settled)
 

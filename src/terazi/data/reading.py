@@ -1,21 +1,24 @@
 """The one typing step that every format shares: from cells to a Table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from terazi import limits
 from terazi.arrays import MISSING, Floats, Ints, Longs
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
+from terazi.data.identifiers import is_identifier
 from terazi.data.options import FileOptions, TableOptions
 from terazi.data.schema import ClassType, Kind, Schema, in_order
 from terazi.data.sources import read_cells
 from terazi.data.table import Table
 from terazi.data.words import Bag
-from terazi.errors import InputError, Notice, counted, quote
+from terazi.errors import InputError, Notice, counted, quote, quoted
 
 MOST_CODED_CLASSES = 30
 
@@ -59,12 +62,17 @@ def read_table(
     target = cells.name(list(cells.columns)[-1] if options.target is None else options.target)
     kinds = _given_kinds(cells, options, target, [options.weight, group, time])
     cells = labelled(cells, target, options)
-    readers = {name: ColumnReader(cells, name, options) for name in cells.columns}
+    readers = {
+        name: ColumnReader(cells, name, options, kinds.get(name) == "nominal")
+        for name in cells.columns
+    }
     outcome = readers.pop(target)
     given = kinds.get(target)
     numeric = given != "nominal" and outcome.kind() == "numeric"
     measured = numeric and (given == "numeric" or _is_measurement(outcome.numbers()))
+    notices = [*cells.notices, *_settle_kinds(readers, kinds)]
     table = _features(cells, readers, kinds, target)
+    _refuse_totals(cells, table)
     if measured and measurements:
         table = replace(table, labels=table.labels * 0, measured=outcome.numbers())
     else:
@@ -77,10 +85,64 @@ def read_table(
     if time is not None:
         table = replace(table, times=_times(readers[cells.name(time)]))
     missing = {column.name: int(table.blanks(i).sum()) for i, column in enumerate(schema.features)}
-    missing |= {name: readers[name].text.null_count() for name in readers.keys() - missing.keys()}
+    missing |= {
+        name: cells.n_rows - readers[name].n_known for name in readers.keys() - missing.keys()
+    }
     return Reading(
-        cells.source, table, options.target is not None, missing, cells.notices, cells.row_numbers
+        cells.source,
+        table,
+        options.target is not None,
+        missing,
+        (*notices, *notices_of([*readers.values(), outcome])),
+        cells.row_numbers,
     )
+
+
+def _settle_kinds(readers: dict[str, ColumnReader], kinds: dict[str, Kind]) -> list[Notice]:
+    """Fill in the `kinds` that the user did not give. Identifiers are left out, unless all are."""
+    open_names = [name for name in readers if name not in kinds]
+
+    def examine(name: str) -> tuple[Kind, bool]:
+        kind = readers[name].kind()
+        return kind, is_identifier(readers[name], kind)
+
+    with ThreadPoolExecutor(2) as pool:  # Polars works outside the GIL, one column a thread
+        found = dict(zip(open_names, pool.map(examine, open_names), strict=True))
+    kinds |= {name: kind for name, (kind, _) in found.items()}
+    names = [name for name, (_, identifies) in found.items() if identifies]
+    if not names or all(name in names or kinds[name] == "ignored" for name in readers):
+        return []
+    kinds |= dict.fromkeys(names, "ignored")
+    message = (
+        f"Left out {quoted(names)}, which only names the rows. --numeric or --nominal keeps it."
+    )
+    return [Notice("identifier-column", message)]
+
+
+def notices_of(readers: Iterable[ColumnReader]) -> list[Notice]:
+    readers = list(readers)
+    found = [notice for reader in readers for notice in reader.notices]
+    if commas := [reader.name for reader in readers if reader.decimal_comma]:
+        found.append(
+            Notice(
+                "decimal-comma",
+                f"Read {quoted(commas)} with a decimal comma. --decimal . overrules that.",
+            )
+        )
+    return found
+
+
+def _refuse_totals(cells: Cells, table: Table) -> None:
+    """A last row of sums that has a class, and that no word such as Total gave away."""
+    last = table.numbers[:, -1]
+    if cells.from_text and cells.lines is not None and table.n_rows > 5:
+        summed = np.isclose(np.nansum(table.numbers[:, :-1], axis=1), last, rtol=1e-6)
+        summed &= np.fmax.reduce(table.numbers[:, :-1], axis=1) < last
+        if summed.sum() > len(last) / 2:
+            place = cells.place(table.n_rows - 1)
+            raise InputError(
+                f"{place} holds the columns' totals. Leave it out with --skip {cells.lines[-1]}."
+            )
 
 
 def features_of(cells: Cells, target: str) -> Table:
@@ -102,7 +164,7 @@ def encode(cells: Cells, schema: Schema, reader: Callable[[str], ColumnReader]) 
     """The schema's columns as arrays, without labels."""
     numbers = np.empty((len(schema.numeric), cells.n_rows))
     for line, column in zip(numbers, schema.numeric, strict=True):
-        line[:] = reader(column.name).numbers()
+        line[:] = reader(column.name).numbers(column.kind)
     codes = np.empty((len(schema.nominal), cells.n_rows), dtype=np.int32)
     for coded, column in zip(codes, schema.nominal, strict=True):
         coded[:] = reader(column.name).codes(column.levels)
@@ -173,7 +235,7 @@ def _groups(reader: ColumnReader) -> Ints:
 
 def _times(reader: ColumnReader) -> Floats:
     _refuse_blanks(reader, "time")
-    return reader.numbers()
+    return reader.numbers("date" if reader.kind() == "date" else "numeric")
 
 
 def _refuse_blanks(reader: ColumnReader, role: str) -> None:
@@ -183,7 +245,16 @@ def _refuse_blanks(reader: ColumnReader, role: str) -> None:
 
 
 def _classes(outcome: ColumnReader, *, measured: bool) -> tuple[str, ...]:
-    classes, name = in_order(outcome.levels()), quote(outcome.name)
+    name = quote(outcome.name)
+    if not measured:
+        limits.at_most(
+            outcome.n_values,
+            limits.CLASSES,
+            "classes",
+            name,
+            "Name the class column with --target.",
+        )
+    classes = () if measured else in_order(outcome.levels())
     if len(classes) == 1:
         raise InputError(
             f"Every row has the class {quote(classes[0])} in {name}, so there is nothing to tell"
@@ -191,7 +262,8 @@ def _classes(outcome: ColumnReader, *, measured: bool) -> tuple[str, ...]:
         )
     if measured:
         raise InputError(
-            f"{name} looks like a measurement ({len(classes):,} different numbers), not a class."
+            f"{name} looks like a measurement ({outcome.n_values:,} different numbers), not a"
+            f" class."
             f" Name the class column with --target, or give --nominal {name} if these are classes."
             " To estimate a number, use train with --model knn."
         )

@@ -2,13 +2,22 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, pairwise
 
+import polars as pl
+
+from terazi import limits
 from terazi.data.cells import Cells, joined
 from terazi.data.formats.arff import read_arff
 from terazi.data.formats.delimited import read_delimited
 from terazi.data.formats.frames import read_frame
+from terazi.data.formats.layout import without_repeated_headers, without_totals
 from terazi.data.options import FileOptions
-from terazi.files import display_name, extension, open_text
+from terazi.errors import InputError
+from terazi.files import PathLike, display_name, extension, lines_of, open_bytes, open_text
+
+PARQUET_CELLS_AT_ONCE = 4_000_000
 
 
 def read_blocks(data: object, options: FileOptions) -> Iterator[Cells]:
@@ -16,12 +25,52 @@ def read_blocks(data: object, options: FileOptions) -> Iterator[Cells]:
     if not isinstance(data, str | os.PathLike):
         yield data if isinstance(data, Cells) else read_frame(data)
         return
-    with open_text(data, options.encoding) as text:
-        if extension(data) == "arff":
-            yield read_arff(text, display_name(data))
-        else:
-            yield from read_delimited(text, display_name(data), options)
+    source, ending = display_name(data), extension(data)
+    if ending in ("xls", "ods", "numbers", "zip"):
+        raise InputError(
+            f"{source} is in a format that terazi does not read. Save it as .xlsx or CSV."
+        )
+    if ending in ("parquet", "pq"):
+        yield from _parquet(data, source)
+    elif ending in ("xlsx", "xlsm"):
+        from terazi.data.formats.workbooks import read_workbook
+
+        with open_bytes(data) as stream:
+            yield without_totals(
+                without_repeated_headers(read_workbook(stream.read(), source, options))
+            )
+    else:
+        with open_text(data, options.encoding) as text:
+            if ending == "arff":
+                yield read_arff(lines_of(text, source), source)
+                return
+            for block, following in pairwise(chain(read_delimited(text, source, options), [None])):
+                assert block is not None
+                yield without_repeated_headers(
+                    without_totals(block) if following is None else block
+                )
+
+
+def _parquet(path: PathLike, source: str) -> Iterator[Cells]:
+    with open_bytes(path):  # for its messages; a path that opens is also no URL for Polars to fetch
+        try:
+            scan = pl.scan_parquet(os.path.abspath(path), glob=False)  # noqa: PTH100
+            height, width = scan.select(pl.len()).collect().item(), len(scan.collect_schema())
+            limits.at_most(width, limits.COLUMNS, "columns", source)
+            limits.check_unpacked(height * width, os.path.getsize(path) * 1000, source)  # noqa: PTH202
+            step = PARQUET_CELLS_AT_ONCE // max(width, 1)
+            for start in range(0, max(height, 1), step):
+                cells = read_frame(scan.slice(start, step).collect(), source)
+                yield replace(cells, kept=cells.row_numbers + start)
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+            raise InputError(
+                f"{source} cannot be read as Parquet: {str(error).splitlines()[0]}"
+            ) from None
 
 
 def read_cells(data: object, options: FileOptions) -> Cells:
-    return joined(list(read_blocks(data, options)))
+    blocks, rows = [], 0
+    for block in read_blocks(data, options):
+        limits.at_most(rows := rows + block.n_rows, limits.ROWS, "rows", block.source)
+        blocks.append(block)
+    return joined(blocks)

@@ -40,6 +40,10 @@ class Table:
         return len(self.labels)
 
     @property
+    def n_cells(self) -> int:
+        return self.n_rows * len(self.schema.used)
+
+    @property
     def n_classes(self) -> int:
         return len(self.schema.classes)
 

@@ -8,7 +8,8 @@ from typing import Literal
 
 from terazi.arrays import Floats
 from terazi.errors import InputError, listing
-from terazi.evaluation.runner import Failure, Job, Run, run
+from terazi.evaluation.effort import warn_of_long_work
+from terazi.evaluation.runner import Failure, Job, Run, refitted, run
 from terazi.evaluation.scores import Judge, PairTest, Score, point_632_plus
 from terazi.evaluation.uncertainty import Design
 from terazi.evaluation.verdict import Verdict, reach_verdict
@@ -97,6 +98,7 @@ class Evaluation:
 
 
 def evaluate(job: Job, workers: Workers, margin: float | None = None) -> Evaluation:
+    warn_of_long_work(refitted(job), job.table, len(job.resampling.splits))
     results = run(job, workers)
     runs = {name: result for name, result in results.items() if isinstance(result, Run)}
     failures = {name: result for name, result in results.items() if isinstance(result, Failure)}

@@ -82,6 +82,11 @@ def _subtracts(job: Job, name: str) -> bool:
     return single_rows and job.aim is None and isinstance(job.learners[name], Subtracting)
 
 
+def refitted(job: Job) -> dict[str, Learner]:
+    """The learners that are fitted anew in every round."""
+    return {name: each for name, each in job.learners.items() if not _subtracts(job, name)}
+
+
 def _attempt(job: Job, name: str, rounds: range) -> _Part | Failure:
     try:
         return _leave_one_out(job, name) if _subtracts(job, name) else _fit(job, name, rounds)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from terazi import limits
 from terazi.arrays import Floats, Ints
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
@@ -20,8 +21,6 @@ from terazi.metrics.catalog import METRICS
 from terazi.metrics.of_scores import roc_auc_interval
 from terazi.metrics.outcomes import Outcomes, Stakes
 from terazi.metrics.significance import critical_value
-
-MOST_CLASSES = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +50,7 @@ class Predictions:
         own, others = truth.levels(), set()
         for name, reader in readers.items():
             foreign = [
-                level for level in reader.levels()[: MOST_CLASSES + 1] if find(level, own) is None
+                level for level in reader.levels()[: limits.CLASSES + 1] if find(level, own) is None
             ]
             if len(foreign) == len(reader.levels()) or len(foreign) > max(len(own), 10):
                 raise InputError(
@@ -61,9 +60,9 @@ class Predictions:
                 )
             others.update(foreign)
         classes = in_order([*own, *others])
-        if len(classes) > MOST_CLASSES:
+        if len(classes) > limits.CLASSES:
             raise InputError(
-                f"{quote(target)} has more classes than the limit of {MOST_CLASSES:,}."
+                f"{quote(target)} has more classes than the limit of {limits.CLASSES:,}."
             )
         return cls(
             cells,

@@ -94,6 +94,10 @@ class Learner(ABC):
     def kind(self) -> str:
         """The name of the method inside any wrappers."""
 
+    def seconds(self, table: Table) -> float:
+        """The order of magnitude of one fit and test, for warning of long work."""
+        return 1e-7 * table.n_cells
+
     @abstractmethod
     def learn(self, table: Table, rows: Ints, context: Context) -> Fitted:
         """Fit on `rows`, which may repeat, without regard to the table's other rows."""

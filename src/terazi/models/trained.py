@@ -14,6 +14,7 @@ from terazi.learners.explaining import View
 from terazi.metrics.decision import DecisionRule
 from terazi.metrics.outcomes import Stakes
 from terazi.models.deciding import Aim, fit_and_rule
+from terazi.models.drift import Profile
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,7 @@ class Trained:
     threshold: float | None
     rule: DecisionRule
     model: Fitted
+    profile: Profile
 
     @classmethod
     def on(
@@ -37,7 +39,15 @@ class Trained:
             fitted, rule, chosen = fit_and_rule(learner, table, table.all_rows, context, aim)
         threshold = float(str(chosen["threshold"])) if aim else None
         return cls(
-            learner.kind, name, table.n_rows, table.schema, context.stakes, threshold, rule, fitted
+            learner.kind,
+            name,
+            table.n_rows,
+            table.schema,
+            context.stakes,
+            threshold,
+            rule,
+            fitted,
+            Profile.of(table),
         )
 
     @property
@@ -68,4 +78,5 @@ class Trained:
             shaped(costs, size, size, low=-1e100, high=1e100)
         shaped(self.rule.commonness, size, low=0)
         require(self.stakes.positive in (None, *range(size)), "the positive class does not exist")
+        self.profile.check(schema)
         self.model.check(schema)

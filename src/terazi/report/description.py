@@ -53,4 +53,5 @@ def _values(table: Table, column: Column) -> str:
     numbers = table.numbers[table.schema.numeric.index(column)]
     if np.isnan(numbers).all():
         return ""
-    return f"{np.nanmin(numbers):.7g} to {np.nanmax(numbers):.7g}"
+    ends = np.nanmin(numbers), np.nanmax(numbers)
+    return " to ".join(column.spell(end) if column.kind == "date" else f"{end:.7g}" for end in ends)

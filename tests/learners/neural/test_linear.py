@@ -53,4 +53,7 @@ def test_they_learn_from_words_and_explain_by_them(spec):
     model = terazi.train(columns, model=spec)
     assert model.predict({"t": ["so fine", "Awful!"]}).tolist() == ["p", "n"]
     assert "awful" in json.loads(model.explain(format="json"))["words"]["t"]["n"][:3]
-    assert json.loads(model.explain({"t": ["so fine"]}, row=1, format="json"))["effects"][0]["value"] == "fine"
+    assert (
+        json.loads(model.explain({"t": ["so fine"]}, row=1, format="json"))["effects"][0]["value"]
+        == "fine"
+    )

@@ -28,8 +28,8 @@ def test_equal_width_and_frequency(method, expected):
 
 def test_mdl_cuts_where_the_class_changes_and_leaves_noise_whole():
     columns = {
-        "x": range(90),
+        "x": np.arange(90) + 0.5,
         "noise": np.random.default_rng(0).random(90),
         "y": list(np.repeat(list("aba"), 30)),
     }
-    assert cuts(columns, "nb:numeric=binned") == {"noise": [], "x": [29.5, 59.5]}
+    assert cuts(columns, "nb:numeric=binned") == {"noise": [], "x": [30, 60]}

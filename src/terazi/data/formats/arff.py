@@ -1,14 +1,17 @@
 """Weka's ARFF: dense and sparse rows, weights, dates, strings, quoting and comments."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import IO
+from functools import partial
 
 import numpy as np
 import polars as pl
 
+from terazi import limits
 from terazi.data.cells import Cells
+from terazi.data.formats.layout import refuse_repeats
 from terazi.data.schema import Column
 from terazi.errors import InputError, counted, quote
 
@@ -40,11 +43,11 @@ class _Attribute:
         return self.column.levels[0] if self.column.levels else None
 
 
-def read_arff(text: IO[str], source: str) -> Cells:
+def read_arff(text: Iterator[str], source: str) -> Cells:
     attributes: list[_Attribute] = []
     rows, weights, lines = [], [], []
     in_data = False
-    for number, line in enumerate(text, 1):
+    for number, line in enumerate(map(partial(unicodedata.normalize, "NFC"), text), 1):
         try:
             tokens = _tokens(line)
             if not tokens:
@@ -56,6 +59,7 @@ def read_arff(text: IO[str], source: str) -> Cells:
                 lines.append(number)
             elif tokens[0].lower() == "@attribute":
                 attributes.append(_attribute(tokens[1:]))
+                limits.at_most(len(attributes), limits.COLUMNS, "columns", source)
             elif tokens[0].lower() == "@data" and attributes:
                 in_data = True
             elif tokens[0].lower() != "@relation":
@@ -64,12 +68,11 @@ def read_arff(text: IO[str], source: str) -> Cells:
             raise InputError(f"{source}, line {number:,}: {fault}.") from None
     if not in_data:
         raise InputError(f"{source} has no @data line, so it holds no rows.")
+    refuse_repeats([attribute.column.name for attribute in attributes], source)
     declared = {attribute.column.name: attribute.column for attribute in attributes}
     cells = Cells(source, {}, np.array(lines, dtype=np.int64), declared, np.array(weights))
     for index, attribute in enumerate(attributes):
         name = attribute.column.name
-        if name in cells.columns:
-            raise InputError(f"{source} has two attributes called {quote(name)}. Rename one.")
         values = pl.Series([row[index] for row in rows], dtype=pl.String)
         cells.columns[name] = _as_declared(values, attribute, cells)
     return cells
@@ -77,6 +80,10 @@ def read_arff(text: IO[str], source: str) -> Cells:
 
 def _tokens(line: str) -> list[str]:
     tokens = [token for token in _TOKEN.findall(line) if token[0] != "%"]
+    if len(line) > limits.CELL_CHARACTERS < max(map(len, tokens), default=0):
+        raise _Malformed(
+            f"a value is longer than the limit of {limits.CELL_CHARACTERS:,} characters"
+        )
     if "'" in tokens or '"' in tokens:
         raise _Malformed("a quote is opened and never closed")
     return tokens

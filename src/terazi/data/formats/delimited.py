@@ -3,44 +3,63 @@
 import csv
 import io
 import itertools
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import IO
 
 import numpy as np
 import polars as pl
 
-from terazi.data.cells import Cells
+from terazi import limits
+from terazi.data.cells import Cells, joined
+from terazi.data.formats.layout import Layout, Row
 from terazi.data.options import FileOptions
-from terazi.errors import InputError, counted, quote
+from terazi.errors import InputError, quote
+from terazi.files import lines_of
 
 SEPARATORS = (",", ";", "\t", "|")
 BLOCK_CHARACTERS = 8_000_000
 SAMPLE_LINES = 50
 
-Row = tuple[int, list[str]]
-"""A line number and the cells that start there."""
+csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
 
 
 def read_delimited(text: IO[str], source: str, options: FileOptions) -> Iterator[Cells]:
-    sample = list(itertools.islice(text, SAMPLE_LINES))
-    separator = _separator(sample, options.separator)
-    head, line = _rows(sample, text, separator, 0, source)
-    if not head:
-        raise InputError(f"{source} is empty.")
-    names = [name.strip() for name in head[0][1]]
-    for name in names:
-        if names.count(name) > 1:
-            raise InputError(f"{source} has two columns called {quote(name)}. Rename one.")
-    yield _cells(head[1:], names, source)
-    while block := text.read(BLOCK_CHARACTERS) + text.readline():
-        frame = _one_row_a_line(block, separator, len(names))
-        if frame is None:
-            rows, line = _rows(list(io.StringIO(block)), text, separator, line, source)
-            yield _cells(rows, names, source)
+    rest = lines_of(text, source)
+    sample = [line for _ in range(SAMPLE_LINES) for line in _up_to_content(rest)]
+    if any("\0" in line for line in sample):
+        raise InputError(f"{source} is not plain text. If it is UTF-16, give --encoding utf-16.")
+    stated = re.fullmatch(r'"?sep=(.)"?\1*\n?', sample[0], re.IGNORECASE) if sample else None
+    if stated:
+        sample[0] = "\n"
+    separator = _separator(sample, options.separator or (stated and stated[1]))
+    head, line = _rows(sample, rest, separator, 0, source)
+    layout = Layout.find(head, source, options)
+    waiting = [replace(layout.cells(head), notices=layout.notices)]
+    while (block := text.read(BLOCK_CHARACTERS) + next(rest, "")) or waiting:
+        if (frame := _one_row_a_line(block, separator, layout)) is None:
+            rows, line = _rows(list(io.StringIO(block)), rest, separator, line, source)
+            waiting.append(layout.cells(rows))
         else:
-            lines = np.arange(line + 1, line + 1 + frame.height)
+            columns = {name: frame.to_series(place) for place, name in layout.names.items()}
+            waiting.append(
+                _without_blank_rows(
+                    Cells(source, columns, np.arange(frame.height) + line + 1), layout
+                )
+            )
             line += frame.height
-            yield Cells(source, dict(zip(names, frame, strict=True)), lines)
+        yield replace(
+            joined(waiting), usual_decimal="." if separator == "," else None, from_text=True
+        )
+        waiting = []
+
+
+def _up_to_content(lines: Iterator[str]) -> Iterator[str]:
+    for line in itertools.islice(lines, 10_000):
+        yield line
+        if line.strip():
+            return
 
 
 def _separator(sample: list[str], given: str | None) -> str:
@@ -49,54 +68,78 @@ def _separator(sample: list[str], given: str | None) -> str:
         if len(given.encode()) != 1 or given in '"\r\n':
             raise InputError(f"A separator is one character, or 'tab'; not {quote(given)}.")
         return given
-    text = "".join(sample)
-    present = [separator for separator in SEPARATORS if separator in text]
-    if len(present) < 2:
-        return present[0] if present else ","
+    text = "".join(line for line in sample if line.strip())[:100_000]
+    bare = re.sub(r'"[^"]*"', "", text).splitlines()
+    present = [each for each in SEPARATORS if sum(each in line for line in bare) > len(bare) / 2]
+    # A header has no decimal commas, so a true separator is as frequent there as below.
+    steady = [each for each in present if len({line.count(each) for line in bare}) == 1]
+    if len(choice := steady or present) < 2:
+        return choice[0] if choice else max(SEPARATORS, key="".join(bare).count)
     import clevercsv  # slow to import, and needed only when there is a choice
 
-    dialect = clevercsv.Sniffer().sniff(text, present)
-    return dialect.delimiter if dialect and dialect.delimiter else present[0]
+    dialect = clevercsv.Sniffer().sniff(text, choice)
+    return dialect.delimiter if dialect and dialect.delimiter else choice[-1]
 
 
-def _one_row_a_line(block: str, separator: str, width: int) -> pl.DataFrame | None:
+def _one_row_a_line(block: str, separator: str, layout: Layout) -> pl.DataFrame | None:
     """Polars' fast reading, or None where it cannot be trusted: it pads short rows unseen."""
+    content, quoted = block.encode(), '"' in block
+    if quoted and (block.count('"') % 2 or f'{separator} "' in block):
+        return None
     try:
-        frame = pl.read_csv(
-            block.encode(), has_header=False, separator=separator, infer_schema=False
-        )
+        frame = pl.read_csv(content, has_header=False, separator=separator, infer_schema=False)
     except pl.exceptions.PolarsError:
         return None
-    lines = block.count("\n") + (not block.endswith("\n"))
-    whole = frame.shape == (lines, width) and not frame.to_series(-1).has_nulls()
-    return frame if whole and block.count('"') % 2 == 0 else None
+    characters = np.frombuffer(content, np.uint8)
+    breaks = np.flatnonzero(characters == ord("\n"))
+    if frame.height != len(breaks) + (not block.endswith("\n")) or frame.width <= max(layout.names):
+        return None
+    if np.diff(breaks, prepend=0, append=len(content)).max() > limits.CELL_CHARACTERS:
+        return None
+    if any(
+        each.null_count() < frame.height for i, each in enumerate(frame) if i not in layout.names
+    ):
+        return None
+    if frame.to_series(-1).has_nulls():
+        inside = sum(
+            int(each.str.count_matches(separator, literal=True).sum()) for each in frame if quoted
+        )
+        if np.count_nonzero(characters == ord(separator)) - inside != frame.height * (
+            frame.width - 1
+        ):
+            return None
+    return frame
+
+
+def _without_blank_rows(cells: Cells, layout: Layout) -> Cells:
+    blank = np.ones(cells.n_rows, dtype=bool)
+    for column in cells.columns.values():
+        if blank.any():
+            blank &= (column.str.strip_chars() == "").fill_null(True).to_numpy()
+    unwanted = blank | np.isin(np.asarray(cells.lines), list(layout.skipped))
+    return replace(cells.keep(~unwanted), kept=None) if unwanted.any() else cells
 
 
 def _rows(
-    lines: list[str], rest: Iterable[str], separator: str, before: int, source: str
+    lines: list[str], rest: Iterator[str], separator: str, before: int, source: str
 ) -> tuple[list[Row], int]:
     """The rows that start in `lines`, and the number of the last line that they take."""
-    reader = csv.reader(itertools.chain(lines, rest), delimiter=separator, strict=True)
+    spaces = separator != " "
+    reader = csv.reader(
+        itertools.chain(lines, rest), delimiter=separator, strict=True, skipinitialspace=spaces
+    )
     rows = []
     while (start := reader.line_num) < len(lines):
         try:
             cells = next(reader)
         except csv.Error as error:
-            raise InputError(f"{source}, line {before + start + 1:,}: {error}.") from None
+            cause = "a quote is not closed, or has text after it"
+            if "limit" in str(error):
+                cause = (
+                    f"a cell is longer than the limit of {limits.CELL_CHARACTERS:,} characters,"
+                    f" or {cause}"
+                )
+            raise InputError(f"{source}, line {before + start + 1:,}: {cause}.") from None
         if any(cell.strip() for cell in cells):
             rows.append((before + start + 1, cells))
     return rows, before + reader.line_num
-
-
-def _cells(rows: list[Row], names: list[str], source: str) -> Cells:
-    for line, cells in rows:
-        if len(cells) != len(names):
-            raise InputError(
-                f"{source}, line {line:,}: the row has {counted(len(cells), 'cell')},"
-                f" but the header has {len(names)}."
-            )
-    columns = {
-        name: pl.Series([cells[index] for _, cells in rows], dtype=pl.String)
-        for index, name in enumerate(names)
-    }
-    return Cells(source, columns, np.array([line for line, _ in rows], dtype=np.int64))

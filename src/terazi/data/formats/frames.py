@@ -1,5 +1,6 @@
 """Cells from pandas and Polars frames, and from dictionaries of columns."""
 
+import unicodedata
 from collections.abc import Mapping
 from numbers import Real
 from typing import Any
@@ -7,7 +8,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from terazi import limits
 from terazi.data.cells import Cells
+from terazi.data.formats.layout import refuse_repeats
 from terazi.data.schema import Column, spelled
 from terazi.errors import InputError, quote
 
@@ -29,11 +32,12 @@ def read_frame(frame: Any, source: str = SOURCE) -> Cells:
             f"A table is a path, a pandas or Polars frame, or a dict of columns;"
             f" this is a {type(frame).__name__}."
         )
+    named = [(unicodedata.normalize("NFC", name.strip()), values) for name, values in named]
+    limits.at_most(len(named), limits.COLUMNS, "columns", source)
+    refuse_repeats([name for name, _ in named], source)
     columns: dict[str, pl.Series] = {}
     declared = {}
     for name, values in named:
-        if name in columns:
-            raise InputError(f"{source} has two columns called {quote(name)}. Rename one.")
         columns[name] = _series(values)
         if columns[name].dtype.is_nested() or columns[name].dtype == pl.Binary:
             raise InputError(f"The column {quote(name)} holds neither numbers nor text. Drop it.")

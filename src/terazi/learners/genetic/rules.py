@@ -55,6 +55,9 @@ class GeneticRules(Method):
     conditions: Count = 3
     penalty: Amount = 1
 
+    def seconds(self, table: Table) -> float:
+        return 5e-6 * self.population * self.generations * table.n_classes
+
     def learn(self, table: Table, rows: Ints, context: Context) -> Evolved:
         random, weights, sample = context.random(), table.weights[rows], rows
         if len(rows) > MOST_ROWS or np.ptp(weights):  # so that fitness only has to count bits

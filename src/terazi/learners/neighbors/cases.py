@@ -159,6 +159,9 @@ class CaseBased(Method):
                     raise InputError(f"{display_name(self.file)}: {error}.") from None
         return found.similarities or self.similarities or {}, found.weights or self.weights
 
+    def seconds(self, table: Table) -> float:
+        return (1e-9 if self.condense else 1e-10) * table.n_cells * table.n_rows
+
     def learn(self, table: Table, rows: Ints, context: Context) -> Cases:
         part, schema, (named, weights) = table.take(rows), table.schema, self.knowledge()
         given = similarity.by_column(named, schema)

@@ -114,6 +114,9 @@ class KNN(Method):
     distance: Distance = "euclidean"
     scaling: Scaling = "range"
 
+    def seconds(self, table: Table) -> float:
+        return 1e-7 * table.n_cells + 3e-12 * table.n_cells * table.n_rows
+
     def learn(self, table: Table, rows: Ints, context: Context) -> Neighbourhood:
         part = table.sample(rows)
         geometry = Geometry.fit(

@@ -128,6 +128,19 @@ class NeuralNet(Method):
     batch_size: Count | None = None
     early_stopping: bool = True
 
+    @property
+    def _widths(self) -> list[int]:
+        return [int(width) for width in re.findall(r"\d+", str(self.hidden))]
+
+    def seconds(self, table: Table) -> float:
+        weights = sum(a * b for a, b in pairwise([len(table.schema.used), *self._widths, 32]))
+        return (
+            2e-10
+            * table.n_rows
+            * weights
+            * min(self.epochs, 30 if self.early_stopping else math.inf)
+        )
+
     def learn(self, table: Table, rows: Ints, context: Context) -> Layers:
         encoding, present = Encoding.fit(table, rows), table.class_weights(rows) > 0
         inputs, random = _inputs(encoding, table, rows), context.random()
@@ -168,7 +181,7 @@ class NeuralNet(Method):
     ) -> list[Singles]:
         """Glorot's weights. A flag that no training row has on stays at 0, and so has no say."""
         n_numbers, layers = inputs.numbers.shape[1], []
-        sizes = [n_numbers + n_flags, *map(int, re.findall(r"\d+", str(self.hidden))), n_classes]
+        sizes = [n_numbers + n_flags, *self._widths, n_classes]
         if sum(a * b for a, b in pairwise(sizes)) > MOST_PARAMETERS:
             raise InputError(
                 f"The network would have more weights than the limit of {MOST_PARAMETERS:,}."

@@ -93,6 +93,9 @@ class Forest(Method):
     min_leaf: Positive = 1
     max_depth: Count | None = None
 
+    def seconds(self, table: Table) -> float:
+        return 3e-8 * table.n_cells * self.trees
+
     def learn(self, table: Table, rows: Ints, context: Context) -> Trees:
         plan = Plan(
             gini=self.criterion == "gini",

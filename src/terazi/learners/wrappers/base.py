@@ -20,6 +20,9 @@ class Wrapper(Learner):
     def kind(self) -> str:
         return self.learner.kind
 
+    def seconds(self, table: Table) -> float:
+        return self.learner.seconds(table)
+
 
 @dataclass(frozen=True, eq=False)
 class Wrapped(Fitted):

@@ -12,7 +12,7 @@ from terazi.data.table import Table
 from terazi.learners.checking import distributions, require, shaped
 from terazi.learners.contract import Context, Learner
 from terazi.learners.explaining import Explanation, View
-from terazi.learners.inner import held_out, inner_folds
+from terazi.learners.inner import INNER_FOLDS, held_out, inner_folds
 from terazi.learners.wrappers.base import Wrapped, Wrapper
 
 Form = Literal["sigmoid", "isotonic"]
@@ -64,6 +64,9 @@ class Calibrating(Wrapper):
     def __init__(self, learner: Learner, method: Form) -> None:
         super().__init__(learner)
         self.method = method
+
+    def seconds(self, table: Table) -> float:
+        return INNER_FOLDS * self.learner.seconds(table)
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Calibrated:
         inner = held_out(self.learner, table, inner_folds(table, rows, context), context)

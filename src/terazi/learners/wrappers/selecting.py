@@ -14,7 +14,7 @@ from terazi.learners.checking import length, shaped
 from terazi.learners.contract import Context, Learner
 from terazi.learners.explaining import Explanation, View
 from terazi.learners.genetic.evolution import evolve, history_explained
-from terazi.learners.inner import held_out, inner_folds
+from terazi.learners.inner import INNER_FOLDS, held_out, inner_folds
 from terazi.learners.wrappers.base import Wrapped, Wrapper
 
 PRICE_OF_ALL_COLUMNS = 0.02
@@ -48,6 +48,9 @@ class Selecting(Wrapper):
     def __init__(self, learner: Learner, population: int, generations: int) -> None:
         super().__init__(learner)
         self.population, self.generations = population, generations
+
+    def seconds(self, table: Table) -> float:
+        return INNER_FOLDS * self.population * self.generations * self.learner.seconds(table) / 2
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Selected:
         part, random, schema = table.sample(rows), context.random(), table.schema

@@ -11,7 +11,7 @@ from terazi.document import Grid, figure
 from terazi.learners.checking import require
 from terazi.learners.contract import Context, Learner
 from terazi.learners.explaining import Explanation, View
-from terazi.learners.inner import held_out, inner_folds
+from terazi.learners.inner import INNER_FOLDS, held_out, inner_folds
 from terazi.learners.wrappers.base import Wrapped, Wrapper
 
 
@@ -48,6 +48,9 @@ class Tuning(Wrapper):
     def __init__(self, candidates: list[Learner], options: list[dict[str, str]]) -> None:
         super().__init__(candidates[0])
         self.candidates, self.options = candidates, options
+
+    def seconds(self, table: Table) -> float:
+        return INNER_FOLDS * sum(each.seconds(table) for each in self.candidates)
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Tuned:
         splits, metric = inner_folds(table, rows, context), context.metric

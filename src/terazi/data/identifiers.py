@@ -1,0 +1,32 @@
+"""Recognising a column that only names its rows."""
+
+import re
+
+import numpy as np
+
+from terazi.data.columns import ColumnReader
+from terazi.data.schema import Kind
+from terazi.errors import fold
+
+LEAST_ROWS = 10
+_NAMED_SO = re.compile(
+    r"(^|[\W_])(id|uuid|key|index|row|record|no|nr|kod|sira|numara)$|^(id[\W_]|unnamed)"
+)
+
+
+def is_identifier(reader: ColumnReader, kind: Kind) -> bool:
+    """Words that nearly all differ; or whole numbers that count the rows or are named as an id."""
+    named = bool(_NAMED_SO.search(fold(re.sub("([a-z])([A-Z])", r"\1 \2", reader.name))))
+    if kind == "nominal":
+        known = reader.n_known
+        return (
+            known >= LEAST_ROWS
+            and reader.n_values >= (0.5 if named and known > 50 else 0.95) * known
+        )
+    if kind != "numeric" or reader.table.n_rows < LEAST_ROWS:
+        return False
+    values = reader.numbers()
+    if (values[:1000] % 1).any() or len(np.unique(values[:1000])) < 0.9 * len(values[:1000]):
+        return False
+    counts_rows = len(values) >= 2 * LEAST_ROWS and np.ptp(values) < 1.05 * len(values)
+    return bool(named or (counts_rows and len(np.unique(values)) == len(values)))

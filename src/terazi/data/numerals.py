@@ -1,0 +1,43 @@
+"""Numbers as people write them: with either decimal mark, thousands marks, currency or percent."""
+
+import polars as pl
+
+_DRESS = r"\p{Sc}|^(TL|USD|EUR)\s*|\s*(TL|USD|EUR)$|^%|%$"
+_SPACED = r"^[+-]?\d{1,3}([ \u00a0\u202f'’]\d{3})+([.,]\d*)?$"
+_FORM = (
+    r"^[+-]?((\d+|[1-9]\d{{0,2}}({group}\d{{3}})+)({mark}\d*)?|{mark}\d+)([eE][+-]?\d+)?$"
+    r"|^[+-]?(?i:inf|infinity|∞)$"
+)
+
+
+def parse(text: pl.Series, decimal: str) -> pl.Series:
+    """Null where a cell is blank, or is no number with this decimal mark."""
+    group = "," if decimal == "." else "."
+    bare = text.str.replace_all(_DRESS, "").str.strip_chars().str.replace("−", "-", literal=True)
+    bare = bare.str.replace(r"^\((.*)\)$", "-${1}")
+    bare = bare.str.replace_all(r"[ \u00a0\u202f'’]", "").zip_with(
+        bare.str.contains(_SPACED).fill_null(False), bare
+    )
+    fits = bare.str.contains(_FORM.format(group=f"[{group}]", mark=f"[{decimal}]")).fill_null(False)
+    values = bare.str.replace_many([group, decimal, "∞"], ["", ".", "inf"]).cast(
+        pl.Float64, strict=False
+    )
+    values = (values / 100).zip_with(text.str.contains("%", literal=True).fill_null(False), values)
+    return values.set(~fits, None)
+
+
+def evidence(text: pl.Series) -> tuple[str | None, float]:
+    """The decimal mark that more cells need, if any does, and the share that are then numbers."""
+    if not len(text):
+        return None, 1.0
+    if text.str.contains(r"\d").sum() < len(text) / 4:
+        return None, 0.0
+    points, commas = (parse(text, mark).count() for mark in ".,")
+    return (None if points == commas else "." if points > commas else ","), max(
+        points, commas
+    ) / len(text)
+
+
+def doubtful(text: pl.Series) -> pl.Series:
+    """The rows whose value depends on the decimal mark."""
+    return (parse(text, ".") != parse(text, ",")).arg_true()
