@@ -1,9 +1,11 @@
 """Mean accuracy over the reference tables of 100 rows or more, beside Weka's and scikit-learn's.
 
 scikit-learn's models run on the same folds as ours. Weka's figures are stored, from other folds.
+Run it with OMP_NUM_THREADS=1, since the folds already fill the cores.
 """
 
 import json
+import sys
 import warnings
 
 import numpy as np
@@ -11,7 +13,6 @@ from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassif
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from threadpoolctl import threadpool_limits
 
 import terazi
 from benchmarks.harness import path_of
@@ -39,14 +40,14 @@ PAIRS = [
 
 
 def scores_on(entry):
-    path, scheme = path_of(entry["file"]), "cv:10x2" if entry["rows"] < 1000 else "cv:10"
+    path, scheme = path_of(entry["file"]), "cv:10x3" if entry["rows"] < 500 else "cv:10"
     default = terazi.compare(path, resampling=scheme).to_dict()
-    with threadpool_limits(1, "openmp"):
-        others = terazi.compare(path, models=OTHERS | PEERS, resampling=scheme).to_dict()
+    others = terazi.compare(path, models=OTHERS | PEERS, resampling=scheme).to_dict()
     scores = {model["name"]: model["score"] for model in default["models"] + others["models"]}
     if len(entry["classes"]) > 2:
         del scores["genetic"]
     scores["the default comparison's expected score"] = default["verdict"]["expected_score"]
+    print(entry["file"], {name: round(x, 4) for name, x in scores.items()}, file=sys.stderr)
     return scores | {name: cv["accuracy"] for name, cv in entry["cv"].items()}
 
 

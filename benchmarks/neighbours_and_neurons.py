@@ -66,14 +66,11 @@ def wide_search():
         index.add(points.astype(np.float32))
         return index.search(queries.astype(np.float32), 5)[1][:, 0]
 
-    ours, theirs = call(own, patience=5), call(peer, patience=5)
-    record(
-        "Exact 5-NN, 100,000 × 64, 10,000 queries",
-        ours,
-        "faiss",
-        theirs,
-        f"{np.mean(ours.result == theirs.result):.2%} the same",
-    )
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            ours, theirs = call(own, patience=4), call(peer, patience=4)
+        check = f"{np.mean(ours.result == theirs.result):.2%} the same"
+        record(f"Exact 5-NN, 100,000 × 64, {threads} thread(s)", ours, "faiss", theirs, check)
 
 
 def network(name):
@@ -91,7 +88,11 @@ def network(name):
         ),
     )
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-        ours = call(lambda: fit("mlp:hidden=32,batch_size=200,epochs=20,early_stopping=no", train))
+        ours = call(
+            lambda: fit(
+                "mlp:hidden=32,batch_size=200,epochs=20,early_stopping=no,weight_decay=0", train
+            )
+        )
         theirs = call(lambda: peer.fit(inputs, train.labels))
     check = agreement(accuracy(ours.result, test), peer.score(one_hot(test, scaler), test.labels))
     record(f"32-unit network, 20 epochs, one thread, {name}", ours, "MLPClassifier", theirs, check)

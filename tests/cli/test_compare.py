@@ -100,3 +100,4 @@ def test_the_demo_beats_the_baseline(cli, tmp_path, monkeypatch):
     result = cli.json("demo")
     assert (result["data"]["rows"], result["metric"]) == (569, "cost")
     assert result["verdict"]["beats_baseline"]
+    assert "<svg" in (tmp_path / "terazi-demo.html").read_text()

@@ -101,6 +101,15 @@ def name_of(model: object) -> str:
     return spec_of(model) if isinstance(model, Method) else type(model).__name__
 
 
+def specs_of(models: Models | None) -> list[str]:
+    given = list(models.values()) if isinstance(models, Mapping) else models
+    return [
+        name_of(each)
+        for each in (given if isinstance(given, list | tuple | set) else [given])
+        if each is not None
+    ]
+
+
 def learners_of(models: Models | None) -> dict[str, Learner]:
     """By name, with the baseline always among them."""
     if isinstance(models, Mapping):

@@ -2,13 +2,21 @@
 
 from dataclasses import asdict
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from terazi.api.arguments import Models, aim_of, context_of, learners_of, usable, workers_of
+from terazi.api.arguments import (
+    Models,
+    aim_of,
+    context_of,
+    learners_of,
+    specs_of,
+    usable,
+    workers_of,
+)
 from terazi.api.model import Model
-from terazi.api.result import Result
+from terazi.api.result import Reported, command_line
 from terazi.data.matching import with_test_rows
 from terazi.data.options import TableOptions
 from terazi.data.reading import Reading, read_table
@@ -24,14 +32,17 @@ from terazi.evaluation.learning_curves import Point
 from terazi.evaluation.learning_curves import learning_curves as compute_curves
 from terazi.evaluation.results import comparison_entries
 from terazi.evaluation.runner import Job
-from terazi.evaluation.workers import Progress
+from terazi.evaluation.workers import Progress, Workers
 from terazi.files import PathLike, replacing
 from terazi.metrics.costs import Costs
 from terazi.models.trained import Trained
 from terazi.report.comparison import comparison_blocks
 
+if TYPE_CHECKING:
+    from terazi.report.charts import Chart
 
-class Comparison(Result):
+
+class Comparison(Reported):
     """The result of `terazi.compare`. Print it, or take its figures from `to_dict`."""
 
     def __init__(
@@ -40,9 +51,10 @@ class Comparison(Result):
         evaluation: Evaluation,
         curves: dict[str, list[Point]],
         importance: list[Importance],
+        command: str,
     ) -> None:
         self._reading, self._evaluation, self._curves = reading, evaluation, curves
-        self._importance = importance
+        self._importance, self._command = importance, command
 
     @cached_property
     def _cautions(self) -> list[Notice]:
@@ -96,6 +108,34 @@ class Comparison(Result):
     def _blocks(self) -> list[Block]:
         return comparison_blocks(
             self._reading, self._evaluation, self._cost_range, self._curves, self._importance
+        )
+
+    @cached_property
+    def _needs(self) -> list[Importance]:
+        """Unless they were asked for, importances are measured only for a model that is not
+        readable.
+        """
+        if self._importance or self.model._trained.model.is_readable:
+            return self._importance
+        return across_folds(self._evaluation.job, self.model.name, Workers(), "holdout:0.33")
+
+    def _charts(self) -> "dict[str, Chart]":
+        from terazi.report.gallery import comparison_charts
+
+        return comparison_charts(self._evaluation, self._curves, self._needs)
+
+    def _page(self) -> str:
+        from terazi.report.pages import comparison_page
+
+        charts, model = self._charts(), self.model._html(introduced=False)
+        return comparison_page(
+            self._reading,
+            self._evaluation,
+            self._cost_range,
+            charts,
+            model,
+            self.warnings,
+            self._command,
         )
 
 
@@ -176,4 +216,11 @@ def compare(
     evaluation = evaluate(job, workers, None if margin is None else within("margin", margin, 0))
     curves = compute_curves(job, list(evaluation.runs), workers) if learning_curves else {}
     needs = across_folds(job, evaluation.verdict.recommended, workers) if importance else []
-    return Comparison(read, evaluation, curves, needs)
+    goal = {"costs": costs, "cost_file": cost_file, "metric": metric, "positive": positive}
+    goal |= {"threshold": threshold, "recall": recall, "precision": precision, "margin": margin}
+    trial = {"test": test, "group": group, "time": time, "seed": seed}
+    trial |= {"resampling": job.resampling.spec if test is None else None}
+    extras = {"learning_curves": learning_curves, "importance": importance}
+    named = {"target": table.schema.target, "models": specs_of(models)}
+    command = command_line("compare", [data], asdict(options) | named | goal | trial | extras)
+    return Comparison(read, evaluation, curves, needs, command)

@@ -13,4 +13,6 @@ def run_demo(progress: Progress | None) -> Comparison:
     columns = dict(zip(tumours.feature_names, tumours.data.T, strict=True))
     columns["diagnosis"] = tumours.target_names[tumours.target].tolist()
     table = read_frame(columns, "Wisconsin breast cancer")
-    return compare(table, "diagnosis", costs={("malignant", "benign"): 10}, progress=progress)
+    result = compare(table, "diagnosis", costs={("malignant", "benign"): 10}, progress=progress)
+    result._command = "terazi demo"
+    return result

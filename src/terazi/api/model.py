@@ -22,11 +22,14 @@ from terazi.models import modelfile
 from terazi.models.applying import Application
 from terazi.models.deciding import text_notices
 from terazi.models.trained import Trained
+from terazi.report import markup
 from terazi.report.dot import as_dot
+from terazi.report.models import model_blocks
 from terazi.report.text import as_text, harmless
 
 Format = Literal["text", "rules", "sql", "dot", "json"]
 FORMATS = ("text", "rules", "sql", "dot", "json")
+NODES_ON_A_PAGE = 30
 
 
 class Model:
@@ -115,6 +118,31 @@ class Model:
     def save(self, path: PathLike) -> None:
         """Write the model file. It holds plain data, and opens in every later terazi."""
         modelfile.save(self._trained, path)
+
+    def draw(self, path: PathLike) -> None:
+        """Save a picture of a tree or a Bayesian network: .svg, .png, .pdf or .dot."""
+        from terazi.report.drawing import MOST_NODES_DRAWN, save_drawing
+
+        save_drawing(self._trained.model.diagram(self._trained.view, MOST_NODES_DRAWN // 4), path)
+
+    def _html(self, *, introduced: bool) -> str:
+        from terazi.report.drawing import inline_svg
+
+        trained = self._trained
+        first = markup.blocks(model_blocks(trained) if introduced else [])
+        words = markup.blocks(trained.model.explain(trained.view).blocks)
+        try:
+            svg = inline_svg(trained.model.diagram(trained.view, NODES_ON_A_PAGE))
+        except InputError:  # it has no drawing
+            return first + words
+        return (
+            first
+            + markup.picture(svg, f"A drawing of {self.name}", "drawing")
+            + markup.details("In words", words)
+        )
+
+    def _repr_html_(self) -> str:
+        return markup.fragment(self._html(introduced=True))
 
     def __repr__(self) -> str:
         return self.explain()

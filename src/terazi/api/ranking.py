@@ -3,10 +3,10 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from terazi.api.arguments import Models, context_of, learners_of, workers_of
-from terazi.api.result import Result
+from terazi.api.arguments import Models, context_of, learners_of, specs_of, workers_of
+from terazi.api.result import Reported, command_line
 from terazi.data.options import TableOptions
 from terazi.data.reading import read_table
 from terazi.data.schemes import resample
@@ -21,12 +21,15 @@ from terazi.files import display_name
 from terazi.learners.catalog import BASELINE
 from terazi.report.ranks import ranks_blocks
 
+if TYPE_CHECKING:
+    from terazi.report.charts import Chart
 
-class Ranking(Result):
+
+class Ranking(Reported):
     """The result of `terazi.rank`. Print it, or take its figures from `to_dict`."""
 
-    def __init__(self, ranks: Ranks, warnings: list[Notice]) -> None:
-        self._ranks, self._warnings = ranks, warnings
+    def __init__(self, ranks: Ranks, warnings: list[Notice], command: str) -> None:
+        self._ranks, self._warnings, self._command = ranks, warnings, command
 
     @property
     def warnings(self) -> list[Notice]:
@@ -47,6 +50,16 @@ class Ranking(Result):
 
     def _blocks(self) -> list[Block]:
         return ranks_blocks(self._ranks)
+
+    def _charts(self) -> "dict[str, Chart]":
+        from terazi.report.gallery import ranks_charts
+
+        return ranks_charts(self._ranks)
+
+    def _page(self) -> str:
+        from terazi.report.pages import ranks_page
+
+        return ranks_page(self._ranks, self._charts(), self.warnings, self._command)
 
 
 def rank(
@@ -85,7 +98,9 @@ def rank(
     ]
     if len(ranked) < 2:
         raise InputError("Ranking needs two models, besides the baseline, that run on every table.")
-    return Ranking(Ranks(context.metric, scores, ranked), warnings)
+    named = {"models": specs_of(models), "metric": metric, "resampling": resampling, "seed": seed}
+    command = command_line("rank", _named(tables).values(), asdict(options) | named)
+    return Ranking(Ranks(context.metric, scores, ranked), warnings, command)
 
 
 def _named(tables: Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:

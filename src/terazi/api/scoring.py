@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from terazi.api.arguments import costs_of, names_of
-from terazi.api.result import Result
+from terazi.api.result import Reported, command_line
 from terazi.arrays import totals
 from terazi.data.options import FileOptions, TableOptions
 from terazi.data.sources import read_cells
@@ -20,12 +20,15 @@ from terazi.metrics.labels import positive_place
 from terazi.metrics.outcomes import Stakes
 from terazi.report.scoring import scoring_blocks
 
+if TYPE_CHECKING:
+    from terazi.report.charts import Chart
 
-class Scores(Result):
+
+class Scores(Reported):
     """The result of `terazi.score`. Print it, or take its figures from `to_dict`."""
 
-    def __init__(self, scoring: Scoring) -> None:
-        self._scoring = scoring
+    def __init__(self, scoring: Scoring, command: str) -> None:
+        self._scoring, self._command = scoring, command
 
     @property
     def warnings(self) -> list[Notice]:
@@ -62,6 +65,16 @@ class Scores(Result):
     def _blocks(self) -> list[Block]:
         return scoring_blocks(self._scoring)
 
+    def _charts(self) -> "dict[str, Chart]":
+        from terazi.report.gallery import scoring_charts
+
+        return scoring_charts(self._scoring)
+
+    def _page(self) -> str:
+        from terazi.report.pages import scoring_page
+
+        return scoring_page(self._scoring, self._charts(), self.warnings, self._command)
+
 
 def score(
     data: Any,
@@ -92,4 +105,6 @@ def score(
     place = positive_place(given.classes, given.actual, given.weights, positive)
     if scores and place is None:
         raise InputError("Unless there are just two classes, --score needs --positive.")
-    return Scores(Scoring(given, Stakes(costs_of(costs, cost_file, given.classes), place)))
+    named = {"predicted": predicted, "scores": scores, "costs": costs, "cost_file": cost_file}
+    command = command_line("score", [data], asdict(options) | named | {"positive": positive})
+    return Scores(Scoring(given, Stakes(costs_of(costs, cost_file, given.classes), place)), command)

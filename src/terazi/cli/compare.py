@@ -2,7 +2,7 @@ from dataclasses import asdict
 
 import terazi
 from terazi.cli.console import progress_bar, show
-from terazi.cli.options import Data, Goal, Json, Reading, Specs, Testing
+from terazi.cli.options import Data, Goal, Json, Reading, Report, Specs, Testing
 from terazi.data.options import TableOptions
 from terazi.files import check_outputs
 
@@ -12,6 +12,7 @@ def compare(
     /,
     *,
     models: Specs = (),
+    report: Report = None,
     save: str | None = None,
     predictions: str | None = None,
     goal: Goal = Goal(),
@@ -30,7 +31,7 @@ def compare(
     predictions
         A CSV file to write the held-out predictions to.
     """
-    check_outputs([save, predictions], [data, testing.test, goal.cost_file])
+    check_outputs([report, save, predictions], [data, testing.test, goal.cost_file])
     with progress_bar() as progress:
         result = terazi.compare(
             data,
@@ -43,5 +44,7 @@ def compare(
     show(result, as_json)
     if predictions:
         result.save_predictions(predictions)
+    if report:
+        result.save_report(report)
     if save:
         result.model.save(save)

@@ -6,6 +6,7 @@ import terazi
 from terazi.cli.console import print_either
 from terazi.cli.options import Data, File, Flag, Json, Whole
 from terazi.data.options import FileOptions
+from terazi.files import check_outputs
 from terazi.report.text import harmless
 
 
@@ -18,6 +19,7 @@ def explain(
     format: Literal["text", "rules", "sql", "dot", "json"] = "text",
     steps: Flag = False,
     importance: Flag = False,
+    output: str | None = None,
     reading: File = FileOptions(),
     as_json: Json = False,
 ) -> None:
@@ -37,7 +39,12 @@ def explain(
         Show the working: for the row, or for each split of a tree from its training table.
     importance
         Show what the score on the table, of held-out rows, loses when a column is shuffled.
+    output
+        A picture of a tree or a network to write instead: .svg, .png or .pdf.
     """
+    if output:
+        check_outputs([output], [model, data])
+        return terazi.load(model).draw(output)
     form = "json" if as_json else format
     if importance:
         return _show_importance(model, data, reading, as_json=form == "json")

@@ -34,6 +34,7 @@ Specs = Annotated[
 File = Annotated[FileOptions, Parameter(name="*", group=READING)]
 Reading = Annotated[TableOptions, Parameter(name="*", group=READING)]
 Flag = Annotated[bool, Parameter(negative=())]
+Report = Annotated[str | None, Parameter(help="An HTML report to write.")]
 Json = Annotated[Flag, Parameter(name="--json", help="Print one JSON object.")]
 
 

@@ -2,14 +2,16 @@ from dataclasses import asdict
 
 import terazi
 from terazi.cli.console import progress_bar, show
-from terazi.cli.options import Json, Reading, Specs, Trial
+from terazi.cli.options import Json, Reading, Report, Specs, Trial
 from terazi.data.options import TableOptions
+from terazi.files import check_outputs
 
 
 def rank(
     *data: str,
     models: Specs = (),
     metric: str | None = None,
+    report: Report = None,
     trial: Trial = Trial(),
     reading: Reading = TableOptions(),
     as_json: Json = False,
@@ -23,6 +25,7 @@ def rank(
     metric
         What ranks the models on each table. By default accuracy.
     """
+    check_outputs([report], data)
     with progress_bar() as progress:
         result = terazi.rank(
             data,
@@ -33,3 +36,5 @@ def rank(
             **asdict(reading),
         )
     show(result, as_json)
+    if report:
+        result.save_report(report)

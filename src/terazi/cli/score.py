@@ -6,8 +6,9 @@ from cyclopts import Parameter
 
 import terazi
 from terazi.cli.console import show
-from terazi.cli.options import Data, File, Json, Stakes
+from terazi.cli.options import Data, File, Json, Report, Stakes
 from terazi.data.options import FileOptions
+from terazi.files import check_outputs
 
 
 def score(
@@ -18,6 +19,7 @@ def score(
     predicted: Sequence[str] = (),
     scores: Annotated[Sequence[str], Parameter(name="--score")] = (),
     weight: str | None = None,
+    report: Report = None,
     stakes: Stakes = Stakes(),
     reading: File = FileOptions(),
     as_json: Json = False,
@@ -37,6 +39,7 @@ def score(
     weight
         A column that holds each row's weight.
     """
+    check_outputs([report], [data, stakes.cost_file])
     result = terazi.score(
         data,
         target,
@@ -47,3 +50,5 @@ def score(
         **asdict(reading),
     )
     show(result, as_json)
+    if report:
+        result.save_report(report)

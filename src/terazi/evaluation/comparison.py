@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
+
 from terazi.arrays import Floats
 from terazi.errors import InputError, listing
+from terazi.evaluation.contrasts import Contrast, cheapest_threshold, contrast_costs
 from terazi.evaluation.effort import warn_of_long_work
 from terazi.evaluation.runner import Failure, Job, Run, refitted, run
 from terazi.evaluation.scores import Judge, PairTest, Score, point_632_plus
@@ -16,6 +19,7 @@ from terazi.evaluation.verdict import Verdict, reach_verdict
 from terazi.evaluation.workers import Workers
 from terazi.learners.catalog import BASELINE
 from terazi.metrics.catalog import METRICS
+from terazi.metrics.confusion import Margins, recall
 
 DEFAULT_MARGIN = 0.01
 OVERFIT_GAP = 0.05
@@ -87,6 +91,36 @@ class Evaluation:
             return "underfit"
         plausible = max(sign * own.value + OVERFIT_GAP * unit, *(sign * x for x in own.interval))
         return "overfit" if training > plausible else "fit"
+
+    @cached_property
+    def focus(self) -> int:
+        """The class that curves are about: the positive one, or else the one missed most."""
+        if self.judge.stakes.positive is not None:
+            return self.judge.stakes.positive
+        return int(np.nanargmin(recall(Margins.of(self.confusion(self.verdict.recommended)))))
+
+    def contrasts(self, label: int) -> dict[str, Contrast]:
+        """Without the baseline, whose pooled probabilities would rank only the rounds."""
+        found = {each.name: each.outcomes for each in self.scores if each.name != BASELINE}
+        return {
+            name: Contrast(its.probabilities[:, label], its.actual == label, its.weights)
+            for name, its in found.items()
+        }
+
+    def threshold(self, name: str) -> float | None:
+        """With two classes, the positive one's probability from which a model decides for it."""
+        if chosen := self.choices(name).get("threshold"):
+            return float(np.median(np.array(list(chosen.elements()), dtype=float)))
+        two = self.job.table.n_classes == 2
+        return cheapest_threshold(**contrast_costs(self.judge.stakes, self.focus)) if two else None
+
+    def tuning(self, name: str) -> dict[str, float]:
+        """Each combination of settings' inner score, averaged over the rounds."""
+        trials = self.runs[name].trials
+        return {
+            key: float(np.mean([each[key] for each in trials]))
+            for key in (trials[0] if trials else ())
+        }
 
     def choices(self, name: str) -> dict[str, Counter[object]]:
         """For each setting that was chosen inside the training parts, how often each value won."""

@@ -57,10 +57,10 @@ def ranked(table: Table, found: Floats) -> list[Importance]:
     )
 
 
-def across_folds(job: Job, name: str, workers: Workers) -> list[Importance]:
-    """On five folds, or on the job's own split if it has but one."""
+def across_folds(job: Job, name: str, workers: Workers, scheme: str = "cv:5") -> list[Importance]:
+    """On the splits of `scheme`, or on the job's own split if it has but one."""
     if len(job.resampling.splits) > 1:
-        job = replace(job, resampling=resample(job.table, "cv:5", job.context.seed))
+        job = replace(job, resampling=resample(job.table, scheme, job.context.seed))
     tasks = [(name, index) for index in range(len(job.resampling.splits))]
     return ranked(job.table, np.hstack(workers.run(_of_fold, job, tasks)))
 

@@ -34,6 +34,7 @@ class Run:
     held_out: Outcomes
     training: Outcomes
     choices: list[dict[str, object]]
+    trials: list[dict[str, float]]
 
 
 @dataclass(frozen=True)
@@ -63,18 +64,20 @@ class _Part:
     held_out: list[Outcomes]
     training: Outcomes | None
     choices: list[dict[str, object]]
+    trials: list[dict[str, float]]
 
 
 def _gathered(parts: list[_Part | Failure]) -> Run | Failure:
-    held_out, choices, training = [], [], None
+    held_out, choices, trials, training = [], [], [], None
     for part in parts:
         if isinstance(part, Failure):
             return part
         held_out += part.held_out
         choices += part.choices
+        trials += part.trials
         training = training or part.training
     assert training is not None
-    return Run(Outcomes.pooled(held_out), training, choices)
+    return Run(Outcomes.pooled(held_out), training, choices, trials)
 
 
 def _subtracts(job: Job, name: str) -> bool:
@@ -101,18 +104,19 @@ def failure_message(error: Exception) -> str:
 
 def _fit(job: Job, name: str, rounds: range) -> _Part:
     table, splits, learner = job.table, job.resampling.splits, job.learners[name]
-    held_out, choices, training = [], [], None
+    held_out, choices, trials, training = [], [], [], None
     for index in rounds:
         rows, context = splits.train(index), job.context.part(index)
         fitted, rule, chosen = fit_and_rule(learner, table, rows, context, job.aim)
         held_out.append(predicted(table, splits.test(index), fitted, rule, index))
         choices.append(chosen)
+        trials.append(fitted.trials())
         if index == 0:
             if job.resampling.kind == "bootstrap632":  # that rule wants a fit on all rows
                 rows = table.all_rows
                 fitted, rule, _ = fit_and_rule(learner, table, rows, context, job.aim)
             training = predicted(table, training_sample(table, rows, context), fitted, rule)
-    return _Part(held_out, training, choices)
+    return _Part(held_out, training, choices, trials)
 
 
 def _leave_one_out(job: Job, name: str) -> _Part:
@@ -121,7 +125,7 @@ def _leave_one_out(job: Job, name: str) -> _Part:
     rule = DecisionRule(job.context.stakes.costs, splits.training_class_weights(table))
     probabilities: Floats = learner.leave_one_out(table, job.context)
     held_out = outcomes_of(table, table.all_rows, probabilities, rule, splits.rounds)
-    return _Part([held_out], _fit(job, name, range(1)).training, [])
+    return _Part([held_out], _fit(job, name, range(1)).training, [], [])
 
 
 def predicted(

@@ -15,6 +15,7 @@ from terazi.data.reading import labelled, set_aside
 from terazi.data.schema import in_order
 from terazi.errors import InputError, find, quote, quoted
 from terazi.evaluation.comparison import DEFAULT_MARGIN
+from terazi.evaluation.contrasts import Contrast
 from terazi.evaluation.scores import Judge, PairTest, Score
 from terazi.evaluation.uncertainty import CONFIDENCE, Design
 from terazi.metrics.catalog import METRICS
@@ -109,6 +110,13 @@ class Scoring:
             return roc_auc_interval(positive, self.given.scores[area.name], positive=True)
         half = critical_value(CONFIDENCE) * area.error.size
         return max(area.value - half, 0), min(area.value + half, 1)
+
+    def contrasts(self, label: int) -> dict[str, Contrast]:
+        given = self.given
+        return {
+            name: Contrast(each, given.actual == label, given.weights)
+            for name, each in given.scores.items()
+        }
 
     def metrics(self, score: Score) -> dict[str, float]:
         names = [name for name in METRICS if name not in ("auc", "log_loss", "brier")]

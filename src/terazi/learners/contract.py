@@ -47,6 +47,11 @@ class Context:
 class Fitted(ABC):
     """An immutable model: a dataclass of flat arrays and plain values."""
 
+    @property
+    def is_readable(self) -> bool:
+        """Whether `explain` shows what it does with each column."""
+        return True
+
     @abstractmethod
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         """One line a row and one column for each of the schema's classes.
@@ -56,6 +61,10 @@ class Fitted(ABC):
 
     def choices(self) -> dict[str, object]:
         """The settings that were chosen from the training rows."""
+        return {}
+
+    def trials(self) -> dict[str, float]:
+        """The inner score of each combination of settings that was tried."""
         return {}
 
     @abstractmethod

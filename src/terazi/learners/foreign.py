@@ -58,6 +58,10 @@ class ForeignModel(Fitted):
         result[:, [table.schema.class_index(label) for label in estimator.classes_]] = given
         return result
 
+    @property
+    def is_readable(self) -> bool:
+        return False
+
     def explain(self, view: View) -> Explanation:
         return Explanation(
             [f"It is scikit-learn's {self.estimator!r}, which terazi cannot look into."]

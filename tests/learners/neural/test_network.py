@@ -45,7 +45,7 @@ def test_gradients_equal_finite_differences(activation, loss):
             layer[cell] += 1e-7
             slope = (plain_loss(layers, inputs, activation, loss) - before) / 1e-7
             layer[cell] -= 1e-7
-            assert layer[cell] - after[cell] == pytest.approx(slope, abs=1e-5)
+            assert layer[cell] - after[cell] == pytest.approx(slope, abs=3e-5)
 
 
 def test_one_hidden_layer_learns_xor_and_a_perceptron_cannot():

@@ -45,6 +45,10 @@ class NaiveBayesModel(Fitted):
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         return _posterior(np.tile(self.prior, (len(rows), 1)), self.evidence(table, rows))
 
+    @property
+    def is_readable(self) -> bool:
+        return len(self.means) + len(self.levels) < 3  # longer tables hide which columns matter
+
     def explain(self, view: View) -> Explanation:
         found = explaining.tables(view, self.prior, self.means, self.deviations, self.levels)
         return found + explaining.telling_words(view, self.vocabularies, self.words)

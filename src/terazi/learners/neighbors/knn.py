@@ -68,6 +68,10 @@ class Neighbourhood(Fitted):
             [self.answers(each, self.votes(each), table.n_classes) for each in batches]
         )
 
+    @property
+    def is_readable(self) -> bool:
+        return False
+
     def choices(self) -> dict[str, object]:
         return {"k": self.k} if self.k_was_chosen else {}
 

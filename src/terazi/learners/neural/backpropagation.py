@@ -12,7 +12,7 @@ import numpy as np
 
 from terazi.arrays import Bools, Floats, Ints, Longs, Singles
 from terazi.kernels import inner, kernel, wide
-from terazi.learners.lanes import LANES, load, splat, store
+from terazi.learners.lanes import LANES, greatest, least, load, splat, store
 
 RELU, SIGMOID, TANH = range(3)
 
@@ -121,22 +121,35 @@ def _forward(shape: Shape, parameters: Singles, inputs: Inputs, rows: Longs, bat
 
 
 @inner
+def _exp(x: Singles) -> Singles:
+    """Right to 1e-5 from -32 to 0, and held to that range: a short series, squared six times."""
+    small = least(greatest(x, splat(-32)), splat(0)) * splat(1 / 64)
+    result = one = splat(1)
+    for term in range(8, 0, -1):
+        result = one + result * (small * splat(1 / term))
+    for _ in range(6):
+        result = result * result
+    return result
+
+
+@inner
 def _outputs(shape: Shape, line: Singles) -> None:
     """Turn one row's last sums into a softmax, or for squared error into sigmoids."""
     top, total = np.float32(-1e30), np.float32(0)
     for label in range(len(shape.present)):
         if shape.present[label]:
             top = max(top, line[label])
+    if shape.squared:
+        for label in range(len(shape.present)):
+            line[label] = shape.present[label] / (1 + math.exp(min(-line[label], 60)))
+        return
+    for start in range(0, len(shape.present), LANES):
+        store(line, start, _exp(load(line, start) - splat(top)))
     for label in range(len(shape.present)):
-        if not shape.present[label]:
-            line[label] = 0
-        elif shape.squared:
-            line[label] = 1 / (1 + math.exp(min(-line[label], 60)))
-        else:
-            line[label] = np.exp(max(line[label] - top, np.float32(-60)))
+        line[label] *= shape.present[label]
         total += line[label]
-    for label in range(0 if shape.squared else len(shape.present)):
-        line[label] /= total
+    for start in range(0, len(shape.present), LANES):
+        store(line, start, load(line, start) * splat(1 / total))
 
 
 @inner

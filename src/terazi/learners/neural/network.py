@@ -60,6 +60,10 @@ class Layers(Fitted):
         machine.run(_inputs(self.encoding, table, rows), np.arange(len(rows)), out=outputs)
         return shares(np.nan_to_num(outputs))
 
+    @property
+    def is_readable(self) -> bool:
+        return False
+
     def explain(self, view: View) -> Explanation:
         hidden = [layer.shape[1] for layer in self.layers[:-1]]
         said = (

@@ -32,6 +32,10 @@ class Trees(Fitted):
             total += tree.probabilities(table, rows)
         return total / len(self.trees)
 
+    @property
+    def is_readable(self) -> bool:
+        return False
+
     def explain(self, view: View) -> Explanation:
         names = [column.name for column in view.schema.features]
         gains = np.zeros(len(names))

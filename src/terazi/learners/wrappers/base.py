@@ -45,6 +45,10 @@ class Wrapped(Fitted):
         part = self.inner_table(table.take(rows))
         return self.model.probabilities(part, part.all_rows)
 
+    @property
+    def is_readable(self) -> bool:
+        return self.model.is_readable
+
     def choices(self) -> dict[str, object]:
         return self.model.choices()
 

@@ -26,13 +26,20 @@ class Tuned(Wrapped):
     def choices(self) -> dict[str, object]:
         return self.model.choices() | self.options[self.chosen]
 
+    @property
+    def _names(self) -> list[str]:
+        return [",".join(f"{key}={value}" for key, value in each.items()) for each in self.options]
+
+    def trials(self) -> dict[str, float]:
+        return dict(zip(self._names, self.scores.tolist(), strict=True))
+
     def preface(self, view: View) -> Explanation:
-        names = [",".join(f"{key}={value}" for key, value in each.items()) for each in self.options]
+        names = self._names
         rows = [[name, figure(score)] for name, score in zip(names, self.scores, strict=True)]
         caption = f"Inner folds chose {names[self.chosen]}:"
         facts = {
             "chosen": self.options[self.chosen],
-            "tuning": dict(zip(names, self.scores, strict=True)),
+            "tuning": self.trials(),
         }
         return Explanation([Grid(["settings", "inner score"], rows, caption)], facts)
 

@@ -1,0 +1,222 @@
+"""Charts as matplotlib figures. A model has one colour and one line style in all of them."""
+
+import io
+import math
+import textwrap
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from terazi.arrays import Array, Floats
+from terazi.document import amount
+from terazi.report.palette import GREY, INK, Palette
+from terazi.report.text import harmless
+
+WIDTH = 4.6
+_STYLE: Any = {
+    "text.parse_math": False,
+    "font.size": 9.5,
+    "font.sans-serif": ["DejaVu Sans"],
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 10.5,
+    "axes.titleweight": "bold",
+    "axes.axisbelow": True,
+    "grid.color": "#e6e8ec",
+    **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"], INK),
+    **dict.fromkeys(["xtick.color", "ytick.color"], GREY),
+}
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A figure that is drawn only when it is asked for."""
+
+    title: str
+    height: float
+    draw: Callable[[Axes], None]
+    width: float = WIDTH
+
+    def figure(self) -> Figure:
+        with mpl.rc_context(_STYLE):
+            figure = Figure((self.width, self.height), layout="constrained")
+            axes = figure.subplots()
+            figure.suptitle(_label(self.title, 46), x=0.01, ha="left", fontsize=10.5, weight="bold")
+            self.draw(axes)
+            for text in figure.findobj(Text):  # the caller may draw it outside these settings
+                text.set_parse_math(False)
+        return figure
+
+    def svg(self) -> str:
+        stream = io.StringIO()
+        settings = _STYLE | {"svg.fonttype": "none", "svg.hashsalt": self.title}
+        # The browser, not matplotlib's font, will draw the letters.
+        with (
+            mpl.rc_context(settings),
+            warnings.catch_warnings(action="ignore", category=UserWarning),
+        ):
+            self.figure().savefig(
+                stream, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
+            )
+        return stream.getvalue()[stream.getvalue().index("<svg") :]
+
+
+def _label(text: str, width: int = 24) -> str:
+    return textwrap.fill(harmless(text), width, break_on_hyphens=False)
+
+
+def _height(names: Iterable[str]) -> float:
+    labels = [_label(name) for name in names]
+    return 0.95 + len(labels) * (0.12 + 0.16 * max(label.count("\n") + 1 for label in labels))
+
+
+def _name_rows(axes: Axes, names: Sequence[str], title: str) -> None:
+    axes.set_yticks(range(len(names)), [_label(name) for name in names])
+    axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=_label(title, 40))
+    axes.tick_params(axis="y", length=0)
+    axes.locator_params(axis="x", nbins=5)
+    axes.grid(axis="x")
+
+
+def intervals(
+    scores: Mapping[str, tuple[float, tuple[float, float]]],
+    metric: str,
+    palette: Palette,
+    baseline: float | None = None,
+) -> Chart:
+    def draw(axes: Axes) -> None:
+        for place, (name, (score, interval)) in enumerate(scores.items()):
+            axes.plot(interval, [place] * 2, color=palette.colour(name), linewidth=2.5)
+            axes.plot(
+                score, place, "o", color=palette.colour(name), markeredgecolor="white", markersize=8
+            )
+        if baseline is not None and math.isfinite(baseline):
+            axes.axvline(baseline, color=GREY, linestyle=":", linewidth=1)
+        _name_rows(axes, list(scores), metric)
+
+    return Chart("Scores, with 95% intervals", _height(scores), draw)
+
+
+def fit(pairs: Mapping[str, tuple[float, float]], metric: str, palette: Palette) -> Chart:
+    def draw(axes: Axes) -> None:
+        for place, (name, (training, held_out)) in enumerate(pairs.items()):
+            colour = palette.colour(name)
+            axes.plot([training, held_out], [place] * 2, color=colour, linewidth=1.2)
+            axes.plot(training, place, "o", color=colour, markerfacecolor="white", markersize=7)
+            axes.plot(held_out, place, "o", color=colour, markersize=5.5)
+        _name_rows(axes, list(pairs), metric)
+
+    return Chart("Training (hollow) and held-out (filled) scores", _height(pairs), draw)
+
+
+def dots(
+    title: str, values: Mapping[str, float], measure: str, colour: str, *, joined: bool = False
+) -> Chart:
+    """One figure a name: as bars from 0, or `joined` in a curve."""
+
+    def draw(axes: Axes) -> None:
+        if joined:
+            axes.plot(list(values.values()), range(len(values)), "o-", color=colour)
+        else:
+            axes.barh(range(len(values)), list(values.values()), 0.6, color=colour)
+        _name_rows(axes, list(values), measure)
+
+    return Chart(title, _height(values) + 0.2, draw)
+
+
+def lines(
+    title: str,
+    series: Mapping[str, Sequence[Array]],
+    labels: tuple[str, str],
+    palette: Palette,
+    chance: Sequence[Sequence[float]] = (),
+    marker: str = "",
+) -> Chart:
+    """`series` are (x, y) by model, with any second y drawn faintly. `chance` is a guide line."""
+    names = [_label(name, 44) for name in series]
+    columns = max(1, min(3, 46 // (max(map(len, names), default=0) + 6)))
+
+    def draw(axes: Axes) -> None:
+        if chance:
+            axes.plot(*chance, color=GREY, linestyle=":", linewidth=1)
+        handles = []
+        for name, (x, y, *faint) in series.items():
+            style: Any = {
+                "color": palette.colour(name),
+                "linestyle": palette.dashes(name),
+                "linewidth": 1.5,
+            }
+            handles += axes.plot(x, y, marker=marker, markersize=3, **style)
+            for each in faint:
+                axes.plot(x, each, alpha=0.3, **style)
+        axes.set(xlabel=_label(labels[0], 50), ylabel=_label(labels[1], 36))
+        axes.grid()
+        axes.figure.legend(handles, names, loc="outside lower center", ncols=columns, frameon=False)
+
+    rows = -(-sum(name.count("\n") + 1 for name in names) // columns)
+    return Chart(title, 3.5 + 0.21 * rows, draw)
+
+
+def confusion(name: str, matrix: Floats, classes: Sequence[str]) -> Chart:
+    def draw(axes: Axes) -> None:
+        shares = matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1e-300)
+        axes.pcolormesh(*[np.arange(len(classes))] * 2, shares, cmap="Blues", vmin=0, vmax=1.6)
+        for row, column in np.argwhere(matrix >= 0.5 if len(classes) <= 40 else matrix < 0):
+            axes.text(
+                column,
+                row,
+                amount(round(matrix[row, column])),
+                ha="center",
+                va="center",
+                size=7 if len(classes) > 8 else 10,
+            )
+        names = [harmless(each) for each in classes]
+        axes.set_xticks(range(len(names)), names, rotation=90 if sum(map(len, names)) > 30 else 0)
+        axes.set_yticks(range(len(names)), names)
+        axes.set(xlabel="predicted", ylabel="actual", ylim=(len(names) - 0.5, -0.5))
+
+    side = min(3 + 0.27 * len(classes) + 0.06 * max(map(len, classes)), 30)
+    return Chart(f"Confusion matrix of {name}", side, draw, side)
+
+
+def critical_difference(
+    mean_ranks: Mapping[str, float],
+    reach: float,
+    differ: Callable[[str, str], bool],
+    palette: Palette,
+) -> Chart:
+    """Demšar's diagram: a bar joins each largest set of models that cannot be told apart."""
+    names, size = list(mean_ranks), len(mean_ranks)
+    ends = [max(j for j in range(i, size) if not differ(names[i], names[j])) for i in range(size)]
+    groups = [(i, end) for i, end in enumerate(ends) if end > i and (not i or end > ends[i - 1])]
+
+    def draw(axes: Axes) -> None:
+        top = -len(groups) * 0.5 - 0.7
+        for place, name in enumerate(names):
+            axes.plot(
+                [1, mean_ranks[name], mean_ranks[name]],
+                [place, place, top],
+                color=palette.colour(name),
+                linewidth=1.3,
+            )
+            axes.plot(mean_ranks[name], place, "o", color=palette.colour(name))
+        for level, (first, last) in enumerate(groups):
+            span = [mean_ranks[names[first]] - 0.04, mean_ranks[names[last]] + 0.04]
+            axes.plot(span, [top + 0.4 + level * 0.5] * 2, color=INK, linewidth=4)
+        _name_rows(axes, names, f"mean rank (1 is best); the critical difference is {reach:.2f}")
+        axes.set(xlim=(0.9, size + 0.1), ylim=(size - 0.5, top), xticks=range(1, size + 1))
+
+    return Chart(
+        "A bar joins models that cannot be told apart",
+        _height(names) + 0.5 + 0.15 * len(groups),
+        draw,
+    )

@@ -1,0 +1,53 @@
+"""The threshold explorer: histograms of held-out probabilities, and the page's script."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+
+from terazi.evaluation.contrasts import Contrast, contrast_costs
+from terazi.metrics.outcomes import Stakes
+from terazi.report.markup import asset
+from terazi.report.palette import Palette
+from terazi.report.text import harmless
+
+
+def explorer(
+    contrasts: Callable[[int], Mapping[str, Contrast]],
+    labels: Sequence[int],
+    classes: Sequence[str],
+    stakes: Stakes,
+    in_use: Mapping[str, float | None],
+    palette: Palette,
+    repeats: float = 1,
+) -> str:
+    """`labels` are the classes on offer, and `in_use` the models' thresholds; the first of each
+    shows.
+    """
+    if not in_use:
+        return ""
+    data = {
+        "repeats": repeats,
+        "models": [
+            {"name": harmless(name), "colour": palette.colour(name), "inUse": at}
+            for name, at in in_use.items()
+        ],
+        "classes": [
+            {
+                "name": harmless(classes[label]),
+                "rest": harmless(classes[1 - label]) if len(classes) == 2 else "the rest",
+                "costs": contrast_costs(stakes, label),
+                "histograms": [
+                    [
+                        [int(n) if n.is_integer() else n for n in side]
+                        for side in each[name].histogram().tolist()
+                    ]
+                    for name in in_use
+                ],
+            }
+            for label in labels
+            if (each := contrasts(label))
+        ],
+    }
+    # With no "<" in it, no name can end the script element.
+    encoded = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+    script = f'<script type="application/json" id="explorer-data">{encoded}</script>'
+    return f"{asset('explorer.html')}{script}<script>{asset('explorer.js')}</script>"

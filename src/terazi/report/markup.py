@@ -1,0 +1,101 @@
+"""Blocks as HTML, and the page around them. Every user's text passes through `text`."""
+
+import html
+from collections.abc import Iterable, Sequence
+from importlib.resources import files
+
+from terazi.document import Block, Grid, Lines
+from terazi.errors import Notice
+from terazi.report.text import harmless
+
+MOST_LINES = 300
+LINES_UNFOLDED = 40
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
+
+
+def text(value: object) -> str:
+    return html.escape(harmless(str(value)))
+
+
+def asset(name: str) -> str:
+    return files("terazi.report").joinpath("assets", name).read_text(encoding="utf-8")
+
+
+def blocks(items: Iterable[Block]) -> str:
+    return "\n".join(map(_block, items))
+
+
+def _block(item: Block) -> str:
+    if isinstance(item, str):
+        return f"<p>{text(item)}</p>"
+    size = len(item.lines if isinstance(item, Lines) else item.rows)
+    more = f'<p class="note">The first {MOST_LINES} of {size:,} lines.</p>' * (size > MOST_LINES)
+    if isinstance(item, Lines):
+        shown = "<pre>" + "\n".join(map(text, item.lines[:MOST_LINES])) + "</pre>"
+    else:
+        shown = grid(item, MOST_LINES)
+    return details(f"Show {size:,} lines", shown + more) if size > LINES_UNFOLDED else shown
+
+
+def grid(
+    item: Grid, most: int | None = None, styles: Sequence[Sequence[str]] = (), kind: str = ""
+) -> str:
+    """`styles` holds our own CSS for each cell, if any."""
+
+    def row(cells: Sequence[str], tag: str, looks: Sequence[str]) -> str:
+        parts = []
+        for place, cell in enumerate(cells):
+            attributes = ' class="figure"' * (place >= item.labels)
+            attributes += f' style="{looks[place]}"' if looks and looks[place] else ""
+            parts.append(f"<{tag}{attributes}>{text(cell)}</{tag}>")
+        return f"<tr>{''.join(parts)}</tr>"
+
+    body = [
+        row(cells, "td", styles[i] if styles else ()) for i, cells in enumerate(item.rows[:most])
+    ]
+    caption = f"<p>{text(item.caption)}</p>" if item.caption else ""
+    head = f"<thead>{row(item.header, 'th', ())}</thead>"
+    table = f'<table class="{kind}">{head}<tbody>{"".join(body)}</tbody></table>'
+    return f'{caption}<div class="scroll" tabindex="0">{table}</div>'
+
+
+def picture(svg: str, description: str, kind: str = "chart") -> str:
+    return f'<figure class="{kind}" role="img" aria-label="{text(description)}">{svg}</figure>'
+
+
+def section(title: str, *parts: str) -> str:
+    return (
+        f"<section><h2>{text(title)}</h2>\n" + "\n".join(parts) + "</section>" if any(parts) else ""
+    )
+
+
+def details(summary: str, content: str, *, shown: bool = False) -> str:
+    return f"<details{' open' * shown}><summary>{text(summary)}</summary>{content}</details>"
+
+
+def warnings(notices: Sequence[Notice]) -> str:
+    items = [f"<li><code>{text(each.code)}</code> {text(each.message)}</li>" for each in notices]
+    return f'<ul class="warnings" aria-label="Warnings">{"".join(items)}</ul>' if items else ""
+
+
+def page(title: str, *parts: str) -> str:
+    body = "\n".join(parts)
+    return f"""<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<link rel="icon" href="data:,"><title>{text(title)}</title>
+<style>body {{ margin: 0 }}\n{asset("report.css")}</style></head>
+<body><main class="terazi"><h1>{text(title)}</h1>
+{body}
+</main></body></html>
+"""
+
+
+def fragment(*parts: str) -> str:
+    """For a notebook. Its styles reach nothing outside it, and MathJax leaves its dollars alone."""
+    body = "\n".join(parts)
+    return (
+        f'<style>{asset("report.css")}</style><div class="terazi tex2jax_ignore'
+        f' mathjax_ignore">{body}</div>'
+    )

@@ -1,0 +1,117 @@
+"""The report in a real browser."""
+
+import shlex
+import shutil
+
+import polars as pl
+import pytest
+
+import terazi
+from terazi import metrics
+from tests.helpers import mixed
+
+AWKWARD = ["</script>", "<img src=x onerror=alert(1)>", "$5_$10", "<30, 40>", "Çağrı", "_a&amp;\\N"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (path := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("no Chromium on the PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a result's report, and fails the test on any console message, dialog or request."""
+    page, faults = browser.new_page(), []
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, faults.append)
+    page.on("request", lambda request: request.is_navigation_request() or faults.append(request))
+
+    def opened(result):
+        result.save_report(tmp_path / "r.html")
+        page.goto((tmp_path / "r.html").as_uri())
+        return page
+
+    yield opened
+    page.close()
+    assert not faults
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_explorer_s_figures_are_those_of_terazi_metrics(classes, visit, tmp_path):
+    result = terazi.compare(
+        mixed(200, classes=classes),
+        models=["nb", "knn:k=5"],
+        costs={("b", "a"): 4},
+        resampling="cv:4x2",
+    )
+    result.save_predictions(tmp_path / "p.csv")
+    held, page = pl.read_csv(tmp_path / "p.csv"), visit(result)
+    assert ("0.200" in page.inner_text("#in-use")) == (classes == 2)
+    page.select_option("#positive", "b")
+    page.select_option("#model", "knn:k=5")  # many of its probabilities lie exactly on a step
+    page.fill("#miss", "9")
+    assert page.input_value("#threshold") == "0.1"
+    page.fill("#threshold", "0.395")
+    before = page.inner_html("#roc"), page.inner_html("#distributions")
+    for threshold in (0.4, 0.405):
+        page.press("#threshold", "ArrowRight")
+        pair = held["kind"] == "b", held["knn:k=5 p(b)"] >= threshold
+        expected = {
+            name: getattr(metrics, name)(*pair, positive=True)
+            for name in ("precision", "recall", "specificity")
+        }
+        expected["cost"] = metrics.mean_cost(*pair, {(True, False): 9})
+        expected |= zip(
+            ("tn", "fp", "fn", "tp"),
+            metrics.confusion_matrix(*pair).counts.ravel() / 2,
+            strict=True,
+        )
+        assert {name: float(page.inner_text(f"#{name}")) for name in expected} == pytest.approx(
+            expected, abs=5.1e-4
+        )
+    assert page.inner_html("#roc") != before[0]
+    assert page.inner_html("#distributions") != before[1]
+
+
+def test_names_appear_as_typed_in_text_charts_and_drawings(visit):
+    frame = pl.DataFrame({AWKWARD[1]: AWKWARD * 20, "</title>": AWKWARD[::-1] * 20})
+    models = dict.fromkeys(AWKWARD, "c45")
+    page = visit(terazi.compare(frame, models=models, resampling="cv:2"))
+    drawn = set(page.locator(".drawing text").all_text_contents())
+    assert set(AWKWARD) <= drawn
+    charted = " ".join(page.locator(".chart text").all_text_contents())
+    assert all(name in charted for name in AWKWARD)
+    assert set(page.locator("#positive option").all_text_contents()) == set(AWKWARD)
+    assert (page.title(), page.locator("img").count()) == ("Which model best predicts </title>?", 0)
+
+
+def test_it_fits_a_phone_holds_no_rows_and_its_command_repeats_the_run(
+    visit, cli, write, monkeypatch
+):
+    data = write("t.csv", mixed(blanks=0).with_columns(pl.col("noise") + 0.000777).write_csv())
+    result = terazi.compare(
+        data, models=["knn:k=3/9"], ignore="shape", seed=4, recall=0.8, learning_curves=True
+    )
+    page = visit(result)
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    text = page.text_content("main")
+    assert all(title in text for title in ("Learning curves", "Tuning knn", "needs"))
+    assert not any(f"{value:.6f}" in text for value in pl.read_csv(data)["noise"])
+    monkeypatch.chdir(data.parent)
+    assert cli.json(*shlex.split(page.locator("pre").last.inner_text())[1:]) == result.to_dict()
+
+
+def test_score_and_rank_have_reports_too(visit):
+    frame = mixed(blanks=0).with_columns(
+        guess=pl.col("kind").reverse(), chance=1 / (1 + (-pl.col("size")).exp())
+    )
+    page = visit(terazi.score(frame, "kind", predicted="guess", scores=["size", "chance"]))
+    assert page.locator("#model option").all_text_contents() == ["chance"]
+    page = visit(
+        terazi.rank([mixed(seed=i) for i in range(3)], models=["nb", "c45"], resampling="cv:2")
+    )
+    assert "the critical" in page.text_content(".chart")
