@@ -87,14 +87,13 @@ def network(name):
             random_state=0,
         ),
     )
+    spec = "mlp:hidden=32,batch_size=200,epochs=20,early_stopping=no,weight_decay=0"
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-        ours = call(
-            lambda: fit(
-                "mlp:hidden=32,batch_size=200,epochs=20,early_stopping=no,weight_decay=0", train
-            )
-        )
-        theirs = call(lambda: peer.fit(inputs, train.labels))
-    check = agreement(accuracy(ours.result, test), peer.score(one_hot(test, scaler), test.labels))
+        own = [accuracy(fit(spec, train, seed), test) for seed in range(5)]
+        fits = (peer.set_params(random_state=seed).fit(inputs, train.labels) for seed in range(5))
+        others = [each.score(one_hot(test, scaler), test.labels) for each in fits]
+        ours, theirs = call(lambda: fit(spec, train)), call(lambda: peer.fit(inputs, train.labels))
+    check = agreement(np.mean(own), np.mean(others)) + ", over 5 seeds"
     record(f"32-unit network, 20 epochs, one thread, {name}", ours, "MLPClassifier", theirs, check)
 
 

@@ -31,8 +31,10 @@ def matrix(table):
     return np.vstack([table.numbers, table.codes]).T
 
 
-def fit(spec, table):
-    return learner_for(spec).learn(table, table.all_rows, Context(Stakes.even(table.n_classes)))
+def fit(spec, table, seed=0):
+    return learner_for(spec).learn(
+        table, table.all_rows, Context(Stakes.even(table.n_classes), seed=seed)
+    )
 
 
 def accuracy(model, table):

@@ -5,11 +5,12 @@ Numba's disk cache watches only a kernel's own file, so kernels that call each o
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.core import caching, event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -21,9 +22,31 @@ wide = cast(Callable[[Any], int], np.int64)
 """An index as 64 bits, so that a function that takes it is compiled only once."""
 
 
+_FunctionCache: Any = caching.FunctionCache  # its methods have no types
+
+
+class _ForgivingCache(_FunctionCache):  # type: ignore[misc]
+    """A cache only saves time, so a damaged or unwritable one means compiling, not failing."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # unpickling damaged bytes can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(sig, data)
+
+
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call and keep the result on disk."""
-    return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    compiled: Any = numba.njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # raised where no folder can be written
+        compiled._cache = _ForgivingCache(function)
+    return cast(Function, compiled)
 
 
 def inner(function: Function) -> Function:

@@ -31,8 +31,8 @@ def names_of(names: str | Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 
-def workers_of(jobs: int | None, progress: Progress | None) -> Workers:
-    return Workers(None if jobs is None else whole("jobs", jobs, 1), progress)
+def workers_of(jobs: int | None, progress: Progress | None, scheduler: Any) -> Workers:
+    return Workers(None if jobs is None else whole("jobs", jobs, 1), progress, scheduler)
 
 
 def positive_of(table: Table, positive: object) -> int | None:

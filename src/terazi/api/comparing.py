@@ -160,6 +160,7 @@ def compare(
     importance: bool = False,
     seed: int = 0,
     jobs: int | None = None,
+    scheduler: Any = None,
     progress: Progress | None = None,
     **reading: Any,
 ) -> Comparison:
@@ -188,10 +189,12 @@ def compare(
         Also measure how much the recommended model needs each column, on held-out rows.
     seed, jobs, progress
         The seed; the number of threads; a function to call with (tasks done, all tasks).
+    scheduler
+        A Dask scheduler's address, or a `distributed.Client`, to run the work on.
     **reading
         How to read the table, named as on the command line: ignore, nominal, encoding, ...
     """
-    learners, workers = learners_of(models), workers_of(jobs, progress)
+    learners, workers = learners_of(models), workers_of(jobs, progress, scheduler)
     if sum(each is not None for each in (group, time, test)) > 1 or (
         resampling and test is not None
     ):

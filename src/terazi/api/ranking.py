@@ -71,6 +71,7 @@ def rank(
     resampling: str | None = None,
     seed: int = 0,
     jobs: int | None = None,
+    scheduler: Any = None,
     progress: Progress | None = None,
     **reading: Any,
 ) -> Ranking:
@@ -79,7 +80,7 @@ def rank(
     The arguments are those of `terazi.compare`. The baseline is scored but not ranked, since
     beating it would make the other models seem to differ.
     """
-    learners, workers = learners_of(models), workers_of(jobs, progress)
+    learners, workers = learners_of(models), workers_of(jobs, progress, scheduler)
     options = TableOptions.from_keywords({"target": target, **reading})
     readings = {name: read_table(data, options) for name, data in _named(tables).items()}
     scores, warnings = {}, []

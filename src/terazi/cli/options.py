@@ -96,11 +96,14 @@ class Trial:
         The seed of every random choice. By default 0.
     jobs
         The number of threads. By default one a core.
+    scheduler
+        The address of a Dask scheduler to run the work on.
     """
 
     resampling: str | None = None
     seed: Whole = 0
     jobs: Whole | None = None
+    scheduler: str | None = None
 
 
 @Parameter(name="*", group=TESTING)

@@ -1,7 +1,6 @@
 """Typing one column: what kind it is, and its cells as numbers or codes."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NoReturn
 
 import numpy as np
@@ -9,6 +8,7 @@ import polars as pl
 
 from terazi import limits
 from terazi.arrays import MISSING, Floats, Ints
+from terazi.caching import cached_property
 from terazi.data import dates, numerals
 from terazi.data.cells import BLANK_MARKS, Cells, as_text, sample_of, tidy
 from terazi.data.options import FileOptions
@@ -89,7 +89,8 @@ class ColumnReader:
         """The mark that the column needs; failing that, the one that the other columns do."""
         if mark := self.options.decimal or numerals.evidence(self._sample)[0]:
             return mark
-        marked = self.text.filter(self.text.str.contains("[.,]"))
+        marked = as_text(self.cells)
+        marked = tidy(marked.filter(marked.str.contains_any([".", ","])), self._marks).drop_nulls()
         if not len(marked) or (mark := numerals.evidence(marked.unique())[0]):
             return mark or "."
         if not len(numerals.doubtful(marked.unique())):
@@ -133,6 +134,8 @@ class ColumnReader:
 
     def _unread(self, values: pl.Series) -> pl.Series:
         rows = values.is_null().arg_true()
+        if not len(rows):
+            return rows
         return rows.filter(tidy(self.cells.gather(rows), self._marks).is_not_null())
 
     def _refuse(self, row: int, problem: str) -> NoReturn:
@@ -156,8 +159,10 @@ class ColumnReader:
 
     def numbers(self, kind: Kind = "numeric") -> Floats:
         """A date is its number of days since 1970."""
-        if kind == "date":
-            return self._days().to_numpy(writable=True)
+        return self._days().to_numpy() if kind == "date" else self._numbers
+
+    @cached_property
+    def _numbers(self) -> Floats:
         self._refuse_unread(self._words, "a number")
         huge = (self._parsed.abs() > limits.LARGEST_NUMBER).arg_true()
         self._refuse_unread(huge, f"finite, or within the limit of {limits.LARGEST_NUMBER:g}")
@@ -190,24 +195,35 @@ class ColumnReader:
         return Column(self.name, kind, in_order({*self.levels(), *unused}))
 
     @cached_property
-    def _spellings(self) -> tuple[pl.Series, pl.Series, pl.Series]:
-        """The different cells as they are written, the same tidied, and how often each occurs."""
-        written, counts = as_text(self.cells).alias("cell").drop_nulls().value_counts()
-        return written, tidy(written, self._marks), counts
+    def _coded(self) -> tuple[pl.Series, Ints]:
+        """The different cells as they are written, and each row's place among them."""
+        text = as_text(self.cells)
+        written = sample_of(text).drop_nulls().unique()
+        places = text.cast(pl.Enum(written), strict=False)
+        if places.null_count() > text.null_count():
+            written = text.drop_nulls().unique()
+            places = text.cast(pl.Enum(written))
+        return written, places.to_physical().cast(pl.Int32).fill_null(MISSING).to_numpy()
+
+    @cached_property
+    def _spellings(self) -> tuple[pl.Series, pl.Series]:
+        """The different cells, tidied, and how often each occurs."""
+        written, places = self._coded
+        return tidy(written, self._marks), pl.Series(np.bincount(places + 1, minlength=1)[1:])
 
     @property
     def n_values(self) -> int:
-        return self._spellings[1].drop_nulls().n_unique()
+        return self._spellings[0].drop_nulls().n_unique()
 
     @property
     def n_known(self) -> int:
-        return int(self._spellings[2].filter(self._spellings[1].is_not_null()).sum())
+        return int(self._spellings[1].filter(self._spellings[0].is_not_null()).sum())
 
     @cached_property
     def _levels(self) -> list[str]:
         tally: dict[str, dict[str, int]] = {}
         apart = self.exact or self._declared_levels
-        for level, count in zip(*self._spellings[1:], strict=True):
+        for level, count in zip(*self._spellings, strict=True):
             if level is not None:
                 ways = tally.setdefault(level if apart else fold(level), {})
                 ways[level] = ways.get(level, 0) + count
@@ -227,7 +243,6 @@ class ColumnReader:
 
     def codes(self, levels: tuple[str, ...]) -> Ints:
         """Each cell's place among `levels`; MISSING for a blank or for any other value."""
-        written, tidied, _ = self._spellings
         exact = {level: place for place, level in enumerate(levels)}
         loose = {_loosely(level): place for level, place in reversed(exact.items())}
         places = [
@@ -236,12 +251,9 @@ class ColumnReader:
             else exact[each]
             if each in exact
             else loose.get(_loosely(each), MISSING)
-            for each in tidied
+            for each in self._spellings[0]
         ]
-        which = (
-            as_text(self.cells).cast(pl.Enum(written)).to_physical().cast(pl.Int32).fill_null(-1)
-        )
-        return np.array([*places, MISSING], dtype=np.int32).take(which.to_numpy())
+        return np.array([*places, MISSING], dtype=np.int32).take(self._coded[1])
 
 
 def _loosely(level: str) -> str:

@@ -4,6 +4,7 @@ import polars as pl
 
 _DRESS = r"\p{Sc}|^(TL|USD|EUR)\s*|\s*(TL|USD|EUR)$|^%|%$"
 _SPACED = r"^[+-]?\d{1,3}([ \u00a0\u202f'’]\d{3})+([.,]\d*)?$"
+_THOUSANDS = r"^[+-]?[1-9][0-9]{0,2}\.[0-9]{3}$"
 _FORM = (
     r"^[+-]?((\d+|[1-9]\d{{0,2}}({group}\d{{3}})+)({mark}\d*)?|{mark}\d+)([eE][+-]?\d+)?$"
     r"|^[+-]?(?i:inf|infinity|∞)$"
@@ -32,6 +33,9 @@ def evidence(text: pl.Series) -> tuple[str | None, float]:
         return None, 1.0
     if text.str.contains(r"\d").sum() < len(text) / 4:
         return None, 0.0
+    if not text.cast(pl.Float64, strict=False).has_nulls():  # the usual case, without any parsing
+        settled = text.str.contains(r"\.").sum() > text.str.contains(_THOUSANDS).sum()
+        return "." if settled else None, 1.0
     points, commas = (parse(text, mark).count() for mark in ".,")
     return (None if points == commas else "." if points > commas else ","), max(
         points, commas

@@ -136,6 +136,10 @@ def _refuse_totals(cells: Cells, table: Table) -> None:
     """A last row of sums that has a class, and that no word such as Total gave away."""
     last = table.numbers[:, -1]
     if cells.from_text and cells.lines is not None and table.n_rows > 5:
+        if not (
+            np.fmax.reduce(table.numbers[:, : min(1000, table.n_rows - 1)], axis=1) < last
+        ).any():
+            return
         summed = np.isclose(np.nansum(table.numbers[:, :-1], axis=1), last, rtol=1e-6)
         summed &= np.fmax.reduce(table.numbers[:, :-1], axis=1) < last
         if summed.sum() > len(last) / 2:

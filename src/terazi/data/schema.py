@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from terazi.arrays import Array
+from terazi.caching import cached_property
 from terazi.document import exact
 from terazi.errors import InputError, fold, locate, quote
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from terazi.arrays import Array, Floats, Ints, Longs, cross_counts, offsets
+from terazi.caching import cached_property
 from terazi.data.table import Table
 
 

@@ -35,6 +35,10 @@ class Table:
     times: Floats | None = None
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """What was derived is quicker to make again than to send to another worker."""
+        return vars(self) | {"_derived": {}}
+
     @property
     def n_rows(self) -> int:
         return len(self.labels)

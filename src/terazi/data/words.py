@@ -1,13 +1,13 @@
 """Text columns as sparse counts of words."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from terazi.arrays import Ints, offsets
+from terazi.caching import cached_property
 
 WORD = r"[\p{L}\p{M}\p{N}]+(?:'\p{L}+)?|\p{Sc}"
 

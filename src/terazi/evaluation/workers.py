@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from terazi.evaluation.cluster import cluster_submitter
+
 Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
 """Called with the number of tasks done and the number of all tasks."""
@@ -18,12 +20,14 @@ Progress = Callable[[int, int], None]
 class Workers:
     jobs: int | None = None
     progress: Progress | None = None
+    scheduler: Any = None
 
     def run(
         self, function: Callable[..., Result], job: object, tasks: Sequence[tuple[Any, ...]]
     ) -> list[Result]:
         """`function(job, *task)` for each task, in the tasks' order."""
-        with self._submitter(job) as submit:
+        local = self.scheduler is None
+        with self._threads(job) if local else cluster_submitter(self.scheduler, job) as submit:
             futures = [submit(function, *task) for task in tasks]
             pending = set(futures)
             while pending:
@@ -34,7 +38,7 @@ class Workers:
             return [future.result() for future in futures]
 
     @contextmanager
-    def _submitter(self, job: object) -> Iterator[Callable[..., Future[Any]]]:
+    def _threads(self, job: object) -> Iterator[Callable[..., Future[Any]]]:
         pool = ThreadPoolExecutor(self.jobs or _cores())
         try:
             with threadpool_limits(1, "blas"):

@@ -85,8 +85,7 @@ def comparison_page(
     return markup.page(
         f"Which model best predicts {job.table.schema.target}?",
         f'<div class="note">{about}</div>',
-        f"<div"
-        f' class="opening"><div>{verdict}{markup.warnings(notices)}</div>{_charts(charts, ["scores"])}</div>',
+        _opening(verdict + markup.warnings(notices), _charts(charts, ["scores"])),
         blocks([ranking_grid(evaluation), *choice_sentences(evaluation)]),
         section(
             "Move the threshold",

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy import special
@@ -14,6 +13,7 @@ from terazi.bayesnet.graph import parents_first
 from terazi.bayesnet.junction import JunctionTree
 from terazi.bayesnet.learning import parents_from
 from terazi.bayesnet.search import MOST_FAMILY_CELLS, Score, Search
+from terazi.caching import cached_property
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.document import Diagram, Grid

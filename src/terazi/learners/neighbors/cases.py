@@ -1,13 +1,13 @@
 """Case-based reasoning: a similarity for each column, and the vote of the most similar cases."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Literal
 
 import msgspec
 import numpy as np
 
 from terazi.arrays import Floats, Ints, cross_counts, offsets, shares
+from terazi.caching import cached_property
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.document import Grid, figure

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from terazi.arrays import Bools, Floats, Ints, Longs
+from terazi.caching import cached_property
 from terazi.learners.lanes import LANES
 from terazi.learners.neighbors import searching
 from terazi.learners.neighbors.searching import TIE, Found, Scratch, Space, Tiles

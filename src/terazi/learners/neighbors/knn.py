@@ -1,12 +1,12 @@
 """k nearest neighbours: a vote on the class, or the mean of a numeric target."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from terazi.arrays import Floats, Ints, cross_counts, ratio, shares, totals
+from terazi.caching import cached_property
 from terazi.data.schema import Schema
 from terazi.data.splits import units_of
 from terazi.data.table import Table

@@ -117,7 +117,7 @@ class C45(TreeMethod):
     criterion: Criterion = "gain_ratio"
     pruning: Pruning = "pessimistic"
     min_leaf: Positive = 2
-    smoothing: Amount = 3
+    smoothing: Amount = 2
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -129,4 +129,4 @@ class CART(TreeMethod):
     criterion: Criterion = "gini"
     splits: Splitting = "subsets"
     pruning: Pruning = "cost_complexity"
-    smoothing: Amount = 3
+    smoothing: Amount = 2

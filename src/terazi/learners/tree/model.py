@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from terazi.arrays import Floats, Ints, offsets, shares
+from terazi.caching import cached_property
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.document import Diagram, Lines, amount

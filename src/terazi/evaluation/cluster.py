@@ -1,0 +1,83 @@
+"""Running tasks on a Dask cluster, through the same executor interface as threads."""
+
+import asyncio
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from importlib import metadata
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from terazi._version import __version__
+from terazi.errors import InputError, quote
+
+PATIENCE_SECONDS = 5
+
+
+@contextmanager
+def cluster_submitter(scheduler: Any, job: object) -> Iterator[Callable[..., Future[Any]]]:
+    """`scheduler` is an address, or a client, which is then left open."""
+    try:
+        import cloudpickle
+        import distributed
+    except ImportError:
+        raise InputError(
+            "--scheduler needs Dask. Install terazi with its extra [cluster]."
+        ) from None
+    with ExitStack() as stack:
+        client = scheduler
+        if isinstance(scheduler, str):
+            try:
+                with ThreadPoolExecutor(1) as thread:  # a notebook's own event loop is busy
+                    thread.submit(asyncio.run, _greet(scheduler)).result()
+                client = distributed.Client(
+                    scheduler, timeout=PATIENCE_SECONDS, set_as_default=False
+                )
+            except (OSError, ValueError) as error:
+                raise InputError(
+                    f"No Dask scheduler answers at {quote(scheduler)}. {error}"
+                ) from None
+            stack.callback(client.close)
+        elif not isinstance(scheduler, distributed.Client):
+            raise InputError("scheduler is an address or a distributed.Client.")
+        _check_workers(client)
+        # As a task's result the job reaches each worker once, and unlike scattered data it is
+        # made again if the worker that held it dies.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            shared = client.submit(cloudpickle.loads, cloudpickle.dumps(job), pure=False)
+        executor = client.get_executor(pure=False)
+        stack.callback(executor.shutdown, wait=False)
+        try:
+            yield lambda function, *task: executor.submit(partial(_run, function, task), shared)
+        except (CancelledError, distributed.KilledWorker) as error:
+            raise InputError(f"The cluster lost the work: {error}") from None
+
+
+async def _greet(address: str) -> None:
+    """A client would wait for ever on a port that listens but is not Dask's."""
+    from distributed.comm import connect
+
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        await (await connect(address)).close()
+
+
+def _check_workers(client: Any) -> None:
+    try:
+        client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
+    except TimeoutError:
+        raise InputError(
+            "The cluster has no workers. Start one with: dask worker ADDRESS"
+        ) from None
+    for worker, found in client.run(metadata.version, "terazi", on_error="return").items():
+        if found != __version__:
+            has = f"terazi {found}" if isinstance(found, str) else "no terazi"
+            raise InputError(f"The worker {worker} has {has}. Install terazi {__version__} there.")
+
+
+def _run(function: Callable[..., Any], task: tuple[Any, ...], job: object) -> Any:
+    threadpool_limits(1, "blas")  # not restored: the worker's other threads rely on it too
+    return function(job, *task)
