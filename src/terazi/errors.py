@@ -57,6 +57,10 @@ def advice(name: str, names: Sequence[str]) -> str:
     return f"The choices are {quoted(names, 20)}." if names else "There are none to choose from."
 
 
+def first_line(error: object) -> str:
+    return str(error).strip().partition("\n")[0]
+
+
 def quote(text: str) -> str:
     """A user's text for a message: in quotes, shortened, and with control codes spelled out."""
     return repr(text if len(text) <= 60 else text[:57] + "...")

@@ -90,3 +90,10 @@ def test_explain_gives_a_row_s_path_and_refuses_a_row_that_is_not_there(cli, wri
     assert "size" in cli("explain", model, data, "--row", 5)
     assert "no row 6" in cli.error("explain", model, data, "--row", 6)
     assert "1 or more" in cli.error("explain", model, data, "--row", 0)
+
+
+def test_a_foreign_model_s_refusal_is_one_message(cli, write):
+    data = write("t.csv", mixed().write_csv())
+    assert "SVC says: The 'C' parameter" in cli.error(
+        "train", data, "--model", "sklearn.svm.SVC:C=-1"
+    )

@@ -14,7 +14,7 @@ from terazi.data.formats.delimited import read_delimited
 from terazi.data.formats.frames import read_frame
 from terazi.data.formats.layout import without_repeated_headers, without_totals
 from terazi.data.options import FileOptions
-from terazi.errors import InputError
+from terazi.errors import InputError, first_line
 from terazi.files import PathLike, display_name, extension, lines_of, open_bytes, open_text
 
 PARQUET_CELLS_AT_ONCE = 4_000_000
@@ -63,9 +63,7 @@ def _parquet(path: PathLike, source: str) -> Iterator[Cells]:
                 cells = read_frame(scan.slice(start, step).collect(), source)
                 yield replace(cells, kept=cells.row_numbers + start)
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-            raise InputError(
-                f"{source} cannot be read as Parquet: {str(error).splitlines()[0]}"
-            ) from None
+            raise InputError(f"{source} cannot be read as Parquet: {first_line(error)}") from None
 
 
 def read_cells(data: object, options: FileOptions) -> Cells:

@@ -59,7 +59,7 @@ def cluster_submitter(scheduler: Any, job: object) -> Iterator[Callable[..., Fut
 
 async def _greet(address: str) -> None:
     """A client would wait for ever on a port that listens but is not Dask's."""
-    from distributed.comm import connect
+    from distributed.comm.core import connect
 
     async with asyncio.timeout(PATIENCE_SECONDS):
         await (await connect(address)).close()

@@ -7,7 +7,7 @@ from terazi.arrays import Floats, Ints
 from terazi.data.schemes import Resampling
 from terazi.data.splits import hold_out
 from terazi.data.table import Table
-from terazi.errors import InputError
+from terazi.errors import InputError, first_line
 from terazi.evaluation.workers import Workers
 from terazi.learners.contract import Context, Fitted, Learner, Subtracting, outcomes_of
 from terazi.metrics.decision import DecisionRule
@@ -98,8 +98,8 @@ def _attempt(job: Job, name: str, rounds: range) -> _Part | Failure:
 
 
 def failure_message(error: Exception) -> str:
-    first_line = str(error).strip().partition("\n")[0]
-    return first_line if isinstance(error, InputError) else f"{type(error).__name__}: {first_line}"
+    said = first_line(error)
+    return said if isinstance(error, InputError) else f"{type(error).__name__}: {said}"
 
 
 def _fit(job: Job, name: str, rounds: range) -> _Part:

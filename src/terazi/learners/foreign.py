@@ -18,7 +18,7 @@ from sklearn.utils import get_tags
 from terazi.arrays import Floats, Ints, softmax
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.errors import InputError, locate, quote
+from terazi.errors import InputError, first_line, locate, quote
 from terazi.learners.baseline import Baseline
 from terazi.learners.checking import Inconsistent
 from terazi.learners.contract import Context, Fitted, Learner
@@ -106,7 +106,10 @@ class Foreign(Learner):
         step = f"{estimator.steps[-1][0]}__" if isinstance(estimator, Pipeline) else ""
         weighing = {f"{step}sample_weight": weights} if (weights != 1).any() else {}
         labels = table.schema.class_values()[table.labels[rows]]
-        estimator.fit(model.inputs(table, rows), labels, **weighing)
+        try:
+            estimator.fit(model.inputs(table, rows), labels, **weighing)
+        except (ValueError, TypeError) as error:  # how scikit-learn refuses settings and data
+            raise InputError(f"{self.kind} says: {first_line(error)}") from error
         return model
 
 

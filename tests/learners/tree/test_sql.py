@@ -67,3 +67,10 @@ def test_sql_on_real_tables(name, spec, tables, cli, tmp_path):
     )
     rows = written.with_columns(pl.col(pl.Boolean).cast(pl.String))
     assert decided_by_sqlite(model, rows) == written["prediction"].to_list()
+
+
+def test_sql_and_rules_state_dates_as_dates():
+    days = [f"2024-01-{day:02}" for day in range(1, 21)]
+    model = terazi.train({"day": days, "y": ["a"] * 9 + ["b"] * 11}, model="c45")
+    assert "IF day <= 2024-01-09 THEN y = a" in model.explain(format="rules")
+    assert decided_by_sqlite(model, pl.DataFrame({"day": days})) == ["a"] * 9 + ["b"] * 11
