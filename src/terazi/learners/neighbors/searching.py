@@ -91,7 +91,7 @@ def arrange(points: Floats, caps: Floats, order: Ints, ends: Longs, starts: Long
         for index in range(len(members)):
             member = members[index]
             members[index], members[low] = members[low], member
-            low += int(points[member, axis] <= middle)
+            low += int(axis < len(caps) and points[member, axis] <= middle)
         ends[waiting] = start + (low if 0 < low < len(members) else len(members) // 2)
         waiting += 1
     starts[tiles] = len(order)
