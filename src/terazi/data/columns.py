@@ -56,13 +56,14 @@ class ColumnReader:
         return found if len(found) > 20 else sample_of(self.text.drop_nulls())
 
     def kind(self) -> Kind:
-        declared, sample = self.table.declared.get(self.name), self._sample
+        declared = self.table.declared.get(self.name)
         if declared and declared.kind != "text":
             return declared.kind
         if self.cells.dtype.is_numeric():
             return "numeric"
         if self.cells.dtype in (pl.Date, pl.Datetime):
             return "date"
+        sample = self._sample
         if numerals.evidence(sample)[1] >= 0.25 and self._is_numeric():
             return "numeric"
         if sample.str.contains(dates.SHAPE).sum() > (1 - FEW) * len(sample):

@@ -90,7 +90,9 @@ def _merit_of_choosing(
     # rows cannot show. So each model's pulls are stretched to its standard error.
     errors = np.nan_to_num([each.error.size for each in scores])
     pull = pull * ratio(errors * math.sqrt(REAL_SHARE), np.linalg.norm(pull, axis=0), 0)
-    copies = random.multinomial(n_blocks, np.full(n_blocks, 1 / n_blocks), CHOICE_ROUNDS)
+    drawn = random.integers(n_blocks, size=(CHOICE_ROUNDS, n_blocks))
+    cells = drawn + n_blocks * np.arange(CHOICE_ROUNDS)[:, None]
+    copies = totals(cells.ravel(), None, drawn.size).reshape(drawn.shape)
     copies = copies[(copies == 0).any(axis=1)]
     if not len(copies):
         return math.inf

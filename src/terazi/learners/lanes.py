@@ -29,7 +29,8 @@ def store(array: Singles, start: int, vector: Singles) -> None:
 
 
 def splat(value: Any) -> Singles:
-    return np.full(LANES, value, dtype=np.float32)
+    with np.errstate(over="ignore"):  # as compiled, too large a value becomes infinite
+        return np.full(LANES, value, dtype=np.float32)
 
 
 def least(first: Singles, second: Singles) -> Singles:
