@@ -1,11 +1,13 @@
-"""How a loop becomes a compiled kernel.
+"""How a loop becomes a compiled kernel."""
 
-Numba's disk cache watches only a kernel's own file, so kernels that call each other stay together.
-"""
-
+import hashlib
 import logging
+import re
+import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -22,15 +24,29 @@ wide = cast(Callable[[Any], int], np.int64)
 """An index as 64 bits, so that a function that takes it is compiled only once."""
 
 
+@cache
+def _stamp(module: str) -> str:
+    """A hash of a module's source and of all that it imports from terazi."""
+    source = Path(str(sys.modules[module].__file__)).read_bytes()
+    imported = re.findall(rb"^from (terazi[\w.]+) import", source, re.MULTILINE)
+    stamps = "".join(_stamp(name.decode()) for name in imported)
+    return hashlib.sha256(source + stamps.encode()).hexdigest()
+
+
 _FunctionCache: Any = caching.FunctionCache  # its methods have no types
 
 
 class _ForgivingCache(_FunctionCache):  # type: ignore[misc]
     """A cache only saves time, so a damaged or unwritable one means compiling, not failing."""
 
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        # Numba watches only the kernel's own file, though its callees are compiled into it.
+        self._cache_file._source_stamp = _stamp(function.__module__)
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        try:
-            return super().load_overload(sig, target_context)
+        try:  # Numba's own method first loads its whole compiler, which a cached kernel never uses
+            return self._load_overload(sig, target_context)
         except Exception:  # unpickling damaged bytes can raise anything
             with suppress(OSError):
                 self.flush()
@@ -44,7 +60,7 @@ class _ForgivingCache(_FunctionCache):  # type: ignore[misc]
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call and keep the result on disk."""
     compiled: Any = numba.njit(**_OPTIONS)(function)
-    with suppress(RuntimeError):  # raised where no folder can be written
+    with suppress(RuntimeError, OSError):  # where no folder can be written, or no source read
         compiled._cache = _ForgivingCache(function)
     return cast(Function, compiled)
 

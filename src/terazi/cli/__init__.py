@@ -3,6 +3,7 @@
 Commands import the library inside their bodies, so that `--help` stays quick.
 """
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -63,7 +64,11 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the rounds already fill the cores
+    # Imports make a great many objects that all stay; searching them for garbage is wasted time.
+    gc.set_threshold(200_000)
     code = run(sys.argv[1:])
     if code > 2:
         os._exit(code)  # a running kernel cannot be interrupted, and Python would wait for it
+    gc.freeze()
     sys.exit(code)

@@ -3,13 +3,11 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
-
-from terazi.evaluation.cluster import cluster_submitter
 
 Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
@@ -26,8 +24,7 @@ class Workers:
         self, function: Callable[..., Result], job: object, tasks: Sequence[tuple[Any, ...]]
     ) -> list[Result]:
         """`function(job, *task)` for each task, in the tasks' order."""
-        local = self.scheduler is None
-        with self._threads(job) if local else cluster_submitter(self.scheduler, job) as submit:
+        with self._submitter(job) as submit:
             futures = [submit(function, *task) for task in tasks]
             pending = set(futures)
             while pending:
@@ -36,6 +33,13 @@ class Workers:
                 if self.progress is not None:
                     self.progress(len(tasks) - len(pending), len(tasks))
             return [future.result() for future in futures]
+
+    def _submitter(self, job: object) -> AbstractContextManager[Callable[..., Future[Any]]]:
+        if self.scheduler is None:
+            return self._threads(job)
+        from terazi.evaluation.cluster import cluster_submitter
+
+        return cluster_submitter(self.scheduler, job)
 
     @contextmanager
     def _threads(self, job: object) -> Iterator[Callable[..., Future[Any]]]:

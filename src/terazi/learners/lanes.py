@@ -1,9 +1,10 @@
 """Vectors of 32 float32 for kernels, which LLVM maps to the processor's own vector registers.
 
 Numba vectorises only simple loops, through memory; these stay in registers. Uncompiled, a vector
-is a NumPy array. Kernels in other files cache this code: delete their caches after editing it.
+is a NumPy array.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -18,6 +19,14 @@ from terazi.arrays import Singles
 
 LANES = 32
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
+
+
+def aligned(*shape: int) -> Singles:
+    """Zeros that start on a cache line. A vector that straddles two takes far longer to store."""
+    size = math.prod(shape)
+    room = np.zeros(size + 16, dtype=np.float32)
+    start = -room.ctypes.data % 64 // 4
+    return room[start : start + size].reshape(shape)
 
 
 def load(array: Singles, start: int) -> Singles:
@@ -39,6 +48,10 @@ def least(first: Singles, second: Singles) -> Singles:
 
 def greatest(first: Singles, second: Singles) -> Singles:
     return np.maximum(first, second)
+
+
+def summed(vector: Singles) -> float:
+    return float(vector.sum())
 
 
 def at_most(first: Singles, second: Singles) -> int:
@@ -114,6 +127,13 @@ class _Call:
     def greatest(self, first: Any, second: Any) -> Any:
         return self.builder.select(self.builder.fcmp_ordered(">", first, second), first, second)
 
+    def summed(self, vector: Any) -> Any:
+        while (half := vector.type.count // 2) > 0:
+            places = (list(range(start, start + half)) for start in (0, half))
+            masks = (ir.VectorType(ir.IntType(32), half)(each) for each in places)
+            vector = self.builder.fadd(*(self.builder.shuffle_vector(vector, vector, m) for m in masks))
+        return self.builder.extract_element(vector, ir.IntType(32)(0))
+
     def at_most(self, first: Any, second: Any) -> Any:
         bits = self.builder.bitcast(
             self.builder.fcmp_ordered("<=", first, second), ir.IntType(LANES)
@@ -134,6 +154,7 @@ _compile_as(store, types.none, (types.Array, types.Integer, _Lanes), _Call.store
 _compile_as(splat, _lanes, (types.Number,), _Call.splat)
 _compile_as(least, _lanes, _PAIR, _Call.least)
 _compile_as(greatest, _lanes, _PAIR, _Call.greatest)
+_compile_as(summed, types.float32, (_Lanes,), _Call.summed)
 _compile_as(at_most, types.int64, _PAIR, _Call.at_most)
 _compile_as(lowest_bit, types.int64, (types.Integer,), _Call.lowest_bit)
 _compile_as(operator.add, _lanes, _PAIR, _arithmetic("fadd"))

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+import scipy  # its parts load on first use
 
 from terazi.arrays import Floats, Ints, cross_counts, midpoints, shares
 from terazi.data.table import Table
@@ -12,7 +12,7 @@ from terazi.data.table import Table
 
 def entropy(counts: Floats) -> Floats:
     """In bits, along the last axis."""
-    return np.asarray(special.entr(shares(counts)).sum(axis=-1) / math.log(2))
+    return np.asarray(scipy.special.entr(shares(counts)).sum(axis=-1) / math.log(2))
 
 
 def gini(counts: Floats) -> Floats:
@@ -47,7 +47,7 @@ class Relevance:
         split_info = float(entropy(np.append(sizes, max(total - sizes.sum(), 0))))
         expected = np.outer(sizes, classes) / sizes.sum()
         chi_square = float(((counts - expected) ** 2 / expected).sum())
-        p = float(special.chdtrc((len(sizes) - 1) * (len(classes) - 1), chi_square))
+        p = float(scipy.special.chdtrc((len(sizes) - 1) * (len(classes) - 1), chi_square))
         return cls(gain, gain / split_info, gini_gain, chi_square, p, threshold)
 
 

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import scipy  # its parts load on first use
 from numpy.typing import ArrayLike
-from scipy import special
 
 from terazi.arrays import ratio
 from terazi.errors import InputError
@@ -83,24 +83,22 @@ def corrected_t_test(first: ArrayLike, second: ArrayLike, *, test_share: float) 
 
 def friedman_test(scores: ArrayLike, *, alpha: float = 0.05) -> Friedman:
     """Friedman's test of `scores[table][model]`, in which higher is better."""
-    from scipy import stats  # slow to import, and needed only here
-
     table = numbers(scores, "scores")
     if table.ndim != 2 or min(table.shape) < 2:
         raise InputError("Ranking needs at least two tables and two models.")
     n, k = table.shape
-    ranks = stats.rankdata(-table, axis=1)
+    ranks = scipy.stats.rankdata(-table, axis=1)
     means, centre = ranks.mean(axis=0), (k + 1) / 2
     between = n * float(((means - centre) ** 2).sum())
     chi_square = float(ratio(between * n * (k - 1), ((ranks - centre) ** 2).sum(), 0))
     untied = 12 * between / (k * (k + 1))
     f = float(ratio((n - 1) * untied, max(n * (k - 1) - untied, 0), math.inf))
-    spread = float(stats.studentized_range.ppf(1 - alpha, k, math.inf))
+    spread = float(scipy.stats.studentized_range.ppf(1 - alpha, k, math.inf))
     return Friedman(
         tuple(means.tolist()),
         chi_square,
-        float(special.chdtrc(k - 1, chi_square)),
+        float(scipy.special.chdtrc(k - 1, chi_square)),
         f,
-        float(special.fdtrc(k - 1, (k - 1) * (n - 1), f)),
+        float(scipy.special.fdtrc(k - 1, (k - 1) * (n - 1), f)),
         spread * math.sqrt(k * (k + 1) / (12 * n)),
     )

@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import special
+import scipy  # its parts load on first use
 
 from terazi.arrays import Floats
 
 
 def critical_value(confidence: float, df: float = math.inf) -> float:
-    return float(special.stdtrit(df, (1 + confidence) / 2))
+    return float(scipy.special.stdtrit(df, (1 + confidence) / 2))
 
 
 def wilson(share: float, n: float, critical: float) -> tuple[float, float]:
@@ -24,14 +24,14 @@ def two_sided_p(difference: float, error: float, df: float = math.inf) -> float:
     """Student's t-test of a difference with this standard error."""
     if error == 0:
         return float(difference == 0)
-    return float(2 * special.stdtr(df, -abs(difference) / error))
+    return float(2 * scipy.special.stdtr(df, -abs(difference) / error))
 
 
 def chance_within(margin: float, difference: float, error: float, df: float) -> float:
     """The probability, from a flat prior, that the true difference is within ±`margin`."""
     if error == 0:
         return float(abs(difference) <= margin)
-    low, high = special.stdtr(df, (np.array([-margin, margin]) - difference) / error)
+    low, high = scipy.special.stdtr(df, (np.array([-margin, margin]) - difference) / error)
     return float(high - low)
 
 
@@ -49,5 +49,6 @@ def mcnemar(only_first: int, only_second: int) -> float:
     if only_first == only_second:
         return 1.0
     return min(
-        1.0, 2 * float(special.bdtr(min(only_first, only_second), only_first + only_second, 0.5))
+        1.0,
+        2 * float(scipy.special.bdtr(min(only_first, only_second), only_first + only_second, 0.5)),
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from terazi.arrays import Bools, Floats, Ints, Longs
 from terazi.caching import cached_property
-from terazi.learners.lanes import LANES
+from terazi.learners.lanes import LANES, aligned
 from terazi.learners.neighbors import searching
 from terazi.learners.neighbors.searching import TIE, Found, Scratch, Space, Tiles
 
@@ -75,9 +75,9 @@ class _ByTiles:
         n_groups = -(-n_tiles // LANES)
         self._group_room = -(-n_groups // LANES) * LANES
         self._tiles = Tiles(
-            np.zeros(n_tiles * width * LANES, dtype=np.float32),
-            np.zeros(n_groups * width * LANES, dtype=np.float32),
-            np.zeros(n_groups * width * LANES, dtype=np.float32),
+            aligned(n_tiles * width * LANES),
+            aligned(n_groups * width * LANES),
+            aligned(n_groups * width * LANES),
             np.full(self._group_room * width, np.inf, dtype=np.float32),
             np.full(self._group_room * width, -np.inf, dtype=np.float32),
             starts[: n_tiles + 1],

@@ -12,9 +12,11 @@ import numpy as np
 
 from terazi.arrays import Bools, Floats, Ints, Longs, Singles
 from terazi.kernels import inner, kernel, wide
-from terazi.learners.lanes import LANES, greatest, least, load, splat, store
+from terazi.learners.lanes import LANES, greatest, least, load, splat, store, summed
 
 RELU, SIGMOID, TANH = range(3)
+FEW_UNITS = 4
+"""A layer of so few units would fill its vectors with padding, so they run along its inputs."""
 
 
 class Shape(NamedTuple):
@@ -41,6 +43,9 @@ class Batch(NamedTuple):
     values: Singles
     deltas: Singles
     transposed: Singles
+    flags: Ints
+    labels: Ints
+    weights: Floats
 
 
 class Optimiser(NamedTuple):
@@ -81,35 +86,62 @@ def _multiply(
 
 
 @inner
-def _add_line(source: Singles, start: int, target: Singles, at: int, width: int) -> None:
-    for column in range(0, width, LANES):
-        store(target, at + column, load(target, at + column) + load(source, start + column))
+def _transpose(own: Singles, size: int, units: int, width: int, narrow: int, out: Singles) -> None:
+    """A layer's weights as one padded line a unit."""
+    for unit in range(units):
+        line = out[unit * narrow :]
+        for source in range(narrow):
+            line[source] = own[np.uint64(source * width + unit)] if source < size else 0
 
 
 @inner
-def _forward(shape: Shape, parameters: Singles, inputs: Inputs, rows: Longs, batch: Batch) -> None:
+def _dot_products(
+    below: Singles, narrow: int, lines: Singles, units: int, out: Singles, rows: int, width: int
+) -> None:
+    """out[r, unit] = below[r, :] · lines[unit, :]"""
+    for row in range(rows):
+        store(out, row * width, splat(0))
+        for unit in range(units):
+            total = splat(0)
+            for column in range(0, narrow, LANES):
+                value = load(below, row * narrow + column)
+                total = total + value * load(lines, unit * narrow + column)
+            out[np.uint64(row * width + unit)] = summed(total)
+
+
+@inner
+def _gather(shape: Shape, inputs: Inputs, rows: Longs, batch: Batch) -> None:
+    """All of the scattered rows at once, so that the processor waits for them together."""
+    for place in range(len(rows)):
+        row, line = np.uint64(rows[place]), batch.values[0, place * shape.padded[0] :]
+        batch.labels[place], batch.weights[place] = inputs.labels[row], inputs.weights[row]
+        for column in range(inputs.numbers.shape[1]):
+            line[column] = inputs.numbers[row, column]
+        for column in range(inputs.flags.shape[1]):
+            batch.flags[place, column] = inputs.flags[row, column]
+
+
+@inner
+def _forward(shape: Shape, parameters: Singles, count: int, batch: Batch) -> None:
     """Leaves the last layer's sums, before softmax or sigmoid."""
-    count, layers = len(rows), len(shape.sizes) - 1
-    for place in range(count):
-        line, numbers = batch.values[0, place * shape.padded[0] :], inputs.numbers[rows[place]]
-        for column in range(len(numbers)):
-            line[column] = numbers[column]
+    layers = len(shape.sizes) - 1
     for layer in range(1, layers + 1):
-        own, out = parameters[shape.starts[layer] :], batch.values[layer]
-        size, width = shape.sizes[layer - 1], shape.padded[layer]
-        _multiply(
-            batch.values[layer - 1], shape.padded[layer - 1], wide(1), own, out, count, size, width
-        )
+        own, below = parameters[shape.starts[layer] :], batch.values[layer - 1]
+        size, narrow = shape.sizes[layer - 1], shape.padded[layer - 1]
+        units, width, out = shape.sizes[layer], shape.padded[layer], batch.values[layer]
+        if units <= FEW_UNITS and layer > 1:
+            _transpose(own, size, units, width, narrow, batch.transposed)
+            _dot_products(below, narrow, batch.transposed, units, out, count, width)
+        else:
+            _multiply(below, narrow, wide(1), own, out, count, size, width)
+        n_flags = batch.flags.shape[1] if layer == 1 else 0
         for place in range(count):
-            _add_line(own, size * width, out, place * width, width)
-            for column in range(inputs.flags.shape[1] if layer == 1 else 0):
-                _add_line(
-                    own,
-                    (size + 1 + inputs.flags[rows[place], column]) * width,
-                    out,
-                    place * width,
-                    width,
-                )
+            for column in range(0, width, LANES):
+                total = load(out, place * width + column) + load(own, size * width + column)
+                for flag in range(n_flags):
+                    line = size + 1 + batch.flags[place, flag]
+                    total = total + load(own, line * width + column)
+                store(out, place * width + column, total)
         cells = count * width if layer < layers else 0
         if shape.activation == RELU:
             for cell in range(cells):
@@ -143,6 +175,14 @@ def _outputs(shape: Shape, line: Singles) -> None:
         for label in range(len(shape.present)):
             line[label] = shape.present[label] / (1 + math.exp(min(-line[label], 60)))
         return
+    if len(shape.present) <= FEW_UNITS:
+        for label in range(len(shape.present)):
+            gap = min(max(line[label] - top, np.float32(-32)), np.float32(0))
+            line[label] = shape.present[label] * math.exp(gap)
+            total += line[label]
+        for label in range(len(shape.present)):
+            line[label] /= total
+        return
     for start in range(0, len(shape.present), LANES):
         store(line, start, _exp(load(line, start) - splat(top)))
     for label in range(len(shape.present)):
@@ -153,17 +193,17 @@ def _outputs(shape: Shape, line: Singles) -> None:
 
 
 @inner
-def _errors(shape: Shape, inputs: Inputs, rows: Longs, batch: Batch) -> float:
+def _errors(shape: Shape, count: int, batch: Batch) -> float:
     """The batch's summed loss. Leaves the slope of its mean at the last layer's sums."""
     last, loss = len(shape.sizes) - 1, 0.0
-    for place in range(len(rows)):
+    for place in range(count):
         line, deltas = (
             batch.values[last, place * shape.padded[last] :],
             batch.deltas[last, place * shape.padded[last] :],
         )
         _outputs(shape, line)
-        label, weight = inputs.labels[rows[place]], inputs.weights[rows[place]]
-        share = np.float32(weight / len(rows))
+        label, weight = batch.labels[place], batch.weights[place]
+        share = np.float32(weight / count)
         for other in range(len(shape.present)):
             deltas[other] = share * line[other]
         deltas[label] -= share
@@ -178,35 +218,34 @@ def _errors(shape: Shape, inputs: Inputs, rows: Longs, batch: Batch) -> float:
 
 @inner
 def _backward(
-    shape: Shape, parameters: Singles, inputs: Inputs, rows: Longs, batch: Batch, gradient: Singles
+    shape: Shape, parameters: Singles, count: int, batch: Batch, gradient: Singles
 ) -> None:
-    count = len(rows)
     for layer in range(len(shape.sizes) - 1, 0, -1):
-        own, deltas, below = (
-            gradient[shape.starts[layer] :],
-            batch.deltas[layer],
-            batch.values[layer - 1],
-        )
-        size, width, narrow = shape.sizes[layer - 1], shape.padded[layer], shape.padded[layer - 1]
-        _multiply(below, wide(1), narrow, deltas, own, size, count, width)
-        for place in range(count):
-            _add_line(deltas, place * width, own, size * width, width)
-            for column in range(inputs.flags.shape[1] if layer == 1 else 0):
-                _add_line(
-                    deltas,
-                    place * width,
-                    own,
-                    (size + 1 + inputs.flags[rows[place], column]) * width,
-                    width,
-                )
+        own, below = gradient[shape.starts[layer] :], batch.values[layer - 1]
+        size, narrow = shape.sizes[layer - 1], shape.padded[layer - 1]
+        units, width, deltas = shape.sizes[layer], shape.padded[layer], batch.deltas[layer]
+        if units <= FEW_UNITS and layer > 1:
+            _multiply(deltas, wide(1), width, below, batch.transposed, units, count, narrow)
+            for unit in range(units):
+                for source in range(size):
+                    own[source * width + unit] = batch.transposed[unit * narrow + source]
+        else:
+            _multiply(below, wide(1), narrow, deltas, own, size, count, width)
+        n_flags = batch.flags.shape[1] if layer == 1 else 0
+        for column in range(0, width, LANES):
+            total = splat(0)
+            for place in range(count):
+                delta = load(deltas, place * width + column)
+                total = total + delta
+                for flag in range(n_flags):
+                    at = (size + 1 + batch.flags[place, flag]) * width + column
+                    store(own, at, load(own, at) + delta)
+            store(own, size * width + column, total)
         if layer == 1:
             return
-        weights, out = parameters[shape.starts[layer] :], batch.deltas[layer - 1]
-        for unit in range(shape.sizes[layer]):
-            line = batch.transposed[unit * narrow :]
-            for source in range(narrow):
-                line[source] = weights[np.uint64(source * width + unit)] if source < size else 0
-        _multiply(deltas, width, wide(1), batch.transposed, out, count, shape.sizes[layer], narrow)
+        out = batch.deltas[layer - 1]
+        _transpose(parameters[shape.starts[layer] :], size, units, width, narrow, batch.transposed)
+        _multiply(deltas, width, wide(1), batch.transposed, out, count, units, narrow)
         if shape.activation == RELU:
             for cell in range(count * narrow):
                 out[cell] = out[cell] if below[cell] > 0 else np.float32(0)
@@ -251,12 +290,13 @@ def one_pass(
     loss, last = 0.0, len(shape.sizes) - 1
     for start in range(0, len(order), size):
         rows = order[start : start + size]
-        _forward(shape, parameters, inputs, rows, batch)
-        loss += _errors(shape, inputs, rows, batch)
+        _gather(shape, inputs, rows, batch)
+        _forward(shape, parameters, len(rows), batch)
+        loss += _errors(shape, len(rows), batch)
         for place in range(len(rows) if len(out) else 0):
             for label in range(out.shape[1]):
                 out[start + place, label] = batch.values[last, place * shape.padded[last] + label]
         if rate > 0:
-            _backward(shape, parameters, inputs, rows, batch, state.gradient)
+            _backward(shape, parameters, len(rows), batch, state.gradient)
             _update(parameters, state, rate)
     return loss / len(order)

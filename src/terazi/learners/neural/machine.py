@@ -6,7 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from terazi.arrays import Bools, Floats, Longs, Singles, offsets
-from terazi.learners.lanes import LANES
+from terazi.learners.lanes import LANES, aligned
 from terazi.learners.neural import backpropagation
 from terazi.learners.neural.backpropagation import Batch, Inputs, Optimiser, Shape
 
@@ -40,13 +40,11 @@ class Machine:
             loss == "squared_error",
             present,
         )
-        self.parameters, self._size = np.zeros(starts[-1], dtype=np.float32), batch_size
+        self.parameters, self._size = aligned(starts[-1]), batch_size
         for view, layer in zip(self.layers_of(self.parameters), layers, strict=True):
             view[:] = layer
-        values, deltas = np.zeros((2, len(sizes), batch_size * padded.max()), dtype=np.float32)
-        self._batch = Batch(
-            values, deltas, np.zeros((padded[1:-1] * padded[2:]).max(initial=0), dtype=np.float32)
-        )
+        self._values, self._deltas = aligned(2, len(sizes), batch_size * padded.max())
+        self._transposed = aligned((padded[1:-1] * padded[2:]).max(initial=0))
         self.prepare(adam=False, momentum=0, decay=0)
 
     def layers_of(self, flat: Singles) -> list[Singles]:
@@ -60,7 +58,7 @@ class Machine:
         return [part.reshape(-1, width)[:, :size] for part, width, size in parts]
 
     def prepare(self, *, adam: bool, momentum: float, decay: float) -> None:
-        decays, gradient, first, second = np.zeros((4, len(self.parameters)), dtype=np.float32)
+        decays, gradient, first, second = aligned(4, len(self.parameters))
         for view, bias in zip(self.layers_of(decays), self._shape.sizes, strict=False):
             view[:], view[bias] = decay, 0
         self._state = Optimiser(
@@ -70,13 +68,16 @@ class Machine:
     def run(
         self, inputs: Inputs, order: Longs, rate: float = 0, out: Floats = _NO_OUTPUTS
     ) -> float:
+        flags = np.empty((self._size, inputs.flags.shape[1]), dtype=np.int32)
+        labels, weights = np.empty(self._size, dtype=np.int32), np.empty(self._size)
+        batch = Batch(self._values, self._deltas, self._transposed, flags, labels, weights)
         return backpropagation.one_pass(
             self._shape,
             self.parameters,
             inputs,
             order,
             self._size,
-            self._batch,
+            batch,
             self._state,
             float(rate),
             out,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 import numpy as np
-from scipy import special
+import scipy  # its parts load on first use
 
 from terazi.arrays import Floats, Ints
 from terazi.data.splits import hold_out
@@ -67,7 +67,9 @@ class TreeMethod(Method):
         limits = np.empty(0)
         if self.chi_square is not None:
             most = (max([2, *table.schema.level_counts]) - 1) * (table.n_classes - 1)
-            limits = np.append(np.inf, special.chdtri(np.arange(1, most + 1), self.chi_square))
+            limits = np.append(
+                np.inf, scipy.special.chdtri(np.arange(1, most + 1), self.chi_square)
+            )
         plan = Plan(
             gini=self.criterion == "gini",
             ratio=self.criterion == "gain_ratio",

@@ -7,7 +7,7 @@ import numpy as np
 
 from terazi.arrays import Floats, Ints, offsets, shares
 from terazi.data.table import Table
-from terazi.learners.tree import sweeps, walking
+from terazi.learners.tree import pessimism, sweeps, walking
 from terazi.learners.tree.growing import LEAF, SUBSET
 from terazi.learners.tree.walking import Branches, Rows, Scratch
 from terazi.metrics.decision import DecisionRule
@@ -34,7 +34,7 @@ def pessimistic(
     """Quinlan's error-based pruning, with subtree raising."""
     size = len(tree.test)
     tree = deepcopy(tree)
-    state = walking.Pruning(
+    state = pessimism.Pruning(
         confidence=float(confidence),
         z=NormalDist().inv_cdf(1 - confidence),
         labels=table.labels,
@@ -46,10 +46,14 @@ def pessimistic(
         touched=np.empty(size, dtype=np.int32),
         is_touched=np.zeros(size, dtype=bool),
         shares=np.zeros(size),
-        path=np.zeros((size + 1, 3), dtype=np.int64),
+        ends=np.empty(size, dtype=np.int64),
+        path=np.zeros((size + 1, 5), dtype=np.int64),
+        taken=np.empty(len(rows), dtype=np.int32),
+        spare_rows=np.empty(len(rows), dtype=np.int32),
+        spare_weights=np.empty(len(rows)),
     )
     data = Rows(table.numbers, table.codes, rows.copy())
-    walking.prune_pessimistically(tree, data, state, Scratch.of_size(size))
+    pessimism.prune_pessimistically(tree, data, state, Scratch.of_size(size))
     return _compact(tree, state.counts)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from scipy import special
+import scipy  # its parts load on first use
 
 from terazi.arrays import Bools, Floats, Ints, shares, totals
 from terazi.data.schema import Schema
@@ -32,7 +32,7 @@ class Calibrated(Wrapped):
 
     def _mended(self, raw: Floats) -> Floats:
         mended = [
-            special.expit(its[0] * _log_odds(scores) + its[1])
+            scipy.special.expit(its[0] * _log_odds(scores) + its[1])
             if self.method == "sigmoid"
             else np.interp(scores, its[0], its[1])
             for scores, its in zip(raw.T, self.maps, strict=True)
@@ -80,30 +80,28 @@ class Calibrating(Wrapper):
 
 
 def _log_odds(probabilities: Floats) -> Floats:
-    return np.asarray(special.logit(np.clip(probabilities, LEAST, 1 - LEAST)))
+    return np.asarray(scipy.special.logit(np.clip(probabilities, LEAST, 1 - LEAST)))
 
 
 def _sigmoid(scores: Floats, positive: Bools, weights: Floats) -> Floats:
     """Platt's fit, whose softened targets keep the slope finite, held to a rising map."""
-    from scipy.optimize import minimize
-
     found, others, odds = positive.sum(), (~positive).sum(), _log_odds(scores)
     targets = np.where(positive, (found + 1) / (found + 2), 1 / (others + 2))
     mass = weights / weights.sum()
 
     def loss(line: Floats) -> tuple[float, Floats]:
         z = line[0] * odds + line[1]
-        errors = mass * (special.expit(z) - targets)
+        errors = mass * (scipy.special.expit(z) - targets)
         return mass @ (np.logaddexp(0, z) - targets * z), np.array([errors @ odds, errors.sum()])
 
-    return minimize(loss, np.zeros(2), jac=True, bounds=[(0, None), (None, None)]).x
+    return scipy.optimize.minimize(loss, np.zeros(2), jac=True, bounds=[(0, None), (None, None)]).x
 
 
 def _isotonic(scores: Floats, positive: Bools, weights: Floats) -> Floats:
-    from scipy.optimize import isotonic_regression
-
     distinct, place = np.unique(scores, return_inverse=True)
     mass = totals(place, weights)
-    fitted = isotonic_regression(totals(place, weights * positive) / mass, weights=mass)
+    fitted = scipy.optimize.isotonic_regression(
+        totals(place, weights * positive) / mass, weights=mass
+    )
     knots = np.union1d(fitted.blocks[:-1], fitted.blocks[1:] - 1)
     return np.array([distinct[knots], fitted.x[knots]])
