@@ -67,6 +67,7 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the rounds already fill the cores
     # Imports make a great many objects that all stay; searching them for garbage is wasted time.
     gc.set_threshold(200_000)
+    sys.setswitchinterval(0.0005)  # a thread between two kernels should not wait long for its turn
     code = run(sys.argv[1:])
     if code > 2:
         os._exit(code)  # a running kernel cannot be interrupted, and Python would wait for it

@@ -46,13 +46,12 @@ def run(job: Job, workers: Workers) -> dict[str, Run | Failure]:
     rounds = len(job.resampling.splits)
     step = -(-rounds // MOST_TASKS_A_LEARNER)
     spans = [range(start, min(start + step, rounds)) for start in range(0, rounds, step)]
-    # The slowest learners go first, so that no core is left waiting for one at the end.
-    names = sorted(job.learners, key=lambda name: -job.learners[name].complexity)
-    tasks = [
-        (name, span)
-        for name in names
-        for span in ([range(rounds)] if _subtracts(job, name) else spans)
-    ]
+    # Learners take turns, so that those that hold the GIL run beside those that do not. The slowest
+    # go first, so that no core is left waiting for one at the end.
+    refits = refitted(job)
+    names = sorted(refits, key=lambda name: -refits[name].complexity)
+    tasks = [(name, span) for span in spans for name in names]
+    tasks += [(name, range(rounds)) for name in job.learners if name not in refits]
     parts: dict[str, list[_Part | Failure]] = {name: [] for name in job.learners}
     for (name, _), part in zip(tasks, workers.run(_attempt, job, tasks), strict=True):
         parts[name].append(part)

@@ -131,7 +131,9 @@ class _Call:
         while (half := vector.type.count // 2) > 0:
             places = (list(range(start, start + half)) for start in (0, half))
             masks = (ir.VectorType(ir.IntType(32), half)(each) for each in places)
-            vector = self.builder.fadd(*(self.builder.shuffle_vector(vector, vector, m) for m in masks))
+            vector = self.builder.fadd(
+                *(self.builder.shuffle_vector(vector, vector, m) for m in masks)
+            )
         return self.builder.extract_element(vector, ir.IntType(32)(0))
 
     def at_most(self, first: Any, second: Any) -> Any:

@@ -18,8 +18,8 @@ from terazi.learners.explaining import Explanation, View, strongest
 from terazi.learners.relevance import gini
 from terazi.learners.settings import Count, Positive
 from terazi.learners.tree.grower import Grower
-from terazi.learners.tree.growing import Plan
 from terazi.learners.tree.model import Tree
+from terazi.learners.tree.workspace import Plan
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,68 +1,14 @@
-"""Growing a tree: ranking the columns, and giving the kernels their memory."""
-
-from dataclasses import dataclass
+"""Growing a tree: giving the kernels their memory, and reading the result."""
 
 import numpy as np
 
-from terazi.arrays import Array, Floats, Ints, Longs, midpoints, offsets, totals
+from terazi.arrays import Array, Floats, Ints, midpoints, totals
 from terazi.data.table import Table
-from terazi.learners.tree import growing
-from terazi.learners.tree.growing import Columns, Nodes, Plan, Work
+from terazi.learners.tree import growing, workspace
+from terazi.learners.tree.histograms import COPIES
+from terazi.learners.tree.ranked import Ranked, rank_columns
 from terazi.learners.tree.walking import Branches
-
-MOST_HISTOGRAM_VALUES = 255
-
-
-@dataclass(frozen=True, eq=False)
-class Ranked:
-    """A table's columns by rank, shared by all splits.
-
-    Numeric column c's different values are `values[starts[c]:starts[c + 1]]`, in order.
-    """
-
-    bins: Array
-    keys: Longs
-    slot: Longs
-    values: Floats
-    starts: Longs
-    labels: Array
-    x_log_x: Floats
-
-
-def rank_columns(table: Table) -> Ranked:
-    rows, n_numeric = np.arange(table.n_rows), len(table.numbers)
-    tags = table.labels.astype(np.int64) << growing.ROW_BITS | rows
-    # Untouched lines of these cost no memory.
-    bins = np.empty((n_numeric + len(table.codes), table.n_rows), dtype=np.uint16)
-    keys = np.empty((n_numeric, table.n_rows), dtype=np.int64)
-    bins[: len(table.codes)] = table.codes + 1
-    n_bins, n_keys, slot, values = len(table.codes), 0, [], []
-    for numbers in table.numbers:
-        ordered = np.sort(numbers)
-        known = ordered[: ordered.searchsorted(np.nan)]
-        is_new = np.concatenate(([True], known[1:] != known[:-1]))[: len(known)]
-        values.append(known[is_new])
-        if len(values[-1]) <= MOST_HISTOGRAM_VALUES:
-            growing.bin_numbers(numbers, values[-1], bins[n_bins])
-            slot.append(n_bins)
-            n_bins += 1
-        else:
-            ranks = np.full(table.n_rows, growing.BLANK_RANK)
-            ranks[: len(known)] = np.cumsum(is_new) - 1
-            keys[n_keys] = ranks << growing.RANK_SHIFT | tags[np.argsort(numbers)]
-            if len(values[-1]) < table.n_rows:
-                keys[n_keys].sort()  # equal values in order of row, whatever else the table holds
-            slot.append(~n_keys)
-            n_keys += 1
-    return Ranked(
-        bins[:n_bins],
-        keys[:n_keys],
-        np.array([*slot, *range(len(table.codes))], dtype=np.int64),
-        np.concatenate([np.empty(0), *values]),
-        offsets([len(each) for each in values]),
-        table.labels.astype(np.uint16),
-        np.append(0, (rows + 1) * np.log2(rows + 1)),
-    )
+from terazi.learners.tree.workspace import Columns, Nodes, Plan, Work
 
 
 def grow(table: Table, rows: Ints, weights: Floats, plan: Plan) -> tuple[Branches, Floats]:
@@ -83,29 +29,31 @@ class Grower:
         work, nodes, ranked = self._work, self._nodes, self._ranked
         weight_of = totals(rows, weights, self._table.n_rows)
         growing.plant(ranked.keys, weight_of, self._columns.labels, seed, nodes, work)
-        while (need := growing.grow_nodes(self._columns, self._plan, nodes, work)) != growing.DONE:
-            if need == growing.NEEDS_NODES:
+        while (
+            need := growing.grow_nodes(self._columns, self._plan, nodes, work)
+        ) != workspace.DONE:
+            if need == workspace.NEEDS_NODES:
                 nodes = self._nodes = Nodes(*(_longer(array, 2 * len(array)) for array in nodes))
             else:
                 work = self._work = _with_more_rows(work)
-        size = work.state[growing.N_NODES]
-        test, feature, cut = (
-            nodes.test[:size].copy(),
-            nodes.feature[:size].copy(),
-            nodes.cut[:size].copy(),
-        )
-        at, threshold = np.flatnonzero(test == growing.THRESHOLD), np.zeros(size)
+        size = work.state[workspace.N_NODES]
+        return self._branches(size, rows), nodes.counts[:size].copy()
+
+    def _branches(self, size: int, rows: Ints) -> Branches:
+        """The grown tests, copied out of the working memory, with thresholds in place of ranks."""
+        nodes, ranked = self._nodes, self._ranked
+        test, feature = nodes.test[:size].copy(), nodes.feature[:size].copy()
+        cut = nodes.cut[:size].copy()
+        first_child, n_children = nodes.first_child[:size].copy(), nodes.n_children[:size].copy()
+        at, threshold = np.flatnonzero(test == workspace.THRESHOLD), np.zeros(size)
         threshold[at] = midpoints(*ranked.values[ranked.starts[feature[at]] + cut[at].T])
-        cut[test != growing.SUBSET] = 0
+        cut[test != workspace.SUBSET] = 0
         for index in np.unique(feature[at]) if self._plan.quinlan else ():
             # C4.5 moves each threshold down to the largest training value not above it.
             ordered, own = np.sort(self._table.numbers[index, rows]), at[feature[at] == index]
             threshold[own] = ordered[ordered.searchsorted(threshold[own], "right") - 1]
-        members = nodes.members[: work.state[growing.N_MEMBERS]].copy()
-        first_child, n_children = nodes.first_child[:size].copy(), nodes.n_children[:size].copy()
-        return Branches(
-            test, feature, threshold, first_child, n_children, cut, members
-        ), nodes.counts[:size].copy()
+        members = nodes.members[: self._work.state[workspace.N_MEMBERS]].copy()
+        return Branches(test, feature, threshold, first_child, n_children, cut, members)
 
 
 def _columns(table: Table, ranked: Ranked, rows: Ints, weight: float, quinlan: bool) -> Columns:
@@ -119,7 +67,7 @@ def _columns(table: Table, ranked: Ranked, rows: Ints, weight: float, quinlan: b
         for index in np.flatnonzero(crowding):
             numbers = table.numbers[index, rows]
             crowding[index] *= (
-                np.fmax.reduce(numbers) - np.fmin.reduce(numbers) > 1000 * growing.GRAIN
+                np.fmax.reduce(numbers) - np.fmin.reduce(numbers) > 1000 * workspace.GRAIN
             )
     n_values = np.append(np.diff(ranked.starts), levels)
     return Columns(
@@ -137,15 +85,11 @@ def _columns(table: Table, ranked: Ranked, rows: Ints, weight: float, quinlan: b
 
 def _most_values_within_grain(table: Table) -> list[int]:
     ranked = table.derived(rank_columns)
-    return [
-        int(
-            (values.searchsorted(values + 2 * growing.GRAIN, "right") - np.arange(len(values))).max(
-                initial=1
-            )
-        )
-        - 1
-        for values in np.split(ranked.values, ranked.starts[1:-1])[: len(table.numbers)]
-    ]
+    found = []
+    for values in np.split(ranked.values, ranked.starts[1:-1])[: len(table.numbers)]:
+        reach = values.searchsorted(values + 2 * workspace.GRAIN, "right") - np.arange(len(values))
+        found.append(int(reach.max(initial=1)) - 1)
+    return found
 
 
 def _work(ranked: Ranked, columns: Columns, n_rows: int, n_classes: int) -> Work:
@@ -159,10 +103,9 @@ def _work(ranked: Ranked, columns: Columns, n_rows: int, n_classes: int) -> Work
         spare=np.empty(room, dtype=np.int64),
         spare_weights=np.empty(room),
         local=np.empty(room, dtype=np.uint16),
-        cells=np.empty(room, dtype=np.uint32),
         weight_of=np.empty(len(ranked.labels)),
         branch_of=np.empty(len(ranked.labels), dtype=np.uint16),
-        histogram=np.zeros(growing.COPIES * n_levels * n_classes),
+        histogram=np.zeros(COPIES * n_levels * n_classes),
         seen=np.zeros(n_levels // 32 + 1, dtype=np.int64),
         levels=np.zeros(n_levels, dtype=np.int64),
         order=np.zeros(n_levels, dtype=np.int64),

@@ -13,9 +13,9 @@ from terazi.learners.contract import Context, Method
 from terazi.learners.inner import inner_folds
 from terazi.learners.settings import Amount, Count, Positive, Share
 from terazi.learners.tree import grower, pruning
-from terazi.learners.tree.growing import Plan
 from terazi.learners.tree.model import Tree
 from terazi.learners.tree.pruning import Grown
+from terazi.learners.tree.workspace import Plan
 
 Criterion = Literal["gain", "gain_ratio", "gini"]
 Pruning = Literal["none", "pessimistic", "reduced_error", "cost_complexity"]

@@ -17,11 +17,11 @@ from terazi.learners.explaining import Explanation, View
 from terazi.learners.rules.conditions import Condition, merged, word
 from terazi.learners.rules.writing import Rule
 from terazi.learners.tree import sweeps, walking
-from terazi.learners.tree.growing import LEAF, MANY_WAY, SUBSET, THRESHOLD
 from terazi.learners.tree.paths import branch_conditions, descend, leaf_paths
 from terazi.learners.tree.sql import tree_sql
 from terazi.learners.tree.steps import gain_tables
 from terazi.learners.tree.walking import Branches, Rows, Scratch
+from terazi.learners.tree.workspace import LEAF, MANY_WAY, SUBSET, THRESHOLD
 
 BLANKS = "A blank or a new value goes down every branch, in proportion to its training rows."
 MOST_INDENTS = 40

@@ -6,8 +6,8 @@ import numpy as np
 
 from terazi.data.schema import Schema
 from terazi.learners.rules.conditions import Condition
-from terazi.learners.tree.growing import MANY_WAY, THRESHOLD
 from terazi.learners.tree.walking import Branches
+from terazi.learners.tree.workspace import MANY_WAY, THRESHOLD
 
 
 def branch_conditions(tree: Branches, node: int, schema: Schema) -> dict[int, Condition]:

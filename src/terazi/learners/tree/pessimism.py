@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from terazi.arrays import Array, Floats, Ints, Longs
 from terazi.kernels import inner, kernel, wide
-from terazi.learners.tree.growing import LEAF
 from terazi.learners.tree.walking import BLANK, Branches, Rows, Scratch, branch_of, walk
+from terazi.learners.tree.workspace import LEAF
 
 SMALLER_TREE_WINS_WITHIN = 0.1
 NODE, START, END, NEXT_BRANCH, BLANKS = range(5)  # the slots of a step of `Pruning.path`
@@ -161,9 +161,7 @@ def _errors_if_raised(
 
 
 @inner
-def _settle(
-    step: Longs, tree: Branches, data: Rows, pruning: Pruning, scratch: Scratch
-) -> bool:
+def _settle(step: Longs, tree: Branches, data: Rows, pruning: Pruning, scratch: Scratch) -> bool:
     """Keep the node, make it a leaf, or raise its largest branch; say if it was raised."""
     node = step[NODE]
     as_leaf = _estimated_errors(pruning.counts[node], pruning.confidence, pruning.z)

@@ -8,8 +8,8 @@ import numpy as np
 from terazi.arrays import Floats, Ints, offsets, shares
 from terazi.data.table import Table
 from terazi.learners.tree import pessimism, sweeps, walking
-from terazi.learners.tree.growing import LEAF, SUBSET
 from terazi.learners.tree.walking import Branches, Rows, Scratch
+from terazi.learners.tree.workspace import LEAF, SUBSET
 from terazi.metrics.decision import DecisionRule
 
 Grown = tuple[Branches, Floats]

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terazi.arrays import MISSING, Array, Bytes, Floats, Ints, Longs
+from terazi.arrays import MISSING, Bytes, Floats, Ints
 from terazi.kernels import inner, kernel, wide
-from terazi.learners.tree.growing import LEAF, MANY_WAY, THRESHOLD
+from terazi.learners.tree.workspace import LEAF, MANY_WAY, THRESHOLD
 
 BLANK = -1
 
@@ -112,5 +112,3 @@ def add_leaf_counts(
             out[scratch.reached[place], labels[row]] += (
                 scratch.reached_weights[place] * weights[row]
             )
-
-
