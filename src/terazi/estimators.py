@@ -25,9 +25,10 @@ from terazi.data.cells import Cells
 from terazi.data.formats.frames import read_frame
 from terazi.data.matching import Matcher
 from terazi.data.options import FileOptions
-from terazi.data.reading import class_type, features_of
+from terazi.data.reading import features_of
 from terazi.data.schema import spelled
 from terazi.data.table import Table
+from terazi.data.targets import class_type
 from terazi.learners.baseline import Baseline
 from terazi.learners.bayes.naive import NaiveBayes
 from terazi.learners.bayes.networks import TAN, BayesNet

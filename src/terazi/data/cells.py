@@ -19,6 +19,7 @@ class Cells:
 
     `kept` holds row numbers once some rows are set aside. `usual_decimal` is the mark that the
     format implies, if any; `from_text` says that lines of the file can be skipped.
+    `had_points` says that columns which are now numbers were written with a decimal point.
     """
 
     source: str
@@ -30,6 +31,7 @@ class Cells:
     kept: Longs | None = None
     usual_decimal: str | None = "."
     from_text: bool = False
+    had_points: bool = False
 
     @property
     def n_rows(self) -> int:
@@ -46,10 +48,9 @@ class Cells:
         return names[locate(wanted, names, f"{self.source} has no column")]
 
     def place(self, row: int) -> str:
-        where = (
-            f"row {self.row_numbers[row]:,}" if self.lines is None else f"line {self.lines[row]:,}"
-        )
-        return f"{self.source}, {where}"
+        if self.lines is None:
+            return f"{self.source}, row {self.row_numbers[row]:,}"
+        return f"{self.source}, line {self.lines[row]:,}"
 
     def keep(self, wanted: Bools) -> "Cells":
         mask = pl.Series(wanted)
@@ -67,23 +68,20 @@ def joined(blocks: list[Cells]) -> Cells:
     first = blocks[0]
     if len(blocks) == 1:
         return first
+    lines = [block.lines for block in blocks if block.lines is not None]
     return replace(
         first,
         columns={name: pl.concat([b.columns[name] for b in blocks]) for name in first.columns},
-        lines=None
-        if first.lines is None
-        else np.concatenate([np.asarray(b.lines) for b in blocks]),
+        lines=np.concatenate(lines) if lines else None,
         kept=None,
         notices=tuple(notice for block in blocks for notice in block.notices),
     )
 
 
 def sample_of(cells: pl.Series) -> pl.Series:
-    return (
-        cells.gather(np.linspace(0, len(cells) - 1, SAMPLE).astype(int))
-        if len(cells) > SAMPLE
-        else cells
-    )
+    if len(cells) <= SAMPLE:
+        return cells
+    return cells.gather(np.linspace(0, len(cells) - 1, SAMPLE).astype(int))
 
 
 def as_text(cells: pl.Series) -> pl.Series:

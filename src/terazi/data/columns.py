@@ -1,16 +1,15 @@
 """Typing one column: what kind it is, and its cells as numbers or codes."""
 
 from dataclasses import dataclass, field
-from typing import NoReturn
 
 import numpy as np
 import polars as pl
 
 from terazi import limits
-from terazi.arrays import MISSING, Floats, Ints
+from terazi.arrays import MISSING, Bools, Floats, Ints
 from terazi.caching import cached_property
 from terazi.data import dates, numerals
-from terazi.data.cells import BLANK_MARKS, Cells, as_text, sample_of, tidy
+from terazi.data.cells import BLANK_MARKS, SAMPLE, Cells, as_text, sample_of, tidy
 from terazi.data.options import FileOptions
 from terazi.data.schema import Column, Kind, in_order
 from terazi.errors import InputError, Notice, fold, listing, quote
@@ -74,9 +73,20 @@ class ColumnReader:
         prose = words >= (1.01 if declared else 3) * len(sample) > 0
         return "text" if prose and sample.n_unique() > min(len(sample) / 2, 200) else "nominal"
 
+    @property
+    def shows_points(self) -> bool:
+        """Whether it is text that can only be numbers with a decimal point."""
+        if self.cells.dtype != pl.String or self.options.decimal == ",":
+            return False
+        return numerals.evidence(self._sample) == (".", 1) and not self._has_codes
+
+    @property
+    def _has_codes(self) -> bool:
+        return self._sample.str.contains(r"^0\d+$").any()  # such as 007
+
     def _is_numeric(self) -> bool:
         """A few words among many numbers leave it numeric, so that reading it names them."""
-        if self._sample.str.contains(r"^0\d+$").any():  # 007 is a code
+        if self._has_codes:
             return False
         if not len(self._words):
             return True
@@ -101,28 +111,28 @@ class ColumnReader:
             for each in self.table.columns.values()
             if each.dtype == pl.String
         }
-        if len(marks := {mark for mark, share in shown if mark and share > 1 - FEW}) == 1:
+        marks = {mark for mark, share in shown if mark and share > 1 - FEW}
+        if self.table.had_points:
+            marks.add(".")
+        if len(marks) == 1:
             return marks.pop()
         # Beside a bare 850, 1.234 is likelier to be thousands, whatever the separator.
         beside_hundreds = self.text.str.contains(r"^[+-]?\d{3}$").any() and marked.n_unique() > 2
         if self.table.usual_decimal and not beside_hundreds and not marked.str.contains(",").any():
             return "."
-        self._refuse(
-            numerals.doubtful(self.text)[0],
-            "could have a decimal or a thousands mark. Give --decimal . or --decimal ,",
-        )
-        return None
+        doubt = "could have a decimal or a thousands mark. Give --decimal . or --decimal ,"
+        raise self._refusal(numerals.doubtful(self.text)[0], doubt)
 
     @cached_property
     def _parsed(self) -> pl.Series:
         """The cells as numbers, null where one is blank or is no number."""
         if self.cells.dtype.is_numeric():
-            values = self.cells.cast(pl.Float64).fill_nan(None)
+            values = _without_nan(self.cells.cast(pl.Float64))
             return values.set(self.text.is_null(), None) if self.options.missing else values
         if self._decimal == ",":
             return numerals.parse(self.text, ",")
         text = self.text if self.options.missing else as_text(self.cells)
-        values = text.cast(pl.Float64, strict=False).fill_nan(None)
+        values = _without_nan(text.cast(pl.Float64, strict=False))
         if values.null_count() > text.null_count():
             odd = (values.is_null() & text.is_not_null()).arg_true()
             values = values.scatter(odd, numerals.parse(tidy(text.gather(odd), self._marks), "."))
@@ -139,38 +149,39 @@ class ColumnReader:
             return rows
         return rows.filter(tidy(self.cells.gather(rows), self._marks).is_not_null())
 
-    def _refuse(self, row: int, problem: str) -> NoReturn:
-        raise InputError(
+    def _refusal(self, row: int, problem: str) -> InputError:
+        return InputError(
             f"{self.table.place(row)}: {quote(self.text[row])} in {quote(self.name)} {problem}"
         )
 
     def _refuse_unread(self, rows: pl.Series, wanted: str) -> None:
         for row in rows.head(1):
-            line = (
-                self.table.lines[row]
-                if self.table.from_text and self.table.lines is not None
-                else 0
-            )
-            skip = f", --skip {line} if the row holds units or totals" if line else ""
-            self._refuse(
+            skip = ""
+            if self.table.from_text and self.table.lines is not None:
+                skip = f", --skip {self.table.lines[row]} if the row holds units or totals"
+            raise self._refusal(
                 row,
                 f"is not {wanted}. Give --missing {quote(self.text[row])} if it stands for a"
                 f" blank{skip}, or --nominal {quote(self.name)} for categories.",
             )
 
+    @property
+    def first_numbers(self) -> Floats:
+        return self._parsed.head(SAMPLE).to_numpy()
+
     def numbers(self, kind: Kind = "numeric") -> Floats:
         """A date is its number of days since 1970."""
-        return self._days().to_numpy() if kind == "date" else self._numbers
+        return self._days().to_numpy() if kind == "date" else self._numbers()
 
-    @cached_property
     def _numbers(self) -> Floats:
         self._refuse_unread(self._words, "a number")
-        huge = (self._parsed.abs() > limits.LARGEST_NUMBER).arg_true()
-        self._refuse_unread(huge, f"finite, or within the limit of {limits.LARGEST_NUMBER:g}")
+        values, limit = self._parsed.to_numpy(), limits.LARGEST_NUMBER
+        huge = pl.Series(np.flatnonzero((values > limit) | (values < -limit)))
+        self._refuse_unread(huge, f"finite, or within the limit of {limit:g}")
         self.decimal_comma = (
             not (self.cells.dtype.is_numeric() or self.options.decimal) and self._decimal == ","
         )
-        return self._parsed.to_numpy()
+        return values
 
     def _days(self) -> pl.Series:
         if self.cells.dtype in (pl.Date, pl.Datetime):
@@ -179,7 +190,7 @@ class ColumnReader:
         if self.options.dates is None and self.text.str.contains(r"^\d\d?[-/]\d").any():
             other = dates.parse(self.text, day_first=False)
             if other.count() == days.count() and len(differing := (other != days).arg_true()):
-                self._refuse(
+                raise self._refusal(
                     differing[0],
                     "could be read two ways. Give --dates day_first or --dates month_first.",
                 )
@@ -193,7 +204,7 @@ class ColumnReader:
         remedy = f"Give --ignore or --text {quote(self.name)}."
         limits.at_most(self.n_values, limits.LEVELS, "levels", quote(self.name), remedy)
         unused = tidy(pl.Series(self._declared_levels, dtype=pl.String), self._marks).drop_nulls()
-        return Column(self.name, kind, in_order({*self.levels(), *unused}))
+        return Column(self.name, kind, in_order({*self.levels, *unused}))
 
     @cached_property
     def _coded(self) -> tuple[pl.Series, Ints]:
@@ -213,6 +224,10 @@ class ColumnReader:
         return tidy(written, self._marks), pl.Series(np.bincount(places + 1, minlength=1)[1:])
 
     @property
+    def blanks(self) -> Bools:
+        return np.append(self._spellings[0].is_null().to_numpy(), True).take(self._coded[1])
+
+    @property
     def n_values(self) -> int:
         return self._spellings[0].drop_nulls().n_unique()
 
@@ -221,7 +236,8 @@ class ColumnReader:
         return int(self._spellings[1].filter(self._spellings[0].is_not_null()).sum())
 
     @cached_property
-    def _levels(self) -> list[str]:
+    def levels(self) -> list[str]:
+        """Of spellings that differ only in case, the commonest stands for all."""
         tally: dict[str, dict[str, int]] = {}
         apart = self.exact or self._declared_levels
         for level, count in zip(*self._spellings, strict=True):
@@ -238,23 +254,20 @@ class ColumnReader:
             )
         return [ways[0] for ways in ranked]
 
-    def levels(self) -> list[str]:
-        """Of spellings that differ only in case, the commonest stands for all."""
-        return self._levels
-
     def codes(self, levels: tuple[str, ...]) -> Ints:
         """Each cell's place among `levels`; MISSING for a blank or for any other value."""
         exact = {level: place for place, level in enumerate(levels)}
         loose = {_loosely(level): place for level, place in reversed(exact.items())}
-        places = [
-            MISSING
-            if each is None
-            else exact[each]
-            if each in exact
-            else loose.get(_loosely(each), MISSING)
-            for each in self._spellings[0]
-        ]
+
+        def place_of(value: str) -> int:
+            return exact[value] if value in exact else loose.get(_loosely(value), MISSING)
+
+        places = [MISSING if each is None else place_of(each) for each in self._spellings[0]]
         return np.array([*places, MISSING], dtype=np.int32).take(self._coded[1])
+
+
+def _without_nan(values: pl.Series) -> pl.Series:
+    return values.fill_nan(None) if values.is_nan().any() else values  # looking is much cheaper
 
 
 def _loosely(level: str) -> str:

@@ -19,14 +19,15 @@ def is_identifier(reader: ColumnReader, kind: Kind) -> bool:
     named = bool(_NAMED_SO.search(fold(re.sub("([a-z])([A-Z])", r"\1 \2", reader.name))))
     if kind == "nominal":
         known = reader.n_known
-        return (
-            known >= LEAST_ROWS
-            and reader.n_values >= (0.5 if named and known > 50 else 0.95) * known
-        )
+        share = 0.5 if named and known > 50 else 0.95
+        return known >= LEAST_ROWS and reader.n_values >= share * known
     if kind != "numeric" or reader.table.n_rows < LEAST_ROWS:
         return False
-    values = reader.numbers()
-    if (values[:1000] % 1).any() or len(np.unique(values[:1000])) < 0.9 * len(values[:1000]):
+    first = reader.first_numbers
+    if not np.isfinite(first).all() or (first % 1).any():
         return False
+    if len(np.unique(first)) < 0.9 * len(first):
+        return False
+    values = reader.numbers()
     counts_rows = len(values) >= 2 * LEAST_ROWS and np.ptp(values) < 1.05 * len(values)
     return bool(named or (counts_rows and len(np.unique(values)) == len(values)))

@@ -8,7 +8,8 @@ from terazi.arrays import MISSING
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.options import FileOptions, TableOptions
-from terazi.data.reading import Reading, encode, labelled
+from terazi.data.reading import Reading, encode
+from terazi.data.rows import labelled
 from terazi.data.schema import Schema, in_order
 from terazi.data.sources import read_cells
 from terazi.data.table import Table
@@ -66,8 +67,8 @@ def with_test_rows(
     cells = labelled(cells, cells.name(target), options)
     outcome = ColumnReader(cells, cells.name(target), options)
     own = training.schema.classes
-    unknown = [level for level in outcome.levels() if find(level, own) is None]
-    if len(unknown) == len(outcome.levels()):
+    unknown = [level for level in outcome.levels if find(level, own) is None]
+    if len(unknown) == len(outcome.levels):
         raise InputError(
             f"{cells.source} has the classes {quoted(sorted(unknown))}, but {reading.source} has"
             f" {quoted(own)}. Spell them alike."

@@ -1,7 +1,7 @@
 """From a path or a frame to cells, by the reader that its format needs."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, pairwise
 
@@ -67,8 +67,12 @@ def _parquet(path: PathLike, source: str) -> Iterator[Cells]:
 
 
 def read_cells(data: object, options: FileOptions) -> Cells:
-    blocks, rows = [], 0
-    for block in read_blocks(data, options):
+    return gathered(read_blocks(data, options))
+
+
+def gathered(blocks: Iterable[Cells]) -> Cells:
+    kept, rows = [], 0
+    for block in blocks:
         limits.at_most(rows := rows + block.n_rows, limits.ROWS, "rows", block.source)
-        blocks.append(block)
-    return joined(blocks)
+        kept.append(block)
+    return joined(kept)

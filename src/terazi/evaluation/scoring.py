@@ -11,7 +11,7 @@ from terazi.arrays import Floats, Ints
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.options import TableOptions
-from terazi.data.reading import labelled, set_aside
+from terazi.data.rows import labelled, set_aside
 from terazi.data.schema import in_order
 from terazi.errors import InputError, find, quote, quoted
 from terazi.evaluation.comparison import DEFAULT_MARGIN
@@ -48,12 +48,12 @@ class Predictions:
             cells = set_aside(cells, blank, "missing-prediction", f"a blank in {quote(name)}")
         truth = ColumnReader(cells, target, options)
         readers = {name: ColumnReader(cells, name, options) for name in predicted}
-        own, others = truth.levels(), set()
+        own, others = truth.levels, set()
         for name, reader in readers.items():
             foreign = [
-                level for level in reader.levels()[: limits.CLASSES + 1] if find(level, own) is None
+                level for level in reader.levels[: limits.CLASSES + 1] if find(level, own) is None
             ]
-            if len(foreign) == len(reader.levels()) or len(foreign) > max(len(own), 10):
+            if len(foreign) == len(reader.levels) or len(foreign) > max(len(own), 10):
                 raise InputError(
                     f"{quote(name)} holds {quoted(sorted(foreign), 3)}, but the classes in"
                     f" {quote(target)} are {quoted(sorted(own), 3)}."

@@ -5,6 +5,7 @@ import io
 import itertools
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import IO
 
@@ -37,22 +38,33 @@ def read_delimited(text: IO[str], source: str, options: FileOptions) -> Iterator
     head, line = _rows(sample, rest, separator, 0, source)
     layout = Layout.find(head, source, options)
     waiting = [replace(layout.cells(head), notices=layout.notices)]
-    while (block := text.read(BLOCK_CHARACTERS) + next(rest, "")) or waiting:
+    for block in _blocks(text, rest):
         if (frame := _one_row_a_line(block, separator, layout)) is None:
             rows, line = _rows(list(io.StringIO(block)), rest, separator, line, source)
             waiting.append(layout.cells(rows))
         else:
             columns = {name: frame.to_series(place) for place, name in layout.names.items()}
-            waiting.append(
-                _without_blank_rows(
-                    Cells(source, columns, np.arange(frame.height) + line + 1), layout
-                )
-            )
+            cells = Cells(source, columns, np.arange(frame.height) + line + 1)
+            waiting.append(_without_blank_rows(cells, layout))
             line += frame.height
-        yield replace(
-            joined(waiting), usual_decimal="." if separator == "," else None, from_text=True
-        )
+        usual_decimal = "." if separator == "," else None
+        yield replace(joined(waiting), usual_decimal=usual_decimal, from_text=True)
         waiting = []
+
+
+def _blocks(text: IO[str], rest: Iterator[str]) -> Iterator[str]:
+    """At least one run of whole lines. Only a quoted cell can run on into the `rest`."""
+
+    def read() -> str:
+        return text.read(BLOCK_CHARACTERS) + next(rest, "")
+
+    with ThreadPoolExecutor(1) as thread:
+        block = read()
+        while True:
+            following = read if '"' in block else thread.submit(read).result
+            yield block
+            if not (block := following()):
+                return
 
 
 def _up_to_content(lines: Iterator[str]) -> Iterator[str]:
@@ -101,12 +113,10 @@ def _one_row_a_line(block: str, separator: str, layout: Layout) -> pl.DataFrame 
     ):
         return None
     if frame.to_series(-1).has_nulls():
-        inside = sum(
-            int(each.str.count_matches(separator, literal=True).sum()) for each in frame if quoted
-        )
-        if np.count_nonzero(characters == ord(separator)) - inside != frame.height * (
-            frame.width - 1
-        ):
+        between = np.count_nonzero(characters == ord(separator))
+        for column in frame if quoted else ():
+            between -= int(column.str.count_matches(separator, literal=True).sum())
+        if between != frame.height * (frame.width - 1):
             return None
     return frame
 
@@ -115,7 +125,7 @@ def _without_blank_rows(cells: Cells, layout: Layout) -> Cells:
     blank = np.ones(cells.n_rows, dtype=bool)
     for column in cells.columns.values():
         if blank.any():
-            blank &= (column.str.strip_chars() == "").fill_null(True).to_numpy()
+            blank &= (column.str.strip_chars_start() == "").fill_null(True).to_numpy()
     unwanted = blank | np.isin(np.asarray(cells.lines), list(layout.skipped))
     return replace(cells.keep(~unwanted), kept=None) if unwanted.any() else cells
 

@@ -1,0 +1,56 @@
+"""Turning a long file's fractions into numbers as it is read, which halves time and memory."""
+
+from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import chain
+
+import polars as pl
+
+from terazi.data.cells import Cells
+from terazi.data.columns import ColumnReader
+from terazi.data.options import FileOptions
+from terazi.data.sources import gathered, read_blocks, read_cells
+from terazi.errors import InputError, fold
+from terazi.files import STANDARD_INPUT
+
+
+def read_compactly(data: object, options: FileOptions, spared: Collection[str | None]) -> Cells:
+    """As `read_cells`. The `spared` columns and the last, which may be classes, stay text."""
+    if not (isinstance(data, str) and data == STANDARD_INPUT):  # which cannot be read again
+        try:
+            spared = {fold(str(name)) for name in spared}
+            return gathered(_compacted(read_blocks(data, options), options, spared))
+        except _NotAllNumbers:
+            pass
+    return read_cells(data, options)
+
+
+class _NotAllNumbers(Exception):
+    """The first block did not speak for a whole column."""
+
+
+def _compacted(
+    blocks: Iterator[Cells], options: FileOptions, spared: Collection[str | None]
+) -> Iterator[Cells]:
+    first, second = next(blocks), next(blocks, None)
+    if second is None:
+        yield first
+        return
+    open_names = (name for name in list(first.columns)[:-1] if fold(name) not in spared)
+    names = [name for name in open_names if ColumnReader(first, name, options).shows_points]
+
+    def compact(block: Cells) -> Cells:
+        readers = (ColumnReader(block, name, replace(options, decimal=".")) for name in names)
+        try:
+            numbers = {each.name: pl.Series(each.numbers(), nan_to_null=True) for each in readers}
+        except InputError:
+            raise _NotAllNumbers from None
+        return replace(block, columns=block.columns | numbers, had_points=bool(names))
+
+    with ThreadPoolExecutor(1) as thread:  # one block is converted while the next is read
+        waiting = thread.submit(compact, first)
+        for block in chain([second], blocks):
+            done, waiting = waiting, thread.submit(compact, block)
+            yield done.result()
+        yield waiting.result()
