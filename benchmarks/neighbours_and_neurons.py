@@ -38,10 +38,8 @@ def ten_fold_knn(name):
         Context(Stakes.even(table.n_classes)),
     )
     ours = call(lambda: run_job(job, Workers())[""].held_out)
-    peer, inputs = (
-        make_pipeline(MinMaxScaler(), KNeighborsClassifier(5)),
-        one_hot(table, StandardScaler().fit(table.numbers.T)),
-    )
+    peer = make_pipeline(MinMaxScaler(), KNeighborsClassifier(5))
+    inputs = one_hot(table, StandardScaler().fit(table.numbers.T))
     folds = PredefinedSplit(fold_numbers(job.resampling.splits))
     theirs = call(
         lambda: cross_val_score(peer, inputs, table.labels, cv=folds, n_jobs=-1), patience=10
@@ -76,16 +74,14 @@ def wide_search():
 def network(name):
     train, test = train_and_test(table_of(f"{name}.csv.gz"))
     scaler = StandardScaler().fit(train.numbers.T)
-    inputs, peer = (
-        one_hot(train, scaler),
-        MLPClassifier(
-            (32,),
-            batch_size=200,
-            max_iter=20,
-            n_iter_no_change=99,
-            learning_rate_init=0.005,
-            random_state=0,
-        ),
+    inputs = one_hot(train, scaler)
+    peer = MLPClassifier(
+        (32,),
+        batch_size=200,
+        max_iter=20,
+        n_iter_no_change=99,
+        learning_rate_init=0.005,
+        random_state=0,
     )
     spec = "mlp:hidden=32,batch_size=200,epochs=20,early_stopping=no,weight_decay=0"
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):

@@ -8,10 +8,8 @@ from terazi import bayesnet
 
 
 def against_pyagrum(name, queries):
-    network, random = (
-        bayesnet.read(path_of("").parent / "networks" / name),
-        np.random.default_rng(0),
-    )
+    network = bayesnet.read(path_of("").parent / "networks" / name)
+    random = np.random.default_rng(0)
     network.save(scratch("peer.bifxml"))
     peer = pyagrum.loadBN(str(scratch("peer.bifxml")))
     engine, names = pyagrum.LazyPropagation(peer), list(network.nodes)

@@ -69,6 +69,9 @@ class OnOneSet:
     def choices(self):
         return {}
 
+    def trials(self):
+        return {}
+
     def probabilities(self, table, rows):
         return self.inner.probabilities(table.derived(self.view), rows)
 

@@ -1,6 +1,10 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
+
+from terazi import kernels
+from terazi.learners.tree import growing, impurity
 
 CODE = """import logging, numpy as np
 logging.basicConfig(level=logging.INFO)
@@ -31,3 +35,16 @@ def test_first_runs_at_once_and_a_damaged_cache_stop_nothing(tmp_path):
 def test_kernels_run_where_no_cache_can_be_written(write):
     only_there = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator"}
     assert compiles(start(write("a file", "") / "cache", **only_there)) == 1
+
+
+def test_a_kernel_s_cache_is_stale_once_a_file_that_it_calls_into_changes(tmp_path, monkeypatch):
+    def stamp():
+        kernels._stamp.cache_clear()
+        return kernels._stamp(growing.__name__)
+
+    before, edited = stamp(), tmp_path / "impurity.py"
+    edited.write_text(Path(impurity.__file__).read_text() + "# edited")
+    with monkeypatch.context() as patch:
+        patch.setattr(impurity, "__file__", str(edited))
+        assert stamp() != before
+    assert stamp() == before

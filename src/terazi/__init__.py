@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from terazi._version import __version__
-from terazi.errors import InputError
+from terazi.errors import InputError, Notice
 
 if TYPE_CHECKING:
     from terazi import bayesnet, metrics
@@ -53,6 +53,7 @@ __all__ = [
     "Model",
     "NaiveBayesClassifier",
     "NeuralNetClassifier",
+    "Notice",
     "PerceptronClassifier",
     "Ranking",
     "RulesClassifier",

@@ -12,7 +12,6 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import (
-    _check_sample_weight,
     check_consistent_length,
     check_is_fitted,
     validate_data,
@@ -43,6 +42,7 @@ from terazi.learners.specs import learner_for
 from terazi.learners.tree.forest import Forest
 from terazi.learners.tree.learners import C45, CART, ID3
 from terazi.metrics.costs import Costs
+from terazi.metrics.labels import weights_of
 from terazi.models.trained import Trained
 
 
@@ -71,9 +71,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         target = validate_data(self, y=y)
         cells = self._cells(X, reset=True)
         check_consistent_length(np.empty(cells.n_rows), target)
-        weights = _check_sample_weight(
-            sample_weight, target, dtype=np.float64, ensure_non_negative=True
-        )
+        weights = weights_of(sample_weight, len(target))
         name = str(getattr(y, "name", None) or "y")
         while name in cells.columns:
             name += "_"
@@ -82,9 +80,8 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _train(self, table: Table, costs: Costs | None) -> Self:
         seed = self.random_state
-        seed = (
-            seed if isinstance(seed, int | np.integer) else check_random_state(seed).randint(2**31)
-        )
+        if not isinstance(seed, int | np.integer):
+            seed = check_random_state(seed).randint(2**31)
         context = context_of(table, costs, None, None, None, int(seed))
         self.model_ = Model(Trained.on(table, name_of(self), learner_for(self), context, None))
         return self

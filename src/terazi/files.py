@@ -12,7 +12,9 @@ from pathlib import Path
 from typing import IO, BinaryIO
 
 from terazi import limits
-from terazi.errors import InputError, advice, quote
+from terazi.errors import InputError
+from terazi.names import advice
+from terazi.wording import quote
 
 PathLike = str | os.PathLike[str]
 STANDARD_INPUT = "-"

@@ -25,7 +25,7 @@ KNOWLEDGE = {
         "fuel": {"table": {"petrol": {"diesel": 0.4}}},
         "age": {"tolerance": 10},
     },
-    "weights": {"body": 2},
+    "column_weights": {"body": 2},
 }
 
 
@@ -61,7 +61,7 @@ def test_a_condensed_base_is_smaller_and_still_solves_every_case():
 def test_knowledge_comes_from_a_file_and_levels_are_alike_by_their_classes(write):
     file = write("k.json", json.dumps(KNOWLEDGE))
     model = terazi.train(CARS, model=f"cbr:k=1,file={file}")
-    assert json.loads(model.explain(format="json"))["weights"]["body"] == 0.5
+    assert json.loads(model.explain(format="json"))["column_weights"]["body"] == 0.5
     base = terazi.CaseBase({"colour": list("rrppbb"), "y": list("aaaabb")})
     assert [case.problem["colour"] for case in base.retrieve({"colour": "r"}, 6)] == list("rrppbb")
     with pytest.raises(terazi.InputError, match="its similarity is a tolerance"):

@@ -14,7 +14,7 @@ def skeleton(network):
 
 @pytest.mark.parametrize("score", ["bic", "bdeu"])
 def test_the_structure_is_recovered(score):
-    assert skeleton(bayesnet.learn(ROWS, score=score)) == skeleton(TRUTH)
+    assert skeleton(bayesnet.learn(ROWS, criterion=score)) == skeleton(TRUTH)
 
 
 def test_required_and_forbidden_arcs_hold():

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -84,3 +86,18 @@ def test_rows_without_a_class_are_counted_and_set_aside():
 def test_a_table_that_cannot_be_used_is_refused_with_the_cause(data, options, message):
     with pytest.raises(InputError, match=message):
         table_of(data, **options)
+
+
+def test_every_real_table_has_the_rows_and_columns_that_its_readme_gives(tables):
+    listed = re.findall(
+        r"^\| (\S+) \| ([\d,]+) \| (\d+) \| \W*([\w-]+)",
+        (tables.parent / "README.md").read_text().partition("## networks")[0],
+        re.MULTILINE,
+    )
+    assert len(listed) == len(list(tables.iterdir()))
+    for name, rows, columns, target in listed:
+        table = table_of(tables / name, target=target, nominal=target)
+        assert (table.n_rows, len(table.schema.columns) + 1) == (
+            int(rows.replace(",", "")),
+            int(columns),
+        )

@@ -16,10 +16,8 @@ def test_an_influence_is_the_slope_of_the_metric_in_that_row_s_weight(name, clas
     outcomes = Outcomes(
         actual, decided, probabilities, random.random(60) + 0.5, np.arange(60) // 20
     )
-    metric, stakes = (
-        METRICS[name],
-        Stakes(random.random((classes,) * 2), 1 if classes == 2 else None),
-    )
+    metric = METRICS[name]
+    stakes = Stakes(random.random((classes,) * 2), 1 if classes == 2 else None)
     nudged = [replace(outcomes, weights=outcomes.weights * (1 + 1e-6 * row)) for row in np.eye(60)]
     slopes = [
         (metric.value(each, stakes) - metric.value(outcomes, stakes)) / 1e-6 for each in nudged

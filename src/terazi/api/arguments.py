@@ -10,7 +10,7 @@ from terazi.data.columns import ColumnReader
 from terazi.data.options import FileOptions
 from terazi.data.sources import read_cells
 from terazi.data.table import Table
-from terazi.errors import InputError, find, whole, within
+from terazi.errors import InputError, whole, within
 from terazi.evaluation.workers import Progress, Workers
 from terazi.files import PathLike
 from terazi.learners.baseline import Baseline
@@ -23,6 +23,7 @@ from terazi.metrics.costs import Costs, cost_matrix
 from terazi.metrics.labels import positive_place
 from terazi.metrics.outcomes import Stakes
 from terazi.models.deciding import Aim, can_use
+from terazi.names import find
 
 Models = str | Iterable[Any] | Mapping[str, Any]
 

@@ -17,7 +17,7 @@ from terazi.data.reading import read_table
 from terazi.data.schema import Schema, spelled
 from terazi.data.sources import read_cells
 from terazi.data.table import Table
-from terazi.errors import find, locate, whole
+from terazi.errors import whole
 from terazi.learners.contract import Context
 from terazi.learners.neighbors import similarity
 from terazi.learners.neighbors.cases import CaseBased
@@ -26,6 +26,7 @@ from terazi.metrics.decision import DecisionRule
 from terazi.metrics.outcomes import Stakes
 from terazi.models.drift import Profile
 from terazi.models.trained import Trained
+from terazi.names import find, locate
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,9 @@ class CaseBase:
     """Solved cases from a table whose `target` holds the solutions, which may be words or numbers.
 
     `similarities` maps a column to {"table": {a: {b: 0.5}}}, {"taxonomy": {value: parent}},
-    {"tolerance": gap}, "equal" or "learned". `weights` is {column: weight}, "equal" or "learned".
-    Each of `adaptations` is called with (problem, case), and gives a solution or None to pass.
+    {"tolerance": gap}, "equal" or "learned". `column_weights` is {column: weight}, "equal" or
+    "learned". Each of `adaptations` is called with (problem, case), and gives a solution or None
+    to pass.
     """
 
     def __init__(
@@ -51,7 +53,7 @@ class CaseBase:
         target: str | None = None,
         *,
         similarities: Mapping[str, Any] | None = None,
-        weights: Mapping[str, float] | str = "learned",
+        column_weights: Mapping[str, float] | str = "learned",
         adaptations: Sequence[Callable[[dict[str, Any], Case], Any]] = (),
         k: int = 1,
         **reading: Any,
@@ -59,11 +61,11 @@ class CaseBase:
         options = TableOptions.from_keywords(reading)
         cells = read_cells(data, options)
         target = cells.name(list(cells.columns)[-1] if target is None else target)
-        table = read_table(
-            cells, replace(options, target=target, nominal=(*options.nominal, target))
-        ).table
+        as_classes = replace(options, target=target, nominal=(*options.nominal, target))
+        table = read_table(cells, as_classes).table
         self._numeric = ColumnReader(cells, target, options).kind() == "numeric"
-        learner = checked(CaseBased, {"k": k, "similarities": similarities, "weights": weights})
+        settings = {"similarities": similarities, "column_weights": column_weights}
+        learner = checked(CaseBased, {"k": k, **settings})
         # A problem may use a value that the similarities know of and no case has.
         given = similarity.by_column(similarities or {}, table.schema).items()
         named = {name: each.values() for name, each in given if isinstance(each, similarity.Given)}
@@ -137,11 +139,8 @@ class CaseBase:
         }
         schema, label = _widened(self._schema, values), spelled(case.solution)
         if find(label, schema.classes) is None:
-            kind = (
-                schema.class_type
-                if type(case.solution) is type(schema.class_values().tolist()[0])
-                else "text"
-            )
+            alike = type(case.solution) is type(schema.class_values().tolist()[0])
+            kind = schema.class_type if alike else "text"
             schema = replace(schema, classes=(*schema.classes, label), class_type=kind)
             self._numeric &= isinstance(case.solution, Real)
         self._schema, cases = schema, self._cases
@@ -160,7 +159,7 @@ class CaseBase:
 
     def condense(self) -> None:
         """Forget the cases that the rest already solve. From then on the nearest case decides."""
-        self._cases = self._cases.condensed()[0]
+        self._cases = self._cases.condensed()
 
     def _rule(self) -> DecisionRule:
         size = len(self._schema.classes)
@@ -172,22 +171,11 @@ class CaseBase:
     def model(self) -> Model:
         """The cases as a model to save or to apply to a table. Adaptations are code: left out."""
         rule, cases = self._rule(), self._cases
-        profile = Profile.of(
-            Table(self._schema, cases.numbers, cases.codes, cases.labels, cases.weights)
-        )
-        return Model(
-            Trained(
-                "cbr",
-                "cbr",
-                len(self),
-                self._schema,
-                Stakes(rule.costs),
-                None,
-                rule,
-                cases,
-                profile,
-            )
-        )
+        table = Table(self._schema, cases.numbers, cases.codes, cases.labels, cases.weights)
+        stakes, profile = Stakes(rule.costs), Profile.of(table)
+        kind = CaseBased.name
+        trained = Trained(kind, kind, len(self), self._schema, stakes, None, rule, cases, profile)
+        return Model(trained)
 
 
 def _widened(schema: Schema, values: Mapping[str, Sequence[str]]) -> Schema:

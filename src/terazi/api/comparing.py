@@ -16,7 +16,8 @@ from terazi.api.arguments import (
     workers_of,
 )
 from terazi.api.model import Model
-from terazi.api.result import Reported, command_line
+from terazi.api.repeating import command_line
+from terazi.api.result import Reported
 from terazi.data.matching import with_test_rows
 from terazi.data.options import TableOptions
 from terazi.data.reading import Reading, read_table
@@ -112,9 +113,7 @@ class Comparison(Reported):
 
     @cached_property
     def _needs(self) -> list[Importance]:
-        """Unless they were asked for, importances are measured only for a model that is not
-        readable.
-        """
+        """Unless asked for, importances are measured only for a model that is not readable."""
         if self._importance or self.model._trained.model.is_readable:
             return self._importance
         return across_folds(self._evaluation.job, self.model.name, Workers(), "holdout:0.33")
@@ -125,7 +124,7 @@ class Comparison(Reported):
         return comparison_charts(self._evaluation, self._curves, self._needs)
 
     def _page(self) -> str:
-        from terazi.report.pages import comparison_page
+        from terazi.report.comparison_page import comparison_page
 
         charts, model = self._charts(), self.model._html(introduced=False)
         return comparison_page(
@@ -195,9 +194,8 @@ def compare(
         How to read the table, named as on the command line: ignore, nominal, encoding, ...
     """
     learners, workers = learners_of(models), workers_of(jobs, progress, scheduler)
-    if sum(each is not None for each in (group, time, test)) > 1 or (
-        resampling and test is not None
-    ):
+    rivals = sum(each is not None for each in (group, time, test))
+    if rivals > 1 or (resampling and test is not None):
         raise InputError(
             "Give only one of --group, --time and --test, and no --resampling with --test."
         )
@@ -209,13 +207,8 @@ def compare(
         scheme = given_test(table, read.table.n_rows, source)
     context = context_of(read.table, costs, cost_file, positive, metric, seed)
     aim = aim_of(table, threshold, recall, precision)
-    job = Job(
-        table,
-        scheme or resample(table, resampling, seed),
-        usable(learners, models, table),
-        context,
-        aim,
-    )
+    scheme = scheme or resample(table, resampling, seed)
+    job = Job(table, scheme, usable(learners, models, table), context, aim)
     evaluation = evaluate(job, workers, None if margin is None else within("margin", margin, 0))
     curves = compute_curves(job, list(evaluation.runs), workers) if learning_curves else {}
     needs = across_folds(job, evaluation.verdict.recommended, workers) if importance else []

@@ -10,13 +10,14 @@ from terazi.data.matching import Matcher
 from terazi.data.options import FileOptions
 from terazi.data.sources import read_blocks, read_cells
 from terazi.data.table import Table
-from terazi.errors import InputError, counted, whole
+from terazi.errors import InputError, whole
 from terazi.evaluation.importance import Importance, losses, ranked
 from terazi.learners.contract import Context
 from terazi.learners.explaining import Explanation
 from terazi.metrics.catalog import Metric, metric_named
 from terazi.models.trained import Trained
 from terazi.report.models import decision_blocks, model_blocks
+from terazi.wording import counted
 
 
 def explanation(
@@ -87,8 +88,6 @@ def importances(
             "Importance needs a classifier, and a table of held-out rows with their classes."
         )
     chosen = metric_named(metric or ("accuracy" if trained.stakes.is_even else "cost"))
-    table, context = (
-        labelled_table(trained, data, options),
-        Context(trained.stakes, chosen.name, seed),
-    )
+    table = labelled_table(trained, data, options)
+    context = Context(trained.stakes, chosen.name, seed)
     return ranked(table, losses(trained.model, trained.rule, table, context)), chosen

@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from terazi.arrays import Array, Floats
 from terazi.data.options import FileOptions, TableOptions
 from terazi.data.reading import read_table
 from terazi.document import plain
-from terazi.errors import InputError, Notice, locate
+from terazi.errors import InputError, Notice
 from terazi.evaluation.effort import warn_of_long_work
 from terazi.evaluation.health import table_notices
 from terazi.files import PathLike
@@ -22,13 +22,14 @@ from terazi.models import modelfile
 from terazi.models.applying import Application
 from terazi.models.deciding import text_notices
 from terazi.models.trained import Trained
+from terazi.names import locate
 from terazi.report import markup
 from terazi.report.dot import as_dot
 from terazi.report.models import model_blocks
 from terazi.report.text import as_text, harmless
 
 Format = Literal["text", "rules", "sql", "dot", "json"]
-FORMATS = ("text", "rules", "sql", "dot", "json")
+FORMATS = get_args(Format)
 NODES_ON_A_PAGE = 30
 
 
@@ -36,7 +37,7 @@ class Model:
     """A trained model with its schema, costs and decision rule.
 
     Its methods take a path, a pandas or Polars frame, or a dict of columns. Columns are matched
-    by name, and `**reading` takes a file's options: encoding, separator, decimal, missing, sheet.
+    by name, and `**reading` takes a file's options, such as `encoding` or `decimal`.
     """
 
     def __init__(self, trained: Trained) -> None:
@@ -60,7 +61,7 @@ class Model:
     def _probabilities(self, data: Any, reading: dict[str, Any]) -> Floats:
         applied = Application(self._trained, data, FileOptions.from_keywords(reading))
         result = np.concatenate([probabilities for _, probabilities in applied])
-        warn(applied.notices)
+        _warn(applied.notices)
         return result
 
     def predict_proba(self, data: Any, **reading: Any) -> Floats:
@@ -80,9 +81,9 @@ class Model:
 
         `data` should be rows that the model was not trained on, with their classes.
         """
-        found = importances(self._trained, data, FileOptions.from_keywords(reading), metric, seed)[
-            0
-        ]
+        found, _ = importances(
+            self._trained, data, FileOptions.from_keywords(reading), metric, seed
+        )
         return {each.column: each.loss for each in found}
 
     def explain(
@@ -109,11 +110,9 @@ class Model:
             )
         if form == "rules":
             return "\n".join(map(harmless, trained.model.rules(trained.view)))
-        return (
-            trained.model.sql(trained.view)
-            if form == "sql"
-            else as_dot(trained.model.diagram(trained.view))
-        )
+        if form == "sql":
+            return trained.model.sql(trained.view)
+        return as_dot(trained.model.diagram(trained.view))
 
     def save(self, path: PathLike) -> None:
         """Write the model file. It holds plain data, and opens in every later terazi."""
@@ -135,11 +134,8 @@ class Model:
             svg = inline_svg(trained.model.diagram(trained.view, NODES_ON_A_PAGE))
         except InputError:  # it has no drawing
             return first + words
-        return (
-            first
-            + markup.picture(svg, f"A drawing of {self.name}", "drawing")
-            + markup.details("In words", words)
-        )
+        drawing = markup.picture(svg, f"A drawing of {self.name}", "drawing")
+        return first + drawing + markup.details("In words", words)
 
     def _repr_html_(self) -> str:
         return markup.fragment(self._html(introduced=True))
@@ -148,7 +144,7 @@ class Model:
         return self.explain()
 
 
-def warn(notices: list[Notice] | tuple[Notice, ...]) -> None:
+def _warn(notices: list[Notice]) -> None:
     for notice in notices:
         warnings.warn(notice, stacklevel=3)
 
@@ -169,23 +165,15 @@ def train(
     **reading: Any,
 ) -> Model:
     """Train one model on all rows. The arguments are those of `terazi.compare`."""
-    learner = learner_for(model)
-    read = read_table(
-        data,
-        TableOptions.from_keywords({"target": target, **reading}),
-        measurements=learner.takes_measurements,
-    )
-    context = context_of(read.table, costs, cost_file, positive, metric, seed)
-    aim = aim_of(read.table, threshold, recall, precision)
-    warn_of_long_work({name_of(model): learner}, read.table, 1)
-    trained = Trained.on(read.table, name_of(model), learner, context, aim)
-    warn(
-        [
-            *read.notices,
-            *table_notices(read.table),
-            *text_notices({trained.name: learner}, read.table),
-        ]
-    )
+    learner, name = learner_for(model), name_of(model)
+    options = TableOptions.from_keywords({"target": target, **reading})
+    read = read_table(data, options, measurements=learner.takes_measurements)
+    table = read.table
+    context = context_of(table, costs, cost_file, positive, metric, seed)
+    aim = aim_of(table, threshold, recall, precision)
+    warn_of_long_work({name: learner}, table, 1)
+    trained = Trained.on(table, name, learner, context, aim)
+    _warn([*read.notices, *table_notices(table), *text_notices({name: learner}, table)])
     return Model(trained)
 
 

@@ -17,15 +17,11 @@ def write_predictions(
     """The input's columns, then `prediction` and `p(CLASS)` for each class."""
     applied, classes = Application(trained, data, options), trained.schema.classes
     for number, (cells, chances) in enumerate(applied):
-        decided = (
-            pl.Series(classes).gather(trained.rule.decide(chances))
-            if classes
-            else pl.Series(chances[:, 0])
-        )
+        decided = pl.Series(chances[:, 0])
+        if classes:
+            decided = pl.Series(classes).gather(trained.rule.decide(chances))
         added = {"prediction": decided}
-        added |= {
-            f"p({label})": pl.Series(chances[:, index]) for index, label in enumerate(classes)
-        }
+        added |= {f"p({label})": pl.Series(chances[:, i]) for i, label in enumerate(classes)}
         given = [
             (f"{name} (input)" if name in added else name, each)
             for name, each in cells.columns.items()

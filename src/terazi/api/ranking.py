@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from terazi.api.arguments import Models, context_of, learners_of, specs_of, workers_of
-from terazi.api.result import Reported, command_line
+from terazi.api.arguments import Models, context_of, learners_of, specs_of, usable, workers_of
+from terazi.api.repeating import command_line
+from terazi.api.result import Reported
 from terazi.data.options import TableOptions
 from terazi.data.reading import read_table
 from terazi.data.schemes import resample
@@ -86,9 +87,8 @@ def rank(
     scores, warnings = {}, []
     for name, read in readings.items():
         context = context_of(read.table, None, None, None, metric, seed)
-        evaluation = evaluate(
-            Job(read.table, resample(read.table, resampling, seed), learners, context), workers
-        )
+        scheme, able = resample(read.table, resampling, seed), usable(learners, models, read.table)
+        evaluation = evaluate(Job(read.table, scheme, able, context), workers)
         scores[name] = {each.name: each.value for each in evaluation.scores}
         notices = [*read.notices, *cautions(evaluation)]
         warnings += [Notice(notice.code, f"{name}: {notice.message}") for notice in notices]

@@ -5,12 +5,13 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from terazi.api.arguments import costs_of, names_of
-from terazi.api.result import Reported, command_line
+from terazi.api.repeating import command_line
+from terazi.api.result import Reported
 from terazi.arrays import totals
 from terazi.data.options import FileOptions, TableOptions
 from terazi.data.sources import read_cells
 from terazi.document import Block
-from terazi.errors import InputError, Notice, find
+from terazi.errors import InputError, Notice
 from terazi.evaluation.health import rare_class_notices
 from terazi.evaluation.results import counts, per_class
 from terazi.evaluation.scoring import Predictions, Scoring
@@ -18,6 +19,7 @@ from terazi.files import PathLike
 from terazi.metrics.costs import Costs
 from terazi.metrics.labels import positive_place
 from terazi.metrics.outcomes import Stakes
+from terazi.names import find
 from terazi.report.scoring import scoring_blocks
 
 if TYPE_CHECKING:

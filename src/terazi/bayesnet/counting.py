@@ -58,7 +58,8 @@ def expectation_maximisation(
     whole = Observations(data.codes[:, ~holed], data.sizes, data.weights[~holed])
     certain = [whole.counts([*its, variable]) + smoothing for variable, its in enumerate(parents)]
     evidence, place = np.unique(data.codes[:, holed].T, axis=0, return_inverse=True)
-    evidence, weights = np.ascontiguousarray(evidence), totals(place, data.weights[holed])
+    evidence = np.ascontiguousarray(evidence)
+    weights = totals(place, data.weights[holed])
     # A start without zeros, so that no row is impossible.
     tables = [shares(table + 1e-6) for table in start]
     tree, reached = JunctionTree(parents, tables), -math.inf

@@ -30,10 +30,8 @@ class Inference:
             flat, firsts = marginals[0].tolist(), tree.firsts.tolist()
             return float(logs[0]), [flat[firsts[each] : firsts[each + 1]] for each in targets]
         observed = np.flatnonzero(evidence != MISSING).tolist()
-        found, log = (
-            {each: np.eye(self._tables[each].shape[-1])[evidence[each]] for each in observed},
-            0.0,
-        )
+        found = {each: np.eye(self._tables[each].shape[-1])[evidence[each]] for each in observed}
+        log = 0.0
         for target in [*reversed(targets), *observed[:1]]:
             if target not in found or (target in observed[:1] and not log):
                 kept = sorted(ancestors(self._parents, [target, *observed]))

@@ -18,7 +18,8 @@ class JointTable:
     """One probability for each combination of `states`, with the last variable changing fastest."""
 
     def __init__(self, states: Mapping[str, Sequence[Any]], probabilities: ArrayLike) -> None:
-        self._variables, values = Variables(states), numbers(probabilities, "The probabilities")
+        self._variables = Variables(states)
+        values = numbers(probabilities, "The probabilities")
         shape = [len(each) for each in self._variables.states]
         if values.size != math.prod(shape):
             raise InputError(

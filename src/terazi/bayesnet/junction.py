@@ -110,7 +110,8 @@ class JunctionTree:
         """The evidence's log likelihood, and each table's counts with blanks shared out."""
         totals = np.zeros(len(self._layout.potentials))
         logs, _ = self._run(evidence, weights, np.full(len(self.sizes), -1), 0, totals)
-        parts, homes = self._by_clique(totals), zip(self._families, self._homes, strict=True)
+        parts = self._by_clique(totals)
+        homes = zip(self._families, self._homes, strict=True)
         return float(weights @ logs), [
             self._gather(parts[at], self.cliques[at], its) for its, at in homes
         ]

@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from terazi.bayesnet.counting import Observations, expectation_maximisation
 from terazi.bayesnet.files import read
 from terazi.bayesnet.graph import parents_first
 from terazi.bayesnet.network import Network, Node
-from terazi.bayesnet.search import Score, Search
+from terazi.bayesnet.search import Criterion, Search
 from terazi.data.bands import band_codes, band_names, equal_frequency
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
@@ -20,9 +20,12 @@ from terazi.data.identifiers import is_identifier
 from terazi.data.options import FileOptions
 from terazi.data.schema import Column
 from terazi.data.sources import read_cells
-from terazi.errors import InputError, Notice, locate, quote, quoted, whole, within
+from terazi.errors import InputError, Notice, whole, within
+from terazi.names import locate
+from terazi.wording import quote, quoted
 
 Arcs = Iterable[tuple[str, str] | str]
+CRITERIA = get_args(Criterion)
 MOST_NUMBERS_AS_STATES = 10
 
 
@@ -30,7 +33,7 @@ def learn(
     data: Any,
     *,
     structure: Network | os.PathLike[str] | str | Arcs | None = None,
-    score: Score = "bic",
+    criterion: Criterion = "bic",
     max_parents: int = 4,
     required: Arcs = (),
     forbidden: Arcs = (),
@@ -63,7 +66,8 @@ def learn(
     coded = {name: column for name, column in columns.items() if column is not None}
     if not coded:
         raise InputError(f"{cells.source} has no column that can be a variable.")
-    names, weights = list(coded), np.ones(cells.n_rows) if cells.weights is None else cells.weights
+    names = list(coded)
+    weights = np.ones(cells.n_rows) if cells.weights is None else cells.weights
     seen = Observations(
         np.array([codes for _, codes in coded.values()]),
         [len(states) for states, _ in coded.values()],
@@ -74,14 +78,14 @@ def learn(
             structure.arcs if isinstance(structure, Network) else structure, names
         )
     else:
-        locate(score, ["bic", "bdeu"], "There is no score")
+        criterion = CRITERIA[locate(criterion, CRITERIA, "There is no criterion")]
         needed, banned = parents_from(required, names), set(_numbered(forbidden, names))
         for parent, child in banned:
             if parent in needed[child]:
                 raise InputError(
                     f"The arc {names[parent]}->{names[child]} is both required and forbidden."
                 )
-        search = Search(seen, score, whole("max_parents", max_parents, 0), needed, banned)
+        search = Search(seen, criterion, whole("max_parents", max_parents, 0), needed, banned)
         parents = search.best_parents(parents_first(needed, names))
     tables = seen.tables(parents, added)
     if any(seen.has_blanks):

@@ -14,9 +14,10 @@ from terazi.bayesnet import graph, sampling
 from terazi.bayesnet.sampling import Estimate
 from terazi.bayesnet.variables import Given, Names, Variables, impossible
 from terazi.document import Diagram
-from terazi.errors import InputError, counted, quote, whole
+from terazi.errors import InputError, whole
 from terazi.files import PathLike
 from terazi.metrics.labels import numbers
+from terazi.wording import counted, quote
 
 if TYPE_CHECKING:
     import polars as pl

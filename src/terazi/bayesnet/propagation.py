@@ -51,10 +51,8 @@ def _collect(tree: Layout, evidence: Ints, cells: Floats, messages: Floats) -> f
         if parent < 0:
             probability *= message[0]
             continue
-        above, places = (
-            cells[tree.starts[parent] : tree.starts[parent + 1]],
-            tree.maps[tree.map_starts[clique] :],
-        )
+        above = cells[tree.starts[parent] : tree.starts[parent + 1]]
+        places = tree.maps[tree.map_starts[clique] :]
         for cell in range(len(above)):
             above[cell] *= message[np.uint32(places[cell])]
     return probability
@@ -69,10 +67,8 @@ def _distribute(tree: Layout, cells: Floats, messages: Floats, update: Floats) -
         for place in range(width):
             update[place] = 1.0 if parent < 0 else 0.0
         if parent >= 0:
-            above, places = (
-                cells[tree.starts[parent] : tree.starts[parent + 1]],
-                tree.maps[tree.map_starts[clique] :],
-            )
+            above = cells[tree.starts[parent] : tree.starts[parent + 1]]
+            places = tree.maps[tree.map_starts[clique] :]
             for cell in range(len(above)):
                 update[np.uint32(places[cell])] += above[cell]
         for place in range(width):
@@ -95,11 +91,9 @@ def propagate(
     room, the cliques' posteriors are added to it by `weights`.
     """
     size, n_messages = len(tree.potentials), tree.message_starts[len(tree.variables)]
-    cells, messages, update = (
-        scratch[:size],
-        scratch[size : size + n_messages],
-        scratch[size + n_messages :],
-    )
+    cells = scratch[:size]
+    messages = scratch[size : size + n_messages]
+    update = scratch[size + n_messages :]
     for row in range(len(evidence)):
         probabilities[row] = _collect(tree, evidence[row], cells, messages)
         if probabilities[row] < TINY:

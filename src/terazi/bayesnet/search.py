@@ -15,7 +15,7 @@ from terazi.arrays import Floats
 from terazi.bayesnet.counting import Observations
 from terazi.bayesnet.graph import Parents
 
-Score = Literal["bic", "bdeu"]
+Criterion = Literal["bic", "bdeu"]
 Family = frozenset[int]
 MOST_FAMILY_CELLS = 10**6
 GAIN = 1e-7
@@ -41,7 +41,7 @@ class Search:
     """`required[v]` are parents that v must have, and `forbidden` holds (parent, child) pairs."""
 
     data: Observations
-    score: Score
+    criterion: Criterion
     max_parents: int
     required: Parents
     forbidden: Collection[tuple[int, int]] = ()
@@ -111,7 +111,7 @@ class Search:
             family, gain = [*sorted(parents), variable], -1e300
             if math.prod(self.data.sizes[each] for each in family) <= MOST_FAMILY_CELLS:
                 counts = self.data.counts(family).reshape(-1, self.data.sizes[variable])
-                score = _bic if self.score == "bic" else _bdeu
+                score = _bic if self.criterion == "bic" else _bdeu
                 gain = score(counts) - score(counts.sum(axis=0, keepdims=True))
             self._scores[variable, parents] = gain
         return self._scores[variable, parents]

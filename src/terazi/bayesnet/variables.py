@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 
 from terazi.arrays import MISSING, Ints
-from terazi.errors import InputError, listing, locate, quote
+from terazi.errors import InputError
+from terazi.names import locate
+from terazi.wording import listing, quote
 
 Names = str | Iterable[str]
 Given = Mapping[str, Any] | None

@@ -13,8 +13,10 @@ from terazi.cli.console import print_either
 from terazi.cli.options import Data, File, Flag, Json, Whole
 from terazi.data.options import FileOptions
 from terazi.document import Block, Grid, figure
-from terazi.errors import InputError, counted, fold, listing, quote
+from terazi.errors import InputError
 from terazi.files import check_outputs, replacing
+from terazi.names import fold
+from terazi.wording import counted, listing, quote
 
 network = App(name="network", help="Query, learn, convert, sample and draw Bayesian networks.")
 Net = Annotated[str, Parameter(help="A network: .bif, .xml, .xmlbif or .net.")]
@@ -70,7 +72,7 @@ def query(
         for name, chances in facts["posteriors"].items()
         for place, (state, chance) in enumerate(chances.items())
     ]
-    header = ["variable", "state", "probability", *["standard error"] * bool(samples)]
+    header = ["variable", "state", "probability", *(["standard error"] if samples else [])]
     blocks: list[Block] = [Grid(header, rows, labels=2)]
     if evidence:
         blocks.append(f"The evidence has the probability {facts['p_evidence']:.4g}.")
@@ -90,7 +92,7 @@ def learn(
     *,
     save: str,
     structure: str | None = None,
-    score: Literal["bic", "bdeu"] = "bic",
+    criterion: Literal["bic", "bdeu"] = "bic",
     max_parents: Whole = 4,
     required: Sequence[str] = (),
     forbidden: Sequence[str] = (),
@@ -110,7 +112,7 @@ def learn(
         The file to write: .bif, .xml or .xmlbif.
     structure
         A network whose arcs to keep, so that only its tables are learned.
-    score
+    criterion
         What the search maximises. By default bic.
     max_parents
         By default 4.
@@ -132,7 +134,7 @@ def learn(
     model = terazi.bayesnet.learn(
         data,
         structure=structure,
-        score=score,
+        criterion=criterion,
         max_parents=max_parents,
         required=required,
         forbidden=forbidden,

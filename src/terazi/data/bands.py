@@ -23,7 +23,8 @@ def equal_width(values: Floats, bins: int) -> Floats:
     known = values[~np.isnan(values)]
     if not len(known) or not np.ptp(known):
         return np.empty(0)
-    cuts, doubt = np.linspace(known.min(), known.max(), bins + 1)[1:-1], np.ptp(known) / bins / 10
+    cuts = np.linspace(known.min(), known.max(), bins + 1)[1:-1]
+    doubt = np.ptp(known) / bins / 10
     return np.unique(midpoints(cuts - doubt, cuts + doubt))
 
 

@@ -7,7 +7,8 @@ import polars as pl
 
 from terazi.arrays import Bools, Floats, Longs
 from terazi.data.schema import Column, spelled
-from terazi.errors import Notice, locate
+from terazi.errors import Notice
+from terazi.names import locate
 
 BLANK_MARKS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "#NA", "<NA>")
 SAMPLE = 1000

@@ -12,7 +12,9 @@ from terazi.data import dates, numerals
 from terazi.data.cells import BLANK_MARKS, SAMPLE, Cells, as_text, sample_of, tidy
 from terazi.data.options import FileOptions
 from terazi.data.schema import Column, Kind, in_order
-from terazi.errors import InputError, Notice, fold, listing, quote
+from terazi.errors import InputError, Notice
+from terazi.names import fold
+from terazi.wording import listing, quote
 
 FEW = 0.2
 
@@ -90,7 +92,8 @@ class ColumnReader:
             return False
         if not len(self._words):
             return True
-        distinct, words = self._parsed.drop_nulls().n_unique(), self.text.gather(self._words)
+        distinct = self._parsed.drop_nulls().n_unique()
+        words = self.text.gather(self._words)
         few = len(words) <= FEW * self.text.count()
         units = few and self._words.to_list() == [0] and self.table.from_text
         return units or (few and distinct > 5) or (words.n_unique() <= 3 and distinct > 20)
@@ -245,9 +248,8 @@ class ColumnReader:
                 ways = tally.setdefault(level if apart else fold(level), {})
                 ways[level] = ways.get(level, 0) + count
         ranked = [sorted(ways, key=lambda way: (-ways[way], way)) for ways in tally.values()]
-        if merged := sorted(
-            f"{quote(way)} as {quote(ways[0])}" for ways in ranked for way in ways[1:]
-        ):
+        merged = sorted(f"{quote(way)} as {quote(ways[0])}" for ways in ranked for way in ways[1:])
+        if merged:
             message = f"In {quote(self.name)}, read {listing(merged, 3)}."
             self.notices.append(
                 Notice("merged-values", f"{message} --nominal {quote(self.name)} keeps them apart.")

@@ -11,8 +11,9 @@ from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.options import FileOptions
 from terazi.data.sources import gathered, read_blocks, read_cells
-from terazi.errors import InputError, fold
+from terazi.errors import InputError
 from terazi.files import STANDARD_INPUT
+from terazi.names import fold
 
 
 def read_compactly(data: object, options: FileOptions, spared: Collection[str | None]) -> Cells:

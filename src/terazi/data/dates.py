@@ -17,6 +17,19 @@ _MONTHS = {
     "oct": "october|ekim?|okt(ober)?", "nov": "november|kas([ıi]m)?",
     "dec": "december|ara(l[ıi]k)?|dez(ember)?",
 }  # fmt: skip
+_TIDYING = (
+    (r"(\d)T(\d)", "${1} ${2}"),
+    (r"\s*(Z|UTC)$", ""),
+    (r"(?i)^(mon|tue|wed|thu|fri|sat|sun)\w*,? ", ""),
+    *((rf"(?i)\b({spellings})\b", short) for short, spellings in _MONTHS.items()),
+    (r"(\d)(st|nd|rd|th)\b", "${1}"),
+    (r"^(\d{4}-\d\d)$", "${1}-01"),
+    (r"^(\d+)[ .-]+(\p{L}+)[ .,-]+", "${1} ${2} "),
+    (r"\.?,?\s+", " "),
+    (r"^(\d{4})[-/.](\d+)[-/.]", "${1}-${2}-"),
+    (r"^(\d\d?)-(\d+)-", "${1}/${2}/"),
+)
+"""Replacements that bring a date to one of the few forms that are parsed."""
 
 
 def days_of(moments: pl.Series) -> pl.Series:
@@ -28,19 +41,9 @@ def days_of(moments: pl.Series) -> pl.Series:
 def parse(text: pl.Series, *, day_first: bool) -> pl.Series:
     """Null where a cell is blank or no date. With dots, as in 01.02.2024, the day is first."""
     distinct = text.drop_nulls().unique()
-    plain = distinct.str.replace(r"(\d)T(\d)", "${1} ${2}").str.replace(r"\s*(Z|UTC)$", "")
-    plain = plain.str.replace(r"(?i)^(mon|tue|wed|thu|fri|sat|sun)\w*,? ", "")
-    for short, spellings in _MONTHS.items():
-        plain = plain.str.replace(rf"(?i)\b({spellings})\b", short)
-    plain = plain.str.replace(r"(\d)(st|nd|rd|th)\b", "${1}").str.replace(
-        r"^(\d{4}-\d\d)$", "${1}-01"
-    )
-    plain = plain.str.replace(r"^(\d+)[ .-]+(\p{L}+)[ .,-]+", "${1} ${2} ").str.replace_all(
-        r"\.?,?\s+", " "
-    )
-    plain = plain.str.replace(r"^(\d{4})[-/.](\d+)[-/.]", "${1}-${2}-").str.replace(
-        r"^(\d\d?)-(\d+)-", "${1}/${2}/"
-    )
+    plain = distinct
+    for pattern, replacement in _TIDYING:
+        plain = plain.str.replace_all(pattern, replacement)
     order = "%d/%m" if day_first else "%m/%d"
     days = pl.Series([None] * len(plain), dtype=pl.Float64)
     for date, time in product(("%Y-%m-%d", f"{order}/%y", f"{order}/%Y", *_PLAIN), _TIMES):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+import polars as pl
 
 from terazi.arrays import MISSING
 from terazi.data.cells import Cells
@@ -13,7 +14,9 @@ from terazi.data.rows import labelled
 from terazi.data.schema import Schema, in_order
 from terazi.data.sources import read_cells
 from terazi.data.table import Table
-from terazi.errors import InputError, Notice, counted, find, listing, quote, quoted
+from terazi.errors import InputError, Notice
+from terazi.names import find
+from terazi.wording import counted, listing, quote, quoted
 
 EXAMPLES = 3
 
@@ -41,13 +44,15 @@ class Matcher:
         }
         table = encode(cells, self.schema, readers.__getitem__)
         for column, codes in zip(self.schema.nominal, table.codes, strict=True):
-            if (codes == MISSING).any() and len(
-                new := readers[column.name].text.filter(codes == MISSING).drop_nulls()
-            ):
-                self._new_counts[column.name] = self._new_counts.get(column.name, 0) + len(new)
-                examples = new.unique(maintain_order=True).head(EXAMPLES).to_list()
-                self._new_examples.setdefault(column.name, ", ".join(map(quote, examples)))
+            if (unread := codes == MISSING).any():
+                self._note(column.name, readers[column.name].text.filter(unread).drop_nulls())
         return table
+
+    def _note(self, name: str, new: pl.Series) -> None:
+        if len(new):
+            self._new_counts[name] = self._new_counts.get(name, 0) + len(new)
+            examples = new.unique(maintain_order=True).head(EXAMPLES).to_list()
+            self._new_examples.setdefault(name, ", ".join(map(quote, examples)))
 
     def notices(self) -> list[Notice]:
         found = [

@@ -37,9 +37,10 @@ def evidence(text: pl.Series) -> tuple[str | None, float]:
         settled = text.str.contains(r"\.").sum() > text.str.contains(_THOUSANDS).sum()
         return "." if settled else None, 1.0
     points, commas = (parse(text, mark).count() for mark in ".,")
-    return (None if points == commas else "." if points > commas else ","), max(
-        points, commas
-    ) / len(text)
+    share = max(points, commas) / len(text)
+    if points == commas:
+        return None, share
+    return "." if points > commas else ",", share
 
 
 def doubtful(text: pl.Series) -> pl.Series:

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal, Self
 
-from terazi.errors import InputError, locate, whole
+from terazi.errors import InputError, whole
+from terazi.names import locate
 
 
 @dataclass(frozen=True, kw_only=True)

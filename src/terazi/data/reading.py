@@ -19,7 +19,8 @@ from terazi.data.schema import Column, Kind, Schema
 from terazi.data.table import Table
 from terazi.data.targets import with_target
 from terazi.data.words import Bag
-from terazi.errors import InputError, Notice, quote, quoted
+from terazi.errors import InputError, Notice
+from terazi.wording import quote, quoted
 
 LEAST_ROWS_FOR_THREADS = 20_000
 Item = TypeVar("Item")

@@ -9,7 +9,8 @@ from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.options import TableOptions
 from terazi.data.table import Table
-from terazi.errors import InputError, Notice, counted, quote
+from terazi.errors import InputError, Notice
+from terazi.wording import counted, quote
 
 
 def _weighted(cells: Cells, options: TableOptions) -> Cells:

@@ -11,7 +11,9 @@ import numpy as np
 from terazi.arrays import Array
 from terazi.caching import cached_property
 from terazi.document import exact
-from terazi.errors import InputError, fold, locate, quote
+from terazi.errors import InputError
+from terazi.names import fold, locate
+from terazi.wording import quote
 
 Kind = Literal["numeric", "nominal", "text", "date", "ignored"]
 EPOCH = datetime(1970, 1, 1)

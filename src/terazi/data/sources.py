@@ -55,7 +55,8 @@ def _parquet(path: PathLike, source: str) -> Iterator[Cells]:
     with open_bytes(path):  # for its messages; a path that opens is also no URL for Polars to fetch
         try:
             scan = pl.scan_parquet(os.path.abspath(path), glob=False)  # noqa: PTH100
-            height, width = scan.select(pl.len()).collect().item(), len(scan.collect_schema())
+            height = scan.select(pl.len()).collect().item()
+            width = len(scan.collect_schema())
             limits.at_most(width, limits.COLUMNS, "columns", source)
             limits.check_unpacked(height * width, os.path.getsize(path) * 1000, source)  # noqa: PTH202
             step = PARQUET_CELLS_AT_ONCE // max(width, 1)

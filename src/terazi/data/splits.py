@@ -110,9 +110,8 @@ def hold_out(table: Table, rows: Ints, share: float, random: np.random.Generator
     wanted = min(max(round(share * size), 1), size - 1)
     chosen = np.zeros(size, dtype=bool)
     order = _by_class(units, table.labels[rows], random.permutation(size))
-    chosen[order[((np.arange(wanted) + random.random()) * size / max(wanted, 1)).astype(int)]] = (
-        True
-    )
+    evenly = (np.arange(wanted) + random.random()) * size / max(wanted, 1)
+    chosen[order[evenly.astype(int)]] = True
     return rows[chosen[units]]
 
 

@@ -20,8 +20,8 @@ class Table:
     """`numbers` and `codes` have one line for each of `schema.numeric` and `schema.nominal`.
 
     `labels` index `schema.classes`, and are MISSING in rows to predict. A numeric target is
-    `measured` instead. Rows with equal `groups`
-    stay on one side of every split; with `times`, a split trains on the past only.
+    `measured` instead. Rows with equal `groups` stay on one side of every split; with `times`, a
+    split trains on the past only.
     """
 
     schema: Schema
@@ -89,6 +89,10 @@ class Table:
         part = self.take(rows)
         repeats = self.groups is None and np.bincount(rows).max() > 1
         return replace(part, groups=rows) if repeats else part
+
+    def vocabularies(self, rows: Ints) -> list[list[str]]:
+        """For each text column, the words that these rows use."""
+        return [bag.vocabulary(rows) for bag in self.texts]
 
     def by_name(self) -> dict[str, Any]:
         """Each column's numbers, codes or bag of words."""

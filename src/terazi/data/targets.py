@@ -10,7 +10,8 @@ from terazi.arrays import Floats
 from terazi.data.columns import ColumnReader
 from terazi.data.schema import ClassType, Kind, in_order
 from terazi.data.table import Table
-from terazi.errors import InputError, quote
+from terazi.errors import InputError
+from terazi.wording import quote
 
 MOST_CODED_CLASSES = 30
 

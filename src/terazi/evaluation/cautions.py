@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from terazi.errors import Notice, counted, listing, quote
+from terazi.errors import Notice
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.health import duplicate_share, rare_class_notices, table_notices
 from terazi.evaluation.verdict import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
 from terazi.models.deciding import text_notices
+from terazi.wording import counted, listing, quote
 
 FEW_ROWS = 100
 MANY_DUPLICATES = 0.02

@@ -12,7 +12,8 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from terazi._version import __version__
-from terazi.errors import InputError, quote
+from terazi.errors import InputError
+from terazi.wording import quote
 
 PATIENCE_SECONDS = 5
 

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from terazi.arrays import Floats
-from terazi.errors import InputError, listing
+from terazi.errors import InputError
 from terazi.evaluation.contrasts import Contrast, cheapest_threshold, contrast_costs
 from terazi.evaluation.effort import warn_of_long_work
 from terazi.evaluation.runner import Failure, Job, Run, refitted, run
@@ -20,6 +20,7 @@ from terazi.evaluation.workers import Workers
 from terazi.learners.catalog import BASELINE
 from terazi.metrics.catalog import METRICS
 from terazi.metrics.confusion import Margins, recall
+from terazi.wording import listing
 
 DEFAULT_MARGIN = 0.01
 OVERFIT_GAP = 0.05
@@ -81,7 +82,9 @@ class Evaluation:
     def fit(self, name: str) -> Fit | None:
         """Underfit: poor even on its training rows. Overfit: clearly better there than held out."""
         sign, unit = self.judge.metric.sign, self.judge.metric.unit(self.judge.stakes)
-        own, best, training = self.score_of(name), self.scores[0], sign * self.train_score(name)
+        own = self.score_of(name)
+        best = self.scores[0]
+        training = sign * self.train_score(name)
         if math.isnan(training + own.value):
             return None
         within_reach = min(
@@ -144,9 +147,9 @@ def evaluate(job: Job, workers: Workers, margin: float | None = None) -> Evaluat
     judge = Judge(metric, stakes, Design.of(job.table, job.resampling.splits), margin)
     evaluation = Evaluation(job, judge, runs, failures)
     if math.isnan(evaluation.scores[0].value):
-        reason = " It needs two classes among the rows that one round tests." * (
-            metric.name == "auc"
-        )
+        reason = ""
+        if metric.name == "auc":
+            reason = " It needs two classes among the rows that one round tests."
         raise InputError(
             f"{metric.title} is undefined for every model here.{reason}"
             " Choose another --metric or --resampling."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from terazi.arrays import Bools, Floats, cross_counts
-from terazi.metrics.curves import CalibrationCurve, ThresholdCurve
+from terazi.metrics.curves import CalibrationCurve, ThresholdCurve, calibration, sweep
 from terazi.metrics.outcomes import Stakes
 
 STEPS = 200
@@ -24,7 +24,7 @@ class Contrast:
 
     def curve(self) -> ThresholdCurve:
         """At points evenly spread along the ROC curve. Tied rows are called positive gradually."""
-        full = ThresholdCurve.of(self.scores, self.positive, self.weights)
+        full = sweep(self.scores, self.positive, self.weights)
         along = np.nan_to_num(full.recall) + np.nan_to_num(full.false_positive_rate)
         places = np.linspace(0, along[-1], CURVE_POINTS)
         right, wrong = (
@@ -33,7 +33,7 @@ class Contrast:
         return ThresholdCurve(full.thresholds[along.searchsorted(places)], right, wrong)
 
     def calibration(self) -> CalibrationCurve:
-        return CalibrationCurve.of(self.scores, self.positive, self.weights)
+        return calibration(self.scores, self.positive, self.weights)
 
     def histogram(self) -> Floats:
         """[the rest or the class, i]: the weight scoring from i / STEPS up to the next step."""

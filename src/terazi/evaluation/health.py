@@ -6,12 +6,14 @@ import numpy as np
 
 from terazi.arrays import Floats, cross_counts
 from terazi.data.table import Table
-from terazi.errors import Notice, quoted
+from terazi.errors import Notice
 from terazi.learners.relevance import counts_by_value
+from terazi.wording import quoted
 
 MOST_ROWS_CHECKED = 10_000
 LEAST_ROWS_TO_GIVE_AWAY = 20
 RARE = 0.1
+LIGHT = 0.2
 
 
 def table_notices(table: Table) -> list[Notice]:
@@ -31,8 +33,8 @@ def _thin_columns(table: Table) -> Iterator[Notice]:
     if constant:
         yield Notice(
             "constant-column",
-            f"{quoted(constant)}: one value only, which says nothing. Check the export, or"
-            f" --ignore it.",
+            f"{quoted(constant)}: one value only, which says nothing. "
+            "Check the export, or --ignore it.",
         )
     if blank:
         yield Notice(
@@ -47,8 +49,10 @@ def _giveaways(table: Table) -> Iterator[Notice]:
     rows = np.random.default_rng(0).permutation(table.n_rows)[:MOST_ROWS_CHECKED]
     labels, ones, size = table.labels[rows], np.ones(len(rows)), table.n_classes
     allowed = 0.02 * (len(rows) - np.bincount(labels).max())
+    if allowed <= 0.08:  # four rows outside the commonest class prove nothing
+        return
     found = []
-    for feature, column in enumerate(table.schema.features if allowed > 0.08 else ()):
+    for feature, column in enumerate(table.schema.features):
         if column.kind == "nominal":
             codes = table.codes[feature - len(table.numbers), rows] + 1
             errors = _errors_by_value(
@@ -58,7 +62,8 @@ def _giveaways(table: Table) -> Iterator[Notice]:
             values = np.nan_to_num(table.numbers[feature, rows], nan=-np.inf, neginf=-np.inf)
             counts = counts_by_value(values, labels, ones, size)[1]
             errors = min(_errors_by_value(counts), _errors_by_bands(counts))
-        found += [column.name] * int(errors <= allowed)
+        if errors <= allowed:
+            found.append(column.name)
     if found:
         yield Notice(
             "giveaway-column",
@@ -84,11 +89,10 @@ def _errors_by_bands(counts: Floats) -> float:
 
 
 def _light_weights(table: Table) -> Iterator[Notice]:
-    if table.weights.mean() < 0.2:
+    if (total := table.weights.sum()) < LIGHT * table.n_rows:
         yield Notice(
             "light-weights",
-            f"A weight counts as that many rows, and these add up to only"
-            f" {table.weights.sum():.3g},"
+            f"A weight counts as that many rows, and these add up to only {total:.3g},"
             " so trees stay small and smoothing is strong. Scale them to average 1.",
         )
 
@@ -96,7 +100,8 @@ def _light_weights(table: Table) -> Iterator[Notice]:
 def rare_class_notices(class_weights: Floats, classes: tuple[str, ...]) -> list[Notice]:
     if class_weights.max() < (1 - RARE) * class_weights.sum() - 1e-9:
         return []
-    share, common = class_weights.max() / class_weights.sum(), classes[class_weights.argmax()]
+    share = class_weights.max() / class_weights.sum()
+    common = classes[class_weights.argmax()]
     message = (
         f"Always answering {common!r} is {share:.1%} accurate, so accuracy flatters. Look at the"
         " rare class's recall, give costs, or use balanced_accuracy or f1."
@@ -106,16 +111,12 @@ def rare_class_notices(class_weights: Floats, classes: tuple[str, ...]) -> list[
 
 def duplicate_share(table: Table, tested: slice) -> float:
     """The share of the `tested` rows that have a copy, class and all, in an earlier row."""
-    prints, random = table.labels.astype(np.float64), np.random.default_rng(0)
-    mixed = prints.view(np.uint64)
-    for line in (
-        *table.numbers,
-        *table.codes,
-        *(bag.cells.hash().to_numpy() >> 12 for bag in table.texts),
-    ):
-        mixed = (mixed ^ line.astype(np.float64).view(np.uint64)) * (
-            random.integers(2**63, dtype=np.uint64) | np.uint64(1)
-        )
+    texts = (bag.cells.hash().to_numpy() >> 12 for bag in table.texts)
+    mixed = table.labels.astype(np.float64).view(np.uint64)  # becomes a hash of each row
+    random = np.random.default_rng(0)
+    for line in (*table.numbers, *table.codes, *texts):
+        odd = random.integers(2**63, dtype=np.uint64) | np.uint64(1)
+        mixed = (mixed ^ line.astype(np.float64).view(np.uint64)) * odd
         mixed ^= mixed >> np.uint64(32)
     if tested.start:
         return float(np.isin(mixed[tested], mixed[: tested.start]).mean())

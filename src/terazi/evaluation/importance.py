@@ -1,11 +1,10 @@
 """Permutation importance: what a model's held-out score loses when one column is shuffled."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import Floats
-from terazi.data.schemes import resample
+from terazi.arrays import Floats, Ints
 from terazi.data.table import Table
 from terazi.evaluation.runner import Job, predicted, training_sample
 from terazi.evaluation.workers import Workers
@@ -36,17 +35,14 @@ def losses(
         outcomes = predicted(changed, table.all_rows, fitted, rule)
         return context.metric.sign * context.metric.value(outcomes, context.stakes)
 
-    orders, whole = [random.permutation(table.all_rows) for _ in range(shuffles)], merit(table)
-    return np.array(
-        [
-            [
-                whole
-                - merit(table.rebuilt(table.schema, columns | {name: columns[name].take(order)}))
-                for order in orders
-            ]
-            for name in (column.name for column in table.schema.used)
-        ]
-    )
+    orders = [random.permutation(table.all_rows) for _ in range(shuffles)]
+    whole = merit(table)
+
+    def loss(name: str, order: Ints) -> float:
+        shuffled = columns | {name: columns[name].take(order)}
+        return whole - merit(table.rebuilt(table.schema, shuffled))
+
+    return np.array([[loss(each.name, order) for order in orders] for each in table.schema.used])
 
 
 def ranked(table: Table, found: Floats) -> list[Importance]:
@@ -58,9 +54,7 @@ def ranked(table: Table, found: Floats) -> list[Importance]:
 
 
 def across_folds(job: Job, name: str, workers: Workers, scheme: str = "cv:5") -> list[Importance]:
-    """On the splits of `scheme`, or on the job's own split if it has but one."""
-    if len(job.resampling.splits) > 1:
-        job = replace(job, resampling=resample(job.table, scheme, job.context.seed))
+    job = job.lighter(scheme)
     tasks = [(name, index) for index in range(len(job.resampling.splits))]
     return ranked(job.table, np.hstack(workers.run(_of_fold, job, tasks)))
 

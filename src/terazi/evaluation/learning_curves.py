@@ -1,8 +1,7 @@
 """Training and held-out scores as the training part grows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from terazi.data.schemes import resample
 from terazi.data.splits import hold_out
 from terazi.evaluation.runner import Job, predicted, training_sample
 from terazi.evaluation.workers import Workers
@@ -20,9 +19,7 @@ class Point:
 
 
 def learning_curves(job: Job, names: list[str], workers: Workers) -> dict[str, list[Point]]:
-    """On five folds, or on the job's own split if it has but one."""
-    if len(job.resampling.splits) > 1:
-        job = replace(job, resampling=resample(job.table, "cv:5", job.context.seed))
+    job = job.lighter("cv:5")
     tasks = [(name, share) for name in names for share in SHARES]
     curves: dict[str, list[Point]] = {name: [] for name in names}
     for (name, _), point in zip(tasks, workers.run(_point, job, tasks), strict=True):

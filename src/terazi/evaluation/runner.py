@@ -1,10 +1,10 @@
 """Fitting every learner on every split, and keeping what it predicts for the held-out rows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from terazi.arrays import Floats, Ints
-from terazi.data.schemes import Resampling
+from terazi.data.schemes import Resampling, resample
 from terazi.data.splits import hold_out
 from terazi.data.table import Table
 from terazi.errors import InputError, first_line
@@ -25,6 +25,12 @@ class Job:
     learners: Mapping[str, Learner]
     context: Context
     aim: Aim | None = None
+
+    def lighter(self, scheme: str) -> "Job":
+        """For further measurements: on the splits of `scheme`, unless it has but one split."""
+        if len(self.resampling.splits) == 1:
+            return self
+        return replace(self, resampling=resample(self.table, scheme, self.context.seed))
 
 
 @dataclass(frozen=True, eq=False)

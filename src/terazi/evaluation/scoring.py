@@ -13,7 +13,7 @@ from terazi.data.columns import ColumnReader
 from terazi.data.options import TableOptions
 from terazi.data.rows import labelled, set_aside
 from terazi.data.schema import in_order
-from terazi.errors import InputError, find, quote, quoted
+from terazi.errors import InputError
 from terazi.evaluation.comparison import DEFAULT_MARGIN
 from terazi.evaluation.contrasts import Contrast
 from terazi.evaluation.scores import Judge, PairTest, Score
@@ -22,6 +22,8 @@ from terazi.metrics.catalog import METRICS
 from terazi.metrics.of_scores import roc_auc_interval
 from terazi.metrics.outcomes import Outcomes, Stakes
 from terazi.metrics.significance import critical_value
+from terazi.names import find
+from terazi.wording import quote, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,7 @@ class Predictions:
         predicted, scored = ([cells.name(name) for name in each] for each in (predicted, scored))
         cells = labelled(cells, target, options)
         for name in (*predicted, *scored):
-            blank = ColumnReader(cells, name, options).text.is_null().to_numpy()
+            blank = ColumnReader(cells, name, options).blanks
             cells = set_aside(cells, blank, "missing-prediction", f"a blank in {quote(name)}")
         truth = ColumnReader(cells, target, options)
         readers = {name: ColumnReader(cells, name, options) for name in predicted}
@@ -61,10 +63,7 @@ class Predictions:
                 )
             others.update(foreign)
         classes = in_order([*own, *others])
-        if len(classes) > limits.CLASSES:
-            raise InputError(
-                f"{quote(target)} has more classes than the limit of {limits.CLASSES:,}."
-            )
+        limits.at_most(len(classes), limits.CLASSES, "classes", quote(target))
         return cls(
             cells,
             target,
@@ -94,7 +93,8 @@ class Scoring:
 
     @cached_property
     def accuracies(self) -> list[Score]:
-        judge, unknown = self._judge("accuracy"), np.full(len(self.given.actual), np.nan)
+        judge = self._judge("accuracy")
+        unknown = np.full(len(self.given.actual), np.nan)
         decided = self.given.decided.items()
         return [judge.score(name, self._outcomes(codes, unknown)) for name, codes in decided]
 

@@ -26,9 +26,15 @@ class Error:
     df: float
     rows: float
 
-    def interval(self, value: float, bounds: tuple[float, float]) -> tuple[float, float]:
-        """Wilson's, over the rows that would give this error; on a log scale if there is no top."""
+    def interval(
+        self, value: float, bounds: tuple[float, float], centre: float | None = None
+    ) -> tuple[float, float]:
+        """Wilson's, over the rows that would give this error; on a log scale if there is no top.
+
+        A `centre` is a corrected estimate, which rests on as many rows as `value` does.
+        """
         (low, high), critical = bounds, critical_value(CONFIDENCE, self.df)
+        centre = value if centre is None else centre
         if math.isnan(value + self.size + critical):
             return math.nan, math.nan
         if high == low:
@@ -36,12 +42,12 @@ class Error:
         if math.isinf(high):
             floor = critical**2 / self.rows
             factor = math.exp(min(critical * self.size / value, 10)) if value > 0 else 1
-            return value / factor, max(value * factor, floor)
-        share = min(max((value - low) / (high - low), 0), 1)
+            return centre / factor, max(centre * factor, floor)
+        share, middle = (min(max((each - low) / (high - low), 0), 1) for each in (value, centre))
         spread = share * (1 - share) * (high - low) ** 2
         worth = spread / self.size**2 if min(spread, self.size) > 1e-12 else self.rows
-        below, above = wilson(share, worth, critical)
-        return min(low + below * (high - low), value), max(low + above * (high - low), value)
+        below, above = wilson(middle, worth, critical)
+        return min(low + below * (high - low), centre), max(low + above * (high - low), centre)
 
 
 @dataclass(frozen=True, eq=False)

@@ -61,7 +61,7 @@ def reach_verdict(
         tuple(score.name for score in tied),
         chosen.name,
         expected,
-        chosen.error.interval(expected, bounds),
+        chosen.error.interval(chosen.value, bounds, expected),
         gain,
         gain > 0 and {chosen.name, BASELINE} in different,
     )

@@ -2,8 +2,8 @@
 
 from pkgutil import resolve_name
 
-from terazi.errors import locate
 from terazi.learners.contract import Method
+from terazi.names import locate
 
 _LEARNERS = {
     "baseline": "baseline:Baseline",

@@ -18,12 +18,14 @@ from sklearn.utils import get_tags
 from terazi.arrays import Floats, Ints, softmax
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.errors import InputError, first_line, locate, quote
+from terazi.errors import InputError, first_line
 from terazi.learners.baseline import Baseline
 from terazi.learners.checking import Inconsistent
 from terazi.learners.contract import Context, Fitted, Learner
 from terazi.learners.explaining import Explanation, View
 from terazi.learners.moments import known_moments
+from terazi.names import locate
+from terazi.wording import quote
 
 
 @dataclass(frozen=True, eq=False)

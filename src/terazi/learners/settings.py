@@ -9,10 +9,12 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
-from terazi.errors import InputError, listing, locate
+from terazi.errors import InputError
 from terazi.learners.catalog import learner_class
 from terazi.learners.contract import Count as Count
 from terazi.learners.contract import Method
+from terazi.names import locate
+from terazi.wording import listing
 
 Amount = Annotated[float, Meta(ge=0, le=1e12, description="a number of 0 or more")]
 Positive = Annotated[float, Meta(gt=0, le=1e12, description="a number above 0")]

@@ -5,7 +5,7 @@ import re
 from itertools import product
 from typing import TypeVar
 
-from terazi.errors import InputError, quote
+from terazi.errors import InputError
 from terazi.learners.catalog import BASELINE, learner_class
 from terazi.learners.contract import Learner, Method
 from terazi.learners.settings import setting_name, setting_types, setting_value
@@ -13,6 +13,7 @@ from terazi.learners.wrappers.calibrating import Calibrating
 from terazi.learners.wrappers.discretising import Discretising
 from terazi.learners.wrappers.selecting import Selecting
 from terazi.learners.wrappers.tuning import Tuning
+from terazi.wording import quote
 
 MOST_CANDIDATES = 500
 Kind = TypeVar("Kind", bound=Method)

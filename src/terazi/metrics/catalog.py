@@ -13,11 +13,11 @@ from typing import ClassVar
 import numpy as np
 
 from terazi.arrays import Floats, Ints, ratio
-from terazi.errors import locate
 from terazi.metrics import confusion
 from terazi.metrics.confusion import Margins
 from terazi.metrics.outcomes import Outcomes, Stakes
 from terazi.metrics.ranking import area_by_round
+from terazi.names import locate
 
 LEAST_PROBABILITY = 1e-15
 

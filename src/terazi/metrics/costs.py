@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 from terazi.arrays import Floats
-from terazi.errors import InputError, find, locate, quote
+from terazi.errors import InputError
+from terazi.names import find, locate
+from terazi.wording import quote
 
 Costs = Mapping[tuple[Any, Any], float] | Iterable[str] | str
 """{(actual, predicted): cost}, or sentences such as "bad as good=5"."""

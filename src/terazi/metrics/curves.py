@@ -18,14 +18,6 @@ class ThresholdCurve:
     true_positives: Floats
     false_positives: Floats
 
-    @classmethod
-    def of(cls, scores: Floats, positive: Bools, weights: Floats) -> "ThresholdCurve":
-        order = np.argsort(-scores)
-        ordered = scores[order]
-        last = np.flatnonzero(np.append(ordered[1:] != ordered[:-1], True))
-        right, wrong = (np.cumsum((weights * side)[order])[last] for side in (positive, ~positive))
-        return cls(np.append(np.inf, ordered[last]), np.append(0, right), np.append(0, wrong))
-
     @property
     def recall(self) -> Floats:
         """The true positive rate: the ROC curve's height."""
@@ -70,11 +62,20 @@ class CalibrationCurve:
     observed: Floats
     weight: Floats
 
-    @classmethod
-    def of(
-        cls, scores: Floats, positive: Bools, weights: Floats, bins: int = 10
-    ) -> "CalibrationCurve":
-        band = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], scores)
-        weight, summed, found = (totals(band, weights * by) for by in (1, scores, positive))
-        used = weight > 0
-        return cls(summed[used] / weight[used], found[used] / weight[used], weight[used])
+
+def sweep(scores: Floats, positive: Bools, weights: Floats) -> ThresholdCurve:
+    order = np.argsort(-scores)
+    ordered = scores[order]
+    last = np.flatnonzero(np.append(ordered[1:] != ordered[:-1], True))
+    right, wrong = (np.cumsum((weights * side)[order])[last] for side in (positive, ~positive))
+    thresholds = np.append(np.inf, ordered[last])
+    return ThresholdCurve(thresholds, np.append(0, right), np.append(0, wrong))
+
+
+def calibration(
+    scores: Floats, positive: Bools, weights: Floats, bins: int = 10
+) -> CalibrationCurve:
+    band = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], scores)
+    weight, summed, found = (totals(band, weights * by) for by in (1, scores, positive))
+    used = weight > 0
+    return CalibrationCurve(summed[used] / weight[used], found[used] / weight[used], weight[used])

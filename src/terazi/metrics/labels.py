@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from terazi.arrays import Array, Bools, Floats, Ints, totals
 from terazi.data.schema import in_order, spelled
-from terazi.errors import InputError, locate
+from terazi.errors import InputError
+from terazi.names import locate
 
 
 def column(values: ArrayLike, what: str, length: int | None = None) -> Array:

@@ -10,13 +10,14 @@ from numpy.typing import ArrayLike
 
 from terazi.arrays import Floats, cross_counts, ratio
 from terazi.data.schema import spelled
-from terazi.errors import InputError, locate
+from terazi.errors import InputError
 from terazi.metrics import confusion
 from terazi.metrics.catalog import METRICS, OfConfusion
 from terazi.metrics.confusion import Margins
 from terazi.metrics.costs import Costs, cost_matrix
 from terazi.metrics.labels import coded, positive_place, weights_of
 from terazi.metrics.outcomes import Stakes
+from terazi.names import locate
 
 Average = Literal["macro", "micro", "weighted", "per_class"]
 Weights = ArrayLike | None

@@ -11,7 +11,7 @@ from terazi.arrays import Bools, Floats, totals
 from terazi.errors import InputError
 from terazi.metrics.catalog import METRICS
 from terazi.metrics.confusion import mean_of_defined
-from terazi.metrics.curves import CalibrationCurve, ThresholdCurve
+from terazi.metrics.curves import CalibrationCurve, ThresholdCurve, calibration, sweep
 from terazi.metrics.labels import coded, column, numbers, positive_place, positives, weights_of
 from terazi.metrics.outcomes import Outcomes, Stakes
 from terazi.metrics.ranking import area, delong
@@ -34,11 +34,9 @@ def _outcomes(
     table = numbers(scores, "probabilities")
     if table.ndim == 1:
         table, found = one_against_rest(actual, table, positive, weights)
-        known, truth, table = (
-            {"rest": 0, "positive": 1},
-            found.astype(np.int32),
-            np.c_[1 - table, table],
-        )
+        known = {"rest": 0, "positive": 1}
+        truth = found.astype(np.int32)
+        table = np.c_[1 - table, table]
     else:
         known, (truth,) = coded(actual, classes=classes)
     if table.shape != (len(truth), len(known)):
@@ -129,7 +127,7 @@ def threshold_curve(
 ) -> ThresholdCurve:
     """The ROC, precision-recall, lift and cost curves, as figures at every threshold."""
     values, found = one_against_rest(actual, scores, positive, weights)
-    return ThresholdCurve.of(values, found, weights_of(weights, len(found)))
+    return sweep(values, found, weights_of(weights, len(found)))
 
 
 def calibration_curve(
@@ -142,4 +140,4 @@ def calibration_curve(
 ) -> CalibrationCurve:
     """How often the positive class occurs in each of `bins` equal bands of its probability."""
     values, found = one_against_rest(actual, probabilities, positive, weights)
-    return CalibrationCurve.of(values, found, weights_of(weights, len(found)), bins)
+    return calibration(values, found, weights_of(weights, len(found)), bins)

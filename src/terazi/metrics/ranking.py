@@ -13,7 +13,8 @@ def weight_below(scores: Floats, others: Floats, weights: Floats | None) -> Floa
         return (ordered.searchsorted(scores, "left") + ordered.searchsorted(scores, "right")) / 2
     order = np.argsort(others)
     ordered, running = others[order], np.concatenate(([0], np.cumsum(weights[order])))
-    below, up_to = ordered.searchsorted(scores, "left"), ordered.searchsorted(scores, "right")
+    below = ordered.searchsorted(scores, "left")
+    up_to = ordered.searchsorted(scores, "right")
     return np.asarray((running[below] + running[up_to]) / 2)
 
 

@@ -8,11 +8,12 @@ import numpy as np
 
 from terazi.arrays import Ints
 from terazi.data.table import Table
-from terazi.errors import InputError, Notice, listing, quoted
+from terazi.errors import InputError, Notice
 from terazi.learners.contract import Context, Fitted, Learner
 from terazi.learners.inner import held_out, inner_folds
-from terazi.metrics.curves import ThresholdCurve
+from terazi.metrics.curves import ThresholdCurve, sweep
 from terazi.metrics.decision import DecisionRule
+from terazi.wording import listing, quoted
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ def fit_and_rule(
         raise InputError(
             "The table has only text, which this model cannot use. Try nb or logistic."
         )
+    if table.measured is not None and not learner.takes_measurements:
+        raise InputError("A numeric target cannot be calibrated, discretised, selected or tuned.")
     fitted = learner.learn(table, rows, context)
     positive = context.stakes.positive
     if aim is None or positive is None:
@@ -53,20 +56,18 @@ def fit_and_rule(
     threshold = aim.value
     if aim.kind != "threshold":
         inner = held_out(learner, table, inner_folds(table, rows, context), context)
-        sweep = ThresholdCurve.of(
-            inner.probabilities[:, positive], inner.actual == positive, inner.weights
-        )
-        threshold = _reaching(sweep, aim)
+        curve = sweep(inner.probabilities[:, positive], inner.actual == positive, inner.weights)
+        threshold = _reaching(curve, aim)
     rule = DecisionRule.at_threshold(threshold, positive)
     return fitted, rule, fitted.choices() | {"threshold": threshold}
 
 
-def _reaching(sweep: ThresholdCurve, aim: Aim) -> float:
+def _reaching(curve: ThresholdCurve, aim: Aim) -> float:
     """The highest threshold with the recall, or the lowest with the precision or nearest to it."""
     if aim.kind == "recall":
-        index = int(np.argmax(np.nan_to_num(sweep.recall, nan=1)[1:] >= aim.value - 1e-12)) + 1
+        index = int(np.argmax(np.nan_to_num(curve.recall, nan=1)[1:] >= aim.value - 1e-12)) + 1
     else:
-        precision = sweep.precision[1:]
+        precision = curve.precision[1:]
         index = int(np.flatnonzero(precision >= min(aim.value - 1e-12, precision.max()))[-1]) + 1
     # Halfway to the next score, since the final model's scores differ a little from these.
-    return float((sweep.thresholds[index] + np.append(sweep.thresholds, 0)[index + 1]) / 2)
+    return float((curve.thresholds[index] + np.append(curve.thresholds, 0)[index + 1]) / 2)

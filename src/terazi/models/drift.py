@@ -8,8 +8,9 @@ from terazi.arrays import Floats, shares, totals
 from terazi.data.bands import band_codes
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.errors import Notice, quoted
+from terazi.errors import Notice
 from terazi.learners.checking import distributions, length, require, shaped
+from terazi.wording import quoted
 
 QUANTILES = (0.01, 0.25, 0.5, 0.75, 0.99)
 MOVED = 0.3
@@ -17,9 +18,7 @@ MOVED = 0.3
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """Each feature's training shares: first of blanks, then of its levels or of the bands at
-    `cuts`.
-    """
+    """Each feature's training shares: of blanks, then of its levels or its bands at `cuts`."""
 
     cuts: list[Floats]
     shares: list[Floats]

@@ -38,17 +38,8 @@ class Trained:
         with threadpool_limits(1, "blas"):  # so that the model is the same on any number of cores
             fitted, rule, chosen = fit_and_rule(learner, table, table.all_rows, context, aim)
         threshold = float(str(chosen["threshold"])) if aim else None
-        return cls(
-            learner.kind,
-            name,
-            table.n_rows,
-            table.schema,
-            context.stakes,
-            threshold,
-            rule,
-            fitted,
-            Profile.of(table),
-        )
+        about = (learner.kind, name, table.n_rows, table.schema)
+        return cls(*about, context.stakes, threshold, rule, fitted, Profile.of(table))
 
     @property
     def view(self) -> View:

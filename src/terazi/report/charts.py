@@ -16,6 +16,7 @@ from matplotlib.text import Text
 
 from terazi.arrays import Array, Floats
 from terazi.document import amount
+from terazi.evaluation.scores import Score
 from terazi.report.palette import GREY, INK, Palette
 from terazi.report.text import harmless
 
@@ -88,22 +89,20 @@ def _name_rows(axes: Axes, names: Sequence[str], title: str) -> None:
 
 
 def intervals(
-    scores: Mapping[str, tuple[float, tuple[float, float]]],
-    metric: str,
-    palette: Palette,
-    baseline: float | None = None,
+    scores: Sequence[Score], metric: str, palette: Palette, baseline: float | None = None
 ) -> Chart:
+    names = [score.name for score in scores]
+
     def draw(axes: Axes) -> None:
-        for place, (name, (score, interval)) in enumerate(scores.items()):
-            axes.plot(interval, [place] * 2, color=palette.colour(name), linewidth=2.5)
-            axes.plot(
-                score, place, "o", color=palette.colour(name), markeredgecolor="white", markersize=8
-            )
+        for place, score in enumerate(scores):
+            colour = palette.colour(score.name)
+            axes.plot(score.interval, [place] * 2, color=colour, linewidth=2.5)
+            axes.plot(score.value, place, "o", color=colour, markeredgecolor="white", markersize=8)
         if baseline is not None and math.isfinite(baseline):
             axes.axvline(baseline, color=GREY, linestyle=":", linewidth=1)
-        _name_rows(axes, list(scores), metric)
+        _name_rows(axes, names, metric)
 
-    return Chart("Scores, with 95% intervals", _height(scores), draw)
+    return Chart("Scores, with 95% intervals", _height(names), draw)
 
 
 def fit(pairs: Mapping[str, tuple[float, float]], metric: str, palette: Palette) -> Chart:
@@ -170,15 +169,10 @@ def confusion(name: str, matrix: Floats, classes: Sequence[str]) -> Chart:
     def draw(axes: Axes) -> None:
         shares = matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1e-300)
         axes.pcolormesh(*[np.arange(len(classes))] * 2, shares, cmap="Blues", vmin=0, vmax=1.6)
-        for row, column in np.argwhere(matrix >= 0.5 if len(classes) <= 40 else matrix < 0):
-            axes.text(
-                column,
-                row,
-                amount(round(matrix[row, column])),
-                ha="center",
-                va="center",
-                size=7 if len(classes) > 8 else 10,
-            )
+        size = 7 if len(classes) > 8 else 10
+        for row, column in np.argwhere(matrix >= 0.5) if len(classes) <= 40 else ():
+            count = amount(round(matrix[row, column]))
+            axes.text(column, row, count, ha="center", va="center", size=size)
         names = [harmless(each) for each in classes]
         axes.set_xticks(range(len(names)), names, rotation=90 if sum(map(len, names)) > 30 else 0)
         axes.set_yticks(range(len(names)), names)

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 
 from terazi.data.reading import Reading
 from terazi.document import Block, Grid, figure
-from terazi.errors import listing
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.cost_range import CostRange
 from terazi.evaluation.importance import Importance
 from terazi.evaluation.learning_curves import Point
 from terazi.learners.catalog import BASELINE
-from terazi.metrics.catalog import METRICS
+from terazi.metrics.catalog import METRICS, Metric
 from terazi.report.models import importance_grid
 from terazi.report.tables import confusion_grid, reading_blocks, stakes_blocks
+from terazi.wording import listing
 
 
 def comparison_blocks(
@@ -38,6 +38,11 @@ def comparison_blocks(
     ]
 
 
+def measure(metric: Metric) -> str:
+    title = "cost a row" if metric.name == "cost" else metric.title
+    return title if metric.sign > 0 else f"{title} (lower is better)"
+
+
 def span(interval: tuple[float, float]) -> str:
     return "n/a" if math.isnan(interval[0]) else f"{figure(interval[0])} to {figure(interval[1])}"
 
@@ -59,10 +64,7 @@ def ranking_grid(evaluation: Evaluation) -> Grid:
         for score in evaluation.scores
     ]
     titles = [METRICS[name].title for name in others]
-    caption = f"Ranked by {metric.title}{' a row' * (metric.name == 'cost')}"
-    caption += (
-        f"{' (lower is better)' * (metric.sign < 0)}, from {evaluation.job.resampling.description}:"
-    )
+    caption = f"Ranked by {measure(metric)}, from {evaluation.job.resampling.description}:"
     header = ["model", "", metric.title, "95% interval", *titles, "in training", ""]
     return Grid(header, rows, caption, labels=2)
 

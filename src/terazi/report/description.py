@@ -8,9 +8,9 @@ from terazi.data.reading import Reading
 from terazi.data.schema import Column
 from terazi.data.table import Table
 from terazi.document import Block, Grid, figure
-from terazi.errors import counted
 from terazi.learners.relevance import Relevance
 from terazi.report.tables import reading_blocks
+from terazi.wording import counted
 
 
 def description_blocks(

@@ -13,7 +13,7 @@ def as_dot(diagram: Diagram) -> str:
     lines = [
         "digraph {",
         f"  graph [rankdir={'LR' if diagram.sideways else 'TB'}, nodesep=0.18, ranksep=0.35,"
-        f" bgcolor=white];",
+        " bgcolor=white];",
         '  node [shape=box, style="rounded,filled", fillcolor=white, color="#667085",'
         ' fontname=Helvetica, fontsize=11, height=0.3, margin="0.14,0.06"];',
         '  edge [color="#667085", fontname=Helvetica, fontsize=10, arrowsize=0.6];',

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 
 from terazi.evaluation.contrasts import Contrast, contrast_costs
+from terazi.evaluation.results import counts
 from terazi.metrics.outcomes import Stakes
 from terazi.report.markup import asset
 from terazi.report.palette import Palette
@@ -19,9 +20,7 @@ def explorer(
     palette: Palette,
     repeats: float = 1,
 ) -> str:
-    """`labels` are the classes on offer, and `in_use` the models' thresholds; the first of each
-    shows.
-    """
+    """`labels` are the classes on offer and `in_use` the models' thresholds. The first show."""
     if not in_use:
         return ""
     data = {
@@ -35,13 +34,7 @@ def explorer(
                 "name": harmless(classes[label]),
                 "rest": harmless(classes[1 - label]) if len(classes) == 2 else "the rest",
                 "costs": contrast_costs(stakes, label),
-                "histograms": [
-                    [
-                        [int(n) if n.is_integer() else n for n in side]
-                        for side in each[name].histogram().tolist()
-                    ]
-                    for name in in_use
-                ],
+                "histograms": [counts(each[name].histogram()).tolist() for name in in_use],
             }
             for label in labels
             if (each := contrasts(label))

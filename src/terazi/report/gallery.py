@@ -15,14 +15,11 @@ from terazi.metrics.catalog import Metric
 from terazi.metrics.outcomes import Stakes
 from terazi.report import charts
 from terazi.report.charts import Chart
+from terazi.report.comparison import measure
 from terazi.report.palette import Palette
 
 CURVES = ("roc", "precision_recall", "lift", "calibration", "cost")
 MOST_BARS = 15
-
-
-def _axis(metric: Metric) -> str:
-    return metric.title + " (lower is better)" * (metric.sign < 0)
 
 
 def curve_charts(
@@ -58,10 +55,8 @@ def curve_charts(
     }
     if chances := {name: each for name, each in contrasts.items() if each.is_probability}:
         bands = {name: each.calibration() for name, each in chances.items()}
-        steps, costs = (
-            {name: each.stepped() for name, each in chances.items()},
-            contrast_costs(stakes, label),
-        )
+        steps = {name: each.stepped() for name, each in chances.items()}
+        costs = contrast_costs(stakes, label)
         found["calibration"] = charts.lines(
             "Calibration",
             {name: (b.predicted, b.observed) for name, b in bands.items()},
@@ -82,73 +77,56 @@ def curve_charts(
 def comparison_charts(
     evaluation: Evaluation, curves: Mapping[str, list[Point]], importance: Sequence[Importance]
 ) -> dict[str, Chart]:
-    palette, axis, chosen = (
-        Palette(evaluation.job.learners),
-        _axis(evaluation.judge.metric),
-        evaluation.verdict.recommended,
-    )
-    scores, label = evaluation.scores, evaluation.focus
+    job, metric, chosen = evaluation.job, evaluation.judge.metric, evaluation.verdict.recommended
+    palette, axis, label = Palette(job.learners), measure(metric), evaluation.focus
+    scores = evaluation.scores
+    fits = {each.name: (evaluation.train_score(each.name), each.value) for each in scores}
+    baseline, matrix = evaluation.score_of(BASELINE).value, evaluation.confusion(chosen)
     found = {
-        "scores": charts.intervals(
-            {each.name: (each.value, each.interval) for each in scores},
-            axis,
-            palette,
-            evaluation.score_of(BASELINE).value,
-        ),
-        "fit": charts.fit(
-            {each.name: (evaluation.train_score(each.name), each.value) for each in scores},
-            axis,
-            palette,
-        ),
-        "confusion": charts.confusion(
-            chosen, evaluation.confusion(chosen), evaluation.job.table.schema.classes
-        ),
+        "scores": charts.intervals(scores, axis, palette, baseline),
+        "fit": charts.fit(fits, axis, palette),
+        "confusion": charts.confusion(chosen, matrix, job.table.schema.classes),
         **curve_charts(evaluation.contrasts(label), evaluation.judge.stakes, label, palette),
     }
     if curves:
-        series = {
-            name: list(np.array([(p.rows, p.score, p.train_score) for p in points]).T)
-            for name, points in curves.items()
-            if points
-        }
-        found["learning"] = charts.lines(
-            "Learning curves (training scores are faint)",
-            series,
-            ("training rows", axis),
-            palette,
-            marker="o",
-        )
-    for each in scores:
-        if tried := evaluation.tuning(each.name):
-            best = sorted(tried, key=lambda option: -evaluation.judge.metric.sign * tried[option])[
-                :MOST_BARS
-            ]
-            shown = {option: score for option, score in tried.items() if option in best}
-            found[f"tuning {each.name}"] = charts.dots(
-                f"Tuning {each.name}",
-                shown,
-                f"inner {axis}",
-                palette.colour(each.name),
-                joined=True,
-            )
+        found["learning"] = _learning(curves, axis, palette)
+    for name in evaluation.runs:
+        if tried := evaluation.tuning(name):
+            found[f"tuning {name}"] = _tuning(name, tried, metric, palette)
     if importance:
         losses = {each.column: each.loss for each in importance[:MOST_BARS]}
-        measure = f"{evaluation.judge.metric.title} lost when shuffled"
+        lost = f"{metric.title} lost when shuffled"
         found["importance"] = charts.dots(
-            f"What {chosen} needs", losses, measure, palette.colour(chosen)
+            f"What {chosen} needs", losses, lost, palette.colour(chosen)
         )
     return found
 
 
+def _learning(curves: Mapping[str, list[Point]], axis: str, palette: Palette) -> Chart:
+    series = {
+        name: list(np.array([(each.rows, each.score, each.train_score) for each in points]).T)
+        for name, points in curves.items()
+        if points
+    }
+    title = "Learning curves (training scores are faint)"
+    return charts.lines(title, series, ("training rows", axis), palette, marker="o")
+
+
+def _tuning(name: str, tried: Mapping[str, float], metric: Metric, palette: Palette) -> Chart:
+    best = sorted(tried, key=lambda option: -metric.sign * tried[option])[:MOST_BARS]
+    shown = {option: score for option, score in tried.items() if option in best}
+    axis = f"inner {measure(metric)}"
+    return charts.dots(f"Tuning {name}", shown, axis, palette.colour(name), joined=True)
+
+
+def scoring_palette(scoring: Scoring) -> Palette:
+    return Palette(dict.fromkeys([*scoring.given.decided, *scoring.given.scores]))
+
+
 def scoring_charts(scoring: Scoring) -> dict[str, Chart]:
-    palette, found = Palette(dict.fromkeys([*scoring.given.decided, *scoring.given.scores])), {}
+    palette, label, found = scoring_palette(scoring), scoring.stakes.positive or 0, {}
     if scoring.accuracies:
-        found["scores"] = charts.intervals(
-            {each.name: (each.value, each.interval) for each in scoring.accuracies},
-            "accuracy",
-            palette,
-        )
-    label = scoring.stakes.positive or 0
+        found["scores"] = charts.intervals(scoring.accuracies, "accuracy", palette)
     return found | curve_charts(scoring.contrasts(label), scoring.stakes, label, palette)
 
 

@@ -29,12 +29,13 @@ def _block(item: Block) -> str:
     if isinstance(item, str):
         return f"<p>{text(item)}</p>"
     size = len(item.lines if isinstance(item, Lines) else item.rows)
-    more = f'<p class="note">The first {MOST_LINES} of {size:,} lines.</p>' * (size > MOST_LINES)
     if isinstance(item, Lines):
         shown = "<pre>" + "\n".join(map(text, item.lines[:MOST_LINES])) + "</pre>"
     else:
         shown = grid(item, MOST_LINES)
-    return details(f"Show {size:,} lines", shown + more) if size > LINES_UNFOLDED else shown
+    if size > MOST_LINES:
+        shown += f'<p class="note">The first {MOST_LINES} of {size:,} lines.</p>'
+    return details(f"Show {size:,} lines", shown) if size > LINES_UNFOLDED else shown
 
 
 def grid(
@@ -45,7 +46,7 @@ def grid(
     def row(cells: Sequence[str], tag: str, looks: Sequence[str]) -> str:
         parts = []
         for place, cell in enumerate(cells):
-            attributes = ' class="figure"' * (place >= item.labels)
+            attributes = ' class="figure"' if place >= item.labels else ""
             attributes += f' style="{looks[place]}"' if looks and looks[place] else ""
             parts.append(f"<{tag}{attributes}>{text(cell)}</{tag}>")
         return f"<tr>{''.join(parts)}</tr>"
@@ -64,13 +65,14 @@ def picture(svg: str, description: str, kind: str = "chart") -> str:
 
 
 def section(title: str, *parts: str) -> str:
-    return (
-        f"<section><h2>{text(title)}</h2>\n" + "\n".join(parts) + "</section>" if any(parts) else ""
-    )
+    body = "\n".join(parts)
+    return f"<section><h2>{text(title)}</h2>\n{body}</section>" if any(parts) else ""
 
 
 def details(summary: str, content: str, *, shown: bool = False) -> str:
-    return f"<details{' open' * shown}><summary>{text(summary)}</summary>{content}</details>"
+    return (
+        f"<details{' open' if shown else ''}><summary>{text(summary)}</summary>{content}</details>"
+    )
 
 
 def warnings(notices: Sequence[Notice]) -> str:
@@ -95,7 +97,5 @@ def page(title: str, *parts: str) -> str:
 def fragment(*parts: str) -> str:
     """For a notebook. Its styles reach nothing outside it, and MathJax leaves its dollars alone."""
     body = "\n".join(parts)
-    return (
-        f'<style>{asset("report.css")}</style><div class="terazi tex2jax_ignore'
-        f' mathjax_ignore">{body}</div>'
-    )
+    classes = "terazi tex2jax_ignore mathjax_ignore"
+    return f'<style>{asset("report.css")}</style><div class="{classes}">{body}</div>'

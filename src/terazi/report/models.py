@@ -6,10 +6,10 @@ import numpy as np
 
 from terazi.arrays import Floats
 from terazi.document import Block, Grid, figure
-from terazi.errors import counted, listing
 from terazi.evaluation.importance import Importance
 from terazi.models.trained import Trained
 from terazi.report.tables import stakes_blocks
+from terazi.wording import counted, listing
 
 
 def model_blocks(trained: Trained) -> list[Block]:

@@ -1,5 +1,8 @@
-"""One look a model. The colours are Okabe and Ito's and Tol's, which colour-blind readers can tell
-apart; line styles vary too, for print."""
+"""One look a model.
+
+The colours are Okabe and Ito's and Tol's, which colour-blind readers can tell apart. Line styles
+vary too, for print.
+"""
 
 from collections.abc import Iterable
 from typing import Any

@@ -1,11 +1,11 @@
 """A ranking over several tables, in words and a grid."""
 
 from terazi.document import Block, Grid, figure
-from terazi.errors import listing
 from terazi.evaluation.ranks import Ranks
 from terazi.evaluation.verdict import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
 from terazi.report.scoring import p_value
+from terazi.wording import listing
 
 
 def ranks_blocks(ranks: Ranks) -> list[Block]:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from terazi.document import Block, Grid, amount, figure
-from terazi.errors import counted
 from terazi.evaluation.scores import PairTest
 from terazi.evaluation.scoring import Scoring
 from terazi.evaluation.verdict import SIGNIFICANCE
 from terazi.report.comparison import span
 from terazi.report.tables import confusion_grid, stakes_blocks
+from terazi.wording import counted
 
 _METHODS = {
     "mcnemar": "McNemar",

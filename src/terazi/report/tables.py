@@ -7,10 +7,10 @@ import numpy as np
 from terazi.arrays import Floats
 from terazi.data.reading import Reading
 from terazi.document import Block, Grid, amount, exact, figure
-from terazi.errors import counted, listing
 from terazi.evaluation.results import per_class
 from terazi.metrics.outcomes import Stakes
 from terazi.models.deciding import Aim
+from terazi.wording import counted, listing
 
 MOST_CLASSES_IN_A_MATRIX = 8
 MOST_COSTS_SAID = 6

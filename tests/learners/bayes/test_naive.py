@@ -26,10 +26,8 @@ def test_a_constant_column_leaves_the_prior(constant):
 
 @pytest.mark.parametrize(("factor", "shift"), [(1e9, 0), (1e-9, 0), (1, 1e9)])
 def test_units_change_nothing(factor, shift):
-    plain, scaled = (
-        table_of(mixed()),
-        table_of(mixed().with_columns(pl.col("noise") * factor + shift)),
-    )
+    plain = table_of(mixed())
+    scaled = table_of(mixed().with_columns(pl.col("noise") * factor + shift))
     expected = fit("nb", plain).probabilities(plain, plain.all_rows)
     assert_allclose(fit("nb", scaled).probabilities(scaled, plain.all_rows), expected, atol=1e-6)
 

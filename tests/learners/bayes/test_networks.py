@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import terazi
-from tests.helpers import TEXTBOOK
+from tests.helpers import TEXTBOOK, fit, table_of
 
 
 @pytest.mark.parametrize("spec", ["tan", "bayesnet"])
@@ -22,3 +22,8 @@ def test_a_blank_is_summed_over_as_the_network_itself_would():
     row = pl.DataFrame({"B": [None], "C": ["true"], "D": ["true"]})
     expected = network.query("A", {"C": "true", "D": "true"})["A"]["true"]
     assert model.predict_proba(row)[0, 1] == pytest.approx(expected, abs=0.01)
+
+
+def test_columns_that_are_never_known_together_are_not_linked():
+    columns = {"u": [*"pqr" * 4, *[None] * 12], "v": [*[None] * 12, *"stu" * 4], "y": [*"ab" * 12]}
+    assert fit("tan", table_of(columns)).parents == [[2], [2], []]

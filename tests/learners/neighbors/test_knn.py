@@ -92,3 +92,8 @@ def test_a_numeric_target_trains_predicts_and_explains(cli, write, tmp_path):
     found = json.loads(terazi.load(tmp_path / "m").explain(data, row=1, format="json"))
     assert [each["row"] for each in found["neighbours"]] == [1, 2, 3]
     assert "a number" in cli("explain", tmp_path / "m")
+
+
+def test_a_numeric_target_refuses_the_wrappers_that_need_classes():
+    with pytest.raises(terazi.InputError, match="numeric target cannot be calibrated"):
+        terazi.KNNRegressor(calibrate="sigmoid").fit([[1], [2], [3]], [0.5, 1.5, 2.5])

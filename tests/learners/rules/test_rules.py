@@ -1,8 +1,12 @@
+import contextlib
+
 import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import terazi
-from tests.helpers import TEXTBOOK, mixed
+from tests.helpers import TEXTBOOK, damaged, mixed
 
 
 def test_the_textbook_s_single_rule_beats_the_overfitted_tree(write):
@@ -62,3 +66,12 @@ def test_each_kind_of_condition(premise, expected, write):
 def test_a_wrong_rule_is_named_by_its_line(text, message, write):
     with pytest.raises(terazi.InputError, match=message):
         terazi.train(mixed(), model=f"rules:file={write('r.txt', text)}")
+
+
+@given(data=st.data())
+def test_damaged_rules_give_a_model_or_an_input_error(data, write):
+    text = data.draw(
+        damaged('IF 0 < size <= 2 AND colour not in {red, "blue"} THEN kind = a\nELSE b')
+    )
+    with contextlib.suppress(terazi.InputError):
+        assert terazi.train(mixed(), model=f"rules:file={write('r.txt', text)}").explain()

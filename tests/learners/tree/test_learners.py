@@ -161,10 +161,8 @@ def larger(reference):
 
 def test_c45_agrees_with_j48(tables, reference):
     for entry in larger(reference):
-        model, j48 = (
-            terazi.train(tables / entry["file"], model="c45:smoothing=0"),
-            entry["trees"]["J48"],
-        )
+        model = terazi.train(tables / entry["file"], model="c45:smoothing=0")
+        j48 = entry["trees"]["J48"]
         assert facts(model)["size"] == pytest.approx(j48["size"], rel=0.15), entry["file"]
         if j48["predicted"]:
             same = (

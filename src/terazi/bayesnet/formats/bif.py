@@ -9,7 +9,8 @@ import numpy as np
 from terazi.bayesnet.formats.definitions import Definitions
 from terazi.bayesnet.formats.grammars import parse, words
 from terazi.bayesnet.network import Network
-from terazi.errors import InputError, quote
+from terazi.errors import InputError
+from terazi.wording import quote
 
 GRAMMAR = r"""
 start: (network | variable | probability)*
@@ -81,10 +82,8 @@ def bif_text(network: Network) -> str:
         cases = product(*(nodes[parent].states for parent in node.parents))
         for case, row in zip(cases, node.table.reshape(-1, len(node.states)), strict=True):
             start = f"({', '.join(map(_word, case))})" if case else "table"
-            lines.append(
-                f"  {start}"
-                f" {', '.join(np.format_float_positional(each, trim='0') for each in row)};"
-            )
+            numbers = ", ".join(np.format_float_positional(each, trim="0") for each in row)
+            lines.append(f"  {start} {numbers};")
         lines.append("}")
     return "\n".join(lines) + "\n"
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from terazi.bayesnet.network import FileNode, Network
-from terazi.errors import InputError, quote
+from terazi.errors import InputError
+from terazi.wording import quote
 
 
 @dataclass

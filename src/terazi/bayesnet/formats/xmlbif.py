@@ -59,10 +59,8 @@ def xmlbif_text(network: Network) -> str:
                 raise InputError(f"XML cannot hold the control code in {text!r}.")
             SubElement(variable, tag).text = text
     for name, node in network.nodes.items():
-        definition, table = (
-            SubElement(body, "DEFINITION"),
-            " ".join(map(repr, node.table.ravel().tolist())),
-        )
+        definition = SubElement(body, "DEFINITION")
+        table = " ".join(map(repr, node.table.ravel().tolist()))
         for tag, text in [
             ("FOR", name),
             *(("GIVEN", each) for each in node.parents),

@@ -13,7 +13,8 @@ from terazi import limits
 from terazi.data.cells import Cells
 from terazi.data.formats.layout import refuse_repeats
 from terazi.data.schema import Column
-from terazi.errors import InputError, counted, quote
+from terazi.errors import InputError
+from terazi.wording import counted, quote
 
 _TOKEN = re.compile(
     r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%.*|[{},]|[^\s{},%'"][^\s{},%]*|['"]"""
@@ -163,7 +164,8 @@ def _take_weight(tokens: list[str]) -> tuple[list[str], float]:
 def _dense(tokens: list[str], attributes: list[_Attribute]) -> list[str | None]:
     values = _values(tokens)
     if len(values) != len(attributes):
-        found, declared = counted(len(values), "value"), counted(len(attributes), "attribute")
+        found = counted(len(values), "value")
+        declared = counted(len(attributes), "attribute")
         raise _Malformed(f"the row has {found}, but the header declares {declared}")
     return values
 

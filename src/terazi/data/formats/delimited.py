@@ -16,8 +16,9 @@ from terazi import limits
 from terazi.data.cells import Cells, joined
 from terazi.data.formats.layout import Layout, Row
 from terazi.data.options import FileOptions
-from terazi.errors import InputError, quote
+from terazi.errors import InputError
 from terazi.files import lines_of
+from terazi.wording import quote
 
 SEPARATORS = (",", ";", "\t", "|")
 BLOCK_CHARACTERS = 8_000_000

@@ -12,7 +12,8 @@ from terazi import limits
 from terazi.data.cells import Cells
 from terazi.data.formats.layout import refuse_repeats
 from terazi.data.schema import Column, spelled
-from terazi.errors import InputError, quote
+from terazi.errors import InputError
+from terazi.wording import quote
 
 SOURCE = "The table"
 

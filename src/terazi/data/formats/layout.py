@@ -12,7 +12,8 @@ from terazi import limits
 from terazi.arrays import Bools
 from terazi.data.cells import Cells
 from terazi.data.options import FileOptions
-from terazi.errors import InputError, Notice, counted, listing, quote
+from terazi.errors import InputError, Notice
+from terazi.wording import counted, listing, quote
 
 Row = tuple[int, list[str]]
 """A line number and the cells that start there."""
@@ -64,9 +65,8 @@ class Layout:
             i for i, name in enumerate(header) if name or any(any(row[i : i + 1]) for row in body)
         ]
         named = options.header is not False
-        names = {
-            i: unicodedata.normalize("NFC", named * header[i]) or f"column {i + 1}" for i in used
-        }
+        written = [unicodedata.normalize("NFC", name) if named else "" for name in header]
+        names = {i: written[i] or f"column {i + 1}" for i in used}
         refuse_repeats(list(names.values()), source)
         return cls(source, names, line - (not named), frozenset(options.skip), tuple(notices))
 
@@ -77,9 +77,8 @@ class Layout:
             if len(cells) < width or (len(cells) > len(self.names) and self._strays(cells)):
                 raise InputError(
                     f"{self.source}, line {line:,}: the row has {counted(len(cells), 'cell')}, but"
-                    f" the header names {len(self.names)}. Mend it, leave it out with --skip"
-                    f" {line},"
-                    " or name the --separator."
+                    f" the header names {len(self.names)}. Mend it, leave it out with"
+                    f" --skip {line}, or name the --separator."
                 )
         columns = {
             name: pl.Series([cells[i] for _, cells in rows], dtype=pl.String)
@@ -117,10 +116,10 @@ def without_repeated_headers(cells: Cells) -> Cells:
     """Joined files often keep each one's header."""
     repeated = np.ones(cells.n_rows, dtype=bool)
     for name, column in cells.columns.items():
-        repeated &= (
-            (column == name).fill_null(False).to_numpy() if column.dtype == pl.String else False
-        )
-        if not repeated.any() or len(cells.columns) < 2:
+        if column.dtype != pl.String or len(cells.columns) < 2:
+            return cells
+        repeated &= (column == name).fill_null(False).to_numpy()
+        if not repeated.any():
             return cells
     return _skipping(cells, repeated, "repeats the header")
 
@@ -141,7 +140,8 @@ def without_totals(cells: Cells) -> Cells:
 
 
 def _skipping(cells: Cells, unwanted: Bools, reason: str) -> Cells:
-    others = f", and {counted(unwanted.sum() - 1, 'more line')} like it" * int(unwanted.sum() > 1)
+    more = unwanted.sum() - 1
+    others = f", and {counted(more, 'more line')} like it" if more else ""
     notice = Notice(
         "skipped-rows", f"Skipped {cells.place(int(unwanted.argmax()))}, which {reason}{others}."
     )

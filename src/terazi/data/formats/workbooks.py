@@ -12,7 +12,9 @@ from terazi.data.cells import Cells
 from terazi.data.formats.layout import Layout
 from terazi.data.options import FileOptions
 from terazi.data.schema import spelled
-from terazi.errors import InputError, Notice, locate, quote, quoted
+from terazi.errors import InputError, Notice
+from terazi.names import locate
+from terazi.wording import quote, quoted
 
 SAMPLE_ROWS = 50
 

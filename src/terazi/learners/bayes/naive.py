@@ -114,7 +114,7 @@ class NaiveBayes(Subtracting):
             counts = cross_counts(codes[rows], labels, weights, (n_levels, table.n_classes))
             totals = counts.sum(axis=0)
             levels.append(likelihoods.level_likelihoods(counts, totals, n_levels, self.smoothing))
-        vocabularies, words = [bag.vocabulary(rows) for bag in table.texts], []
+        vocabularies, words = table.vocabularies(rows), []
         for bag, vocabulary in zip(table.texts, vocabularies, strict=True):
             counts = bag.over(vocabulary, rows).T @ (
                 np.eye(table.n_classes)[labels] * weights[:, None]

@@ -1,5 +1,6 @@
 """Bayesian networks as classifiers. A blank is summed over, not guessed."""
 
+import math
 from abc import abstractmethod
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ from terazi.bayesnet.files import read
 from terazi.bayesnet.graph import parents_first
 from terazi.bayesnet.junction import JunctionTree
 from terazi.bayesnet.learning import parents_from
-from terazi.bayesnet.search import MOST_FAMILY_CELLS, Score, Search
+from terazi.bayesnet.search import MOST_FAMILY_CELLS, Criterion, Search
 from terazi.caching import cached_property
 from terazi.data.schema import Schema
 from terazi.data.table import Table
@@ -94,7 +95,7 @@ class NetworkModel(Fitted):
         nodes: dict[int, tuple[list[str], int | None]] = {
             v: ([name], None) for v, name in enumerate(names)
         }
-        nodes[label] = ([names[label], *["is a parent of every column"] * everywhere], 0)
+        nodes[label] = ([names[label], *(["is a parent of every column"] if everywhere else [])], 0)
         arcs = [(parent, child, "") for child, its in enumerate(self.parents) for parent in its]
         return Diagram(nodes, [arc for arc in arcs if not everywhere or arc[0] != label])
 
@@ -151,9 +152,11 @@ class TAN(NetworkMethod):
                     gains[first, second] = gains[second, first] = self._gain(
                         data.counts([label, first, second])
                     )
-        best, nearest, waiting = np.zeros(label), np.full(label, -1), np.ones(label, dtype=bool)
+        best = np.zeros(label)
+        nearest = np.full(label, -1)
+        waiting = np.ones(label, dtype=bool)
         for _ in range(label):
-            chosen = int(np.argmax(np.where(waiting, best.round(9), -1)))
+            chosen = int(np.argmax(np.where(waiting, best, -1)))
             waiting[chosen] = False
             parents[chosen] += [int(nearest[chosen])] if best[chosen] > 0 else []
             closer = waiting & (gains[chosen] > best)
@@ -162,19 +165,17 @@ class TAN(NetworkMethod):
 
     def _gain(self, counts: Floats) -> float:
         """From counts [class, first, second]; the mean over the link's two directions."""
-        cells = special.gammaln(counts + self.smoothing).sum() - counts.size * special.gammaln(
-            self.smoothing
-        )
-        total, by_class = 2 * cells, counts.sum(axis=(1, 2))
+
+        def log_gammas(tallies: Floats, cells: int = 1) -> float:
+            prior = self.smoothing * cells
+            return float(special.gammaln(tallies + prior).sum() - tallies.size * math.lgamma(prior))
+
+        total, by_class = 2 * log_gammas(counts), counts.sum(axis=(1, 2))
         for own, other in ((1, 2), (2, 1)):
-            alone, spread = counts.sum(axis=own), self.smoothing * counts.shape[own]
-            total -= (special.gammaln(alone + spread) - special.gammaln(spread)).sum()
-            total -= (
-                special.gammaln(alone + self.smoothing) - special.gammaln(self.smoothing)
-            ).sum()
-            spread = self.smoothing * counts.shape[other]
-            total += (special.gammaln(by_class + spread) - special.gammaln(spread)).sum()
-        return float(total / 2)
+            alone = counts.sum(axis=own)
+            total += log_gammas(by_class, counts.shape[other])
+            total -= log_gammas(alone, counts.shape[own]) + log_gammas(alone)
+        return round(total / 2, 9)  # so that no link is made for a rounding error
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -188,7 +189,7 @@ class BayesNet(NetworkMethod):
     complexity = 45
 
     max_parents: Count = 3
-    search: Score = "bic"
+    criterion: Criterion = "bic"
     arcs: str | list[tuple[str, str]] | None = None
     file: str | None = None
 
@@ -197,5 +198,5 @@ class BayesNet(NetworkMethod):
         if arcs is not None:
             return parents_from(arcs.split("+") if isinstance(arcs, str) else arcs, _names(schema))
         label = len(data.sizes) - 1
-        search = Search(data, self.search, self.max_parents, [*[[label]] * label, []])
+        search = Search(data, self.criterion, self.max_parents, [*[[label]] * label, []])
         return search.best_parents([label, *range(label)])

@@ -22,12 +22,13 @@ def evolve(
 
     Parents win tournaments; a child takes each part along the genome's first axis from either.
     """
-    size, scores, history = len(population), fitness(population), []
+    size = len(population)
+    scores = fitness(population)
+    history = []
     for _ in range(generations):
         entrants = random.integers(size, size=(2, size, TOURNAMENT))
-        mothers, fathers = np.take_along_axis(
-            entrants, scores[entrants].argmax(axis=2)[..., None], 2
-        )[..., 0]
+        winners = scores[entrants].argmax(axis=2, keepdims=True)
+        mothers, fathers = np.take_along_axis(entrants, winners, 2)[..., 0]
         children, inherited = population[mothers], random.random(population.shape[:2]) < 0.5
         children[inherited] = population[fathers][inherited]
         children = mutate(children)

@@ -1,6 +1,7 @@
 """Evolving a short list of rules against the user's metric or costs."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from terazi.learners.checking import length, shaped
 from terazi.learners.contract import Context, Method
 from terazi.learners.explaining import Explanation, View
 from terazi.learners.genetic.evolution import evolve, history_explained
-from terazi.learners.rules.conditions import Condition, merged, packed
+from terazi.learners.rules.conditions import Condition, merged, packed, row_sets
 from terazi.learners.rules.model import RuleList, first_match
 from terazi.learners.settings import Amount, Count
 from terazi.learners.wrappers.base import Wrapped
@@ -63,13 +64,7 @@ class GeneticRules(Method):
         if len(rows) > MOST_ROWS or np.ptp(weights):  # so that fitness only has to count bits
             sample = random.choice(rows, MOST_ROWS, p=shares(weights))
         pool = _conditions(table, sample)
-        # Gene 0 is no condition.
-        sets = np.array(
-            [
-                packed(np.ones(len(sample), bool)),
-                *(packed(each.holds(table, sample)) for each in pool),
-            ]
-        )
+        sets = row_sets(pool, table, sample)  # gene 0 is no condition
         classes = np.array(
             [packed(table.labels[sample] == label) for label in range(table.n_classes)]
         )
@@ -79,21 +74,9 @@ class GeneticRules(Method):
             merits = _merits(_counts(genomes, sets, classes), context)
             return np.asarray(merits - price * np.count_nonzero(genomes, axis=(1, 2)))
 
-        def mutate(genomes: Array) -> Array:
-            # Neighbouring conditions are neighbouring thresholds, so a small step fine-tunes.
-            nudged = np.where(
-                genomes > 0, (genomes + random.choice([-1, 1], genomes.shape)) % len(sets), 0
-            )
-            changes = [nudged, random.integers(len(sets), size=genomes.shape), genomes * 0]
-            return np.asarray(
-                np.choose(
-                    (random.random(genomes.shape) * genomes[0].size * 1.5).astype(int).clip(0, 3),
-                    [*changes, genomes],
-                )
-            )
-
         shape = (self.population, self.rules or min(4 + table.n_classes, 30), self.conditions)
         start = random.integers(len(sets), size=shape) * (random.random(shape) < 0.3)
+        mutate = partial(_mutated, len(sets), random)
         best, history = evolve(start, fitness, mutate, self.generations, random)
         premises = [merged(pool[gene - 1] for gene in rule if gene) for rule in best if rule.any()]
         used = np.unique(first_match(premises, table, rows))
@@ -101,68 +84,58 @@ class GeneticRules(Method):
         return Evolved(RuleList.counted_on(premises, table, rows, SMOOTHING), history)
 
 
+def _mutated(n_genes: int, random: np.random.Generator, genomes: Array) -> Array:
+    """About two genes of each genome are nudged, drawn anew or cleared."""
+    # Neighbouring conditions are neighbouring thresholds, so a small step fine-tunes.
+    nudged = np.where(genomes > 0, (genomes + random.choice([-1, 1], genomes.shape)) % n_genes, 0)
+    fates = [nudged, random.integers(n_genes, size=genomes.shape), genomes * 0, genomes]
+    drawn = (random.random(genomes.shape) * genomes[0].size * 1.5).astype(int).clip(0, 3)
+    return np.asarray(np.choose(drawn, fates))
+
+
 def _conditions(table: Table, rows: Ints) -> list[Condition]:
     pool = []
     for feature, numbers in enumerate(table.numbers):
-        values = numbers[rows]
         # Also quantiles of the different values, for columns that are mostly one value.
-        samples = (values, np.unique(values))
-        cuts = np.union1d(
-            *(equal_frequency(each, np.ones(len(each)), THRESHOLDS) for each in samples)
-        ).tolist()
-        pool += [Condition(feature, up_to=cut) for cut in cuts] + [
-            Condition(feature, above=cut) for cut in cuts
-        ]
-    for feature, (codes, count) in enumerate(
-        zip(table.codes, table.schema.level_counts, strict=True), len(table.numbers)
-    ):
-        sizes = np.bincount(codes[rows] + 1, minlength=count + 1)[1:]
-        for level in np.argsort(-sizes, kind="stable")[
-            : min(MOST_LEVELS, np.count_nonzero(sizes))
-        ].tolist():
+        samples = (numbers[rows], np.unique(numbers[rows]))
+        quantiles = (equal_frequency(each, np.ones(len(each)), THRESHOLDS) for each in samples)
+        cuts = np.union1d(*quantiles).tolist()
+        pool += [Condition(feature, up_to=cut) for cut in cuts]
+        pool += [Condition(feature, above=cut) for cut in cuts]
+    for nominal, count in enumerate(table.schema.level_counts):
+        feature = len(table.numbers) + nominal
+        sizes = np.bincount(table.codes[nominal, rows] + 1, minlength=count + 1)[1:]
+        commonest = np.argsort(-sizes, kind="stable")[: min(MOST_LEVELS, np.count_nonzero(sizes))]
+        for level in commonest.tolist():
             pool.append(Condition(feature, levels=(level,)))
-            pool += [Condition(feature, levels=(*range(level), *range(level + 1, count)))] * (
-                count > 2
-            )
+            if count > 2:
+                pool.append(Condition(feature, levels=(*range(level), *range(level + 1, count))))
     return pool
 
 
 def _counts(genomes: Array, sets: Longs, classes: Longs) -> Floats:
     """[genome, rule, class]: the rows that each rule is first to take, and last the rest."""
-    counts = np.empty((len(genomes), genomes.shape[1] + 1, len(classes)))
-    left = np.tile(sets[0], (len(genomes), 1))
-    for rule in range(genomes.shape[1] + 1):
-        taken = left
-        if rule < genomes.shape[1]:
-            taken = left & np.bitwise_and.reduce(sets[genomes[:, rule]], axis=1) * genomes[
-                :, rule
-            ].any(axis=1, keepdims=True)
-        counts[:, rule] = np.bitwise_count((taken[:, None] & classes).view(np.uint64)).sum(axis=2)
-        left = left ^ taken
-    return counts
+    left, parts = np.tile(sets[0], (len(genomes), 1)), []
+    for genes in genomes.swapaxes(0, 1):
+        met = np.bitwise_and.reduce(sets[genes], axis=1) * genes.any(axis=1, keepdims=True)
+        parts.append(left & met)
+        left = left & ~met
+    by_class = ((rows[:, None] & classes).view(np.uint64) for rows in (*parts, left))
+    return np.stack([np.bitwise_count(each).sum(axis=2) for each in by_class], 1).astype(float)
 
 
 def _merits(counts: Floats, context: Context) -> Floats:
-    metric, stakes, prior, size = (
-        context.metric,
-        context.stakes,
-        counts[0].sum(axis=0),
-        counts.shape[2],
-    )
+    metric, stakes = context.metric, context.stakes
+    prior, size = counts[0].sum(axis=0), counts.shape[2]
     chances = shares(counts + SMOOTHING * shares(prior))
-    decided = (
-        DecisionRule(stakes.costs, prior)
-        .decide(chances.reshape(-1, size))
-        .reshape(counts.shape[:2])
-    )
+    decided = DecisionRule(stakes.costs, prior).decide(chances.reshape(-1, size))
+    decided = decided.reshape(counts.shape[:2])
     matrices = counts.swapaxes(1, 2) @ np.eye(size)[decided]
     if isinstance(metric, OfConfusion):
         return np.nan_to_num(metric.of(Margins.of(matrices), stakes), nan=metric.lowest)
-    if metric.name in ("accuracy", "error_rate", "cost"):
-        worth = {"accuracy": np.eye(size), "error_rate": np.eye(size) - 1, "cost": -stakes.costs}[
-            metric.name
-        ]
-        return ratio((matrices * worth).sum(axis=(1, 2)), prior.sum())
+    worths = {"accuracy": np.eye(size), "error_rate": np.eye(size) - 1, "cost": -stakes.costs}
+    if metric.name in worths:
+        return ratio((matrices * worths[metric.name]).sum(axis=(1, 2)), prior.sum())
     merits = []
     for its_counts, its_chances, its_decided in zip(counts, chances, decided, strict=True):
         rule, actual = (each.astype(np.int32) for each in its_counts.nonzero())

@@ -11,7 +11,7 @@ from terazi.caching import cached_property
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.document import Grid, figure
-from terazi.errors import InputError, counted, locate
+from terazi.errors import InputError
 from terazi.files import display_name, open_text
 from terazi.learners.checking import distributions, require, shaped
 from terazi.learners.contract import Context, Fitted, Method
@@ -22,6 +22,8 @@ from terazi.learners.neighbors.kept import check_rows, neighbours_explained
 from terazi.learners.neighbors.retrieving import TIE
 from terazi.learners.relevance import relevance
 from terazi.learners.settings import Amount, Count
+from terazi.names import locate
+from terazi.wording import counted
 
 CELLS_AT_ONCE = 500_000
 DEVIATIONS_TOLERATED = 4
@@ -70,26 +72,18 @@ class Cases(Fitted):
             parts.append(cross_counts(row, self.labels[case], say, (len(some), table.n_classes)))
         return shares(np.concatenate(parts))
 
-    def condensed(self) -> tuple["Cases", Ints]:
-        """Only the cases needed for the nearest one to get every case right, and which they are."""
+    def condensed(self) -> "Cases":
+        """Only the cases needed for the nearest one to get every case right."""
         values, levels = self.numbers.T.copy(), self.codes.T.copy()
-        kept, room = (
-            np.empty_like(self.labels),
-            (np.empty_like(self.numbers), np.empty_like(self.codes)),
-        )
+        kept = np.empty_like(self.labels)
+        room = (np.empty_like(self.numbers), np.empty_like(self.codes))
         count = retrieving.condense(
             self._measure, values, levels, self.labels, *room, kept, np.empty(len(kept))
         )
         kept = np.sort(kept[:count])
         numbers, codes = self.numbers.take(kept, 1), self.codes.take(kept, 1)
-        return replace(
-            self,
-            numbers=numbers,
-            codes=codes,
-            labels=self.labels[kept],
-            weights=self.weights[kept],
-            k=1,
-        ), kept
+        labels, weights = self.labels[kept], self.weights[kept]
+        return replace(self, numbers=numbers, codes=codes, labels=labels, weights=weights, k=1)
 
     def explain(self, view: View) -> Explanation:
         names = [column.name for column in view.schema.features]
@@ -105,7 +99,7 @@ class Cases(Fitted):
         facts = {
             "cases": len(self.labels),
             "k": self.k,
-            "weights": weights,
+            "column_weights": weights,
             "tolerances": tolerances,
         }
         return Explanation([Grid(["column", "weight", "tolerance"], rows, caption)], facts)
@@ -132,7 +126,7 @@ class Cases(Fitted):
 
 class _Knowledge(msgspec.Struct, forbid_unknown_fields=True):
     similarities: dict[str, Any] | None = None
-    weights: dict[str, Amount] | None = None
+    column_weights: dict[str, Amount] | None = None
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -144,12 +138,12 @@ class CaseBased(Method):
 
     k: Count = 5
     similarities: dict[str, Any] | None = None
-    weights: Literal["learned", "equal"] | dict[str, Amount] = "learned"
+    column_weights: Literal["learned", "equal"] | dict[str, Amount] = "learned"
     condense: bool = False
     file: str | None = None
 
-    def knowledge(self) -> tuple[dict[str, Any], Any]:
-        """The similarities and the weights."""
+    def _knowledge(self) -> tuple[dict[str, Any], Any]:
+        """The similarities and the column weights."""
         found = _Knowledge()
         if self.file is not None:
             with open_text(self.file) as text:
@@ -157,13 +151,16 @@ class CaseBased(Method):
                     found = msgspec.json.decode(text.read(), type=_Knowledge)
                 except msgspec.DecodeError as error:
                     raise InputError(f"{display_name(self.file)}: {error}.") from None
-        return found.similarities or self.similarities or {}, found.weights or self.weights
+        similarities = found.similarities or self.similarities or {}
+        return similarities, found.column_weights or self.column_weights
 
     def seconds(self, table: Table) -> float:
         return (1e-9 if self.condense else 1e-10) * table.n_cells * table.n_rows
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Cases:
-        part, schema, (named, weights) = table.take(rows), table.schema, self.knowledge()
+        part = table.take(rows)
+        schema = table.schema
+        (named, weights) = self._knowledge()
         given = similarity.by_column(named, schema)
         tolerances = DEVIATIONS_TOLERATED * known_moments(part.numbers, part.weights)[1]
         tolerances[tolerances == 0] = 1
@@ -189,18 +186,15 @@ class CaseBased(Method):
             tables,
             self.k,
         )
-        return cases.condensed()[0] if self.condense else cases
+        return cases.condensed() if self.condense else cases
 
 
 def _column_weights(weights: Any, part: Table) -> Floats:
     """Learned, a column weighs the square root of its information gain. Given, others weigh 1."""
     names = [column.name for column in part.schema.features]
     if weights == "learned":
-        return shares(
-            np.sqrt(
-                [relevance(part, i, part.all_rows, part.weights).gain for i in range(len(names))]
-            )
-        )
+        gains = [relevance(part, i, part.all_rows, part.weights).gain for i in range(len(names))]
+        return shares(np.sqrt(gains))
     found = np.ones(len(names))
     for name, weight in ({} if weights == "equal" else weights).items():
         found[locate(name, names, "A weight names no known column:")] = weight

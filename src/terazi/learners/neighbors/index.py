@@ -56,7 +56,8 @@ class Index:
         """
         size = len(self._space.points)
         if units is None or own is None:
-            units, own = np.zeros(size, dtype=np.int64), np.ones(len(queries), dtype=np.int64)
+            units = np.zeros(size, dtype=np.int64)
+            own = np.ones(len(queries), dtype=np.int64)
         done, room, best = 0, size + NEIGHBOURS_AT_ONCE, np.empty(min(k, size))
         while done < len(queries):
             bounds = np.zeros(len(queries) - done + 1, dtype=np.int64)
@@ -70,7 +71,8 @@ class Index:
 class _ByTiles:
     def __init__(self, space: Space) -> None:
         self._space, (size, width) = space, space.points.shape
-        order, starts = np.arange(size, dtype=np.int32), np.empty(size + 1, dtype=np.int64)
+        order = np.arange(size, dtype=np.int32)
+        starts = np.empty(size + 1, dtype=np.int64)
         n_tiles = searching.arrange(space.points, space.caps, order, np.empty_like(starts), starts)
         n_groups = -(-n_tiles // LANES)
         self._group_room = -(-n_groups // LANES) * LANES
@@ -86,7 +88,8 @@ class _ByTiles:
         searching.fill(space.points, self._tiles)
 
     def search(self, queries: Floats, units: Longs, own: Longs, best: Floats, found: Found) -> int:
-        caps, bounds = self._space.caps.astype(np.float32), np.empty(self._group_room, np.float32)
+        caps = self._space.caps.astype(np.float32)
+        bounds = np.empty(self._group_room, np.float32)
         scratch = Scratch(np.empty_like(caps), caps, bounds, np.empty(LANES, np.float32), best)
         return searching.search(self._space, self._tiles, queries, units, own, scratch, found)
 

@@ -35,7 +35,7 @@ def neighbours_explained(
     neighbours = [
         {
             "row": int(point) + 1,
-            "outcome": outcomes[place],
+            "actual": outcomes[place],
             **{name: values[place] for name, values in measures.items()},
             "values": {name: kept.cell(feature, point) for feature, name in enumerate(names)},
         }

@@ -57,9 +57,8 @@ class Neighbourhood(Fitted):
             return shares(
                 cross_counts(found.queries, outcomes.astype(int), votes, (size, n_classes))
             )
-        return ratio(
-            totals(found.queries, votes * outcomes, size), totals(found.queries, votes, size)
-        )[:, None]
+        sums, weights = (totals(found.queries, each, size) for each in (votes * outcomes, votes))
+        return ratio(sums, weights)[:, None]
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         queries = self.geometry.place(table.numbers.take(rows, 1), table.codes.take(rows, 1))
@@ -77,11 +76,10 @@ class Neighbourhood(Fitted):
 
     def explain(self, view: View) -> Explanation:
         how = {"majority": "equally", "inverse": "by 1/d", "inverse_square": "by 1/d²"}[self.vote]
+        chosen = "Leave-one-out chose that k. " if self.k_was_chosen else ""
         said = (
             f"It keeps the training rows, and weighs {how} the {self.k} nearest by"
-            f" {self.geometry.distance} distance."
-            f" {'Leave-one-out chose that k. ' * self.k_was_chosen}"
-            "Explain a row to see its neighbours."
+            f" {self.geometry.distance} distance. {chosen}Explain a row to see its neighbours."
         )
         return Explanation(
             [said], {"k": self.k, "vote": self.vote, "distance": self.geometry.distance}

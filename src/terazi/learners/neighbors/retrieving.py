@@ -29,23 +29,19 @@ def _compare(
     for case in range(len(out)):
         out[case] = 0.0
     for column in range(len(values)):
-        weight, value, line, slope = (
-            measure.weights[column],
-            values[column],
-            numbers[column],
-            1 / measure.tolerances[column],
-        )
+        weight = measure.weights[column]
+        value = values[column]
+        line = numbers[column]
+        slope = 1 / measure.tolerances[column]
         for case in range(len(out)):
             alike = max(0.0, 1 - abs(line[case] - value) * slope)
             if math.isnan(line[case]) or math.isnan(value):
                 alike = 1.0 if math.isnan(line[case]) and math.isnan(value) else UNKNOWN
             out[case] += weight * alike
     for column in range(len(levels)):
-        weight, level, side = (
-            measure.weights[len(values) + column],
-            levels[column],
-            measure.sides[column],
-        )
+        weight = measure.weights[len(values) + column]
+        level = levels[column]
+        side = measure.sides[column]
         own, row = codes[column], measure.tables[measure.starts[column] + (level + 1) * side :]
         for case in range(len(out)):
             out[case] += weight * (row[own[case] + 1] if side else own[case] == level)

@@ -10,7 +10,9 @@ from msgspec import Meta
 
 from terazi.arrays import Floats, shares
 from terazi.data.schema import Column, Schema
-from terazi.errors import InputError, locate, quote
+from terazi.errors import InputError
+from terazi.names import locate
+from terazi.wording import quote
 
 MOST_LEVELS_COMPARED = 1000
 NO_TABLE = np.empty((0, 0))

@@ -197,10 +197,8 @@ def _errors(shape: Shape, count: int, batch: Batch) -> float:
     """The batch's summed loss. Leaves the slope of its mean at the last layer's sums."""
     last, loss = len(shape.sizes) - 1, 0.0
     for place in range(count):
-        line, deltas = (
-            batch.values[last, place * shape.padded[last] :],
-            batch.deltas[last, place * shape.padded[last] :],
-        )
+        line = batch.values[last, place * shape.padded[last] :]
+        deltas = batch.deltas[last, place * shape.padded[last] :]
         _outputs(shape, line)
         label, weight = batch.labels[place], batch.weights[place]
         share = np.float32(weight / count)
@@ -259,10 +257,14 @@ def _update(parameters: Singles, state: Optimiser, rate: float) -> None:
     """One step, which leaves the gradient at 0. The tiny terms keep out slow subnormal numbers."""
     gradient, first, second, decays = state.gradient, state.first, state.second, state.decays
     state.steps[0] += 1
-    momentum, one, tiny = np.float32(state.momentum), np.float32(1), np.float32(1e-18)
+    momentum = np.float32(state.momentum)
+    one = np.float32(1)
+    tiny = np.float32(1e-18)
     if state.adam:
         rate *= math.sqrt(1 - 0.999 ** state.steps[0]) / (1 - state.momentum ** state.steps[0])
-        step, slow, floor = np.float32(rate), np.float32(0.999), np.float32(1e-8)
+        step = np.float32(rate)
+        slow = np.float32(0.999)
+        floor = np.float32(1e-8)
         for cell in range(len(parameters)):
             slope = gradient[cell] + decays[cell] * parameters[cell] + tiny
             first[cell] = momentum * first[cell] + (one - momentum) * slope

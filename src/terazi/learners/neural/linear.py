@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from terazi.arrays import Bools, Floats, Ints, softmax
+from terazi.arrays import Bools, Floats, Ints, offsets, softmax
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.document import Grid
@@ -69,10 +69,11 @@ class Linear(Fitted):
             "Each class adds up its weights, and the one furthest above its threshold is likeliest."
         )
         if len(classes) == 2:
-            weights, biases, classes = np.diff(weights), np.diff(biases), classes[1:]
+            weights = np.diff(weights)
+            biases = np.diff(biases)
+            classes = classes[1:]
             said = (
-                f"{classes[0]} is the likelier class when the weights add up to more than the"
-                f" threshold."
+                f"{classes[0]} is the likelier class when the weights add up to over the threshold."
             )
         raw = np.vstack([weights[:size] * self.encoding.scales[:, None], weights[size:]])
         thresholds, inputs = self.encoding.means @ raw[:size] - biases, self._inputs(schema)
@@ -97,9 +98,7 @@ class Linear(Fitted):
             "thresholds": dict(zip(classes, thresholds, strict=True)),
         }
         words = self.weights[first_word:] - self.weights[first_word:].mean(axis=1, keepdims=True)
-        by_text = np.split(words, np.cumsum([len(each) for each in self.vocabularies], dtype=int))[
-            :-1
-        ]
+        by_text = np.split(words, offsets([len(each) for each in self.vocabularies]))[1:-1]
         found = Explanation([Grid(["column", "value", *classes], rows, caption, labels=2)], facts)
         return found + Explanation.of_words(schema, self.vocabularies, by_text)
 

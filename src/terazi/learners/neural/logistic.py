@@ -25,14 +25,10 @@ class Logistic(Method):
     iterations: Count = 300
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Linear:
-        encoding, vocabularies = (
-            Encoding.fit(table, rows),
-            [bag.vocabulary(rows) for bag in table.texts],
-        )
-        dense, thin = (
-            encoding.numbers(table, rows),
-            sparse_inputs(encoding, vocabularies, table, rows),
-        )
+        encoding = Encoding.fit(table, rows)
+        vocabularies = table.vocabularies(rows)
+        dense = encoding.numbers(table, rows)
+        thin = sparse_inputs(encoding, vocabularies, table, rows)
         present, total = table.class_weights(rows) > 0, table.weights[rows].sum()
         # Two classes need one sum; the first's is then 0.
         free = np.flatnonzero(present)[int(present.sum() <= 2) :]

@@ -14,7 +14,7 @@ from terazi.data.schema import Schema
 from terazi.data.splits import hold_out
 from terazi.data.table import Table
 from terazi.document import Grid, figure
-from terazi.errors import InputError, counted
+from terazi.errors import InputError
 from terazi.learners.checking import length, require, shaped
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.explaining import Explanation, View, milestones
@@ -22,6 +22,7 @@ from terazi.learners.neural.backpropagation import Inputs
 from terazi.learners.neural.encoding import Encoding
 from terazi.learners.neural.machine import Activation, Loss, Machine
 from terazi.learners.settings import Amount, Count, Positive
+from terazi.wording import counted
 
 Widths = Annotated[
     str, Meta(pattern=r"^[1-9]\d{0,5}(x[1-9]\d{0,5})*$", description="widths such as 64x32")
@@ -66,11 +67,11 @@ class Layers(Fitted):
 
     def explain(self, view: View) -> Explanation:
         hidden = [layer.shape[1] for layer in self.layers[:-1]]
+        units = f"{' + '.join(map(str, hidden)) or 'no'} hidden {self.activation} units"
+        weights = counted(sum(layer.size for layer in self.layers), "weight")
         said = (
-            f"A network with {' + '.join(map(str, hidden)) or 'no'} hidden {self.activation}"
-            f" units and"
-            f" {counted(sum(layer.size for layer in self.layers), 'weight')}. Its weights cannot be"
-            " read one by one: explain a row, or ask for --importance on held-out rows."
+            f"A network with {units} and {weights}. Its weights cannot be read one by one:"
+            " explain a row, or ask for --importance on held-out rows."
         )
         held = dict(enumerate(map(figure, self.held_out_losses)))
         rows = [
@@ -96,7 +97,7 @@ class Layers(Fitted):
         label = view.decide(chances[-1:])[0]
         caption = (
             f"The probability of {view.schema.classes[label]} that each value adds over an"
-            f" average or blank one:"
+            " average or blank one:"
         )
         return Explanation.of_effects(row, chances[-1, label] - chances[:-1, label], caption)
 
@@ -163,7 +164,9 @@ class NeuralNet(Method):
             return machine
 
         rate = self.learning_rate or (0.005 if self.optimizer == "adam" else 0.1)
-        rates, machine, watching = [rate] * self.epochs, fresh(), np.zeros(len(rows), dtype=bool)
+        rates = [rate] * self.epochs
+        machine = fresh()
+        watching = np.zeros(len(rows), dtype=bool)
         if self.early_stopping and len(rows) >= LEAST_ROWS_TO_STOP_EARLY:
             watching = np.isin(rows, hold_out(table, rows, 1 / 8, random))
         losses: list[float] = []
@@ -218,7 +221,9 @@ class NeuralNet(Method):
             held.append(machine.run(inputs, np.flatnonzero(watching)))
             waited = 0 if held[-1] < best * 0.999 - 1e-4 else waited + 1
             if held[-1] < best:
-                best, best_epoch, kept = held[-1], len(rates), machine.parameters.copy()
+                best = held[-1]
+                best_epoch = len(rates)
+                kept = machine.parameters.copy()
             if waited == patience:
                 waited, halvings = 0, halvings + 1
         machine.parameters[:] = kept

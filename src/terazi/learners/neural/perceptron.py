@@ -52,10 +52,8 @@ class Perceptron(Method):
     learning_rate: Positive = 0.1
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Linear:
-        encoding, vocabularies = (
-            Encoding.fit(table, rows),
-            [bag.vocabulary(rows) for bag in table.texts],
-        )
+        encoding = Encoding.fit(table, rows)
+        vocabularies = table.vocabularies(rows)
         parts = [
             encoding.numbers(table, rows),
             sparse_inputs(encoding, vocabularies, table, rows),
@@ -63,28 +61,15 @@ class Perceptron(Method):
         ]
         inputs = sparse.hstack([sparse.csr_array(part) for part in parts], format="csr")
         layout = inputs.indptr.astype(np.int64), inputs.indices.astype(np.int64), inputs.data
-        labels, mass, present = (
-            table.labels[rows],
-            table.weights[rows],
-            table.class_weights(rows) > 0,
-        )
+        labels = table.labels[rows]
+        mass = table.weights[rows]
+        present = table.class_weights(rows) > 0
         steps, random = self.learning_rate / 2 * mass / mass.mean(), context.random()
         weights, timed = np.zeros((2, inputs.shape[1], table.n_classes))
         for epoch in range(self.epochs):
             order, sums = random.permutation(len(rows)), np.empty(table.n_classes)
-            if not _one_pass(
-                layout[0],
-                layout[1],
-                layout[2],
-                labels,
-                steps,
-                present,
-                order,
-                epoch * len(rows),
-                weights,
-                timed,
-                sums,
-            ):
+            seen = epoch * len(rows)
+            if not _one_pass(*layout, labels, steps, present, order, seen, weights, timed, sums):
                 break
         else:
             weights = weights - timed / (self.epochs * len(rows))

@@ -5,14 +5,15 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from terazi.arrays import Bools, Ints, Longs
 from terazi.data.schema import Column, Schema
 from terazi.data.table import Table
-from terazi.errors import listing
 from terazi.learners.checking import require
+from terazi.wording import listing
 
 KEYWORDS = ("if", "and", "then", "else", "in", "not", "true")
 BARE_WORD = r"""[^\s"'#,{}<>=!\x00-\x1f]+"""
@@ -69,22 +70,18 @@ class Condition:
         column = schema.features[self.feature]
         if self.levels is not None:
             return listing([column.levels[level] for level in self.levels], 4, "or")
-        return (
-            f"> {column.spell(self._low)}"
-            if self.up_to is None
-            else f"≤ {column.spell(self.up_to)}"
-        )
+        if self.up_to is None:
+            return f"> {column.spell(self._low)}"
+        return f"≤ {column.spell(self.up_to)}"
 
     def sql(self, schema: Schema) -> str:
         column = schema.features[self.feature]
         value = sql_column(column)
         if self.levels is not None:
             names = [sql_text(column.levels[level]) for level in self.levels]
-            return (
-                f"{value} = {names[0]}"
-                if len(names) == 1
-                else f"{value} IN ({', '.join(names) or 'NULL'})"
-            )
+            if len(names) == 1:
+                return f"{value} = {names[0]}"
+            return f"{value} IN ({', '.join(names) or 'NULL'})"
         sides = ((">", self.above), ("<=", self.up_to))
         return " AND ".join(
             f"{value} {sign} {bound!r}" for sign, bound in sides if bound is not None
@@ -104,9 +101,8 @@ def merged(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
     """One condition a column, in the order in which the columns first occur."""
     by_feature: dict[int, Condition] = {}
     for condition in conditions:
-        by_feature[condition.feature] = by_feature.get(condition.feature, condition).narrowed(
-            condition
-        )
+        earlier = by_feature.get(condition.feature, condition)
+        by_feature[condition.feature] = earlier.narrowed(condition)
     return tuple(by_feature.values())
 
 
@@ -150,6 +146,12 @@ def sql_class(schema: Schema, label: int) -> str:
     name = schema.classes[label]
     numeric = schema.class_type in ("integer", "float")
     return repr(schema.class_values()[label].item()) if numeric else sql_text(name)
+
+
+def row_sets(conditions: Iterable[Condition], table: Table, rows: Ints) -> Longs:
+    """As bits: first all the rows, then those that meet each condition."""
+    masks = chain([np.ones(len(rows), bool)], (each.holds(table, rows) for each in conditions))
+    return np.array([packed(mask) for mask in masks])
 
 
 def packed(mask: Bools) -> Longs:

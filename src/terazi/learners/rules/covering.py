@@ -1,11 +1,11 @@
 """Kernels over sets of rows, each held as bits in a line of 64-bit words."""
 
-import math
 from typing import NamedTuple
 
 from terazi.arrays import Bools, Floats, Ints, Longs
 from terazi.kernels import inner, kernel
 from terazi.learners.lanes import lowest_bit
+from terazi.learners.tree.pessimism import upper_limit
 
 
 class Sample(NamedTuple):
@@ -29,9 +29,7 @@ def _error_limit(first: Longs, second: Longs, label: int, sample: Sample) -> tup
             right += sample.weights[row] * (sample.labels[row] == label)
     if right == 0:
         return 1.0, size
-    rate, z = min((size - right + 0.5) / size, 1.0), sample.z
-    spread = z * math.sqrt(rate * (1 - rate) / size + (z / size) ** 2 / 4)
-    return (rate + z * z / (2 * size) + spread) / (1 + z * z / size), size
+    return upper_limit(min((size - right + 0.5) / size, 1.0), size, sample.z), size
 
 
 @inner
@@ -61,10 +59,8 @@ def generalise(
     Rule r's conditions are the `sets` numbered `members[starts[r]:starts[r + 1]]`.
     """
     for rule in range(len(labels)):
-        own, its_kept = (
-            members[starts[rule] : starts[rule + 1]],
-            kept[starts[rule] : starts[rule + 1]],
-        )
+        own = members[starts[rule] : starts[rule + 1]]
+        its_kept = kept[starts[rule] : starts[rule + 1]]
         cover, none = covers[rule], len(own)
         _meet(sets, own, its_kept, none, cover)
         limit, _ = _error_limit(cover, cover, labels[rule], sample)

@@ -1,6 +1,7 @@
 """A short list of rules simplified from a tree, or a user's own rules."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from statistics import NormalDist
 
 import numpy as np
@@ -11,7 +12,7 @@ from terazi.data.table import Table
 from terazi.files import display_name, open_text
 from terazi.learners.contract import Context, Method
 from terazi.learners.rules import covering
-from terazi.learners.rules.conditions import Condition, merged, packed
+from terazi.learners.rules.conditions import Condition, merged, packed, row_sets
 from terazi.learners.rules.model import RuleList
 from terazi.learners.rules.parsing import parse_rules
 from terazi.learners.settings import Amount, Positive, Share
@@ -43,64 +44,56 @@ class Rules(Method):
         if self.file is not None:
             return _written(self.file, table, rows)
         sample = rows
-        if len(rows) > MOST_ROWS and len(
-            fewer := hold_out(table, rows, MOST_ROWS / len(rows), context.random())
-        ):
-            sample = fewer
+        if len(rows) > MOST_ROWS:
+            fewer = hold_out(table, rows, MOST_ROWS / len(rows), context.random())
+            sample = fewer if len(fewer) else rows
         premises = self._premises(table, sample, cost_weights(table, sample, context.stakes.costs))
         return RuleList.counted_on(premises, table, rows, self.smoothing)
 
     def _premises(self, table: Table, rows: Ints, weights: Floats) -> list[tuple[Condition, ...]]:
         tree = C45(min_leaf=self.min_leaf, confidence=self.confidence).grow(table, rows, weights)
-        paths = [
-            (leaf, path)
+        leaves = {
+            leaf: path
             for leaf, path in leaf_paths(tree.branches, table.schema)
             if path and tree.sizes[leaf] > 0
-        ]
-        paths = sorted(paths, key=lambda pair: -tree.sizes[pair[0]])[:MOST_CANDIDATES]
-        if not paths:
+        }
+        heaviest = sorted(leaves, key=lambda leaf: -tree.sizes[leaf])[:MOST_CANDIDATES]
+        if not heaviest:
             return []
-        conditions = list(dict.fromkeys(each for _, path in paths for each in path))
-        number = {condition: index + 1 for index, condition in enumerate(conditions)}
-        sets = np.array(
-            [
-                packed(np.ones(len(rows), bool)),
-                *(packed(c.holds(table, rows)) for c in conditions),
-            ]
-        )
-        members = np.array([number[each] for _, path in paths for each in path])
-        starts, labels = (
-            offsets([len(path) for _, path in paths]),
-            tree.counts[[leaf for leaf, _ in paths]].argmax(axis=1),
-        )
-        sample = covering.Sample(
-            table.labels[rows], weights, NormalDist().inv_cdf(1 - self.confidence)
-        )
-        kept, covers = np.ones(len(members), bool), np.empty((len(paths), sets.shape[1]), np.int64)
-        covering.generalise(sets, members, starts, labels, sample, kept, covers)
-        order = np.empty(len(paths), dtype=np.int64)
-        left, limits = sets[0].copy(), np.zeros(len(paths))
-        order = order[
-            : covering.put_in_order(
-                covers, labels, sample, float(self.min_leaf), left, limits, order
-            )
-        ]
-        return [
-            merged(
-                each
-                for each, stays in zip(paths[rule][1], kept[starts[rule] :], strict=False)
-                if stays
-            )
-            for rule in order[_worth_keeping(covers[order], labels[order], sample, self.penalty)]
-        ]
+        labels, z = tree.counts[heaviest].argmax(axis=1), NormalDist().inv_cdf(1 - self.confidence)
+        sample = covering.Sample(table.labels[rows], weights, z)
+        paths = [leaves[leaf] for leaf in heaviest]
+        premises, covers = _generalised(paths, labels, table, rows, sample)
+        order = _surest_first(covers, labels, sample, float(self.min_leaf))
+        kept = order[_worth_keeping(covers[order], labels[order], sample, self.penalty)]
+        return [merged(premises[rule]) for rule in kept]
+
+
+def _generalised(
+    paths: list[list[Condition]], labels: Longs, table: Table, rows: Ints, sample: covering.Sample
+) -> tuple[list[list[Condition]], Longs]:
+    """Each path less the conditions that it does not need, and the rows that it then covers."""
+    conditions = list(dict.fromkeys(each for path in paths for each in path))
+    number = {condition: index for index, condition in enumerate(conditions, 1)}
+    sets = row_sets(conditions, table, rows)
+    members = np.array([number[each] for path in paths for each in path])
+    starts = offsets([len(path) for path in paths])
+    kept, covers = np.ones(len(members), bool), np.empty((len(paths), sets.shape[1]), np.int64)
+    covering.generalise(sets, members, starts, labels, sample, kept, covers)
+    return [list(compress(path, kept[starts[rule] :])) for rule, path in enumerate(paths)], covers
+
+
+def _surest_first(covers: Longs, labels: Longs, sample: covering.Sample, least: float) -> Longs:
+    left = packed(np.ones(len(sample.labels), bool))
+    limits, order = np.zeros(len(labels)), np.empty(len(labels), dtype=np.int64)
+    return order[: covering.put_in_order(covers, labels, sample, least, left, limits, order)]
 
 
 def cost_weights(table: Table, rows: Ints, costs: Floats) -> Floats:
     """Case weights times the cost of missing each row's class, with the same total (Ting 2002)."""
     regrets = np.maximum((costs - np.diag(costs)[:, None]).sum(axis=1), 0)
-    weights = (
-        table.weights[rows] * np.maximum(regrets, 1e-3 * regrets.max() or 1)[table.labels[rows]]
-    )
+    floored = np.maximum(regrets, 1e-3 * regrets.max() or 1)
+    weights = table.weights[rows] * floored[table.labels[rows]]
     return np.asarray(weights * (table.weights[rows].sum() / weights.sum()))
 
 
@@ -115,10 +108,10 @@ def _worth_keeping(covers: Longs, labels: Longs, sample: covering.Sample, penalt
     uncovered = np.delete(
         np.arange(len(sample.labels)), _rows_in(earlier[-1]) if len(covers) else []
     )
-    default = (
-        totals(sample.labels[uncovered], sample.weights[uncovered], len(by_class)) + 1e-6 * by_class
-    ).argmax()
-    fallback, keep = np.full(len(sample.labels), default), np.zeros(len(covers), dtype=bool)
+    left_over = totals(sample.labels[uncovered], sample.weights[uncovered], len(by_class))
+    default = (left_over + 1e-6 * by_class).argmax()
+    fallback = np.full(len(sample.labels), default)
+    keep = np.zeros(len(covers), dtype=bool)
     for rule in reversed(range(len(covers))):
         own = _rows_in(covers[rule] & ~earlier[rule])
         actual = sample.labels[own]

@@ -9,12 +9,12 @@ from terazi.arrays import Floats, Ints, cross_counts, shares
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.document import Block, Lines
-from terazi.errors import counted
 from terazi.learners.checking import distributions, require, shaped
 from terazi.learners.contract import Fitted
 from terazi.learners.explaining import Explanation, View
 from terazi.learners.rules.conditions import Condition, all_hold, sql_class
 from terazi.learners.rules.writing import Rule
+from terazi.wording import counted
 
 HOW_TO_READ = "The first rule that fits a row decides it. A blank or a new value fits no condition."
 

@@ -7,8 +7,10 @@ from collections import deque
 from dataclasses import dataclass
 
 from terazi.data.schema import Column, Schema
-from terazi.errors import InputError, locate, quote
+from terazi.errors import InputError
 from terazi.learners.rules.conditions import BARE_WORD, Condition, merged
+from terazi.names import locate
+from terazi.wording import quote
 
 _TOKEN = re.compile(rf""""(?:[^"\\]|\\.)*+"|'[^']*'|#.*|[<>!=]=|{BARE_WORD}|\S""")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}

@@ -32,16 +32,14 @@ class Rule:
         decided = f"{word(schema.target)} = {word(schema.classes[self.decision])}"
         evidence = "no training rows"
         if self.support:
-            evidence = (
-                f"support {amount(self.counts.sum())} ({self.support:.1%}), confidence"
-                f" {self.confidence:.1%}"
-            )
+            support = f"{amount(self.counts.sum())} ({self.support:.1%})"
+            evidence = f"support {support}, confidence {self.confidence:.1%}"
         return f"{f'IF {tests} THEN' if tests else 'ELSE'} {decided}  # {evidence}"
 
     def facts(self, schema: Schema) -> dict[str, Any]:
         return {
             "conditions": [condition.text(schema) for condition in self.conditions],
-            "decision": schema.classes[self.decision],
+            "prediction": schema.classes[self.decision],
             "rows": self.counts.sum(),
             "support": self.support,
             "confidence": self.confidence,

@@ -29,10 +29,8 @@ def _assess(
     """Write the feature's best split into `work.splits`; say whether it has one."""
     slot = columns.slot[feature]
     numeric = feature < columns.n_numeric
-    values, crowding = (
-        columns.values[columns.starts[feature if numeric else 0] :],
-        columns.crowding[feature],
-    )
+    values = columns.values[columns.starts[feature if numeric else 0] :]
+    crowding = columns.crowding[feature]
     if slot < 0:
         count = known_keys(work.keys[~slot, start:end], width, weighted, work)
     else:

@@ -11,7 +11,6 @@ from terazi.arrays import Floats, Ints, shares, totals
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.document import Grid, figure
-from terazi.errors import counted
 from terazi.learners.checking import require
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.explaining import Explanation, View, strongest
@@ -20,6 +19,7 @@ from terazi.learners.settings import Count, Positive
 from terazi.learners.tree.grower import Grower
 from terazi.learners.tree.model import Tree
 from terazi.learners.tree.workspace import Plan
+from terazi.wording import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +40,8 @@ class Trees(Fitted):
         names = [column.name for column in view.schema.features]
         gains = np.zeros(len(names))
         for tree in self.trees:
-            impurity, inner = (
-                tree.sizes * gini(tree.counts),
-                np.flatnonzero(tree.branches.n_children),
-            )
+            impurity = tree.sizes * gini(tree.counts)
+            inner = np.flatnonzero(tree.branches.n_children)
             first = tree.branches.first_child[inner]
             falls = impurity[inner] - impurity[first] - impurity[first + 1]
             gains += totals(tree.branches.feature[inner], falls, len(names))
@@ -67,10 +65,8 @@ class Trees(Fitted):
                 nodes = pairwise([0, *(node for node, _ in path)])
                 for (above, below), (_, condition) in zip(nodes, path, strict=True):
                     moves[condition.feature] += share * (chances[below] - chances[above])
-        caption = (
-            f"How each column moved the probability of {view.schema.classes[label]}, over all"
-            f" trees:"
-        )
+        decided = view.schema.classes[label]
+        caption = f"How each column moved the probability of {decided}, over all trees:"
         return Explanation.of_effects(row, moves, caption)
 
     def check(self, schema: Schema) -> None:
@@ -114,7 +110,9 @@ class Forest(Method):
             tried=self.columns or max(1, math.isqrt(len(table.schema.features))),
             chi_square_limits=np.empty(0),
         )
-        random, grower, trees = context.random(), Grower(table, rows, plan), []
+        random = context.random()
+        grower = Grower(table, rows, plan)
+        trees = []
         chances = shares(weights) if np.ptp(weights := table.weights[rows]) else None
         for _ in range(self.trees):
             drawn = random.choice(rows, len(rows), p=chances)

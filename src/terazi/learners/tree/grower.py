@@ -44,7 +44,8 @@ class Grower:
         nodes, ranked = self._nodes, self._ranked
         test, feature = nodes.test[:size].copy(), nodes.feature[:size].copy()
         cut = nodes.cut[:size].copy()
-        first_child, n_children = nodes.first_child[:size].copy(), nodes.n_children[:size].copy()
+        first_child = nodes.first_child[:size].copy()
+        n_children = nodes.n_children[:size].copy()
         at, threshold = np.flatnonzero(test == workspace.THRESHOLD), np.zeros(size)
         threshold[at] = midpoints(*ranked.values[ranked.starts[feature[at]] + cut[at].T])
         cut[test != workspace.SUBSET] = 0

@@ -10,18 +10,18 @@ from terazi.caching import cached_property
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.document import Diagram, Lines, amount
-from terazi.errors import counted
 from terazi.learners.checking import length, require, shaped
 from terazi.learners.contract import Fitted
 from terazi.learners.explaining import Explanation, View
 from terazi.learners.rules.conditions import Condition, merged, word
 from terazi.learners.rules.writing import Rule
 from terazi.learners.tree import sweeps, walking
-from terazi.learners.tree.paths import branch_conditions, descend, leaf_paths
+from terazi.learners.tree.paths import branch_conditions, descend, leaf_paths, parent_on
 from terazi.learners.tree.sql import tree_sql
 from terazi.learners.tree.steps import gain_tables
 from terazi.learners.tree.walking import Branches, Rows, Scratch
 from terazi.learners.tree.workspace import LEAF, MANY_WAY, SUBSET, THRESHOLD
+from terazi.wording import counted
 
 BLANKS = "A blank or a new value goes down every branch, in proportion to its training rows."
 MOST_INDENTS = 40
@@ -49,7 +49,8 @@ class Tree(Fitted):
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         result = np.zeros((len(rows), self.counts.shape[1]))
-        data, scratch = Rows(table.numbers, table.codes, rows), Scratch.of_size(len(self.counts))
+        data = Rows(table.numbers, table.codes, rows)
+        scratch = Scratch.of_size(len(self.counts))
         walking.add_leaf_values(
             self.branches, self.sizes, self.node_probabilities(), data, scratch, result
         )
@@ -80,26 +81,24 @@ class Tree(Fitted):
 
     def explain(self, view: View) -> Explanation:
         schema, tree, outcomes = view.schema, self.branches, self._outcomes(view)
-        decisions, chances = view.decide(self.node_probabilities()), self.node_probabilities()
+        decisions = view.decide(self.node_probabilities())
+        chances = self.node_probabilities()
         lines, nodes, depth = [], [], 0
         for node, path in descend(tree, schema):
             depth = max(depth, len(path))
             test = path[-1][1].text(schema) if path else None
             if path:
-                indent = (
-                    "|   " * (len(path) - 1)
-                    if len(path) <= MOST_INDENTS
-                    else f"[depth {len(path)}] "
-                )
+                deep = len(path) > MOST_INDENTS
+                indent = f"[depth {len(path)}] " if deep else "|   " * (len(path) - 1)
                 lines.append(
                     f"{indent}{test}" + ("" if tree.n_children[node] else f": {outcomes[node]}")
                 )
             nodes.append(
                 {
                     "id": node,
-                    "parent": (path[-2][0] if len(path) > 1 else 0) if path else None,
+                    "parent": parent_on(path) if path else None,
                     "condition": test,
-                    "decision": schema.classes[decisions[node]],
+                    "prediction": schema.classes[decisions[node]],
                     "counts": self.counts[node],
                     "probabilities": chances[node],
                 }
@@ -110,9 +109,8 @@ class Tree(Fitted):
             f"A tree of {counted(leaves, 'leaf', 'leaves')}, {counted(depth, 'level')} deep. Each"
             f" leaf gives its decision and its training rows. {BLANKS}"
         )
-        if (
-            (decisions != self.counts.argmax(axis=1)) & (self.sizes > 0) & (tree.n_children == 0)
-        ).any():
+        turned = decisions != self.counts.argmax(axis=1)
+        if (turned & (self.sizes > 0) & (tree.n_children == 0)).any():
             first += " Costs, smoothing or a tie turn some leaves from their largest class."
         facts = {"leaves": leaves, "size": len(nodes), "depth": depth, "root": root, "nodes": nodes}
         return Explanation([first, Lines(lines or [f"always {outcomes[0]}"])], facts)
@@ -165,15 +163,14 @@ class Tree(Fitted):
             label, size = decisions[node], self.sizes[node]
             tally = f"{amount(round(self.counts[node, label], 1))} of {amount(round(size, 1))} rows"
             more = ["splits further"] if tree.n_children[node] else []
-            nodes[node] = (
-                ([question], None)
-                if question
-                else ([view.schema.classes[label], tally, *more], label)
-            )
+            answer = [view.schema.classes[label], tally, *more]
+            nodes[node] = ([question], None) if question else (answer, label)
         return Diagram(nodes, edges)
 
     def check(self, schema: Schema) -> None:
-        tree, size, n_numeric = self.branches, length(self.counts), len(schema.numeric)
+        tree = self.branches
+        size = length(self.counts)
+        n_numeric = len(schema.numeric)
         shaped(self.counts, size, len(schema.classes), low=0, high=1e200)
         require(size and self.smoothing >= 0, "a tree is empty")
         shaped(tree.test, size, low=LEAF, high=SUBSET)

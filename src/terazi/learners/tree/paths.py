@@ -42,6 +42,11 @@ def descend(tree: Branches, schema: Schema) -> Iterator[tuple[int, list[tuple[in
         waiting += [(depth + 1, *step) for step in reversed(below.items())]
 
 
+def parent_on(path: list[tuple[int, Condition]]) -> int:
+    """The node above the one that a path of `descend` ends in."""
+    return path[-2][0] if len(path) > 1 else 0
+
+
 def leaf_paths(tree: Branches, schema: Schema) -> Iterator[tuple[int, list[Condition]]]:
     for node, path in descend(tree, schema):
         if not tree.n_children[node]:

@@ -13,6 +13,13 @@ NODE, START, END, NEXT_BRANCH, BLANKS = range(5)  # the slots of a step of `Prun
 
 
 @inner
+def upper_limit(rate: float, size: float, z: float) -> float:
+    """The top of Wilson's interval for a rate seen in `size` rows."""
+    spread = z * math.sqrt(rate * (1 - rate) / size + (z / size) ** 2 / 4)
+    return (rate + z * z / (2 * size) + spread) / (1 + z * z / size)
+
+
+@inner
 def _estimated_errors(counts: Floats, confidence: float, z: float) -> float:
     """A leaf's errors at the upper confidence limit of its error rate."""
     size = right = 0.0
@@ -26,9 +33,7 @@ def _estimated_errors(counts: Floats, confidence: float, z: float) -> float:
     if at_least_one + 0.5 >= size:
         added = max(size - at_least_one, 0.0)
     else:
-        rate = (at_least_one + 0.5) / size
-        spread = z * math.sqrt(rate * (1 - rate) / size + (z / size) ** 2 / 4)
-        added = size * (rate + z * z / (2 * size) + spread) / (1 + z * z / size) - at_least_one
+        added = size * upper_limit((at_least_one + 0.5) / size, size, z) - at_least_one
     if errors < 1:
         for_none = size * (1 - confidence ** (1 / size))
         added = for_none + errors * (added - for_none)

@@ -86,7 +86,8 @@ def held_out_losses(
 ) -> Floats:
     """What `rows` cost under cost-complexity pruning of each strength."""
     tree, counts = grown
-    losses, order = _losses_on(tree, counts, table, rows, costs), np.empty(len(counts), np.int32)
+    losses = _losses_on(tree, counts, table, rows, costs)
+    order = np.empty(len(counts), np.int32)
     found = []
     for alpha in alphas:
         n_children = tree.n_children.copy()

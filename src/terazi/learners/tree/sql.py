@@ -13,7 +13,7 @@ from terazi.data.schema import Schema
 from terazi.errors import InputError
 from terazi.learners.explaining import View
 from terazi.learners.rules.conditions import Condition, sql_class, sql_column
-from terazi.learners.tree.paths import descend
+from terazi.learners.tree.paths import descend, parent_on
 from terazi.learners.tree.walking import Branches
 
 MOST_CHARACTERS = 5_000_000
@@ -60,8 +60,8 @@ def _reach(tree: Branches, sizes: Floats, schema: Schema) -> Iterator[tuple[int,
         if len(path) > MOST_DEPTH:
             raise InputError(f"The tree is too deep for SQL: the limit is {MOST_DEPTH} levels.")
         if path:
-            parent = path[-2][0] if len(path) > 1 else 0
-            factors[len(path) - 1 :] = [_factor(path[-1][1], sizes[node] / sizes[parent], schema)]
+            share = sizes[node] / sizes[parent_on(path)]
+            factors[len(path) - 1 :] = [_factor(path[-1][1], share, schema)]
         if not tree.n_children[node]:
             product = " * ".join(factors)
             if (written := written + len(product)) > MOST_CHARACTERS:

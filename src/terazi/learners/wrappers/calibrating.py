@@ -50,13 +50,8 @@ class Calibrated(Wrapped):
         distributions(self.prior, len(schema.classes))
         require(len(self.maps) == len(self.prior), "a class has no calibration")
         for its in self.maps:
-            shaped(
-                its,
-                2,
-                *([] if self.method == "sigmoid" else [max(its.size // 2, 1)]),
-                low=-1e9,
-                high=1e9,
-            )
+            shape = (2,) if self.method == "sigmoid" else (2, max(its.size // 2, 1))
+            shaped(its, *shape, low=-1e9, high=1e9)
         super().check(schema)
 
 
@@ -85,7 +80,9 @@ def _log_odds(probabilities: Floats) -> Floats:
 
 def _sigmoid(scores: Floats, positive: Bools, weights: Floats) -> Floats:
     """Platt's fit, whose softened targets keep the slope finite, held to a rising map."""
-    found, others, odds = positive.sum(), (~positive).sum(), _log_odds(scores)
+    found = positive.sum()
+    others = (~positive).sum()
+    odds = _log_odds(scores)
     targets = np.where(positive, (found + 1) / (found + 2), 1 / (others + 2))
     mass = weights / weights.sum()
 

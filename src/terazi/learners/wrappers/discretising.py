@@ -11,12 +11,14 @@ from terazi.data.bands import band_codes, band_names, equal_frequency, equal_wid
 from terazi.data.schema import Column, Schema
 from terazi.data.table import Table
 from terazi.document import Grid
-from terazi.errors import InputError, locate, quote
+from terazi.errors import InputError
 from terazi.learners.checking import length, require, shaped
 from terazi.learners.contract import Context, Learner
 from terazi.learners.explaining import Explanation, View
 from terazi.learners.relevance import best_cut, counts_by_value, entropy
 from terazi.learners.wrappers.base import Wrapped, Wrapper
+from terazi.names import locate
+from terazi.wording import quote
 
 
 def banded_schema(schema: Schema, cuts: Mapping[str, Floats]) -> Schema:
@@ -119,7 +121,9 @@ def supervised_cuts(distinct: Floats, counts: Floats) -> Floats:
             continue
         index, sides = best_cut(counts[start:end])
         parts = np.vstack([sides.sum(axis=0), sides])
-        bits, sizes, classes = entropy(parts), parts.sum(axis=1), (parts > 1e-9).sum(axis=1)
+        bits = entropy(parts)
+        sizes = parts.sum(axis=1)
+        classes = (parts > 1e-9).sum(axis=1)
         gain = bits[0] * sizes[0] - bits[1:] @ sizes[1:]
         price = (
             math.log2(max(3 ** int(classes[0]) - 2, 1))

@@ -9,13 +9,13 @@ import numpy as np
 from terazi.arrays import Array, Floats, Ints
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.errors import listing
 from terazi.learners.checking import length, shaped
 from terazi.learners.contract import Context, Learner
 from terazi.learners.explaining import Explanation, View
 from terazi.learners.genetic.evolution import evolve, history_explained
 from terazi.learners.inner import INNER_FOLDS, held_out, inner_folds
 from terazi.learners.wrappers.base import Wrapped, Wrapper
+from terazi.wording import listing
 
 PRICE_OF_ALL_COLUMNS = 0.02
 
@@ -53,10 +53,11 @@ class Selecting(Wrapper):
         return INNER_FOLDS * self.population * self.generations * self.learner.seconds(table) / 2
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Selected:
-        part, random, schema = table.sample(rows), context.random(), table.schema
-        names = np.array(
-            [each.name for each in schema.features + schema.texts * self.takes_text], dtype=object
-        )
+        part = table.sample(rows)
+        random = context.random()
+        schema = table.schema
+        usable = schema.features + schema.texts if self.takes_text else schema.features
+        names = np.array([each.name for each in usable], dtype=object)
         splits, columns = inner_folds(part, part.all_rows, context), part.by_name()
         price = PRICE_OF_ALL_COLUMNS * context.metric.unit(context.stakes) / len(names)
 
