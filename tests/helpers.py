@@ -13,7 +13,7 @@ from terazi.learners.contract import Context
 from terazi.learners.specs import learner_for
 from terazi.metrics.outcomes import Stakes
 
-TEXTBOOK = Path(__file__).parent / "textbook"
+EXAMPLES = Path(__file__).parents[1] / "examples"
 VARIANTS = [
     "c45:pruning=reduced_error,calibrate=sigmoid",
     "knn:k=3/7,distance=cosine,vote=inverse",

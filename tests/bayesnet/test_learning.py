@@ -2,9 +2,9 @@ import polars as pl
 import pytest
 
 from terazi import InputError, bayesnet
-from tests.helpers import TEXTBOOK
+from tests.helpers import EXAMPLES
 
-TRUTH = bayesnet.read(TEXTBOOK / "abcd.bif")
+TRUTH = bayesnet.read(EXAMPLES / "abcd.bif")
 ROWS = TRUTH.sample(20_000)
 
 

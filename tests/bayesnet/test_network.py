@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from terazi import InputError, bayesnet
 from terazi.bayesnet import JointTable, Network, Node, inference, propagation
-from tests.helpers import TEXTBOOK
+from tests.helpers import EXAMPLES
 
 YES_NO = ["true", "false"]
 
@@ -90,7 +90,7 @@ def test_the_textbook_s_joint_table_and_bayes_rule():
 
 
 def test_the_textbook_s_network():
-    network = bayesnet.read(TEXTBOOK / "abcd.bif")
+    network = bayesnet.read(EXAMPLES / "abcd.bif")
     assert network.probability(dict.fromkeys("ABCD", "true")) == pytest.approx(0.0114, abs=5e-5)
     assert network.query("B")["B"]["true"] == pytest.approx(0.714)
     assert network.query("A", {"C": True, "D": True})["A"]["true"] == pytest.approx(0.745938525)
@@ -147,7 +147,7 @@ def test_a_dense_network_is_refused_and_can_be_estimated():
 
 
 def test_likelihood_weighting_is_as_wrong_as_it_says():
-    network, evidence = bayesnet.read(TEXTBOOK / "abcd.bif"), {"C": "false", "D": "false"}
+    network, evidence = bayesnet.read(EXAMPLES / "abcd.bif"), {"C": "false", "D": "false"}
     runs = [network.estimate("A", evidence, samples=2000, seed=seed) for seed in range(60)]
     misses = [
         run.posteriors["A"]["true"] - network.query("A", evidence)["A"]["true"] for run in runs

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.helpers import TEXTBOOK
+from tests.helpers import EXAMPLES
 
-NET = TEXTBOOK / "abcd.bif"
+NET = EXAMPLES / "abcd.bif"
 
 
 def test_a_network_s_life(cli, tmp_path):

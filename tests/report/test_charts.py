@@ -1,7 +1,7 @@
 import pytest
 
 import terazi
-from tests.helpers import TEXTBOOK, mixed
+from tests.helpers import EXAMPLES, mixed
 
 
 def test_a_chart_is_a_figure_that_saves_anywhere(tmp_path):
@@ -27,8 +27,8 @@ def test_a_report_does_not_grow_with_the_rows(tmp_path):
 
 def test_results_trees_and_networks_show_themselves_in_a_notebook(cli, tmp_path):
     assert "<table" in terazi.describe(mixed())._repr_html_()
-    assert ">B</text>" in terazi.bayesnet.read(TEXTBOOK / "abcd.bif")._repr_svg_()
-    model = terazi.train(TEXTBOOK / "buys-computer.csv")
+    assert ">B</text>" in terazi.bayesnet.read(EXAMPLES / "abcd.bif")._repr_svg_()
+    model = terazi.train(EXAMPLES / "buys-computer.csv")
     assert ">student</text>" in model._repr_html_()
     model.save(tmp_path / "m")
     cli("explain", tmp_path / "m", "--output", tmp_path / "t.png")

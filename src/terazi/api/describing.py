@@ -32,7 +32,7 @@ class Description(Result):
         return [*self._reading.notices, *table_notices(self._reading.table)]
 
     def _entries(self) -> dict[str, Any]:
-        ranking = [{"name": name, **asdict(measures)} for name, measures in self._ranking.items()]
+        ranking = [{"column": name, **asdict(its)} for name, its in self._ranking.items()]
         return {"data": self._reading.to_dict(self._positive), **self._impurity, "ranking": ranking}
 
     def _blocks(self) -> list[Block]:

@@ -10,7 +10,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 import terazi
-from tests.helpers import TEXTBOOK, ask, fit, mixed, table_of
+from tests.helpers import EXAMPLES, ask, fit, mixed, table_of
 
 
 def test_a_new_value_leaves_the_prior_which_is_never_smoothed():
@@ -58,7 +58,7 @@ def test_it_matches_weka_but_for_the_prior(name, tables, reference):
 
 
 def worked(file, row):
-    model = terazi.train(TEXTBOOK / file, model="nb:smoothing=0")
+    model = terazi.train(EXAMPLES / file, model="nb:smoothing=0")
     return json.loads(model.explain([row], row=1, steps=True, format="json"))
 
 

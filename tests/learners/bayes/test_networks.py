@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import terazi
-from tests.helpers import TEXTBOOK, fit, table_of
+from tests.helpers import EXAMPLES, fit, table_of
 
 
 @pytest.mark.parametrize("spec", ["tan", "bayesnet"])
@@ -14,9 +14,9 @@ def test_it_learns_xor_which_naive_bayes_cannot(spec):
 
 
 def test_a_blank_is_summed_over_as_the_network_itself_would():
-    network = terazi.bayesnet.read(TEXTBOOK / "abcd.bif")
+    network = terazi.bayesnet.read(EXAMPLES / "abcd.bif")
     model = terazi.train(
-        network.sample(30_000), "A", model=f"bayesnet:file={TEXTBOOK / 'abcd.bif'}"
+        network.sample(30_000), "A", model=f"bayesnet:file={EXAMPLES / 'abcd.bif'}"
     )
     assert json.loads(model.explain(format="json"))["arcs"] == [["A", "B"], ["B", "C"], ["B", "D"]]
     row = pl.DataFrame({"B": [None], "C": ["true"], "D": ["true"]})

@@ -8,9 +8,9 @@ from sklearn.linear_model import LogisticRegression
 import terazi
 from terazi.learners.neural.encoding import Encoding
 from terazi.learners.neural.linear import Linear
-from tests.helpers import TEXTBOOK, mixed, table_of
+from tests.helpers import EXAMPLES, mixed, table_of
 
-MAJORITY = TEXTBOOK / "majority-of-three.csv"
+MAJORITY = EXAMPLES / "majority-of-three.csv"
 
 
 def test_the_textbook_s_weights_are_right_on_all_rows():

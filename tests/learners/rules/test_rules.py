@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import terazi
-from tests.helpers import TEXTBOOK, damaged, mixed
+from tests.helpers import EXAMPLES, damaged, mixed
 
 
 def test_the_textbook_s_single_rule_beats_the_overfitted_tree(write):
     file = write("r.txt", "if body_temperature = warm and Gives_Birth = yes then yes\nELSE no\n")
-    options = {"test": TEXTBOOK / "mammals-test.csv", "ignore": "animal", "metric": "error_rate"}
+    options = {"test": EXAMPLES / "mammals-test.csv", "ignore": "animal", "metric": "error_rate"}
     result = terazi.compare(
-        TEXTBOOK / "mammals-noisy.csv", models=[f"rules:file={file}", "id3"], **options
+        EXAMPLES / "mammals-noisy.csv", models=[f"rules:file={file}", "id3"], **options
     )
     best = result.to_dict()["models"][0]
     assert (best["name"], best["train_score"], best["score"]) == (f"rules:file={file}", 0.2, 0)
@@ -75,3 +75,10 @@ def test_damaged_rules_give_a_model_or_an_input_error(data, write):
     )
     with contextlib.suppress(terazi.InputError):
         assert terazi.train(mixed(), model=f"rules:file={write('r.txt', text)}").explain()
+
+
+def test_costs_do_not_make_noise_pass_for_evidence():
+    noise = mixed(600).with_columns(mixed(600, seed=1)["kind"])
+    plain, dear = (terazi.train(noise, model="rules", costs=each) for each in ({}, {("a", "b"): 3}))
+    sizes = [len(each.explain(format="rules").splitlines()) for each in (plain, dear)]
+    assert sizes[1] <= sizes[0]

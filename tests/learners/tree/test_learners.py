@@ -8,9 +8,9 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 import terazi
-from tests.helpers import TEXTBOOK, ask, fit, mixed, table_of
+from tests.helpers import EXAMPLES, ask, fit, mixed, table_of
 
-COMPUTERS = TEXTBOOK / "buys-computer.csv"
+COMPUTERS = EXAMPLES / "buys-computer.csv"
 GAINS = {
     "age": (0.2467, 0.1564),
     "income": (0.0292, 0.0188),
@@ -27,7 +27,7 @@ def test_describe_and_the_worked_steps_give_the_textbook_s_gains():
     described = terazi.describe(COMPUTERS).to_dict()
     root = facts(terazi.train(COMPUTERS, model="id3"), COMPUTERS, steps=True)["steps"][0]
     for found, columns in (
-        (described, {c["name"]: c for c in described["ranking"]}),
+        (described, {c["column"]: c for c in described["ranking"]}),
         (root, root["columns"]),
     ):
         assert (found["entropy"], found["gini"]) == pytest.approx((0.9403, 0.4592), abs=5e-5)
@@ -54,14 +54,14 @@ def test_id3_gives_the_textbook_s_five_rules():
 
 @pytest.mark.parametrize("name", ["mammals-noisy.csv", "mammals-small.csv"])
 def test_id3_overfits_the_mammals(name):
-    options = {"test": TEXTBOOK / "mammals-test.csv", "ignore": "animal", "metric": "error_rate"}
-    models = terazi.compare(TEXTBOOK / name, models=["id3"], **options).to_dict()["models"]
+    options = {"test": EXAMPLES / "mammals-test.csv", "ignore": "animal", "metric": "error_rate"}
+    models = terazi.compare(EXAMPLES / name, models=["id3"], **options).to_dict()["models"]
     (tree,) = (model for model in models if model["name"] == "id3")
     assert (tree["train_score"], tree["score"]) == (0, 0.4)
-    model = terazi.train(TEXTBOOK / name, model="id3", ignore="animal")
+    model = terazi.train(EXAMPLES / name, model="id3", ignore="animal")
     if name == "mammals-small.csv":
         assert facts(model)["root"] == "four_legged"
-        assert terazi.describe(TEXTBOOK / name, ignore="animal").to_dict()["ranking"][0][
+        assert terazi.describe(EXAMPLES / name, ignore="animal").to_dict()["ranking"][0][
             "gain"
         ] == pytest.approx(0.3219, abs=5e-5)
     else:

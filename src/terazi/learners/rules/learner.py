@@ -90,11 +90,13 @@ def _surest_first(covers: Longs, labels: Longs, sample: covering.Sample, least: 
 
 
 def cost_weights(table: Table, rows: Ints, costs: Floats) -> Floats:
-    """Case weights times the cost of missing each row's class, with the same total (Ting 2002)."""
+    """Case weights times the cost of missing each row's class, as a share of the dearest's.
+
+    A row that counted more than once would pass for more evidence than it is, and escape pruning.
+    """
     regrets = np.maximum((costs - np.diag(costs)[:, None]).sum(axis=1), 0)
-    floored = np.maximum(regrets, 1e-3 * regrets.max() or 1)
-    weights = table.weights[rows] * floored[table.labels[rows]]
-    return np.asarray(weights * (table.weights[rows].sum() / weights.sum()))
+    factors = np.maximum(regrets, 1e-3 * regrets.max() or 1)[table.labels[rows]]
+    return np.asarray(table.weights[rows] * (factors / factors.max()))
 
 
 def _rows_in(bits: Longs) -> Longs:

@@ -1,0 +1,61 @@
+"""Each page's examples, run in order in a copy of examples/."""
+
+import doctest
+import re
+import shlex
+import shutil
+
+import pytest
+
+from tests.helpers import EXAMPLES
+from tests.surface import command_lines
+
+ROOT = EXAMPLES.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks_of(page):
+    pattern = r"^```(sh|console|python|pycon)\n(.*?)^```"
+    return re.findall(pattern, page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.filterwarnings("ignore::terazi.Notice")
+@pytest.mark.parametrize("page", filter(blocks_of, PAGES), ids=lambda page: page.stem)
+def test_the_examples_run_and_print_what_is_shown(page, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(EXAMPLES, tmp_path / "examples"))
+    monkeypatch.setenv("COLUMNS", "100")
+    names = {}
+    for language, text in blocks_of(page):
+        if language == "sh":
+            for line in re.findall(r"^terazi (.*)", text, re.MULTILINE):
+                cli(*shlex.split(line, comments=True))
+        elif language == "console":
+            for part in text.split("$ terazi ")[1:]:
+                line, _, shown = part.partition("\n")
+                printed = cli(*shlex.split(line))
+                assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), (
+                    printed
+                )
+        elif language == "python":
+            exec(text, names)
+        else:
+            test = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
+            runner, said = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS), []
+            assert not runner.run(test, out=said.append, clear_globs=False).failed, "".join(said)
+            names = test.globs
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", page.read_text("utf-8")):
+        target = page.parent / file
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+def test_the_commands_page_names_every_option():
+    page = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    options = {line.split()[-1] for line in command_lines() if " --" in line}
+    assert options == set(re.findall(r"--[a-z-]+\b", page)) - {"--help"}
