@@ -118,7 +118,7 @@ def test_the_bootstrap_interval_is_that_of_resampling_the_rows(weighted):
         ((["a"], ["a", "b"]), {}, "2 entries for 1 rows"),
         ((["a", None], ["a", "b"]), {}, "blanks"),
         ((["a", "b"], ["a", "b"]), {"positive": "c"}, "no class 'c'"),
-        ((["a", "b"], ["a", "b"]), {"weights": [1, -1]}, "0 or more"),
+        ((["a", "b"], ["a", "b"]), {"weights": [1, -1]}, "none negative"),
     ],
 )
 def test_wrong_input_is_named(arguments, options, message):

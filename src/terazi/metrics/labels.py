@@ -36,7 +36,7 @@ def weights_of(weights: ArrayLike | None, length: int) -> Floats:
         return np.ones(length)
     given = column(numbers(weights, "weights"), "weights", length)
     if (given < 0).any() or not 0 < given.sum() < np.inf:
-        raise InputError("weights must be finite numbers of 0 or more, and not all 0.")
+        raise InputError("weights must be finite numbers, none negative and not all zero.")
     return given
 
 

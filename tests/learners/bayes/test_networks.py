@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import terazi
-from tests.helpers import EXAMPLES, fit, table_of
+from tests.helpers import EXAMPLES
 
 
 @pytest.mark.parametrize("spec", ["tan", "bayesnet"])
@@ -26,4 +26,5 @@ def test_a_blank_is_summed_over_as_the_network_itself_would():
 
 def test_columns_that_are_never_known_together_are_not_linked():
     columns = {"u": [*"pqr" * 4, *[None] * 12], "v": [*[None] * 12, *"stu" * 4], "y": [*"ab" * 12]}
-    assert fit("tan", table_of(columns)).parents == [[2], [2], []]
+    arcs = json.loads(terazi.train(columns, model="tan").explain(format="json"))["arcs"]
+    assert arcs == [["y", "u"], ["y", "v"]]
