@@ -1,6 +1,7 @@
-"""k-NN beside scikit-learn and faiss, and the network beside MLPClassifier."""
+"""k-NN beside three peers, and the network beside MLPClassifier."""
 
 import warnings
+from functools import partial
 
 import faiss
 import numpy as np
@@ -9,6 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearnex import neighbors as intelex
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import agreement, call, fold_numbers, record, table_of
@@ -38,14 +40,18 @@ def ten_fold_knn(name):
         Context(Stakes.even(table.n_classes)),
     )
     ours = call(lambda: run_job(job, Workers())[""].held_out)
-    peer = make_pipeline(MinMaxScaler(), KNeighborsClassifier(5))
     inputs = one_hot(table, StandardScaler().fit(table.numbers.T))
     folds = PredefinedSplit(fold_numbers(job.resampling.splits))
-    theirs = call(
-        lambda: cross_val_score(peer, inputs, table.labels, cv=folds, n_jobs=-1), patience=10
-    )
-    check = agreement(np.mean(ours.result.actual == ours.result.decided), theirs.result.mean())
-    record(f"10-fold 5-NN, {name}", ours, "scikit-learn", theirs, check)
+    # scikit-learn is quickest with a fold on each core; intelex threads each search itself.
+    for peer, model, jobs in (
+        ("scikit-learn", KNeighborsClassifier(5), -1),
+        ("scikit-learn-intelex", intelex.KNeighborsClassifier(5), 1),
+    ):
+        pipeline = make_pipeline(MinMaxScaler(), model)
+        scores = partial(cross_val_score, pipeline, inputs, table.labels, cv=folds, n_jobs=jobs)
+        theirs = call(scores, patience=10)
+        check = agreement(np.mean(ours.result.actual == ours.result.decided), theirs.result.mean())
+        record(f"10-fold 5-NN, {name}", ours, peer, theirs, check)
 
 
 def wide_search():

@@ -1,4 +1,4 @@
-"""One tree and a forest on one thread, beside scikit-learn and ydf, given ordinal codes."""
+"""One tree and a forest on one thread, beside three peers that are given ordinal codes."""
 
 import sys
 from dataclasses import replace
@@ -17,13 +17,13 @@ def peer_tree():
     return DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
 
 
-def against(job, spec, peer, train, test):
+def against(job, spec, peer, train, test, peer_name="scikit-learn"):
     fit(spec, train.take(train.all_rows[:500]))  # loads the kernels
     ours = call(lambda: fit(spec, replace(train)))  # a copy, so that ranking the columns is timed
     inputs = matrix(train).astype(np.float32)
     theirs = call(lambda: peer.fit(inputs, train.labels))
     check = agreement(accuracy(ours.result, test), peer.score(matrix(test), test.labels))
-    return [job, ours, "scikit-learn", theirs, check]
+    return [job, ours, peer_name, theirs, check]
 
 
 def ydf_tree(job, ours, train, test):
@@ -49,16 +49,20 @@ def million():
 
 
 def run():
+    from sklearnex import ensemble  # not at the top, where it would count in the memory measured
+
+    forests = {
+        "scikit-learn": RandomForestClassifier,
+        "scikit-learn-intelex": ensemble.RandomForestClassifier,
+    }
     for name in ("adult", "letter"):
         parts = train_and_test(table_of(f"{name}.csv.gz"))
         line = against(f"Full tree, {name}", FULL_TREE, peer_tree(), *parts)
         record(*line)
         ydf_tree(*line[:2], *parts)
-        record(
-            *against(
-                f"100-tree forest, {name}", "forest", RandomForestClassifier(random_state=0), *parts
-            )
-        )
+        for peer_name, forest in forests.items():
+            peer = forest(random_state=0, n_jobs=1)
+            record(*against(f"100-tree forest, {name}", "forest", peer, *parts, peer_name))
     million()
 
 
