@@ -91,13 +91,13 @@ def _merit_of_choosing(
     errors = np.nan_to_num([each.error.size for each in scores])
     pull = pull * ratio(errors * math.sqrt(REAL_SHARE), np.linalg.norm(pull, axis=0), 0)
     drawn = random.integers(n_blocks, size=(CHOICE_ROUNDS, n_blocks))
-    cells = drawn + n_blocks * np.arange(CHOICE_ROUNDS)[:, None]
-    copies = totals(cells.ravel(), None, drawn.size).reshape(drawn.shape)
-    copies = copies[(copies == 0).any(axis=1)]
-    if not len(copies):
+    drawn += n_blocks * np.arange(CHOICE_ROUNDS)[:, None]
+    copies = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
+    left_out = copies == 0
+    share = np.count_nonzero(left_out, axis=1) / n_blocks
+    if not (useful := share > 0).any():
         return math.inf
-    left_out = (copies == 0) / (copies == 0).mean(axis=1, keepdims=True)
-    picks = _pick(merits + np.einsum("rb,bm->rm", copies, pull), eligible, judge.margin)
-    moved = np.einsum("rb,bm->rm", left_out, pull)
+    picks = _pick(merits + np.einsum("rb,bm->rm", copies, pull)[useful], eligible, judge.margin)
+    moved = np.einsum("rb,bm->rm", left_out, pull)[useful] / share[useful, None]
     moved -= moved.mean(axis=0)  # a model that is always picked keeps exactly its own score
     return float((merits + moved)[np.arange(len(picks)), picks].mean())

@@ -75,3 +75,19 @@ def test_the_search_by_matrix_products_is_exact_too(monkeypatch):
         + np.arange(70)[:, None] // 35 * 1e3
     )
     check(points, np.full(40, np.inf), np.vstack([points[::7], points[:1] + 1e30]), 3, True)
+
+
+@pytest.mark.kernel
+@pytest.mark.parametrize("k", [1, 4, 150])
+@pytest.mark.parametrize("grain", [0, 8])
+def test_products_taken_in_parts_lose_no_neighbour(monkeypatch, k, grain):
+    for name, value in [
+        ("LEAST_POINTS_FOR_PRODUCTS", 0),
+        ("POINTS_AT_ONCE", 64),
+        ("QUERIES_AT_ONCE", 4),
+        ("NEIGHBOURS_AT_ONCE", 5),
+    ]:
+        monkeypatch.setattr(index_module, name, value)
+    points = (0.3 * np.random.default_rng(k).normal(size=(150, 32))).round(grain)
+    units = np.arange(len(points)) // 2
+    check(points, np.full(32, np.inf), points[::15], k, True, units, units[::15].copy())

@@ -124,7 +124,8 @@ class NaiveBayes(Subtracting):
         return NaiveBayesModel(prior, means, deviations, levels, vocabularies, words)
 
     def leave_one_out(self, table: Table, context: Context) -> Floats:
-        own = np.eye(table.n_classes)[table.labels] * table.weights[:, None]
+        # Stored class by class, since NumPy is slow along a short last axis.
+        own = (np.eye(table.n_classes).take(table.labels, axis=1) * table.weights).T
         prior = shares(table.class_weights(table.all_rows) - own)
         outliers: set[int] = set()
         result = _posterior(prior, self._evidence_of_others(table, own, outliers))
@@ -140,8 +141,9 @@ class NaiveBayes(Subtracting):
         for numbers in table.numbers:
             values, _ = _centred(numbers)
             sums = likelihoods.class_sums(values, table.labels, table.weights, table.n_classes)
-            known = np.nan_to_num(values)[:, None]
-            others = sums[:, None] - np.array([own, own * known, own * known**2])
+            known = np.nan_to_num(values)
+            parts = np.array([own.T, own.T * known, own.T * known**2])
+            others = (sums[..., None] - parts).swapaxes(1, 2)
             outliers.update(np.flatnonzero(others[2].sum(axis=1) < 1e-3 * sums[2].sum()))
             yield likelihoods.log_densities(values, *likelihoods.normal_parameters(others))
         for codes, n_levels in zip(table.codes, table.schema.level_counts, strict=True):

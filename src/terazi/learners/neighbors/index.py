@@ -12,7 +12,8 @@ from terazi.learners.neighbors import searching
 from terazi.learners.neighbors.searching import TIE, Found, Scratch, Space, Tiles
 
 NEIGHBOURS_AT_ONCE = 200_000
-PRODUCTS_AT_ONCE = 8_000_000
+QUERIES_AT_ONCE, POINTS_AT_ONCE = 512, 64 * LANES  # their products stay in the processor's cache
+NUMBERS_AT_ONCE = 4_000_000
 LEAST_WIDTH_FOR_PRODUCTS = 32
 LEAST_POINTS_FOR_PRODUCTS = 5000
 
@@ -108,15 +109,17 @@ class _ByProducts:
         self._points[: len(centred), :-1], self._points[: len(centred), -1] = -2 * centred, squares
 
     def search(self, queries: Floats, units: Longs, own: Longs, best: Floats, found: Found) -> int:
-        queries = queries[: max(1, PRODUCTS_AT_ONCE // len(self._points))]
+        n_blocks = len(self._points) // LANES
+        room = max(1, NUMBERS_AT_ONCE // (n_blocks + len(best)))
+        queries = queries[: min(QUERIES_AT_ONCE, room)]
         centred = queries - self._centre
         lengths = np.linalg.norm(centred, axis=1)
         rounding = 1.2e-7 * (centred.shape[1] + 8) * (lengths + self._radius) ** 2
-        shifts = np.where(lengths < 1e12, rounding - lengths**2, np.inf)
-        products = (
-            np.c_[centred.clip(-1e12, 1e12), np.ones(len(centred))].astype(np.float32)
-            @ self._points.T
-        )
-        return searching.search_products(
-            self._space, products, shifts, queries, units, own, best, found
-        )
+        slacks = np.where(lengths < 1e12, 2 * rounding, np.inf)  # either of two may be off
+        singles = np.c_[centred.clip(-1e12, 1e12), np.ones(len(centred))].astype(np.float32)
+        lowest = np.full((len(queries), len(best)), np.inf)
+        marks = np.zeros((len(queries), n_blocks), dtype=np.int64)
+        for first in range(0, len(self._points), POINTS_AT_ONCE):
+            products = singles @ self._points[first : first + POINTS_AT_ONCE].T
+            searching.mark_near(products, first, slacks, units, own, lowest, marks)
+        return searching.search_marked(self._space, marks, queries, best, found)

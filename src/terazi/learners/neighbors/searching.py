@@ -161,21 +161,27 @@ def _nearest_box(bounds: Singles, count: int) -> int:
 
 
 @inner
+def _rank(distance: float, best: Floats) -> None:
+    """Keep `best` the least distances so far, in order."""
+    place = len(best) - 1
+    if distance < best[place]:
+        while place and best[place - 1] > distance:
+            best[place] = best[place - 1]
+            place -= 1
+        best[place] = distance
+
+
+@inner
 def _offer(point: int, query: Floats, space: Space, best: Floats, found: Found, end: int) -> int:
     """Measure a point and list it if it is among the best so far; give the list's new end."""
     distance = 0.0
     for axis in range(len(query)):
         gap = abs(space.points[point, axis] - query[axis])
         distance += min(gap * gap if space.squared else gap, space.caps[axis])
-    place = len(best) - 1
-    if distance > best[place] * (1 + TIE):
+    if distance > best[len(best) - 1] * (1 + TIE):
         return end
     found.points[end], found.distances[end] = point, distance
-    if distance < best[place]:
-        while place and best[place - 1] > distance:
-            best[place] = best[place - 1]
-            place -= 1
-        best[place] = distance
+    _rank(distance, best)
     return end + 1
 
 
@@ -258,28 +264,45 @@ def search(
 
 
 @kernel
-def search_products(
-    space: Space, products: Singles, shifts: Floats, queries: Floats, units: Longs, own: Longs,
-    best: Floats, found: Found,
-) -> int:  # fmt: skip
-    """As `search`, for many coordinates, where boxes rule out too little to be worth it.
+def mark_near(
+    products: Singles, first: int, slacks: Floats, units: Longs, own: Longs, lowest: Floats,
+    marks: Longs,
+) -> None:  # fmt: skip
+    """For many coordinates, where boxes rule out too little to be worth it.
 
-    A point can be within d of query q only if `products[q, point]` is at most d + `shifts[q]`.
+    `products[q]` are query q's distances to the points from `first` on, less a constant and
+    roughly. Those within `slacks[q]` of the `lowest[q]` so far get a bit in `marks[q]`.
     """
+    for index in range(len(products)):
+        line, best = products[index], lowest[index]
+        limit = best[len(best) - 1] + slacks[index]
+        for block in range(0, len(line), LANES):
+            near = at_most(load(line, block), splat(limit))
+            while near:
+                lane = lowest_bit(near)
+                near &= near - 1
+                point = first + block + lane
+                if point < len(units) and units[point] != own[index]:
+                    marks[index, point // LANES] |= 1 << lane
+                    _rank(float(line[block + lane]), best)
+                    limit = best[len(best) - 1] + slacks[index]
+
+
+@kernel
+def search_marked(space: Space, marks: Longs, queries: Floats, best: Floats, found: Found) -> int:
+    """As `search`, among the points that `mark_near` let through."""
     end = 0
     for index in range(len(queries)):
         if end + len(space.points) > len(found.points):
             return index
-        start, line, limit = end, products[index], math.inf
+        start = end
         for place in range(len(best)):
             best[place] = math.inf
-        for block in range(0, len(line), LANES):
-            near = at_most(load(line, block), splat(limit))
+        for block in range(marks.shape[1]):
+            near = wide(marks[index, block])
             while near:
-                point = block + lowest_bit(near)
+                point = block * LANES + lowest_bit(near)
                 near &= near - 1
-                if point < len(units) and units[point] != own[index]:
-                    end = _offer(point, queries[index], space, best, found, end)
-                    limit = best[len(best) - 1] + shifts[index]
+                end = _offer(point, queries[index], space, best, found, end)
         end = found.ends[index] = _finish(found, start, end, best[len(best) - 1])
     return len(queries)
