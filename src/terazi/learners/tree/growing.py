@@ -48,7 +48,7 @@ def plant(
     size = 0
     for row in range(len(weight_of)):
         work.rows[size], work.weights[size] = row, weight_of[row]
-        work.branch_of[row] = weight_of[row] > 0
+        work.branch_of[row], work.weight_of[row] = weight_of[row] > 0, weight_of[row]
         size += int(weight_of[row] > 0)
     for entry in range(size):
         nodes.counts[0, labels[work.rows[entry]]] += work.weights[entry]
@@ -95,12 +95,15 @@ def _focus(node: int, counts: Floats, work: Work) -> tuple[int, float]:
 
 
 @inner
-def _gather(start: int, end: int, labels: Array, work: Work) -> tuple[bool, bool]:
+def _gather(start: int, end: int, labels: Array, sampled: bool, work: Work) -> tuple[bool, bool]:
     """Lay out what each column needs of the rows; say if any weight is not 1, or not whole."""
     rows, weights = work.rows[start:end], work.weights[start:end]
-    weighted = fractional = False
     for entry in range(len(rows)):
         work.local[entry] = work.local_of[labels[rows[entry]]]
+    if sampled:  # a forest's weights count draws, and with no blank shared they stay as planted
+        return True, False
+    weighted = fractional = False
+    for entry in range(len(rows)):
         weighted |= weights[entry] != 1.0
         fractional |= weights[entry] != np.floor(weights[entry])
     if weighted and len(work.keys):
@@ -128,7 +131,7 @@ def grow_nodes(columns: Columns, plan: Plan, nodes: Nodes, work: Work) -> int:
         width, total = _focus(node, counts, work)
         if width < 2 or depth >= plan.max_depth or total < plan.min_split * (1 - SLACK):
             continue
-        weighted, fractional = _gather(start, end, columns.labels, work)
+        weighted, fractional = _gather(start, end, columns.labels, plan.scatter_blanks, work)
         tabled = not fractional and total < len(work.x_log_x)
         measure = GINI if plan.gini else WHOLE_ENTROPY if tabled else ENTROPY
         state[CONSTANT] = nodes.waiting[top, 4]
