@@ -97,3 +97,15 @@ def test_a_foreign_model_s_refusal_is_one_message(cli, write):
     assert "SVC says: The 'C' parameter" in cli.error(
         "train", data, "--model", "sklearn.svm.SVC:C=-1"
     )
+
+
+@pytest.mark.parametrize("declared", ["yes, no", "no, yes"])
+def test_probabilities_are_named_by_class_whatever_order_was_declared(
+    cli, write, tmp_path, declared
+):
+    header = f"@relation r\n@attribute x {{a, b}}\n@attribute y {{{declared}}}\n@data\n"
+    data = write("t.arff", header + "a,yes\n" * 3 + "a,no\n" + "b,no\n" * 4)
+    cli("train", data, "--model", "nb:smoothing=0", "--save", tmp_path / "m")
+    found = read(cli("predict", tmp_path / "m", write("n.csv", "x\na\nb\n")))
+    assert found["p(yes)"].to_list() == pytest.approx([0.75, 0])
+    assert found["p(no)"].to_list() == pytest.approx([0.25, 1])
