@@ -4,11 +4,12 @@ import terazi
 from tests.helpers import EXAMPLES, mixed
 
 
-def test_a_chart_is_a_figure_that_saves_anywhere(tmp_path):
+def test_a_chart_is_a_figure_that_saves_anywhere_and_shows_in_a_notebook(tmp_path):
     result = terazi.compare(mixed(), models={"$5_$10": "nb"}, resampling="cv:3")
     for name in ("scores", "roc", "confusion"):
         result.chart(name).savefig(tmp_path / "c.png")
         assert (tmp_path / "c.png").read_bytes().startswith(b"\x89PNG")
+    assert result.chart("roc")._repr_png_().startswith(b"\x89PNG")
     x, y = result.chart("roc").axes[0].lines[-1].get_data()
     assert (x[0], y[0], x[-1], y[-1]) == (0, 0, 1, 1)
     with pytest.raises(terazi.InputError, match="Did you mean 'lift'"):

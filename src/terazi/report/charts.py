@@ -38,6 +38,15 @@ _STYLE: Any = {
 }
 
 
+class _ShownFigure(Figure):
+    """A notebook draws a plain figure only after pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        stream = io.BytesIO()
+        self.savefig(stream, format="png", dpi=120)
+        return stream.getvalue()
+
+
 @dataclass(frozen=True)
 class Chart:
     """A figure that is drawn only when it is asked for."""
@@ -49,7 +58,7 @@ class Chart:
 
     def figure(self) -> Figure:
         with mpl.rc_context(_STYLE):
-            figure = Figure((self.width, self.height), layout="constrained")
+            figure = _ShownFigure((self.width, self.height), layout="constrained")
             axes = figure.subplots()
             figure.suptitle(_label(self.title, 46), x=0.01, ha="left", fontsize=10.5, weight="bold")
             self.draw(axes)

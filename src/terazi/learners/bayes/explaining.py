@@ -31,6 +31,7 @@ def tables(
             rows.append(["" if place else column.name, level, *map(figure, each)])
         columns[column.name] = {level: view.by_class(each) for level, each in seen.items()}
     caption = "Within each class, each level's probability and each number's normal curve:"
+    caption = caption if columns else "Each class's share of the rows:"
     grid = Grid(["column", "", *schema.classes], rows, caption, labels=2)
     return Explanation([grid], {"prior": view.by_class(prior), "columns": columns})
 
