@@ -40,3 +40,9 @@ def test_alarm_is_recovered_from_20000_rows(shared):
     print(len(found & skeleton(alarm)), len(found - skeleton(alarm)))
     assert len(found & skeleton(alarm)) >= 42
     assert len(found - skeleton(alarm)) <= 8
+
+
+def test_states_that_differ_only_in_case_are_merged_and_that_is_said():
+    with pytest.warns(UserWarning, match="read 'yes' as 'Yes'"):
+        network = bayesnet.learn({"a": ["Yes", "yes", "Yes", "no"], "b": list("xyxy")})
+    assert set(network.nodes["a"].states) == {"Yes", "no"}

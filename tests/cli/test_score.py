@@ -1,5 +1,6 @@
 import pytest
 
+import terazi
 from terazi import metrics
 from tests.helpers import mixed
 
@@ -32,3 +33,10 @@ def test_scores_get_delong_s_interval_and_test(cli, write):
     test = metrics.delong_test(frame["kind"], frame["size"], frame["noise"])
     assert (result["tests"][0]["method"], result["tests"][0]["p"]) == ("delong", test.p)
     assert "with --score" in cli.error("score", data, "--target", "kind", "--predicted", "size")
+
+
+def test_classes_that_differ_only_in_case_are_merged_and_that_is_said():
+    rows = {"y": ["Yes", "yes", "Yes", "no"], "said": ["Yes", "Yes", "no", "no"]}
+    found = terazi.score(rows, target="y", predicted=["said"]).to_dict()
+    assert found["predictions"][0]["metrics"]["accuracy"] == 0.75
+    assert [each["code"] for each in found["warnings"]] == ["merged-values"]

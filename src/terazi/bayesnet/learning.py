@@ -142,4 +142,6 @@ def _coded(
         warnings.warn(Notice("identifier-column", message), stacklevel=3)
         return None
     states = reader.column("nominal").levels
+    for notice in reader.merges:
+        warnings.warn(notice, stacklevel=3)
     return states, reader.codes(states)

@@ -31,7 +31,7 @@ class ColumnReader:
     options: FileOptions
     exact: bool = False
     decimal_comma: bool = False
-    notices: list[Notice] = field(default_factory=list)
+    merges: list[Notice] = field(default_factory=list)
 
     @property
     def cells(self) -> pl.Series:
@@ -251,9 +251,7 @@ class ColumnReader:
         merged = sorted(f"{quote(way)} as {quote(ways[0])}" for ways in ranked for way in ways[1:])
         if merged:
             message = f"In {quote(self.name)}, read {listing(merged, 3)}."
-            self.notices.append(
-                Notice("merged-values", f"{message} --nominal {quote(self.name)} keeps them apart.")
-            )
+            self.merges.append(Notice("merged-values", message))
         return [ways[0] for ways in ranked]
 
     def codes(self, levels: tuple[str, ...]) -> Ints:

@@ -125,7 +125,11 @@ def _settle_kinds(
 
 def _notices_of(readers: Iterable[ColumnReader]) -> list[Notice]:
     readers = list(readers)
-    found = [notice for reader in readers for notice in reader.notices]
+    found = [
+        Notice(each.code, f"{each.message} --nominal {quote(reader.name)} keeps them apart.")
+        for reader in readers
+        for each in reader.merges
+    ]
     if commas := [reader.name for reader in readers if reader.decimal_comma]:
         found.append(
             Notice(

@@ -1,7 +1,7 @@
 """Judging predictions that were made elsewhere."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -64,8 +64,9 @@ class Predictions:
             others.update(foreign)
         classes = in_order([*own, *others])
         limits.at_most(len(classes), limits.CLASSES, "classes", quote(target))
+        merges = (each for reader in (truth, *readers.values()) for each in reader.merges)
         return cls(
-            cells,
+            replace(cells, notices=(*cells.notices, *merges)),
             target,
             classes,
             truth.codes(classes),
