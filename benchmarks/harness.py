@@ -85,7 +85,8 @@ def process(*command, repeats=3, patience=15.0, cwd=None, **environment):
 
 
 def record(job, ours, peer="", theirs=None, check=""):
-    ratio = f"{theirs.seconds / ours.seconds:,.1f}×" if theirs else ""
+    times = theirs.seconds / ours.seconds if theirs else 0
+    ratio = f"{times:,.{2 if times < 10 else 1 if times < 100 else 0}f}×" if theirs else ""
     LINES.append([job, str(ours), peer, str(theirs or ""), ratio, check])
     print(*LINES[-1], sep=" | ", file=sys.stderr, flush=True)
 

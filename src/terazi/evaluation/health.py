@@ -60,7 +60,8 @@ def _giveaways(table: Table) -> Iterator[Notice]:
             )
         else:
             values = np.nan_to_num(table.numbers[feature, rows], nan=-np.inf, neginf=-np.inf)
-            counts = counts_by_value(values, labels, ones, size)[1]
+            # Stored class by class, since NumPy is slow along a short last axis.
+            counts = np.asfortranarray(counts_by_value(values, labels, ones, size)[1])
             errors = min(_errors_by_value(counts), _errors_by_bands(counts))
         if errors <= allowed:
             found.append(column.name)
