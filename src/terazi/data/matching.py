@@ -69,8 +69,8 @@ def with_test_rows(
     """The training rows followed by a test table's, with any classes that only it has."""
     training, target = reading.table, reading.table.schema.target
     cells = read_cells(test, options)
-    cells = labelled(cells, cells.name(target), options)
-    outcome = ColumnReader(cells, cells.name(target), options)
+    outcome = labelled(cells, cells.name(target), options)
+    cells = outcome.table
     own = training.schema.classes
     unknown = [level for level in outcome.levels if find(level, own) is None]
     if len(unknown) == len(outcome.levels):

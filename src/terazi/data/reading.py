@@ -65,12 +65,13 @@ def read_table(
         raise InputError(f"{cells.source} has no columns.")
     target = cells.name(list(cells.columns)[-1] if options.target is None else options.target)
     kinds = _given_kinds(cells, options, target, [options.weight, group, time])
-    cells = labelled(cells, target, options)
+    outcome = labelled(cells, target, options, exact=kinds.get(target) == "nominal")
+    cells = outcome.table
     readers = {
         name: ColumnReader(cells, name, options, kinds.get(name) == "nominal")
         for name in cells.columns
+        if name != target
     }
-    outcome = readers.pop(target)
     notices = [*cells.notices, *_settle_kinds(readers, kinds, cells.n_rows)]
     table = _features(cells, readers, kinds, target)
     refuse_totals(cells, table)

@@ -25,13 +25,15 @@ def _weighted(cells: Cells, options: TableOptions) -> Cells:
     return set_aside(replace(cells, weights=weights), weights == 0, "zero-weight", "weight 0")
 
 
-def labelled(cells: Cells, target: str, options: TableOptions) -> Cells:
-    """The rows that have a class and some weight."""
+def labelled(
+    cells: Cells, target: str, options: TableOptions, *, exact: bool = False
+) -> ColumnReader:
+    """The target's reader, on the table of the rows that have a class and some weight."""
     if not cells.n_rows:
         raise InputError(f"{cells.source} has no rows.")
-    cells = _weighted(cells, options)
-    blank = ColumnReader(cells, target, options).blanks
-    return set_aside(cells, blank, "missing-class", f"a blank in {quote(target)}")
+    reader = ColumnReader(_weighted(cells, options), target, options, exact)
+    kept = set_aside(reader.table, reader.blanks, "missing-class", f"a blank in {quote(target)}")
+    return reader if kept is reader.table else ColumnReader(kept, target, options, exact)
 
 
 def set_aside(cells: Cells, unwanted: Bools, code: str, reason: str) -> Cells:

@@ -44,7 +44,7 @@ class Predictions:
     ) -> "Predictions":
         target = cells.name(options.target)
         predicted, scored = ([cells.name(name) for name in each] for each in (predicted, scored))
-        cells = labelled(cells, target, options)
+        cells = labelled(cells, target, options).table
         for name in (*predicted, *scored):
             blank = ColumnReader(cells, name, options).blanks
             cells = set_aside(cells, blank, "missing-prediction", f"a blank in {quote(name)}")
