@@ -20,7 +20,7 @@ def blocks_of(page):
 
 
 @pytest.mark.filterwarnings("ignore::terazi.Notice")
-@pytest.mark.parametrize("page", filter(blocks_of, PAGES), ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", list(filter(blocks_of, PAGES)), ids=lambda page: page.stem)
 def test_the_examples_run_and_print_what_is_shown(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(EXAMPLES, tmp_path / "examples"))
     monkeypatch.setenv("COLUMNS", "100")
