@@ -9,9 +9,8 @@ from functools import partial
 from importlib import metadata
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from terazi._version import __version__
+from terazi.blas import one_blas_thread
 from terazi.errors import InputError
 from terazi.wording import quote
 
@@ -80,5 +79,5 @@ def _check_workers(client: Any) -> None:
 
 
 def _run(function: Callable[..., Any], task: tuple[Any, ...], job: object) -> Any:
-    threadpool_limits(1, "blas")  # not restored: the worker's other threads rely on it too
+    one_blas_thread()  # not restored: the worker's other threads rely on it too
     return function(job, *task)

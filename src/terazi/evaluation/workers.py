@@ -1,15 +1,13 @@
 """Where tasks run. Each is a function of one shared job, and of small arguments of its own."""
 
 import os
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, TypeVar
 
-from threadpoolctl import ThreadpoolController
+from terazi.blas import one_blas_thread
 
 Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
@@ -47,16 +45,10 @@ class Workers:
     def _threads(self, job: object) -> Iterator[Callable[..., Future[Any]]]:
         pool = ThreadPoolExecutor(self.jobs or _cores())
         try:
-            with _native_pools(len(sys.modules)).limit(limits=1, user_api="blas"):
+            with one_blas_thread():
                 yield lambda function, *task: pool.submit(function, job, *task)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C must not wait for a long fit
-
-
-@lru_cache(maxsize=1)
-def _native_pools(_n_modules: int) -> Any:
-    """The search takes milliseconds, so it is repeated only when an import may have added one."""
-    return ThreadpoolController()
 
 
 def _cores() -> int:

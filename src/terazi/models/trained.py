@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from terazi.arrays import Array, Floats
+from terazi.blas import one_blas_thread
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.checking import require, shaped
@@ -35,7 +35,7 @@ class Trained:
     def on(
         cls, table: Table, name: str, learner: Learner, context: Context, aim: Aim | None
     ) -> "Trained":
-        with threadpool_limits(1, "blas"):  # so that the model is the same on any number of cores
+        with one_blas_thread():
             fitted, rule, chosen = fit_and_rule(learner, table, table.all_rows, context, aim)
         threshold = float(str(chosen["threshold"])) if aim else None
         about = (learner.kind, name, table.n_rows, table.schema)
