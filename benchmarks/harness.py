@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from terazi.data.options import TableOptions
-from terazi.data.reading import read_table
+from terazi.data.dataset import read_dataset
+from terazi.options.reading import TableOptions
 
 SCRATCH = tempfile.TemporaryDirectory()
 TERAZI = [sys.executable, "-m", "terazi"]
@@ -30,7 +30,7 @@ def path_of(name):
 
 @cache
 def table_of(name):
-    return read_table(path_of(name), TableOptions()).table
+    return read_dataset(path_of(name), TableOptions()).table
 
 
 def fold_numbers(splits):

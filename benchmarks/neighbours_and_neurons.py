@@ -22,7 +22,7 @@ from terazi.evaluation.workers import Workers
 from terazi.learners.contract import Context
 from terazi.learners.neighbors.index import Index
 from terazi.learners.specs import learner_for
-from terazi.metrics.outcomes import Stakes
+from terazi.metrics.policy import DecisionPolicy
 
 
 def one_hot(table, scaler):
@@ -37,7 +37,7 @@ def ten_fold_knn(name):
         table,
         resample(table, "cv:10", 0),
         {"": learner_for("knn:k=5")},
-        Context(Stakes.even(table.n_classes)),
+        Context(DecisionPolicy.zero_one(table.n_classes)),
     )
     ours = call(lambda: run_job(job, Workers())[""].held_out)
     inputs = one_hot(table, StandardScaler().fit(table.numbers.T))

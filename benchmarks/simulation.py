@@ -23,12 +23,12 @@ from terazi.evaluation.runner import Job
 from terazi.learners.baseline import Baseline
 from terazi.learners.contract import Context
 from terazi.learners.specs import learner_for
-from terazi.metrics.outcomes import Stakes
+from terazi.metrics.policy import DecisionPolicy
 
 WIDTH, SHIFT = 3, 0.8
 SPECS = ("nb", "c45", "knn:k=1")
 SCHEMES = ("cv:10", "loo", "holdout:0.33", "subsample:30", "bootstrap:30", "bootstrap632:30")
-CONTEXT = Context(Stakes.even(2, 1))
+CONTEXT = Context(DecisionPolicy.zero_one(2, 1))
 
 
 def simulate(random, rows, share, shifts, even=False):
@@ -95,7 +95,12 @@ def truth(spec, rows, share, shift, draws=400, resampled=False):
         train, test = (simulate(random, size, share, [shift]) for size in (rows, 2000))
         used = np.int32(random.integers(rows, size=rows)) if resampled else train.all_rows
         probabilities = learner.learn(train, used, CONTEXT).probabilities(test, test.all_rows)
-        scores.append(np.mean(CONTEXT.rule(train, used).decide(probabilities) == test.labels))
+        scores.append(
+            np.mean(
+                CONTEXT.policy.for_class_weights(train.class_weights(used)).decide(probabilities)
+                == test.labels
+            )
+        )
     return np.mean(scores)
 
 

@@ -7,7 +7,7 @@ from terazi.data.splits import hold_out
 from terazi.data.table import Table
 from terazi.learners.contract import Context
 from terazi.learners.specs import learner_for
-from terazi.metrics.outcomes import Stakes
+from terazi.metrics.policy import DecisionPolicy
 
 
 def synthetic(rows, numeric=20, nominal=0):
@@ -33,7 +33,7 @@ def matrix(table):
 
 def fit(spec, table, seed=0):
     return learner_for(spec).learn(
-        table, table.all_rows, Context(Stakes.even(table.n_classes), seed=seed)
+        table, table.all_rows, Context(DecisionPolicy.zero_one(table.n_classes), seed=seed)
     )
 
 

@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 from hypothesis import strategies as st
 
-from terazi.data.options import TableOptions
-from terazi.data.reading import read_table
+from terazi.data.dataset import read_dataset
 from terazi.learners.catalog import NAMES
 from terazi.learners.contract import Context
 from terazi.learners.specs import learner_for
-from terazi.metrics.outcomes import Stakes
+from terazi.metrics.policy import DecisionPolicy
+from terazi.options.reading import TableOptions
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 VARIANTS = [
@@ -27,11 +27,13 @@ SPECS = [*(name.replace("forest", "forest:trees=9") for name in NAMES), *VARIANT
 
 
 def table_of(data, **options):
-    return read_table(data, TableOptions.from_keywords(options)).table
+    return read_dataset(data, TableOptions.from_keywords(options)).table
 
 
 def context_for(table, **changes):
-    return Context(Stakes.even(table.n_classes, 1 if table.n_classes == 2 else None), **changes)
+    return Context(
+        DecisionPolicy.zero_one(table.n_classes, 1 if table.n_classes == 2 else None), **changes
+    )
 
 
 def fit(spec, table, rows=None):

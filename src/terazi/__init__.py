@@ -4,16 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from terazi._version import __version__
-from terazi.errors import InputError, Notice
+from terazi.messages.errors import InputError, Notice
 
 if TYPE_CHECKING:
     from terazi import bayesnet, metrics
     from terazi.api.casebase import Case, CaseBase
-    from terazi.api.comparing import Comparison, compare
-    from terazi.api.describing import Description, describe
-    from terazi.api.model import Model, load, train
+    from terazi.api.comparison import Comparison, compare
+    from terazi.api.description import Description, describe
+    from terazi.api.model import Model, load
     from terazi.api.ranking import Ranking, rank
-    from terazi.api.scoring import Scores, score
+    from terazi.api.scores import Scores, score
+    from terazi.api.training import train
     from terazi.estimators import (
         BaselineClassifier,
         BayesNetClassifier,
@@ -74,11 +75,12 @@ __all__ = [
 _HOMES = {
     "estimators": tuple(name for name in __all__ if name.endswith(("Classifier", "Regressor"))),
     "api.casebase": ("Case", "CaseBase"),
-    "api.comparing": ("Comparison", "compare"),
-    "api.describing": ("Description", "describe"),
-    "api.model": ("Model", "load", "train"),
+    "api.comparison": ("Comparison", "compare"),
+    "api.description": ("Description", "describe"),
+    "api.model": ("Model", "load"),
+    "api.training": ("train",),
     "api.ranking": ("Ranking", "rank"),
-    "api.scoring": ("Scores", "score"),
+    "api.scores": ("Scores", "score"),
 }
 
 

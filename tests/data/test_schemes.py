@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from terazi import InputError
-from terazi.data.options import TableOptions
-from terazi.data.reading import read_table
+from terazi.data.dataset import read_dataset
 from terazi.data.schemes import resample
+from terazi.options.reading import TableOptions
 from tests.helpers import mixed, table_of
 
 SCHEMES = {"cv:5": 5, "cv:4x2": 8, "loo": 90, "holdout:0.5": 1, "subsample:7": 7, "bootstrap:9": 9}
@@ -12,7 +12,7 @@ SCHEMES = {"cv:5": 5, "cv:4x2": 8, "loo": 90, "holdout:0.5": 1, "subsample:7": 7
 
 def with_role(role, values):
     frame = mixed(90).with_columns(role=values)
-    return read_table(frame, TableOptions(target="kind"), **{role: "role"}).table
+    return read_dataset(frame, TableOptions(target="kind"), **{role: "role"}).table
 
 
 @pytest.mark.parametrize(("spec", "rounds"), SCHEMES.items())

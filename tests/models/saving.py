@@ -11,7 +11,7 @@ from pathlib import Path
 import polars as pl
 
 import terazi
-from terazi.models.modelfile import VERSION
+from terazi.modelfile import VERSION
 from tests.helpers import SPECS, mixed
 
 SAVED = Path(__file__).with_name("saved")

@@ -97,7 +97,7 @@ def test_a_newer_file_a_pickle_and_another_file_are_refused(tmp_path, write):
     members = members_of("c45", tmp_path / "m")
     rewrite(
         tmp_path / "newer",
-        members | {"model.json": members["model.json"].replace(b'"version": 1', b'"version": 2')},
+        members | {"model.json": members["model.json"].replace(b'"version": 2', b'"version": 3')},
     )
     rewrite(tmp_path / "pickled", members | {"0.npy": packed(np.array([print], dtype=object))})
     write("table", "a,b\n1,2\n")

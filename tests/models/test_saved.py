@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 import terazi
 from terazi.learners.catalog import NAMES
-from terazi.models.modelfile import TYPES, VERSION
+from terazi.modelfile import TYPES, VERSION
 from tests.models.saving import SAVED, answers
 
 

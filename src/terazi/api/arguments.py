@@ -2,28 +2,29 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from terazi.arrays import Floats
+from terazi.compute.arrays import Floats
 from terazi.data.cells import as_text
 from terazi.data.columns import ColumnReader
-from terazi.data.options import FileOptions
 from terazi.data.sources import read_cells
 from terazi.data.table import Table
-from terazi.errors import InputError, whole, within
 from terazi.evaluation.workers import Progress, Workers
-from terazi.files import PathLike
+from terazi.io.files import PathLike
 from terazi.learners.baseline import Baseline
 from terazi.learners.catalog import BASELINE, LINE_UP, NAMES
 from terazi.learners.contract import Context, Learner, Method
 from terazi.learners.settings import spec_of
 from terazi.learners.specs import learner_for
+from terazi.messages.errors import InputError, whole, within
+from terazi.messages.names import find
 from terazi.metrics.catalog import metric_named
 from terazi.metrics.costs import Costs, cost_matrix
 from terazi.metrics.labels import positive_place
-from terazi.metrics.outcomes import Stakes
-from terazi.models.deciding import Aim, can_use
-from terazi.names import find
+from terazi.metrics.policy import DecisionPolicy, ThresholdTarget
+from terazi.models.training import can_use
+from terazi.options.reading import FileOptions
 
 Models = str | Iterable[Any] | Mapping[str, Any]
 
@@ -73,27 +74,36 @@ def context_of(
     metric: str | None,
     seed: int,
 ) -> Context:
-    stakes = Stakes(costs_of(costs, cost_file, table.schema.classes), positive_of(table, positive))
+    policy = DecisionPolicy(
+        costs_of(costs, cost_file, table.schema.classes), positive_of(table, positive)
+    )
     name = metric_named(metric).name if metric else "cost" if costs or cost_file else "accuracy"
-    return Context(stakes, name, whole("The seed", seed, 0))
+    return Context(policy, name, whole("seed", seed, 0))
 
 
-def aim_of(
-    table: Table, threshold: float | None, recall: float | None, precision: float | None
-) -> Aim | None:
+def with_threshold(
+    context: Context,
+    table: Table,
+    threshold: float | None,
+    recall: float | None,
+    precision: float | None,
+) -> Context:
     wishes: dict[Any, float | None] = {
         "threshold": threshold,
         "recall": recall,
         "precision": precision,
     }
     aims = [
-        Aim(kind, within(kind, value, 0, 1)) for kind, value in wishes.items() if value is not None
+        ThresholdTarget(kind, within(kind, value, 0, 1))
+        for kind, value in wishes.items()
+        if value is not None
     ]
     if len(aims) > 1:
         raise InputError("Give only one of --threshold, --recall and --precision.")
     if aims and table.n_classes != 2:
-        raise InputError(f"--{aims[0].kind} needs two classes. With more, give costs.")
-    return aims[0] if aims else None
+        raise InputError(f"--{aims[0].metric} needs two classes. With more, give costs.")
+    target = aims[0] if aims and threshold is None else None
+    return replace(context, policy=replace(context.policy, threshold=threshold, target=target))
 
 
 def name_of(model: object) -> str:

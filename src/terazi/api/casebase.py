@@ -8,25 +8,25 @@ from typing import Any
 import numpy as np
 
 from terazi.api.model import Model
-from terazi.arrays import MISSING, shares, totals
+from terazi.compute.arrays import MISSING, shares, totals
 from terazi.data.columns import ColumnReader
+from terazi.data.dataset import read_dataset
 from terazi.data.formats.frames import read_frame
-from terazi.data.matching import Matcher
-from terazi.data.options import FileOptions, TableOptions
-from terazi.data.reading import read_table
+from terazi.data.new_rows import Matcher
 from terazi.data.schema import Schema, spelled
 from terazi.data.sources import read_cells
 from terazi.data.table import Table
-from terazi.errors import whole
 from terazi.learners.contract import Context
 from terazi.learners.neighbors import similarity
 from terazi.learners.neighbors.cases import CaseBased
 from terazi.learners.specs import checked
-from terazi.metrics.decision import DecisionRule
-from terazi.metrics.outcomes import Stakes
+from terazi.messages.errors import whole
+from terazi.messages.names import find, locate
+from terazi.messages.translation import gettext
+from terazi.metrics.policy import DecisionPolicy
 from terazi.models.drift import Profile
-from terazi.models.trained import Trained
-from terazi.names import find, locate
+from terazi.models.trained import TrainedModel
+from terazi.options.reading import FileOptions, TableOptions
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class CaseBase:
         cells = read_cells(data, options)
         target = cells.name(list(cells.columns)[-1] if target is None else target)
         as_classes = replace(options, target=target, nominal=(*options.nominal, target))
-        table = read_table(cells, as_classes).table
+        table = read_dataset(cells, as_classes).table
         self._numeric = ColumnReader(cells, target, options).kind() == "numeric"
         settings = {"similarities": similarities, "column_weights": column_weights}
         learner = checked(CaseBased, {"k": k, **settings})
@@ -70,9 +70,9 @@ class CaseBase:
         given = similarity.by_column(similarities or {}, table.schema).items()
         named = {name: each.values() for name, each in given if isinstance(each, similarity.Given)}
         self._schema, self._adaptations = _widened(table.schema, named), adaptations
-        stakes = Stakes.even(table.n_classes)
+        policy = DecisionPolicy.zero_one(table.n_classes)
         self._cases = learner.learn(
-            replace(table, schema=self._schema), table.all_rows, Context(stakes)
+            replace(table, schema=self._schema), table.all_rows, Context(policy)
         )
 
     def __len__(self) -> int:
@@ -83,7 +83,7 @@ class CaseBase:
         cells = read_frame([dict(problem)], "The problem")
         known = [column.name for column in self._schema.columns] + [self._schema.target]
         for name in cells.columns:
-            locate(name, known, "The case base has no column")
+            locate(name, known, gettext("The case base has no column {name}."))
         absent = {name: None for name in known if find(name, list(cells.columns)) is None}
         return Matcher(self._schema, FileOptions()).table(read_frame([{**problem, **absent}]))
 
@@ -115,7 +115,7 @@ class CaseBase:
         alike = self._cases.similarities(row, row.all_rows)
         _, cases, say = self._cases.votes(alike)
         labels, size = self._cases.labels[cases], len(self._schema.classes)
-        voters = cases[labels == self._rule().decide(shares(totals(labels, say, size))[None])[0]]
+        voters = cases[labels == self._policy().decide(shares(totals(labels, say, size))[None])[0]]
         best = int(voters[alike[0, voters].argmax()])
         source = self._case(best, float(alike[0, best]))
         for rule in self._adaptations:
@@ -161,20 +161,27 @@ class CaseBase:
         """Forget the cases that the rest already solve. From then on the nearest case decides."""
         self._cases = self._cases.condensed()
 
-    def _rule(self) -> DecisionRule:
+    def _policy(self) -> DecisionPolicy:
         size = len(self._schema.classes)
-        return DecisionRule(
-            Stakes.even(size).costs, totals(self._cases.labels, self._cases.weights, size)
+        return DecisionPolicy.zero_one(size).for_class_weights(
+            totals(self._cases.labels, self._cases.weights, size)
         )
 
     @property
     def model(self) -> Model:
         """The cases as a model to save or to apply to a table. Adaptations are code: left out."""
-        rule, cases = self._rule(), self._cases
+        policy, cases = self._policy(), self._cases
         table = Table(self._schema, cases.numbers, cases.codes, cases.labels, cases.weights)
-        stakes, profile = Stakes(rule.costs), Profile.of(table)
         kind = CaseBased.name
-        trained = Trained(kind, kind, len(self), self._schema, stakes, None, rule, cases, profile)
+        trained = TrainedModel(
+            kind=kind,
+            name=kind,
+            rows=len(self),
+            schema=self._schema,
+            fitted=cases,
+            policy=policy,
+            profile=Profile.of(table),
+        )
         return Model(trained)
 
 

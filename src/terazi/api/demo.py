@@ -2,7 +2,7 @@
 
 from sklearn.datasets import load_breast_cancer
 
-from terazi.api.comparing import Comparison, compare
+from terazi.api.comparison import Comparison, compare
 from terazi.data.formats.frames import read_frame
 from terazi.evaluation.workers import Progress
 

@@ -1,4 +1,4 @@
-"""`terazi.train`, `terazi.load`, and the model that they give."""
+"""`terazi.Model` and `terazi.load`."""
 
 import json
 import warnings
@@ -6,23 +6,17 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from terazi.api.arguments import aim_of, context_of, name_of
-from terazi.api.explaining import explanation, importances
-from terazi.arrays import Array, Floats
-from terazi.data.options import FileOptions, TableOptions
-from terazi.data.reading import read_table
-from terazi.document import plain
-from terazi.errors import InputError, Notice
-from terazi.evaluation.effort import warn_of_long_work
-from terazi.evaluation.health import table_notices
-from terazi.files import PathLike
-from terazi.learners.specs import learner_for
-from terazi.metrics.costs import Costs
-from terazi.models import modelfile
-from terazi.models.applying import Application
-from terazi.models.deciding import text_notices
-from terazi.models.trained import Trained
-from terazi.names import locate
+from terazi import modelfile, writers
+from terazi.api.explanation import explanation, importances
+from terazi.compute.arrays import Array, Floats
+from terazi.io.files import PathLike
+from terazi.messages.document import plain
+from terazi.messages.errors import InputError, Notice
+from terazi.messages.names import locate
+from terazi.messages.translation import gettext
+from terazi.models.predictor import Application
+from terazi.models.trained import TrainedModel
+from terazi.options.reading import FileOptions
 from terazi.report import markup
 from terazi.report.dot import as_dot
 from terazi.report.models import model_blocks
@@ -40,7 +34,7 @@ class Model:
     by name, and `**reading` takes a file's options, such as `encoding` or `decimal`.
     """
 
-    def __init__(self, trained: Trained) -> None:
+    def __init__(self, trained: TrainedModel) -> None:
         self._trained = trained
 
     @property
@@ -100,7 +94,10 @@ class Model:
         Rows count from 1. `steps` adds the working: for a row, or with the training table as
         `data` for each split of a tree.
         """
-        trained, form = self._trained, FORMATS[locate(format, FORMATS, "There is no format")]
+        trained, form = (
+            self._trained,
+            FORMATS[locate(format, FORMATS, gettext("There is no format {name}."))],
+        )
         if form in ("text", "json"):
             found = explanation(trained, data, row, steps, FileOptions.from_keywords(reading))
             return as_text(found.blocks) if form == "text" else json.dumps(plain(found.facts))
@@ -109,10 +106,10 @@ class Model:
                 f"The format {form} gives the whole model. For a row use text or json."
             )
         if form == "rules":
-            return "\n".join(map(harmless, trained.model.rules(trained.view)))
+            return "\n".join(map(harmless, writers.rules(trained)))
         if form == "sql":
-            return trained.model.sql(trained.view)
-        return as_dot(trained.model.diagram(trained.view))
+            return writers.sql(trained)
+        return as_dot(writers.diagram(trained))
 
     def save(self, path: PathLike) -> None:
         """Write the model file. It holds plain data, and opens in every later terazi."""
@@ -122,16 +119,16 @@ class Model:
         """Save a picture of a tree or a Bayesian network: .svg, .png, .pdf or .dot."""
         from terazi.report.drawing import MOST_NODES_DRAWN, save_drawing
 
-        save_drawing(self._trained.model.diagram(self._trained.view, MOST_NODES_DRAWN // 4), path)
+        save_drawing(writers.diagram(self._trained, MOST_NODES_DRAWN // 4), path)
 
     def _html(self, *, introduced: bool) -> str:
         from terazi.report.drawing import inline_svg
 
         trained = self._trained
         first = markup.blocks(model_blocks(trained) if introduced else [])
-        words = markup.blocks(trained.model.explain(trained.view).blocks)
+        words = markup.blocks(writers.describe(trained).blocks)
         try:
-            svg = inline_svg(trained.model.diagram(trained.view, NODES_ON_A_PAGE))
+            svg = inline_svg(writers.diagram(trained, NODES_ON_A_PAGE))
         except InputError:  # it has no drawing
             return first + words
         drawing = markup.picture(svg, f"A drawing of {self.name}", "drawing")
@@ -147,34 +144,6 @@ class Model:
 def _warn(notices: list[Notice]) -> None:
     for notice in notices:
         warnings.warn(notice, stacklevel=3)
-
-
-def train(
-    data: Any,
-    target: str | None = None,
-    *,
-    model: Any = "c45",
-    costs: Costs | None = None,
-    cost_file: PathLike | None = None,
-    metric: str | None = None,
-    positive: object = None,
-    threshold: float | None = None,
-    recall: float | None = None,
-    precision: float | None = None,
-    seed: int = 0,
-    **reading: Any,
-) -> Model:
-    """Train one model on all rows. The arguments are those of `terazi.compare`."""
-    learner, name = learner_for(model), name_of(model)
-    options = TableOptions.from_keywords({"target": target, **reading})
-    read = read_table(data, options, measurements=learner.takes_measurements)
-    table = read.table
-    context = context_of(table, costs, cost_file, positive, metric, seed)
-    aim = aim_of(table, threshold, recall, precision)
-    warn_of_long_work({name: learner}, table, 1)
-    trained = Trained.on(table, name, learner, context, aim)
-    _warn([*read.notices, *table_notices(table), *text_notices({name: learner}, table)])
-    return Model(trained)
 
 
 def load(path: PathLike) -> Model:

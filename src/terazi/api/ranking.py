@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Any
 from terazi.api.arguments import Models, context_of, learners_of, specs_of, usable, workers_of
 from terazi.api.repeating import command_line
 from terazi.api.result import Reported
-from terazi.data.options import TableOptions
-from terazi.data.reading import read_table
+from terazi.data.dataset import read_dataset
 from terazi.data.schemes import resample
-from terazi.document import Block
-from terazi.errors import InputError, Notice
-from terazi.evaluation.cautions import cautions
 from terazi.evaluation.comparison import evaluate
-from terazi.evaluation.ranks import Ranks
+from terazi.evaluation.mean_ranks import MeanRanks
+from terazi.evaluation.result_checks import result_notices
 from terazi.evaluation.runner import Job
 from terazi.evaluation.workers import Progress
-from terazi.files import display_name
+from terazi.io.files import display_name
 from terazi.learners.catalog import BASELINE
-from terazi.report.ranks import ranks_blocks
+from terazi.messages.document import Block
+from terazi.messages.errors import InputError, Notice
+from terazi.options.reading import TableOptions
+from terazi.report.mean_ranks import ranks_blocks
 
 if TYPE_CHECKING:
     from terazi.report.charts import Chart
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 class Ranking(Reported):
     """The result of `terazi.rank`. Print it, or take its figures from `to_dict`."""
 
-    def __init__(self, ranks: Ranks, warnings: list[Notice], command: str) -> None:
+    def __init__(self, ranks: MeanRanks, warnings: list[Notice], command: str) -> None:
         self._ranks, self._warnings, self._command = ranks, warnings, command
 
     @property
@@ -83,14 +83,14 @@ def rank(
     """
     learners, workers = learners_of(models), workers_of(jobs, progress, scheduler)
     options = TableOptions.from_keywords({"target": target, **reading})
-    readings = {name: read_table(data, options) for name, data in _named(tables).items()}
+    readings = {name: read_dataset(data, options) for name, data in _named(tables).items()}
     scores, warnings = {}, []
     for name, read in readings.items():
         context = context_of(read.table, None, None, None, metric, seed)
         scheme, able = resample(read.table, resampling, seed), usable(learners, models, read.table)
         evaluation = evaluate(Job(read.table, scheme, able, context), workers)
         scores[name] = {each.name: each.value for each in evaluation.scores}
-        notices = [*read.notices, *cautions(evaluation)]
+        notices = [*read.notices, *result_notices(evaluation)]
         warnings += [Notice(notice.code, f"{name}: {notice.message}") for notice in notices]
     ranked = [
         name
@@ -101,7 +101,7 @@ def rank(
         raise InputError("Ranking needs two models, besides the baseline, that run on every table.")
     named = {"models": specs_of(models), "metric": metric, "resampling": resampling, "seed": seed}
     command = command_line("rank", _named(tables).values(), asdict(options) | named)
-    return Ranking(Ranks(context.metric, scores, ranked), warnings, command)
+    return Ranking(MeanRanks(context.metric, scores, ranked), warnings, command)
 
 
 def _named(tables: Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:

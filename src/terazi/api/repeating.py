@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from terazi.files import display_name
+from terazi.io.files import display_name
 
 _SINGULARS = {"models": "model", "costs": "cost", "scores": "score"}
 

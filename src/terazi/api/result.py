@@ -4,10 +4,11 @@ from abc import ABC, abstractmethod
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from terazi.document import Block, plain
-from terazi.errors import Notice
-from terazi.files import PathLike, check_outputs, write_text
-from terazi.names import locate
+from terazi.io.files import PathLike, check_outputs, write_text
+from terazi.messages.document import Block, plain
+from terazi.messages.errors import Notice
+from terazi.messages.names import locate
+from terazi.messages.translation import gettext
 from terazi.report import markup
 from terazi.report.text import as_text
 
@@ -58,7 +59,9 @@ class Reported(Result):
         """One of the report's charts as a matplotlib figure; a wrong name lists the right ones."""
         charts = self._charts()
         names = list(charts)
-        return charts[names[locate(name, names, "This result has no chart")]].figure()
+        return charts[
+            names[locate(name, names, gettext("This result has no chart {name}."))]
+        ].figure()
 
     def save_report(self, path: PathLike) -> None:
         """Write one HTML file that works offline and holds none of the table's rows."""

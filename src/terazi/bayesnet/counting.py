@@ -7,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from terazi.arrays import MISSING, Floats, Ints, shares, totals
 from terazi.bayesnet.graph import Parents
 from terazi.bayesnet.network import MOST_TABLE_CELLS
-from terazi.errors import InputError
+from terazi.compute.arrays import MISSING, Floats, Ints, shares, totals
+from terazi.messages.errors import InputError
 
 MOST_EM_ROUNDS = 200
 

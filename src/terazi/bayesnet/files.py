@@ -5,8 +5,8 @@ from terazi.bayesnet.formats.definitions import Definitions
 from terazi.bayesnet.formats.hugin import read_hugin
 from terazi.bayesnet.formats.xmlbif import read_xmlbif, xmlbif_text
 from terazi.bayesnet.network import Network
-from terazi.errors import InputError
-from terazi.files import PathLike, display_name, extension, open_text, write_text
+from terazi.io.files import PathLike, display_name, extension, open_text, write_text
+from terazi.messages.errors import InputError
 
 _READERS = {
     "bif": read_bif,

@@ -3,7 +3,7 @@
 import graphlib
 from collections.abc import Iterable, Sequence
 
-from terazi.errors import InputError
+from terazi.messages.errors import InputError
 
 Parents = Sequence[Sequence[int]]
 

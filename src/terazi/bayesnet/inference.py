@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from terazi.arrays import MISSING, Floats, Ints
 from terazi.bayesnet.graph import Parents, ancestors
 from terazi.bayesnet.junction import JunctionTree, TooLarge
+from terazi.compute.arrays import MISSING, Floats, Ints
 
 MOST_BYTES_KEPT = 2**28
 

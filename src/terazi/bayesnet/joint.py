@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from terazi.arrays import MISSING, Ints, shares
 from terazi.bayesnet.network import SUM_TOLERANCE
 from terazi.bayesnet.variables import Given, Names, Variables, impossible
-from terazi.errors import InputError
+from terazi.compute.arrays import MISSING, Ints, shares
+from terazi.messages.errors import InputError
 from terazi.metrics.labels import numbers
 
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from terazi.arrays import MISSING, Array, Floats, Ints, offsets
 from terazi.bayesnet import elimination, propagation
 from terazi.bayesnet.graph import Parents
-from terazi.errors import InputError
+from terazi.compute.arrays import MISSING, Array, Floats, Ints, offsets
+from terazi.messages.errors import InputError
 
 MOST_BYTES = 2**31
 _NOTHING = np.empty(0)

@@ -7,22 +7,23 @@ from typing import Any, get_args
 
 import numpy as np
 
-from terazi.arrays import MISSING, Ints
 from terazi.bayesnet.counting import Observations, expectation_maximisation
 from terazi.bayesnet.files import read
 from terazi.bayesnet.graph import parents_first
 from terazi.bayesnet.network import Network, Node
 from terazi.bayesnet.search import Criterion, Search
+from terazi.compute.arrays import MISSING, Ints
 from terazi.data.bands import band_codes, band_names, equal_frequency
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.identifiers import is_identifier
-from terazi.data.options import FileOptions
 from terazi.data.schema import Column
 from terazi.data.sources import read_cells
-from terazi.errors import InputError, Notice, whole, within
-from terazi.names import locate
-from terazi.wording import quote, quoted
+from terazi.messages.errors import InputError, Notice, whole, within
+from terazi.messages.names import locate
+from terazi.messages.translation import gettext
+from terazi.messages.wording import quote, quoted
+from terazi.options.reading import FileOptions
 
 Arcs = Iterable[tuple[str, str] | str]
 CRITERIA = get_args(Criterion)
@@ -78,7 +79,7 @@ def learn(
             structure.arcs if isinstance(structure, Network) else structure, names
         )
     else:
-        criterion = CRITERIA[locate(criterion, CRITERIA, "There is no criterion")]
+        criterion = CRITERIA[locate(criterion, CRITERIA, gettext("There is no criterion {name}."))]
         needed, banned = parents_from(required, names), set(_numbered(forbidden, names))
         for parent, child in banned:
             if parent in needed[child]:
@@ -112,7 +113,9 @@ def _numbered(arcs: Arcs, names: Sequence[str]) -> list[tuple[int, int]]:
         ends = arc.split("->") if isinstance(arc, str) else arc
         if len(ends) != 2:
             raise InputError(f'Write an arc as "PARENT->CHILD", not {arc!r}.')
-        parent, child = (locate(end, names, "An arc names no known column:") for end in ends)
+        parent, child = (
+            locate(end, names, gettext("An arc names no known column: {name}.")) for end in ends
+        )
         pairs.append((parent, child))
     return pairs
 

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from terazi.arrays import Floats, shares
 from terazi.bayesnet import graph, sampling
 from terazi.bayesnet.sampling import Estimate
 from terazi.bayesnet.variables import Given, Names, Variables, impossible
-from terazi.document import Diagram
-from terazi.errors import InputError, whole
-from terazi.files import PathLike
+from terazi.compute.arrays import Floats, shares
+from terazi.io.files import PathLike
+from terazi.messages.document import Diagram
+from terazi.messages.errors import InputError, whole
+from terazi.messages.wording import counted, quote
 from terazi.metrics.labels import numbers
-from terazi.wording import counted, quote
 
 if TYPE_CHECKING:
     import polars as pl
@@ -206,11 +206,11 @@ class Network:
         ]
 
     def _draw(self, size: int, given: Given, seed: int) -> tuple[Any, Floats]:
-        if whole("The number of samples", size, 1) * len(self._order) > MOST_SAMPLED_CELLS:
+        if whole("samples", size, 1) * len(self._order) > MOST_SAMPLED_CELLS:
             raise InputError(f"Samples times variables is limited to {MOST_SAMPLED_CELLS:,}.")
         evidence = self._variables.evidence(given)
         return sampling.draw(
-            self._parents, self._tables, self._order, evidence, size, whole("The seed", seed, 0)
+            self._parents, self._tables, self._order, evidence, size, whole("seed", seed, 0)
         )
 
     def sample(self, rows: int, *, seed: int = 0) -> "pl.DataFrame":

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terazi.arrays import MISSING, Floats, Ints, Longs
-from terazi.kernels import inner, kernel, wide
+from terazi.compute.arrays import MISSING, Floats, Ints, Longs
+from terazi.compute.kernels import inner, kernel, wide
 
 TINY = 1e-250
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import MISSING, Floats, Ints, totals
 from terazi.bayesnet.graph import Parents
+from terazi.compute.arrays import MISSING, Floats, Ints, totals
 
 
 @dataclass(frozen=True)

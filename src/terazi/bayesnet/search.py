@@ -11,9 +11,9 @@ from typing import Literal
 
 from scipy import special
 
-from terazi.arrays import Floats
 from terazi.bayesnet.counting import Observations
 from terazi.bayesnet.graph import Parents
+from terazi.compute.arrays import Floats
 
 Criterion = Literal["bic", "bdeu"]
 Family = frozenset[int]

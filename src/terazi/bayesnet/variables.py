@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from terazi.arrays import MISSING, Ints
-from terazi.errors import InputError
-from terazi.names import locate
-from terazi.wording import listing, quote
+from terazi.compute.arrays import MISSING, Ints
+from terazi.messages.errors import InputError
+from terazi.messages.names import locate
+from terazi.messages.translation import gettext
+from terazi.messages.wording import listing, quote
 
 Names = str | Iterable[str]
 Given = Mapping[str, Any] | None
@@ -27,7 +28,11 @@ class Variables:
 
     def number(self, name: str) -> int:
         known = self._numbers.get(name)
-        return locate(name, self.names, "There is no variable") if known is None else known
+        return (
+            locate(name, self.names, gettext("There is no variable {name}."))
+            if known is None
+            else known
+        )
 
     def numbers(self, names: Names | None) -> list[int]:
         """None means all."""
@@ -39,7 +44,12 @@ class Variables:
         states = self.states[variable]
         if state in states:
             return states.index(state)
-        return locate(state, states, f"{quote(self.names[variable])} has no state")
+        return locate(
+            state,
+            states,
+            gettext("{variable} has no state {name}."),
+            variable=quote(self.names[variable]),
+        )
 
     def evidence(self, given: Given) -> Ints:
         evidence = np.full(len(self.names), MISSING, dtype=np.int32)

@@ -15,7 +15,7 @@ from terazi._version import __version__
 from terazi.cli import compare, demo, describe, explain, predict, rank, score, train
 from terazi.cli.console import complain, showing_log
 from terazi.cli.network import network
-from terazi.errors import InputError
+from terazi.messages.errors import InputError
 
 app = App(
     name="terazi",

@@ -3,8 +3,8 @@ from dataclasses import asdict
 import terazi
 from terazi.cli.console import progress_bar, show
 from terazi.cli.options import Data, Goal, Json, Reading, Report, Specs, Testing
-from terazi.data.options import TableOptions
-from terazi.files import check_outputs
+from terazi.io.files import check_outputs
+from terazi.options.reading import TableOptions
 
 
 def compare(

@@ -10,8 +10,8 @@ from functools import cache
 from typing import Any
 
 from terazi.api.result import Result
-from terazi.document import Block, plain
-from terazi.errors import Notice
+from terazi.messages.document import Block, plain
+from terazi.messages.errors import Notice
 from terazi.report.text import as_text, harmless, wrapped
 
 

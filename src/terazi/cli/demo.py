@@ -1,6 +1,6 @@
 from terazi.cli.console import complain, progress_bar, show
 from terazi.cli.options import Json
-from terazi.files import check_outputs
+from terazi.io.files import check_outputs
 
 
 def demo(*, report: str = "terazi-demo.html", as_json: Json = False) -> None:

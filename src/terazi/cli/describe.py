@@ -3,7 +3,7 @@ from dataclasses import asdict
 import terazi
 from terazi.cli.console import show
 from terazi.cli.options import Data, Json, Reading
-from terazi.data.options import TableOptions
+from terazi.options.reading import TableOptions
 
 
 def describe(

@@ -5,8 +5,8 @@ from typing import Literal
 import terazi
 from terazi.cli.console import print_either
 from terazi.cli.options import Data, File, Flag, Json, Whole
-from terazi.data.options import FileOptions
-from terazi.files import check_outputs
+from terazi.io.files import check_outputs
+from terazi.options.reading import FileOptions
 from terazi.report.text import harmless
 
 
@@ -55,8 +55,8 @@ def explain(
 
 
 def _show_importance(model: str, data: str | None, reading: FileOptions, *, as_json: bool) -> None:
-    from terazi.api.explaining import importances
-    from terazi.models.modelfile import load
+    from terazi.api.explanation import importances
+    from terazi.modelfile import load
     from terazi.report.models import importance_grid
 
     found, metric = importances(load(model), data, reading)

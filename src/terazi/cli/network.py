@@ -11,12 +11,12 @@ from cyclopts import App, Parameter
 import terazi
 from terazi.cli.console import print_either
 from terazi.cli.options import Data, File, Flag, Json, Whole
-from terazi.data.options import FileOptions
-from terazi.document import Block, Grid, figure
-from terazi.errors import InputError
-from terazi.files import check_outputs, replacing
-from terazi.names import fold
-from terazi.wording import counted, listing, quote
+from terazi.io.files import check_outputs, replacing
+from terazi.messages.document import Block, Grid, figure
+from terazi.messages.errors import InputError
+from terazi.messages.names import fold
+from terazi.messages.wording import counted, listing, quote
+from terazi.options.reading import FileOptions
 
 network = App(name="network", help="Query, learn, convert, sample and draw Bayesian networks.")
 Net = Annotated[str, Parameter(help="A network: .bif, .xml, .xmlbif or .net.")]
@@ -199,7 +199,7 @@ def sample(net: Net, /, *, rows: Whole = 1000, seed: Whole = 0, output: str | No
     output
         The file to write, instead of standard output.
     """
-    from terazi.data.writing import csv_bytes
+    from terazi.data.csv_output import csv_bytes
 
     check_outputs([output], [net])
     frame = terazi.bayesnet.read(net).sample(rows, seed=seed)

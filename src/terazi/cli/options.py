@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import Group, Parameter, Token
 
-from terazi.data.options import FileOptions, TableOptions
+from terazi.options.reading import FileOptions, TableOptions
 
 READING = Group("Reading the table", sort_key=3)
 DECIDING = Group("What a good decision is", sort_key=1)

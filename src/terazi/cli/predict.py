@@ -3,8 +3,8 @@ from contextlib import nullcontext
 
 from terazi.cli.console import warn
 from terazi.cli.options import Data, File
-from terazi.data.options import FileOptions
-from terazi.files import check_outputs, replacing
+from terazi.io.files import check_outputs, replacing
+from terazi.options.reading import FileOptions
 
 
 def predict(
@@ -21,8 +21,8 @@ def predict(
     output
         The file to write, instead of standard output.
     """
-    from terazi.api.predicting import write_predictions
-    from terazi.models.modelfile import load
+    from terazi.api.predictions import write_predictions
+    from terazi.modelfile import load
 
     check_outputs([output], [model, data])
     trained = load(model)

@@ -7,8 +7,8 @@ from cyclopts import Parameter
 import terazi
 from terazi.cli.console import show
 from terazi.cli.options import Data, File, Json, Report, Stakes
-from terazi.data.options import FileOptions
-from terazi.files import check_outputs
+from terazi.io.files import check_outputs
+from terazi.options.reading import FileOptions
 
 
 def score(

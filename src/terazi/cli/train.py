@@ -2,8 +2,8 @@ from dataclasses import asdict
 
 import terazi
 from terazi.cli.options import Data, Goal, Json, Reading, Whole
-from terazi.data.options import TableOptions
-from terazi.files import check_outputs
+from terazi.io.files import check_outputs
+from terazi.options.reading import TableOptions
 
 
 def train(

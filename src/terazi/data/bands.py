@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from terazi.arrays import MISSING, Floats, Ints, midpoints, totals
+from terazi.compute.arrays import MISSING, Floats, Ints, midpoints, totals
 from terazi.data.schema import Column
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
-from terazi.arrays import Bools, Floats, Longs
+from terazi.compute.arrays import Bools, Floats, Longs
 from terazi.data.schema import Column, spelled
-from terazi.errors import Notice
-from terazi.names import locate
+from terazi.messages.errors import Notice
+from terazi.messages.names import locate
+from terazi.messages.translation import gettext
 
 BLANK_MARKS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "#NA", "<NA>")
 SAMPLE = 1000
@@ -46,7 +47,9 @@ class Cells:
     def name(self, wanted: object) -> str:
         """The table's own spelling of a column that the user named."""
         names = list(self.columns)
-        return names[locate(wanted, names, f"{self.source} has no column")]
+        return names[
+            locate(wanted, names, gettext("{source} has no column {name}."), source=self.source)
+        ]
 
     def place(self, row: int) -> str:
         if self.lines is None:

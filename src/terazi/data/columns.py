@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from terazi import limits
-from terazi.arrays import MISSING, Bools, Floats, Ints
-from terazi.caching import cached_property
+from terazi.compute.arrays import MISSING, Bools, Floats, Ints
+from terazi.compute.caching import cached_property
 from terazi.data import dates, numerals
 from terazi.data.cells import BLANK_MARKS, SAMPLE, Cells, as_text, sample_of, tidy
-from terazi.data.options import FileOptions
 from terazi.data.schema import Column, Kind, in_order
-from terazi.errors import InputError, Notice
-from terazi.names import fold
-from terazi.wording import listing, quote
+from terazi.io import limits
+from terazi.messages.errors import InputError, Notice
+from terazi.messages.names import fold
+from terazi.messages.wording import listing, quote
+from terazi.options.reading import FileOptions
 
 FEW = 0.2
 

@@ -9,11 +9,11 @@ import polars as pl
 
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
-from terazi.data.options import FileOptions
 from terazi.data.sources import gathered, read_blocks, read_cells
-from terazi.errors import InputError
-from terazi.files import STANDARD_INPUT
-from terazi.names import fold
+from terazi.io.files import STANDARD_INPUT
+from terazi.messages.errors import InputError
+from terazi.messages.names import fold
+from terazi.options.reading import FileOptions
 
 
 def read_compactly(data: object, options: FileOptions, spared: Collection[str | None]) -> Cells:

@@ -6,7 +6,7 @@ import numpy as np
 
 from terazi.data.columns import ColumnReader
 from terazi.data.schema import Kind
-from terazi.names import fold
+from terazi.messages.names import fold
 
 LEAST_ROWS = 10
 _NAMED_SO = re.compile(

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from terazi.arrays import Bools, Floats
+from terazi.compute.arrays import Bools, Floats
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
-from terazi.data.options import TableOptions
 from terazi.data.table import Table
-from terazi.errors import InputError, Notice
-from terazi.wording import counted, quote
+from terazi.messages.errors import InputError, Notice
+from terazi.messages.wording import counted, quote
+from terazi.options.reading import TableOptions
 
 
 def _weighted(cells: Cells, options: TableOptions) -> Cells:

@@ -8,12 +8,13 @@ from typing import Literal
 
 import numpy as np
 
-from terazi.arrays import Array
-from terazi.caching import cached_property
-from terazi.document import exact
-from terazi.errors import InputError
-from terazi.names import fold, locate
-from terazi.wording import quote
+from terazi.compute.arrays import Array
+from terazi.compute.caching import cached_property
+from terazi.messages.document import exact
+from terazi.messages.errors import InputError
+from terazi.messages.names import fold, locate
+from terazi.messages.translation import gettext
+from terazi.messages.wording import quote
 
 Kind = Literal["numeric", "nominal", "text", "date", "ignored"]
 EPOCH = datetime(1970, 1, 1)
@@ -22,9 +23,14 @@ ClassType = Literal["text", "integer", "float", "boolean"]
 
 @dataclass(frozen=True)
 class Column:
+    """The last three fields say how its cells were written, where the training rows showed it."""
+
     name: str
     kind: Kind
     levels: tuple[str, ...] = ()
+    decimal: Literal[".", ","] | None = None
+    percent: bool | None = None
+    date_order: Literal["day_first", "month_first"] | None = None
 
     def spell(self, value: float) -> str:
         """One of its numbers as a user would write it. A date is held as days since 1970."""
@@ -50,6 +56,17 @@ class Column:
 
 
 @dataclass(frozen=True)
+class Dialect:
+    """What the user said of the training file as a whole."""
+
+    blank_marks: tuple[str, ...] = ()
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    header: bool | None = None
+
+
+@dataclass(frozen=True)
 class Schema:
     """`columns` are in the file's order, without the target. A numeric target has no `classes`.
 
@@ -60,6 +77,7 @@ class Schema:
     target: str
     classes: tuple[str, ...]
     class_type: ClassType = "text"
+    dialect: Dialect = Dialect()
 
     def _of(self, *kinds: Kind) -> tuple[Column, ...]:
         chosen = (column for column in self.columns if column.kind in kinds)
@@ -91,7 +109,12 @@ class Schema:
         return [len(column.levels) for column in self.nominal]
 
     def class_index(self, label: object) -> int:
-        return locate(spelled(label), self.classes, f"The column {self.target!r} has no class")
+        return locate(
+            spelled(label),
+            self.classes,
+            gettext("The column {column!r} has no class {name}."),
+            column=self.target,
+        )
 
     def class_values(self) -> Array:
         """The classes as they were given: a frame's integers stay integers."""

@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from terazi.arrays import Array, Ints
+from terazi.compute.arrays import Array, Ints
 from terazi.data.splits import Splits, hold_out, k_folds, units_of
 from terazi.data.table import Table
-from terazi.errors import InputError
-from terazi.wording import counted, quote
+from terazi.messages.errors import InputError
+from terazi.messages.wording import counted, quote
 
 MOST_ROUNDS = 10_000
 _FORMS = "cv:10, cv:10x5, loo, holdout:0.33, subsample:30, bootstrap:200 or bootstrap632:200"

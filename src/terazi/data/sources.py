@@ -7,15 +7,15 @@ from itertools import chain, pairwise
 
 import polars as pl
 
-from terazi import limits
 from terazi.data.cells import Cells, joined
 from terazi.data.formats.arff import read_arff
 from terazi.data.formats.delimited import read_delimited
 from terazi.data.formats.frames import read_frame
 from terazi.data.formats.layout import without_repeated_headers, without_totals
-from terazi.data.options import FileOptions
-from terazi.errors import InputError, first_line
-from terazi.files import PathLike, display_name, extension, lines_of, open_bytes, open_text
+from terazi.io import limits
+from terazi.io.files import PathLike, display_name, extension, lines_of, open_bytes, open_text
+from terazi.messages.errors import InputError, first_line
+from terazi.options.reading import FileOptions
 
 PARQUET_CELLS_AT_ONCE = 4_000_000
 

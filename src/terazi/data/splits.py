@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import Array, Floats, Ints, Longs, cross_counts, offsets
-from terazi.caching import cached_property
+from terazi.compute.arrays import Array, Floats, Ints, Longs, cross_counts, offsets
+from terazi.compute.caching import cached_property
 from terazi.data.table import Table
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from terazi.arrays import MISSING, Array, Bools, Floats, Ints, totals
+from terazi.compute.arrays import MISSING, Array, Bools, Floats, Ints, totals
 from terazi.data.schema import Schema
 from terazi.data.words import Bag
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from terazi import limits
-from terazi.arrays import Floats
+from terazi.compute.arrays import Floats
 from terazi.data.columns import ColumnReader
 from terazi.data.schema import ClassType, Kind, in_order
 from terazi.data.table import Table
-from terazi.errors import InputError
-from terazi.wording import quote
+from terazi.io import limits
+from terazi.messages.errors import InputError
+from terazi.messages.wording import quote
 
 MOST_CODED_CLASSES = 30
 

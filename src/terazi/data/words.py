@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from terazi.arrays import Ints, offsets
-from terazi.caching import cached_property
+from terazi.compute.arrays import Ints, offsets
+from terazi.compute.caching import cached_property
 
 WORD = r"[\p{L}\p{M}\p{N}]+(?:'\p{L}+)?|\p{Sc}"
 

@@ -10,9 +10,9 @@ from importlib import metadata
 from typing import Any
 
 from terazi._version import __version__
-from terazi.blas import one_blas_thread
-from terazi.errors import InputError
-from terazi.wording import quote
+from terazi.compute.blas import one_blas_thread
+from terazi.messages.errors import InputError
+from terazi.messages.wording import quote
 
 PATIENCE_SECONDS = 5
 

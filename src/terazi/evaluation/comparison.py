@@ -8,19 +8,19 @@ from typing import Literal
 
 import numpy as np
 
-from terazi.arrays import Floats
-from terazi.errors import InputError
-from terazi.evaluation.contrasts import Contrast, cheapest_threshold, contrast_costs
-from terazi.evaluation.effort import warn_of_long_work
+from terazi.compute.arrays import Floats
+from terazi.evaluation.one_vs_rest import OneVsRest, cheapest_threshold, one_vs_rest_costs
 from terazi.evaluation.runner import Failure, Job, Run, refitted, run
-from terazi.evaluation.scores import Judge, PairTest, Score, point_632_plus
+from terazi.evaluation.scorer import PairTest, Score, Scorer, point_632_plus
+from terazi.evaluation.time_estimate import warn_of_long_work
 from terazi.evaluation.uncertainty import Design
 from terazi.evaluation.verdict import Verdict, reach_verdict
 from terazi.evaluation.workers import Workers
 from terazi.learners.catalog import BASELINE
+from terazi.messages.errors import InputError
+from terazi.messages.wording import listing
 from terazi.metrics.catalog import METRICS
 from terazi.metrics.confusion import Margins, recall
-from terazi.wording import listing
 
 DEFAULT_MARGIN = 0.01
 OVERFIT_GAP = 0.05
@@ -32,56 +32,58 @@ Fit = Literal["underfit", "fit", "overfit"]
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     job: Job
-    judge: Judge
+    scorer: Scorer
     runs: dict[str, Run]
     failures: dict[str, Failure]
 
     @cached_property
     def scores(self) -> list[Score]:
         """Best first; of equals, the simpler first."""
-        judge, blended = self.judge, self.job.resampling.kind == "bootstrap632"
+        scorer, blended = self.scorer, self.job.resampling.kind == "bootstrap632"
         scores = [
-            judge.score(
+            scorer.score(
                 name,
                 each.held_out,
-                point_632_plus(each, judge.metric, judge.stakes) if blended else None,
+                point_632_plus(each, scorer.metric, scorer.policy) if blended else None,
             )
             for name, each in self.runs.items()
         ]
 
         def rank(score: Score) -> tuple[float, int]:
-            behind = math.inf if math.isnan(score.value) else -judge.metric.sign * score.value
+            behind = math.inf if math.isnan(score.value) else -scorer.metric.sign * score.value
             return round(behind, 12), self.job.learners[score.name].complexity
 
         return sorted(scores, key=rank)
 
     @cached_property
     def tests(self) -> list[PairTest]:
-        return self.judge.tests(self.scores)
+        return self.scorer.tests(self.scores)
 
     @cached_property
     def verdict(self) -> Verdict:
         complexity = {name: learner.complexity for name, learner in self.job.learners.items()}
-        return reach_verdict(self.scores, self.tests, complexity, self.judge, self.job.context.seed)
+        return reach_verdict(
+            self.scores, self.tests, complexity, self.scorer, self.job.context.seed
+        )
 
     def score_of(self, name: str) -> Score:
         return next(score for score in self.scores if score.name == name)
 
     def metric_of(self, name: str, metric: str) -> float:
-        if metric == self.judge.metric.name:
+        if metric == self.scorer.metric.name:
             return self.score_of(name).value
-        return METRICS[metric].value(self.runs[name].held_out, self.judge.stakes)
+        return METRICS[metric].value(self.runs[name].held_out, self.scorer.policy)
 
     def train_score(self, name: str) -> float:
-        return self.judge.metric.value(self.runs[name].training, self.judge.stakes)
+        return self.scorer.metric.value(self.runs[name].training, self.scorer.policy)
 
     def confusion(self, name: str) -> Floats:
         """Averaged over repeats, so that it sums to the rows that were tested."""
-        return self.runs[name].held_out.confusion / self.judge.design.repeats
+        return self.runs[name].held_out.confusion / self.scorer.design.repeats
 
     def fit(self, name: str) -> Fit | None:
         """Underfit: poor even on its training rows. Overfit: clearly better there than held out."""
-        sign, unit = self.judge.metric.sign, self.judge.metric.unit(self.judge.stakes)
+        sign, unit = self.scorer.metric.sign, self.scorer.metric.unit(self.scorer.policy)
         own = self.score_of(name)
         best = self.scores[0]
         training = sign * self.train_score(name)
@@ -98,15 +100,15 @@ class Evaluation:
     @cached_property
     def focus(self) -> int:
         """The class that curves are about: the positive one, or else the one missed most."""
-        if self.judge.stakes.positive is not None:
-            return self.judge.stakes.positive
+        if self.scorer.policy.positive is not None:
+            return self.scorer.policy.positive
         return int(np.nanargmin(recall(Margins.of(self.confusion(self.verdict.recommended)))))
 
-    def contrasts(self, label: int) -> dict[str, Contrast]:
+    def one_vs_rest(self, label: int) -> dict[str, OneVsRest]:
         """Without the baseline, whose pooled probabilities would rank only the rounds."""
         found = {each.name: each.outcomes for each in self.scores if each.name != BASELINE}
         return {
-            name: Contrast(its.probabilities[:, label], its.actual == label, its.weights)
+            name: OneVsRest(its.probabilities[:, label], its.actual == label, its.weights)
             for name, its in found.items()
         }
 
@@ -115,7 +117,9 @@ class Evaluation:
         if chosen := self.choices(name).get("threshold"):
             return float(np.median(np.array(list(chosen.elements()), dtype=float)))
         two = self.job.table.n_classes == 2
-        return cheapest_threshold(**contrast_costs(self.judge.stakes, self.focus)) if two else None
+        return (
+            cheapest_threshold(**one_vs_rest_costs(self.scorer.policy, self.focus)) if two else None
+        )
 
     def tuning(self, name: str) -> dict[str, float]:
         """Each combination of settings' inner score, averaged over the rounds."""
@@ -142,10 +146,10 @@ def evaluate(job: Job, workers: Workers, margin: float | None = None) -> Evaluat
     if failures and runs.keys() <= {BASELINE}:
         first = next(iter(failures.values())).message
         raise InputError(f"{listing(list(failures))} could not be fitted. {first}")
-    metric, stakes = job.context.metric, job.context.stakes
-    margin = DEFAULT_MARGIN * metric.unit(stakes) if margin is None else margin
-    judge = Judge(metric, stakes, Design.of(job.table, job.resampling.splits), margin)
-    evaluation = Evaluation(job, judge, runs, failures)
+    metric, policy = job.context.metric, job.context.policy
+    margin = DEFAULT_MARGIN * metric.unit(policy) if margin is None else margin
+    scorer = Scorer(metric, policy, Design.of(job.table, job.resampling.splits), margin)
+    evaluation = Evaluation(job, scorer, runs, failures)
     if math.isnan(evaluation.scores[0].value):
         reason = ""
         if metric.name == "auc":

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from terazi.evaluation.comparison import Evaluation
-from terazi.metrics.decision import DecisionRule
-from terazi.metrics.outcomes import Stakes
 
 STEP = 2**0.25
 STEPS = 20
@@ -29,27 +27,29 @@ def cost_range(evaluation: Evaluation) -> CostRange | None:
 
     The held-out probabilities are decided afresh at each ratio; no model is fitted again.
     """
-    judge, job = evaluation.judge, evaluation.job
-    regrets = judge.stakes.costs - np.diag(judge.stakes.costs)[:, None]
+    scorer, job = evaluation.scorer, evaluation.job
+    regrets = scorer.policy.costs - np.diag(scorer.policy.costs)[:, None]
     mistakes = regrets[~np.eye(len(regrets), dtype=bool)]
-    if judge.metric.name != "cost" or job.aim is not None or mistakes.min() <= 0:
+    if scorer.metric.name != "cost" or scorer.policy.uses_threshold or mistakes.min() <= 0:
         return None
     actual, predicted = np.unravel_index(regrets.argmax(), regrets.shape)
-    commonness = job.table.class_weights(job.table.all_rows)
-    margin = judge.margin / judge.metric.unit(judge.stakes)
+    class_weights = job.table.class_weights(job.table.all_rows)
+    margin = scorer.margin / scorer.metric.unit(scorer.policy)
     every = slice(None, None, 1 + len(job.resampling.splits.test_rows) // SAMPLE)
     samples = {name: run.held_out.part(every) for name, run in evaluation.runs.items()}
 
     def holds(factor: float) -> bool:
-        stakes = Stakes(regrets.copy())
-        stakes.costs[actual, predicted] *= factor
-        rule = DecisionRule(stakes.costs, commonness)
+        rescaled = regrets.copy()
+        rescaled[actual, predicted] *= factor
+        policy = replace(scorer.policy, costs=rescaled).for_class_weights(class_weights)
         costs = {
-            name: judge.metric.value(replace(each, decided=rule.decide(each.probabilities)), stakes)
+            name: scorer.metric.value(
+                replace(each, decided=policy.decide(each.probabilities)), policy
+            )
             for name, each in samples.items()
         }
         behind = costs[evaluation.verdict.recommended] - min(costs.values())
-        return behind <= margin * judge.metric.unit(stakes) + 1e-12
+        return behind <= margin * scorer.metric.unit(policy) + 1e-12
 
     def reach(step: float) -> float:
         return step ** next((n for n in range(STEPS) if not holds(step ** (n + 1))), STEPS)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import Floats, Ints
+from terazi.compute.arrays import Floats, Ints
 from terazi.data.table import Table
 from terazi.evaluation.runner import Job, predicted, training_sample
 from terazi.evaluation.workers import Workers
 from terazi.learners.contract import Context, Fitted
-from terazi.metrics.decision import DecisionRule
-from terazi.models.deciding import fit_and_rule
+from terazi.metrics.policy import DecisionPolicy
+from terazi.models.training import fit_with_policy
 
 SHUFFLES = 5
 
@@ -25,15 +25,15 @@ class Importance:
 
 
 def losses(
-    fitted: Fitted, rule: DecisionRule, table: Table, context: Context, shuffles: int = SHUFFLES
+    fitted: Fitted, policy: DecisionPolicy, table: Table, context: Context, shuffles: int = SHUFFLES
 ) -> Floats:
     """[column of `schema.used`, shuffle], on a capped sample of the table's rows."""
     table = table.take(training_sample(table, table.all_rows, context))
     random, columns = context.random(), table.by_name()
 
     def merit(changed: Table) -> float:
-        outcomes = predicted(changed, table.all_rows, fitted, rule)
-        return context.metric.sign * context.metric.value(outcomes, context.stakes)
+        outcomes = predicted(changed, table.all_rows, fitted, policy)
+        return context.metric.sign * context.metric.value(outcomes, context.policy)
 
     orders = [random.permutation(table.all_rows) for _ in range(shuffles)]
     whole = merit(table)
@@ -61,9 +61,7 @@ def across_folds(job: Job, name: str, workers: Workers, scheme: str = "cv:5") ->
 
 def _of_fold(job: Job, name: str, index: int) -> Floats:
     splits, context = job.resampling.splits, job.context.part(index)
-    fitted, rule, _ = fit_and_rule(
-        job.learners[name], job.table, splits.train(index), context, job.aim
-    )
+    fitted, policy = fit_with_policy(job.learners[name], job.table, splits.train(index), context)
     return losses(
-        fitted, rule, job.table.take(splits.test(index)), context, max(2, SHUFFLES // len(splits))
+        fitted, policy, job.table.take(splits.test(index)), context, max(2, SHUFFLES // len(splits))
     )

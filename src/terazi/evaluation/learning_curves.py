@@ -6,28 +6,28 @@ from terazi.data.splits import hold_out
 from terazi.evaluation.runner import Job, predicted, training_sample
 from terazi.evaluation.workers import Workers
 from terazi.metrics.outcomes import Outcomes
-from terazi.models.deciding import fit_and_rule
+from terazi.models.training import fit_with_policy
 
 SHARES = (0.1, 0.2, 0.4, 0.7, 1.0)
 
 
 @dataclass(frozen=True)
-class Point:
+class CurvePoint:
     rows: int
     train_score: float
     score: float
 
 
-def learning_curves(job: Job, names: list[str], workers: Workers) -> dict[str, list[Point]]:
+def learning_curves(job: Job, names: list[str], workers: Workers) -> dict[str, list[CurvePoint]]:
     job = job.lighter("cv:5")
     tasks = [(name, share) for name in names for share in SHARES]
-    curves: dict[str, list[Point]] = {name: [] for name in names}
+    curves: dict[str, list[CurvePoint]] = {name: [] for name in names}
     for (name, _), point in zip(tasks, workers.run(_point, job, tasks), strict=True):
         curves[name] += [point] if point else []
     return curves
 
 
-def _point(job: Job, name: str, share: float) -> Point | None:
+def _point(job: Job, name: str, share: float) -> CurvePoint | None:
     table, splits, context = job.table, job.resampling.splits, job.context
     sizes, training, held_out = [], [], []
     for index in range(len(splits)):
@@ -35,15 +35,15 @@ def _point(job: Job, name: str, share: float) -> Point | None:
         if share < 1 and len(fewer := hold_out(table, rows, share, part.random())):
             rows = fewer
         try:
-            fitted, rule, _ = fit_and_rule(job.learners[name], table, rows, part, job.aim)
+            fitted, policy = fit_with_policy(job.learners[name], table, rows, part)
             training.append(
-                predicted(table, training_sample(table, rows, part), fitted, rule, index)
+                predicted(table, training_sample(table, rows, part), fitted, policy, index)
             )
-            held_out.append(predicted(table, splits.test(index), fitted, rule, index))
+            held_out.append(predicted(table, splits.test(index), fitted, policy, index))
         except ValueError:  # a foreign model may refuse so few rows; the curve starts later
             return None
         sizes.append(len(rows))
     scores = (
-        context.metric.value(Outcomes.pooled(each), context.stakes) for each in (training, held_out)
+        context.metric.value(Outcomes.pooled(each), context.policy) for each in (training, held_out)
     )
-    return Point(round(sum(sizes) / len(sizes)), *scores)
+    return CurvePoint(round(sum(sizes) / len(sizes)), *scores)

@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from terazi.arrays import Floats, Ints
+from terazi.compute.arrays import Floats, Ints
 from terazi.data.schemes import Resampling, resample
 from terazi.data.splits import hold_out
 from terazi.data.table import Table
-from terazi.errors import InputError, first_line
 from terazi.evaluation.workers import Workers
 from terazi.learners.contract import Context, Fitted, Learner, Subtracting, outcomes_of
-from terazi.metrics.decision import DecisionRule
+from terazi.messages.errors import InputError, first_line
 from terazi.metrics.outcomes import Outcomes
-from terazi.models.deciding import Aim, fit_and_rule
+from terazi.metrics.policy import DecisionPolicy
+from terazi.models.training import fit_with_policy
 
 MOST_TASKS_A_LEARNER = 100
 TRAINING_SAMPLE = 2000
@@ -24,7 +24,6 @@ class Job:
     resampling: Resampling
     learners: Mapping[str, Learner]
     context: Context
-    aim: Aim | None = None
 
     def lighter(self, scheme: str) -> "Job":
         """For further measurements: on the splits of `scheme`, unless it has but one split."""
@@ -87,7 +86,11 @@ def _gathered(parts: list[_Part | Failure]) -> Run | Failure:
 
 def _subtracts(job: Job, name: str) -> bool:
     single_rows = job.resampling.kind == "loo" and job.table.groups is None and not job.table.texts
-    return single_rows and job.aim is None and isinstance(job.learners[name], Subtracting)
+    return (
+        single_rows
+        and not job.context.policy.uses_threshold
+        and isinstance(job.learners[name], Subtracting)
+    )
 
 
 def refitted(job: Job) -> dict[str, Learner]:
@@ -112,31 +115,32 @@ def _fit(job: Job, name: str, rounds: range) -> _Part:
     held_out, choices, trials, training = [], [], [], None
     for index in rounds:
         rows, context = splits.train(index), job.context.part(index)
-        fitted, rule, chosen = fit_and_rule(learner, table, rows, context, job.aim)
-        held_out.append(predicted(table, splits.test(index), fitted, rule, index))
-        choices.append(chosen)
+        fitted, policy = fit_with_policy(learner, table, rows, context)
+        held_out.append(predicted(table, splits.test(index), fitted, policy, index))
+        threshold = {} if policy.threshold is None else {"threshold": policy.threshold}
+        choices.append(fitted.choices() | threshold)
         trials.append(fitted.trials())
         if index == 0:
             if job.resampling.kind == "bootstrap632":  # that rule wants a fit on all rows
                 rows = table.all_rows
-                fitted, rule, _ = fit_and_rule(learner, table, rows, context, job.aim)
-            training = predicted(table, training_sample(table, rows, context), fitted, rule)
+                fitted, policy = fit_with_policy(learner, table, rows, context)
+            training = predicted(table, training_sample(table, rows, context), fitted, policy)
     return _Part(held_out, training, choices, trials)
 
 
 def _leave_one_out(job: Job, name: str) -> _Part:
     table, splits, learner = job.table, job.resampling.splits, job.learners[name]
     assert isinstance(learner, Subtracting)
-    rule = DecisionRule(job.context.stakes.costs, splits.training_class_weights(table))
+    policy = job.context.policy.for_class_weights(splits.training_class_weights(table))
     probabilities: Floats = learner.leave_one_out(table, job.context)
-    held_out = outcomes_of(table, table.all_rows, probabilities, rule, splits.rounds)
+    held_out = outcomes_of(table, table.all_rows, probabilities, policy, splits.rounds)
     return _Part([held_out], _fit(job, name, range(1)).training, [], [])
 
 
 def predicted(
-    table: Table, rows: Ints, fitted: Fitted, rule: DecisionRule, round_index: int = 0
+    table: Table, rows: Ints, fitted: Fitted, policy: DecisionPolicy, round_index: int = 0
 ) -> Outcomes:
-    return outcomes_of(table, rows, fitted.probabilities(table, rows), rule, round_index)
+    return outcomes_of(table, rows, fitted.probabilities(table, rows), policy, round_index)
 
 
 def training_sample(table: Table, rows: Ints, context: Context) -> Ints:

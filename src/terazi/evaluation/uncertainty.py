@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import Floats, Longs, totals
+from terazi.compute.arrays import Floats, Longs, totals
 from terazi.data.splits import Splits, units_of
 from terazi.data.table import Table
 from terazi.metrics.significance import critical_value, wilson
@@ -19,7 +19,7 @@ CONFIDENCE = 0.95
 
 
 @dataclass(frozen=True)
-class Error:
+class StandardError:
     """A standard error, its degrees of freedom, and the independent rows that it is worth."""
 
     size: float
@@ -87,13 +87,13 @@ class Design:
     def by_unit(self, influence: Floats) -> Floats:
         return totals(self.units, influence)
 
-    def error(self, influence: Floats, rows_a_term: int = 1) -> Error:
+    def error(self, influence: Floats, rows_a_term: int = 1) -> StandardError:
         """From the spread between units, or between rounds where an unsteady learner adds to it."""
         variance, rows = float(np.square(self.by_unit(influence)).sum()), self.n_units
         if self.is_plain_test:
-            return Error(math.sqrt(variance), math.inf, rows)
+            return StandardError(math.sqrt(variance), math.inf, rows)
         if rows < 2:
-            return Error(math.nan, math.nan, rows)
+            return StandardError(math.nan, math.nan, rows)
         variance, df = variance * rows / (rows - 1), float(rows - 1)
         if (n_rounds := len(self.round_shares)) > 1:
             deviations = np.bincount(self.rounds, influence) / rows_a_term
@@ -101,4 +101,4 @@ class Design:
             if (excess := float(between) - variance) > 1e-24:
                 df = between**2 / (variance**2 / df + excess**2 / (n_rounds - 1))  # Satterthwaite
                 variance, df = float(between), min(float(df), rows - 1)
-        return Error(math.sqrt(variance * self.inflation), df, rows / self.inflation)
+        return StandardError(math.sqrt(variance * self.inflation), df, rows / self.inflation)

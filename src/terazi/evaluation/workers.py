@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from terazi.blas import one_blas_thread
+from terazi.compute.blas import one_blas_thread
 
 Result = TypeVar("Result")
 Progress = Callable[[int, int], None]

@@ -4,18 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import Floats, Ints, shares
+from terazi.compute.arrays import Floats, Ints, shares
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.document import Grid, figure
-from terazi.learners.checking import distributions
 from terazi.learners.contract import Context, Fitted, Subtracting
 from terazi.learners.explaining import Explanation, View
 from terazi.learners.rules.conditions import sql_class
+from terazi.learners.validation import distributions
+from terazi.messages.document import Grid, figure
 
 
 @dataclass(frozen=True, eq=False)
 class ClassShares(Fitted):
+    structure = "class_shares"
+
     prior: Floats
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:

@@ -3,7 +3,8 @@
 from pkgutil import resolve_name
 
 from terazi.learners.contract import Method
-from terazi.names import locate
+from terazi.messages.names import locate
+from terazi.messages.translation import gettext
 
 _LEARNERS = {
     "baseline": "baseline:Baseline",
@@ -28,6 +29,6 @@ LINE_UP = ("baseline", "c45", "rules", "nb", "tan", "knn", "logistic", "mlp", "f
 
 
 def learner_class(name: str) -> type[Method]:
-    known = NAMES[locate(name.replace(".", ""), NAMES, "There is no model")]
+    known = NAMES[locate(name.replace(".", ""), NAMES, gettext("There is no model {name}."))]
     found: type[Method] = resolve_name(f"terazi.learners.{_LEARNERS[known]}")
     return found

@@ -7,15 +7,15 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 from msgspec import Meta
 
-from terazi.arrays import Floats, Ints
+from terazi.compute.arrays import Floats, Ints
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.document import Diagram
-from terazi.errors import InputError
 from terazi.learners.explaining import Explanation, View
+from terazi.messages.document import Diagram
+from terazi.messages.errors import InputError
 from terazi.metrics.catalog import METRICS, Metric
-from terazi.metrics.decision import DecisionRule
-from terazi.metrics.outcomes import Outcomes, Stakes
+from terazi.metrics.outcomes import Outcomes
+from terazi.metrics.policy import DecisionPolicy
 
 Count = Annotated[int, Meta(ge=1, le=10**6, description="a whole number from 1 to 1,000,000")]
 
@@ -24,7 +24,7 @@ Count = Annotated[int, Meta(ge=1, le=10**6, description="a whole number from 1 t
 class Context:
     """What a learner may know of the job beyond its rows."""
 
-    stakes: Stakes
+    policy: DecisionPolicy
     metric_name: str = "accuracy"
     seed: int = 0
 
@@ -40,12 +40,31 @@ class Context:
     def random(self) -> np.random.Generator:
         return np.random.default_rng(self.seed)
 
-    def rule(self, table: Table, rows: Ints) -> DecisionRule:
-        return DecisionRule(self.stakes.costs, table.class_weights(rows)[: table.n_classes])
+    def held_out_outcomes(
+        self,
+        table: Table,
+        rows: Ints,
+        probabilities: Floats,
+        class_weights: Floats,
+        rounds: Ints | int = 0,
+    ) -> Outcomes:
+        """Decided as the finished model will decide, for choosing between settings.
+
+        `class_weights` are those of the rows that the probabilities were learned from.
+        """
+        policy = self.policy.for_class_weights(class_weights).reaching_target(
+            probabilities, table.labels[rows], table.weights[rows]
+        )
+        return outcomes_of(table, rows, probabilities, policy, rounds)
 
 
 class Fitted(ABC):
-    """An immutable model: a dataclass of flat arrays and plain values."""
+    """An immutable model: a dataclass of flat arrays and plain values.
+
+    `structure` names its kind. The model file and the writers find their code for it by that name.
+    """
+
+    structure: ClassVar[str]
 
     @property
     def is_readable(self) -> bool:
@@ -97,6 +116,8 @@ class Learner(ABC):
     complexity: int
     takes_text = False
     takes_measurements = False
+    seed: int | None = None
+    """Its own seed, if it does not follow the run's."""
 
     @property
     @abstractmethod
@@ -145,11 +166,11 @@ class Subtracting(Method):
 
 
 def outcomes_of(
-    table: Table, rows: Ints, probabilities: Floats, rule: DecisionRule, rounds: Ints | int = 0
+    table: Table, rows: Ints, probabilities: Floats, policy: DecisionPolicy, rounds: Ints | int = 0
 ) -> Outcomes:
     return Outcomes(
         table.labels[rows],
-        rule.decide(probabilities),
+        policy.decide(probabilities),
         probabilities,
         table.weights[rows],
         np.broadcast_to(rounds, len(rows)).astype(np.int32),

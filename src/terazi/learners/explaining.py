@@ -6,27 +6,27 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from terazi.arrays import Floats
+from terazi.compute.arrays import Floats
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.document import Block, Grid
-from terazi.metrics.decision import DecisionRule
+from terazi.messages.document import Block, Grid
+from terazi.metrics.policy import DecisionPolicy
 
 Key = TypeVar("Key")
 
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """`adjust` is what wrappers do to a model's probabilities before the rule sees them."""
+    """`adjust` is what wrappers do to a model's probabilities before the policy sees them."""
 
     schema: Schema
-    rule: DecisionRule
+    policy: DecisionPolicy
     adjust: Callable[[Floats], Floats] | None = None
 
     def decide(self, probabilities: Floats) -> list[int]:
         """The decisions actually taken, which costs can turn from the likeliest class."""
         adjusted = probabilities if self.adjust is None else self.adjust(probabilities)
-        return [int(label) for label in self.rule.decide(adjusted)]
+        return [int(label) for label in self.policy.decide(adjusted)]
 
     def contest(self, chances: Floats) -> tuple[int, int]:
         """One row's decision, and the likeliest other class."""

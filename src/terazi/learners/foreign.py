@@ -15,22 +15,25 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import get_tags
 
-from terazi.arrays import Floats, Ints, softmax
+from terazi.compute.arrays import Floats, Ints, softmax
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.errors import InputError, first_line
 from terazi.learners.baseline import Baseline
-from terazi.learners.checking import Inconsistent
 from terazi.learners.contract import Context, Fitted, Learner
 from terazi.learners.explaining import Explanation, View
 from terazi.learners.moments import known_moments
-from terazi.names import locate
-from terazi.wording import quote
+from terazi.learners.validation import Inconsistent
+from terazi.messages.errors import InputError, first_line
+from terazi.messages.names import locate
+from terazi.messages.translation import gettext
+from terazi.messages.wording import quote
 
 
 @dataclass(frozen=True, eq=False)
 class ForeignModel(Fitted):
     """`means` fill blanks, and are None if the estimator takes the columns as they are."""
+
+    structure = "foreign"
 
     estimator: Any
     means: Floats | None
@@ -124,8 +127,11 @@ def foreign_learner(dotted: str, settings: dict[str, str]) -> Foreign:
     if not (isinstance(kind, type) and issubclass(kind, BaseEstimator)):
         raise InputError(f"{quote(dotted)} is not a scikit-learn class.")
     names = list(inspect.signature(kind).parameters)
-    problem = f"The model {dotted} has no setting"
-    values = {names[locate(key, names, problem)]: _literal(text) for key, text in settings.items()}
+    problem = gettext("The model {model} has no setting {name}.")
+    values = {
+        names[locate(key, names, problem, model=dotted)]: _literal(text)
+        for key, text in settings.items()
+    }
     try:
         return Foreign(kind(**values))
     except TypeError as error:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from terazi.arrays import Floats
+from terazi.compute.arrays import Floats
 
 
 def known_moments(numbers: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:

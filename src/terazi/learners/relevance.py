@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy  # its parts load on first use
 
-from terazi.arrays import Floats, Ints, cross_counts, midpoints, shares
+from terazi.compute.arrays import Floats, Ints, cross_counts, midpoints, shares
 from terazi.data.table import Table
 
 

@@ -9,12 +9,13 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
-from terazi.errors import InputError
 from terazi.learners.catalog import learner_class
 from terazi.learners.contract import Count as Count
 from terazi.learners.contract import Method
-from terazi.names import locate
-from terazi.wording import listing
+from terazi.messages.errors import InputError
+from terazi.messages.names import locate
+from terazi.messages.translation import gettext
+from terazi.messages.wording import listing
 
 Amount = Annotated[float, Meta(ge=0, le=1e12, description="a number of 0 or more")]
 Positive = Annotated[float, Meta(gt=0, le=1e12, description="a number above 0")]
@@ -29,7 +30,14 @@ def setting_types(kind: type[Method]) -> dict[str, Any]:
 
 def setting_name(kind: type[Method], name: str) -> str:
     names = list(setting_types(kind))
-    return names[locate(name.replace("-", "_"), names, f"The model {kind.name} has no setting")]
+    return names[
+        locate(
+            name.replace("-", gettext("_ {name}.")),
+            names,
+            gettext("The model {model} has no setting {name}."),
+            model=kind.name,
+        )
+    ]
 
 
 def setting_value(kind: type[Method], name: str, value: object) -> Any:

@@ -5,15 +5,15 @@ import re
 from itertools import product
 from typing import TypeVar
 
-from terazi.errors import InputError
 from terazi.learners.catalog import BASELINE, learner_class
 from terazi.learners.contract import Learner, Method
+from terazi.learners.preparation.discretisation import Discretising
+from terazi.learners.preparation.feature_selection import Selecting
 from terazi.learners.settings import setting_name, setting_types, setting_value
-from terazi.learners.wrappers.calibrating import Calibrating
-from terazi.learners.wrappers.discretising import Discretising
-from terazi.learners.wrappers.selecting import Selecting
+from terazi.learners.wrappers.calibration import Calibrating
 from terazi.learners.wrappers.tuning import Tuning
-from terazi.wording import quote
+from terazi.messages.errors import InputError
+from terazi.messages.wording import quote
 
 MOST_CANDIDATES = 500
 Kind = TypeVar("Kind", bound=Method)

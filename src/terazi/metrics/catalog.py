@@ -12,12 +12,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from terazi.arrays import Floats, Ints, ratio
+from terazi.compute.arrays import Floats, Ints, ratio
+from terazi.messages.names import locate
+from terazi.messages.translation import gettext
 from terazi.metrics import confusion
+from terazi.metrics.auc import area_by_round
 from terazi.metrics.confusion import Margins
-from terazi.metrics.outcomes import Outcomes, Stakes
-from terazi.metrics.ranking import area_by_round
-from terazi.names import locate
+from terazi.metrics.outcomes import Outcomes
+from terazi.metrics.policy import DecisionPolicy
 
 LEAST_PROBABILITY = 1e-15
 
@@ -32,51 +34,51 @@ class Metric(ABC):
     rows_a_term: ClassVar[int] = 1
 
     @abstractmethod
-    def value(self, outcomes: Outcomes, stakes: Stakes) -> float: ...
+    def value(self, outcomes: Outcomes, policy: DecisionPolicy) -> float: ...
 
     @abstractmethod
-    def influence(self, outcomes: Outcomes, stakes: Stakes) -> Floats: ...
+    def influence(self, outcomes: Outcomes, policy: DecisionPolicy) -> Floats: ...
 
     @abstractmethod
-    def bounds(self, stakes: Stakes) -> tuple[float, float]: ...
+    def bounds(self, policy: DecisionPolicy) -> tuple[float, float]: ...
 
     @abstractmethod
-    def no_information(self, outcomes: Outcomes, stakes: Stakes) -> float:
+    def no_information(self, outcomes: Outcomes, policy: DecisionPolicy) -> float:
         """The value if the same predictions were handed out to the rows at random."""
 
-    def unit(self, stakes: Stakes) -> float:
+    def unit(self, policy: DecisionPolicy) -> float:
         """What one mistake weighs on this scale: 1, or for cost the mean cost of a mistake."""
         if self.name != "cost":
             return 1.0
-        regrets = np.abs(stakes.costs - np.diag(stakes.costs)[:, None])
+        regrets = np.abs(policy.costs - np.diag(policy.costs)[:, None])
         return float(regrets.sum() / max(regrets.size - len(regrets), 1))
 
-    def merit(self, outcomes: Outcomes, stakes: Stakes) -> float:
+    def signed_score(self, outcomes: Outcomes, policy: DecisionPolicy) -> float:
         """The value as something to maximise, in which an undefined one loses."""
-        value = self.value(outcomes, stakes)
+        value = self.value(outcomes, policy)
         return -math.inf if math.isnan(value) else self.sign * value
 
 
 @dataclass(frozen=True)
 class MeanLoss(Metric):
-    """The mean over entries of `loss(outcomes, stakes, the actual classes)`."""
+    """The mean over entries of `loss(outcomes, policy, the actual classes)`."""
 
-    loss: Callable[[Outcomes, Stakes, Ints], Floats]
-    limits: Callable[[Stakes], tuple[float, float]]
+    loss: Callable[[Outcomes, DecisionPolicy, Ints], Floats]
+    limits: Callable[[DecisionPolicy], tuple[float, float]]
 
-    def value(self, outcomes: Outcomes, stakes: Stakes) -> float:
-        return self._mean(self.loss(outcomes, stakes, outcomes.actual), outcomes)
+    def value(self, outcomes: Outcomes, policy: DecisionPolicy) -> float:
+        return self._mean(self.loss(outcomes, policy, outcomes.actual), outcomes)
 
-    def influence(self, outcomes: Outcomes, stakes: Stakes) -> Floats:
-        losses, weights = self.loss(outcomes, stakes, outcomes.actual), outcomes.weights
+    def influence(self, outcomes: Outcomes, policy: DecisionPolicy) -> Floats:
+        losses, weights = self.loss(outcomes, policy, outcomes.actual), outcomes.weights
         return np.asarray(weights * (losses - self._mean(losses, outcomes)) / weights.sum())
 
-    def bounds(self, stakes: Stakes) -> tuple[float, float]:
-        return self.limits(stakes)
+    def bounds(self, policy: DecisionPolicy) -> tuple[float, float]:
+        return self.limits(policy)
 
-    def no_information(self, outcomes: Outcomes, stakes: Stakes) -> float:
+    def no_information(self, outcomes: Outcomes, policy: DecisionPolicy) -> float:
         supposed = [np.full_like(outcomes.actual, label) for label in range(outcomes.n_classes)]
-        means = [self._mean(self.loss(outcomes, stakes, each), outcomes) for each in supposed]
+        means = [self._mean(self.loss(outcomes, policy, each), outcomes) for each in supposed]
         return float(np.average(means, weights=outcomes.confusion.sum(axis=1)))
 
     @staticmethod
@@ -92,23 +94,23 @@ class OfConfusion(Metric):
     per_class: bool = False
     lowest: float = 0.0
 
-    def of(self, margins: Margins, stakes: Stakes) -> Floats:
+    def of(self, margins: Margins, policy: DecisionPolicy) -> Floats:
         scores = self.formula(margins)
         if not self.per_class:
             return scores
-        if stakes.positive is None:
+        if policy.positive is None:
             return confusion.mean_of_defined(scores)
-        return scores[..., stakes.positive]
+        return scores[..., policy.positive]
 
-    def value(self, outcomes: Outcomes, stakes: Stakes) -> float:
-        return float(self.of(Margins.of(outcomes.confusion), stakes))
+    def value(self, outcomes: Outcomes, policy: DecisionPolicy) -> float:
+        return float(self.of(Margins.of(outcomes.confusion), policy))
 
-    def influence(self, outcomes: Outcomes, stakes: Stakes) -> Floats:
+    def influence(self, outcomes: Outcomes, policy: DecisionPolicy) -> Floats:
         margins = np.array(Margins.of(outcomes.confusion))
         steps = 1e-6 * margins.ravel()
         nudges = np.diag(steps).reshape(-1, *margins.shape)
         up, down = (
-            self.of(Margins(*(margins + way * nudges).swapaxes(0, 1)), stakes) for way in (1, -1)
+            self.of(Margins(*(margins + way * nudges).swapaxes(0, 1)), policy) for way in (1, -1)
         )
         slope = Margins(*ratio(up - down, 2 * steps, 0.0).reshape(margins.shape))
         actual, decided = outcomes.actual, outcomes.decided
@@ -118,12 +120,12 @@ class OfConfusion(Metric):
         moved = np.round((slope.actual[actual] + slope.decided[decided] + hit) * total, 7)
         return np.asarray(outcomes.weights * moved / total)
 
-    def bounds(self, stakes: Stakes) -> tuple[float, float]:
+    def bounds(self, policy: DecisionPolicy) -> tuple[float, float]:
         return self.lowest, 1.0
 
-    def no_information(self, outcomes: Outcomes, stakes: Stakes) -> float:
+    def no_information(self, outcomes: Outcomes, policy: DecisionPolicy) -> float:
         matrix = outcomes.confusion
-        return float(self.of(Margins.of(np.outer(matrix.sum(axis=1), matrix.sum(axis=0))), stakes))
+        return float(self.of(Margins.of(np.outer(matrix.sum(axis=1), matrix.sum(axis=0))), policy))
 
 
 @dataclass(frozen=True)
@@ -132,44 +134,44 @@ class Area(Metric):
 
     rows_a_term: ClassVar[int] = 2
 
-    def value(self, outcomes: Outcomes, stakes: Stakes) -> float:
-        return float(confusion.mean_of_defined(self._areas(outcomes, stakes, None)))
+    def value(self, outcomes: Outcomes, policy: DecisionPolicy) -> float:
+        return float(confusion.mean_of_defined(self._areas(outcomes, policy, None)))
 
-    def influence(self, outcomes: Outcomes, stakes: Stakes) -> Floats:
+    def influence(self, outcomes: Outcomes, policy: DecisionPolicy) -> Floats:
         total = np.zeros(len(outcomes.actual))
-        areas = self._areas(outcomes, stakes, total)
+        areas = self._areas(outcomes, policy, total)
         return ratio(total, np.isfinite(areas).sum())
 
-    def bounds(self, stakes: Stakes) -> tuple[float, float]:
+    def bounds(self, policy: DecisionPolicy) -> tuple[float, float]:
         return 0.0, 1.0
 
-    def no_information(self, outcomes: Outcomes, stakes: Stakes) -> float:
+    def no_information(self, outcomes: Outcomes, policy: DecisionPolicy) -> float:
         return 0.5
 
     @staticmethod
-    def _areas(outcomes: Outcomes, stakes: Stakes, influence: Floats | None) -> Floats:
-        labels = range(outcomes.n_classes) if stakes.positive is None else [stakes.positive]
+    def _areas(outcomes: Outcomes, policy: DecisionPolicy, influence: Floats | None) -> Floats:
+        labels = range(outcomes.n_classes) if policy.positive is None else [policy.positive]
         return np.array([area_by_round(outcomes, label, influence) for label in labels])
 
 
-def _right(outcomes: Outcomes, stakes: Stakes, actual: Ints) -> Floats:
+def _right(outcomes: Outcomes, policy: DecisionPolicy, actual: Ints) -> Floats:
     return np.asarray(outcomes.decided == actual, dtype=np.float64)
 
 
-def _wrong(outcomes: Outcomes, stakes: Stakes, actual: Ints) -> Floats:
-    return 1 - _right(outcomes, stakes, actual)
+def _wrong(outcomes: Outcomes, policy: DecisionPolicy, actual: Ints) -> Floats:
+    return 1 - _right(outcomes, policy, actual)
 
 
-def _cost(outcomes: Outcomes, stakes: Stakes, actual: Ints) -> Floats:
-    return stakes.costs[actual, outcomes.decided]
+def _cost(outcomes: Outcomes, policy: DecisionPolicy, actual: Ints) -> Floats:
+    return policy.costs[actual, outcomes.decided]
 
 
-def _surprise(outcomes: Outcomes, stakes: Stakes, actual: Ints) -> Floats:
+def _surprise(outcomes: Outcomes, policy: DecisionPolicy, actual: Ints) -> Floats:
     given = outcomes.probabilities[np.arange(len(actual)), actual]
     return np.asarray(-np.log(np.maximum(given, LEAST_PROBABILITY)))
 
 
-def _squared_error(outcomes: Outcomes, stakes: Stakes, actual: Ints) -> Floats:
+def _squared_error(outcomes: Outcomes, policy: DecisionPolicy, actual: Ints) -> Floats:
     """Summed over the classes, and halved for two classes, which count each error twice."""
     probabilities = outcomes.probabilities
     given = probabilities[np.arange(len(actual)), actual]
@@ -201,4 +203,6 @@ METRICS: dict[str, Metric] = {
 
 
 def metric_named(name: str) -> Metric:
-    return list(METRICS.values())[locate(name, list(METRICS), "There is no metric")]
+    return list(METRICS.values())[
+        locate(name, list(METRICS), gettext("There is no metric {name}."))
+    ]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terazi.arrays import Floats, ratio
+from terazi.compute.arrays import Floats, ratio
 
 
 class Margins(NamedTuple):

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from terazi.arrays import Floats
-from terazi.errors import InputError
-from terazi.names import find, locate
-from terazi.wording import quote
+from terazi.compute.arrays import Floats
+from terazi.messages.errors import InputError
+from terazi.messages.names import find, locate
+from terazi.messages.translation import gettext
+from terazi.messages.wording import quote
 
 Costs = Mapping[tuple[Any, Any], float] | Iterable[str] | str
 """{(actual, predicted): cost}, or sentences such as "bad as good=5"."""
@@ -40,7 +41,7 @@ def _class_index(label: object, classes: Sequence[str]) -> int:
     name = str(label)
     if find(name, classes) is None:
         name = name.removesuffix(".0")
-    return locate(name, classes, "A cost names no known class:")
+    return locate(name, classes, gettext("A cost names no known class: {name}."))
 
 
 def _parse(sentence: str, classes: Sequence[str]) -> tuple[tuple[str, str], str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import Bools, Floats, ratio, totals
+from terazi.compute.arrays import Bools, Floats, ratio, totals
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from terazi.arrays import Array, Bools, Floats, Ints, totals
+from terazi.compute.arrays import Array, Bools, Floats, Ints, totals
 from terazi.data.schema import in_order, spelled
-from terazi.errors import InputError
-from terazi.names import locate
+from terazi.messages.errors import InputError
+from terazi.messages.names import locate
+from terazi.messages.translation import gettext
 
 
 def column(values: ArrayLike, what: str, length: int | None = None) -> Array:
@@ -54,7 +55,8 @@ def coded(
         known = {spelled(value): value for value in classes}
     names = list(known)
     places = [
-        [locate(spelled(v), names, "classes lacks") for v in distinct] for distinct, _ in parts
+        [locate(spelled(v), names, gettext("classes lacks {name}.")) for v in distinct]
+        for distinct, _ in parts
     ]
     return known, [
         np.array(place, np.int32)[codes] for place, (_, codes) in zip(places, parts, strict=True)
@@ -79,7 +81,7 @@ def positive_place(
 ) -> int | None:
     """The class named or else, of two, the rarer; if they are even, the later by name."""
     if positive is not None:
-        return locate(spelled(positive), names, "There is no class")
+        return locate(spelled(positive), names, gettext("There is no class {name}."))
     if len(names) != 2:
         return None
     first, second = totals(actual, weights, 2)

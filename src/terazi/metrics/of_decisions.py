@@ -8,16 +8,17 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from terazi.arrays import Floats, cross_counts, ratio
+from terazi.compute.arrays import Floats, cross_counts, ratio
 from terazi.data.schema import spelled
-from terazi.errors import InputError
+from terazi.messages.errors import InputError
+from terazi.messages.names import locate
+from terazi.messages.translation import gettext
 from terazi.metrics import confusion
 from terazi.metrics.catalog import METRICS, OfConfusion
 from terazi.metrics.confusion import Margins
 from terazi.metrics.costs import Costs, cost_matrix
 from terazi.metrics.labels import coded, positive_place, weights_of
-from terazi.metrics.outcomes import Stakes
-from terazi.names import locate
+from terazi.metrics.policy import DecisionPolicy
 
 Average = Literal["macro", "micro", "weighted", "per_class"]
 Weights = ArrayLike | None
@@ -202,10 +203,12 @@ def bootstrap_interval(
     """The percentile interval of a score of the confusion matrix, from resampling the rows."""
     formulas = {name: each for name, each in METRICS.items() if isinstance(each, OfConfusion)}
     formulas["accuracy"] = OfConfusion("accuracy", "accuracy", 1, confusion.accuracy)
-    chosen = list(formulas.values())[locate(metric, list(formulas), "There is no interval for")]
+    chosen = list(formulas.values())[
+        locate(metric, list(formulas), gettext("There is no interval for {name}."))
+    ]
     known, (truth, decided) = coded(actual, predicted)
     mass, size = weights_of(weights, len(truth)), len(known)
-    stakes = Stakes.even(size, positive_place(list(known), truth, mass, positive))
+    policy = DecisionPolicy.zero_one(size, positive_place(list(known), truth, mass, positive))
     # Rows with the same cell and weight are interchangeable, so only their numbers are drawn.
     cells = truth * size + decided
     kinds, counts = np.unique(cells if weights is None else cells + 1j * mass, return_counts=True)
@@ -217,7 +220,7 @@ def bootstrap_interval(
         matrices = cross_counts(
             line, np.tile(cell, len(batch)), drawn.ravel(), (len(batch), size**2)
         )
-        scores.append(chosen.of(Margins.of(matrices.reshape(-1, size, size)), stakes))
+        scores.append(chosen.of(Margins.of(matrices.reshape(-1, size, size)), policy))
     defined = (values := np.concatenate(scores))[np.isfinite(values)]
     if not len(defined):
         return np.nan, np.nan

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import scipy  # its parts load on first use
 from numpy.typing import ArrayLike
 
-from terazi.arrays import ratio
-from terazi.errors import InputError
+from terazi.compute.arrays import ratio
+from terazi.messages.errors import InputError
 from terazi.metrics import significance
+from terazi.metrics.auc import delong
 from terazi.metrics.labels import coded, column, numbers
 from terazi.metrics.of_scores import one_against_rest
-from terazi.metrics.ranking import delong
 
 
 @dataclass(frozen=True)

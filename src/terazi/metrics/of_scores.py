@@ -7,14 +7,15 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from terazi.arrays import Bools, Floats, totals
-from terazi.errors import InputError
+from terazi.compute.arrays import Bools, Floats, totals
+from terazi.messages.errors import InputError
+from terazi.metrics.auc import area, delong
 from terazi.metrics.catalog import METRICS
 from terazi.metrics.confusion import mean_of_defined
 from terazi.metrics.curves import CalibrationCurve, ThresholdCurve, calibration, sweep
 from terazi.metrics.labels import coded, column, numbers, positive_place, positives, weights_of
-from terazi.metrics.outcomes import Outcomes, Stakes
-from terazi.metrics.ranking import area, delong
+from terazi.metrics.outcomes import Outcomes
+from terazi.metrics.policy import DecisionPolicy
 from terazi.metrics.significance import critical_value
 
 Classes = Sequence[Any] | None
@@ -51,7 +52,7 @@ def _mean_loss(name: str, outcomes: Outcomes) -> float:
     table = outcomes.probabilities
     if table.min() < 0 or not np.allclose(table.sum(axis=1), 1, atol=1e-3):
         raise InputError("Probabilities lie between 0 and 1, and each row's sum to 1.")
-    return METRICS[name].value(outcomes, Stakes.even(outcomes.n_classes))
+    return METRICS[name].value(outcomes, DecisionPolicy.zero_one(outcomes.n_classes))
 
 
 def log_loss(

@@ -1,4 +1,4 @@
-"""Predictions beside the truth, and what is at stake in them."""
+"""Predictions beside the truth."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from terazi.arrays import Floats, Ints, cross_counts
+from terazi.compute.arrays import Floats, Ints, cross_counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,19 +41,3 @@ class Outcomes:
     def confusion(self) -> Floats:
         """Weighted counts: rows are actual classes, columns are decided classes."""
         return cross_counts(self.actual, self.decided, self.weights, (self.n_classes,) * 2)
-
-
-@dataclass(frozen=True, eq=False)
-class Stakes:
-    """`costs[actual, decided]`, and the class that precision and its kin are about, if one is."""
-
-    costs: Floats
-    positive: int | None = None
-
-    @classmethod
-    def even(cls, n_classes: int, positive: int | None = None) -> "Stakes":
-        return cls(1 - np.eye(n_classes), positive)
-
-    @property
-    def is_even(self) -> bool:
-        return bool(np.array_equal(self.costs, 1 - np.eye(len(self.costs))))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import scipy  # its parts load on first use
 
-from terazi.arrays import Floats
+from terazi.compute.arrays import Floats
 
 
 def critical_value(confidence: float, df: float = math.inf) -> float:

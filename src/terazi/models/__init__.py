@@ -1,1 +1,1 @@
-"""Trained models: a fitted learner with its schema and decision rule, and their file."""
+"""Trained models: the whole way from a cell to a decision."""

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import Floats, shares, totals
+from terazi.compute.arrays import Floats, shares, totals
 from terazi.data.bands import band_codes
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.errors import Notice
-from terazi.learners.checking import distributions, length, require, shaped
-from terazi.wording import quoted
+from terazi.learners.validation import distributions, length, require, shaped
+from terazi.messages.errors import Notice
+from terazi.messages.wording import quoted
 
 QUANTILES = (0.01, 0.25, 0.5, 0.75, 0.99)
 MOVED = 0.3

@@ -4,57 +4,51 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import Array, Floats
-from terazi.blas import one_blas_thread
+from terazi.compute.arrays import Array, Floats
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.learners.checking import require, shaped
-from terazi.learners.contract import Context, Fitted, Learner
-from terazi.learners.explaining import View
-from terazi.metrics.decision import DecisionRule
-from terazi.metrics.outcomes import Stakes
-from terazi.models.deciding import Aim, fit_and_rule
+from terazi.learners.contract import Fitted
+from terazi.learners.validation import require, shaped
+from terazi.metrics.policy import DecisionPolicy
 from terazi.models.drift import Profile
 
 
-@dataclass(frozen=True, eq=False)
-class Trained:
-    """`kind` is the method's name, and `name` what the user called this model."""
+@dataclass(frozen=True)
+class Promise:
+    """The held-out score that a model was chosen with, and its 95% interval if it had one."""
+
+    metric: str
+    score: float
+    interval: tuple[float, float] | None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TrainedModel:
+    """`kind` is the method's name, and `name` what the user called this model.
+
+    `schema` reads cells, `fitted` prepares the columns and gives probabilities, and `policy`
+    decides. `profile` and `promise` say what new rows and their score should look like.
+    """
 
     kind: str
     name: str
     rows: int
     schema: Schema
-    stakes: Stakes
-    threshold: float | None
-    rule: DecisionRule
-    model: Fitted
+    fitted: Fitted
+    policy: DecisionPolicy
     profile: Profile
-
-    @classmethod
-    def on(
-        cls, table: Table, name: str, learner: Learner, context: Context, aim: Aim | None
-    ) -> "Trained":
-        with one_blas_thread():
-            fitted, rule, chosen = fit_and_rule(learner, table, table.all_rows, context, aim)
-        threshold = float(str(chosen["threshold"])) if aim else None
-        about = (learner.kind, name, table.n_rows, table.schema)
-        return cls(*about, context.stakes, threshold, rule, fitted, Profile.of(table))
-
-    @property
-    def view(self) -> View:
-        return View(self.schema, self.rule)
+    promise: Promise | None = None
 
     def probabilities(self, table: Table) -> Floats:
         if not table.n_rows:
             return np.empty((0, max(table.n_classes, 1)))
-        return self.model.probabilities(table, table.all_rows)
+        return self.fitted.probabilities(table, table.all_rows)
 
     def predictions(self, probabilities: Floats) -> Array:
         """Classes as they were given in training, or a numeric target's estimates."""
         if not self.schema.classes:
             return probabilities[:, 0]
-        return self.schema.class_values()[self.rule.decide(probabilities)]
+        return self.schema.class_values()[self.policy.decide(probabilities)]
 
     def check(self) -> None:
         schema, size = self.schema, len(self.schema.classes)
@@ -65,9 +59,10 @@ class Trained:
             schema.used and (size or self.kind == "knn"), "the classes or the columns are missing"
         )
         schema.class_values()
-        for costs in (self.stakes.costs, self.rule.costs):
-            shaped(costs, size, size, low=-1e100, high=1e100)
-        shaped(self.rule.commonness, size, low=0)
-        require(self.stakes.positive in (None, *range(size)), "the positive class does not exist")
+        shaped(self.policy.costs, size, size, low=-1e100, high=1e100)
+        require(self.policy.target is None or self.policy.threshold is not None, "no threshold")
+        require(self.policy.threshold is None or size == 2, "a threshold needs two classes")
+        shaped(self.policy.tie_priority, size, low=0)
+        require(self.policy.positive in (None, *range(size)), "the positive class does not exist")
         self.profile.check(schema)
-        self.model.check(schema)
+        self.fitted.check(schema)

@@ -14,9 +14,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from terazi.arrays import Array, Floats
-from terazi.document import amount
-from terazi.evaluation.scores import Score
+from terazi.compute.arrays import Array, Floats
+from terazi.evaluation.scorer import Score
+from terazi.messages.document import amount
 from terazi.report.palette import GREY, INK, Palette
 from terazi.report.text import harmless
 

@@ -3,37 +3,37 @@
 import math
 from collections.abc import Mapping
 
-from terazi.data.reading import Reading
-from terazi.document import Block, Grid, figure
+from terazi.data.dataset import Dataset
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.cost_range import CostRange
 from terazi.evaluation.importance import Importance
-from terazi.evaluation.learning_curves import Point
+from terazi.evaluation.learning_curves import CurvePoint
 from terazi.learners.catalog import BASELINE
+from terazi.messages.document import Block, Grid, figure
+from terazi.messages.wording import listing
 from terazi.metrics.catalog import METRICS, Metric
 from terazi.report.models import importance_grid
-from terazi.report.tables import confusion_grid, reading_blocks, stakes_blocks
-from terazi.wording import listing
+from terazi.report.tables import confusion_grid, dataset_blocks, policy_blocks
 
 
 def comparison_blocks(
-    reading: Reading,
+    dataset: Dataset,
     evaluation: Evaluation,
     held: CostRange | None,
-    curves: Mapping[str, list[Point]],
+    curves: Mapping[str, list[CurvePoint]],
     importance: list[Importance],
 ) -> list[Block]:
     job, name = evaluation.job, evaluation.verdict.recommended
-    classes, stakes = job.table.schema.classes, job.context.stakes
-    averaged = ", averaged over the repeats" if evaluation.judge.design.repeats > 1 else ""
+    classes, policy = job.table.schema.classes, job.context.policy
+    averaged = ", averaged over the repeats" if evaluation.scorer.design.repeats > 1 else ""
     return [
-        *reading_blocks(reading, stakes.positive),
-        *stakes_blocks(stakes, classes, job.aim),
+        *dataset_blocks(dataset, policy.positive),
+        *policy_blocks(policy, classes),
         ranking_grid(evaluation),
         *choice_sentences(evaluation),
         confusion_grid(evaluation.confusion(name), classes, f"{name} on held-out rows{averaged}"),
-        *([curves_grid(curves, evaluation.judge.metric.title)] if curves else []),
-        *([importance_grid(importance, evaluation.judge.metric.title)] if importance else []),
+        *([curves_grid(curves, evaluation.scorer.metric.title)] if curves else []),
+        *([importance_grid(importance, evaluation.scorer.metric.title)] if importance else []),
         *verdict_sentences(evaluation, held),
     ]
 
@@ -48,7 +48,7 @@ def span(interval: tuple[float, float]) -> str:
 
 
 def ranking_grid(evaluation: Evaluation) -> Grid:
-    metric, verdict = evaluation.judge.metric, evaluation.verdict
+    metric, verdict = evaluation.scorer.metric, evaluation.verdict
     others = [name for name in ("accuracy", "f1", "auc") if name != metric.name]
     standing = dict.fromkeys(verdict.tied, "tied") | {verdict.best: "best"}
     rows = [
@@ -73,11 +73,11 @@ def choice_sentences(evaluation: Evaluation) -> list[str]:
     said = []
     for score in evaluation.scores:
         for setting, tally in evaluation.choices(score.name).items():
-            aim = evaluation.job.aim
+            target = evaluation.job.context.policy.target
             if setting != "threshold":
                 won = [f"{value} ({rounds}×)" for value, rounds in tally.most_common()]
                 said.append(f"{score.name} chose {setting} = {listing(won, 3)}.")
-            elif aim and aim.kind != "threshold" and score.name == evaluation.verdict.recommended:
+            elif target and score.name == evaluation.verdict.recommended:
                 values = [float(str(value)) for value in tally]
                 said.append(
                     f"{score.name} chose thresholds from {span((min(values), max(values)))}."
@@ -85,7 +85,7 @@ def choice_sentences(evaluation: Evaluation) -> list[str]:
     return [" ".join(said)] if said else []
 
 
-def curves_grid(curves: Mapping[str, list[Point]], title: str) -> Grid:
+def curves_grid(curves: Mapping[str, list[CurvePoint]], title: str) -> Grid:
     sizes = sorted({point.rows for points in curves.values() for point in points})
     rows = []
     for name, points in curves.items():
@@ -96,7 +96,7 @@ def curves_grid(curves: Mapping[str, list[Point]], title: str) -> Grid:
 
 
 def verdict_sentences(evaluation: Evaluation, held: CostRange | None) -> list[str]:
-    verdict, title = evaluation.verdict, evaluation.judge.metric.title
+    verdict, title = evaluation.verdict, evaluation.scorer.metric.title
     best, chosen, tied = verdict.best, verdict.recommended, list(verdict.tied)
     first = f"Verdict: {best} has the best {title}, {figure(evaluation.score_of(best).value)}."
     if tied:
@@ -107,7 +107,7 @@ def verdict_sentences(evaluation: Evaluation, held: CostRange | None) -> list[st
     if chosen == BASELINE:
         second = "No model is worth using over the baseline, which ignores the columns."
     elif tied:
-        margin = f"{evaluation.judge.margin:.3g}"
+        margin = f"{evaluation.scorer.margin:.3g}"
         second = f"Use {chosen}, the simplest of these that is within {margin} of the best."
     else:
         second = f"Use {chosen}."

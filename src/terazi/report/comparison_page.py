@@ -4,32 +4,32 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from terazi.arrays import Floats
-from terazi.data.reading import Reading
-from terazi.document import Grid, amount, figure
-from terazi.errors import Notice
+from terazi.compute.arrays import Floats
+from terazi.data.dataset import Dataset
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.cost_range import CostRange
-from terazi.evaluation.results import per_class
+from terazi.evaluation.summaries import per_class
 from terazi.evaluation.verdict import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
+from terazi.messages.document import Grid, amount, figure
+from terazi.messages.errors import Notice
 from terazi.report import markup
 from terazi.report.charts import Chart
 from terazi.report.comparison import choice_sentences, ranking_grid, verdict_sentences
 from terazi.report.explorer import explorer
 from terazi.report.gallery import CURVES
+from terazi.report.given_predictions import tests_grid
 from terazi.report.markup import blocks, details, section
 from terazi.report.pages import figures, opening, repeating
 from terazi.report.palette import Palette
-from terazi.report.scoring import tests_grid
-from terazi.report.tables import confusion_grid, reading_blocks, stakes_blocks
+from terazi.report.tables import confusion_grid, dataset_blocks, policy_blocks
 
 MOST_CLASSES_SHOWN = 40
 _LOOKS = {"better": "background:#cfe5f5", "worse": "background:#fbe3c0"}
 
 
 def comparison_page(
-    reading: Reading,
+    dataset: Dataset,
     evaluation: Evaluation,
     held: CostRange | None,
     charts: Mapping[str, Chart],
@@ -39,9 +39,9 @@ def comparison_page(
 ) -> str:
     """`model` is the HTML that explains the recommended model."""
     job, chosen = evaluation.job, evaluation.verdict.recommended
-    classes, stakes = job.table.schema.classes, job.context.stakes
+    classes, policy = job.table.schema.classes, job.context.policy
     names = list(dict.fromkeys([chosen, *(score.name for score in evaluation.scores)]))
-    about = [*reading_blocks(reading, stakes.positive), *stakes_blocks(stakes, classes, job.aim)]
+    about = [*dataset_blocks(dataset, policy.positive), *policy_blocks(policy, classes)]
     best, advice = verdict_sentences(evaluation, held)
     headline = "No model is worth using" if chosen == BASELINE else f"Use {chosen}"
     verdict = [headline, best.removeprefix("Verdict: "), advice]
@@ -61,7 +61,7 @@ def comparison_page(
         section("Mistakes on held-out rows", *mistakes),
         section("Which models differ", _pairs(evaluation) if evaluation.tests else ""),
         section("Fit", figures(charts, ["fit", "learning", *tunings])),
-        section("How the table was read", _columns(reading)),
+        section("How the table was read", _columns(dataset)),
         repeating(command),
     )
 
@@ -73,9 +73,9 @@ def _explorer(evaluation: Evaluation, names: list[str]) -> str:
         commonest = np.argsort(-job.table.class_weights(job.table.all_rows), kind="stable")
         labels = list(dict.fromkeys([label, *commonest[:MOST_CLASSES_SHOWN].tolist()]))
     in_use = {name: evaluation.threshold(name) for name in names if name != BASELINE}
-    stakes, palette = job.context.stakes, Palette(job.learners)
-    repeats = evaluation.judge.design.repeats
-    return explorer(evaluation.contrasts, labels, classes, stakes, in_use, palette, repeats)
+    policy, palette = job.context.policy, Palette(job.learners)
+    repeats = evaluation.scorer.design.repeats
+    return explorer(evaluation.one_vs_rest, labels, classes, policy, in_use, palette, repeats)
 
 
 def _focus(evaluation: Evaluation) -> str:
@@ -83,15 +83,15 @@ def _focus(evaluation: Evaluation) -> str:
     said = f"For {classes[evaluation.focus]}"
     if len(classes) > 2:
         said += " against the rest"
-    if evaluation.judge.stakes.positive is None:
+    if evaluation.scorer.policy.positive is None:
         said += ", the class that is missed most"
     guide = "A dotted grey line shows chance, or perfect calibration."
     return blocks([f"{said}, on held-out rows. {guide}"])
 
 
-def _columns(reading: Reading) -> str:
-    columns = reading.table.schema.columns
-    rows = [[each.name, each.kind, f"{reading.missing[each.name]:,}"] for each in columns]
+def _columns(dataset: Dataset) -> str:
+    columns = dataset.table.schema.columns
+    rows = [[each.name, each.kind, f"{dataset.missing[each.name]:,}"] for each in columns]
     grid = Grid(["column", "read as", "blanks"], rows, labels=2)
     return details("Its columns", blocks([grid]), shown=len(rows) <= 25)
 

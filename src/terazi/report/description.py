@@ -4,29 +4,29 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from terazi.data.reading import Reading
+from terazi.data.dataset import Dataset
 from terazi.data.schema import Column
 from terazi.data.table import Table
-from terazi.document import Block, Grid, figure
 from terazi.learners.relevance import Relevance
-from terazi.report.tables import reading_blocks
-from terazi.wording import counted
+from terazi.messages.document import Block, Grid, figure
+from terazi.messages.wording import counted
+from terazi.report.tables import dataset_blocks
 
 
 def description_blocks(
-    reading: Reading,
+    dataset: Dataset,
     positive: int | None,
     ranking: Mapping[str, Relevance],
     entropy: float,
     gini: float,
 ) -> list[Block]:
-    columns = {column.name: column for column in reading.table.schema.columns}
+    columns = {column.name: column for column in dataset.table.schema.columns}
     rows = [
         [
             name,
             columns[name].kind,
-            _values(reading.table, columns[name]),
-            f"{reading.missing[name]:,}",
+            _values(dataset.table, columns[name]),
+            f"{dataset.missing[name]:,}",
             *(_measures(ranking[name]) if name in ranking else [""] * 4),
         ]
         for name in dict.fromkeys([*ranking, *columns])
@@ -36,7 +36,7 @@ def description_blocks(
         f"The class has entropy {figure(entropy, 4)} and Gini {figure(gini, 4)}."
         " Columns by information gain, numbers at their best cut:"
     )
-    return [*reading_blocks(reading, positive), Grid(header, rows, caption, labels=3)]
+    return [*dataset_blocks(dataset, positive), Grid(header, rows, caption, labels=3)]
 
 
 def _measures(of: Relevance) -> list[str]:

@@ -2,9 +2,9 @@
 
 import pygraphviz
 
-from terazi.document import Diagram
-from terazi.errors import InputError
-from terazi.files import PathLike, display_name, extension, replacing
+from terazi.io.files import PathLike, display_name, extension, replacing
+from terazi.messages.document import Diagram
+from terazi.messages.errors import InputError
 from terazi.report.dot import as_dot
 
 MOST_NODES_DRAWN = 2000

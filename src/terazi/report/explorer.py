@@ -3,19 +3,19 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 
-from terazi.evaluation.contrasts import Contrast, contrast_costs
-from terazi.evaluation.results import counts
-from terazi.metrics.outcomes import Stakes
+from terazi.evaluation.one_vs_rest import OneVsRest, one_vs_rest_costs
+from terazi.evaluation.summaries import counts
+from terazi.metrics.policy import DecisionPolicy
 from terazi.report.markup import asset
 from terazi.report.palette import Palette
 from terazi.report.text import harmless
 
 
 def explorer(
-    contrasts: Callable[[int], Mapping[str, Contrast]],
+    one_vs_rest: Callable[[int], Mapping[str, OneVsRest]],
     labels: Sequence[int],
     classes: Sequence[str],
-    stakes: Stakes,
+    policy: DecisionPolicy,
     in_use: Mapping[str, float | None],
     palette: Palette,
     repeats: float = 1,
@@ -33,11 +33,11 @@ def explorer(
             {
                 "name": harmless(classes[label]),
                 "rest": harmless(classes[1 - label]) if len(classes) == 2 else "the rest",
-                "costs": contrast_costs(stakes, label),
+                "costs": one_vs_rest_costs(policy, label),
                 "histograms": [counts(each[name].histogram()).tolist() for name in in_use],
             }
             for label in labels
-            if (each := contrasts(label))
+            if (each := one_vs_rest(label))
         ],
     }
     # With no "<" in it, no name can end the script element.

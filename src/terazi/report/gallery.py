@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from terazi.evaluation.comparison import Evaluation
-from terazi.evaluation.contrasts import Contrast, contrast_costs
+from terazi.evaluation.given_predictions import ScoredPredictions
 from terazi.evaluation.importance import Importance
-from terazi.evaluation.learning_curves import Point
-from terazi.evaluation.ranks import Ranks
-from terazi.evaluation.scoring import Scoring
+from terazi.evaluation.learning_curves import CurvePoint
+from terazi.evaluation.mean_ranks import MeanRanks
+from terazi.evaluation.one_vs_rest import OneVsRest, one_vs_rest_costs
 from terazi.learners.catalog import BASELINE
 from terazi.metrics.catalog import Metric
-from terazi.metrics.outcomes import Stakes
+from terazi.metrics.policy import DecisionPolicy
 from terazi.report import charts
 from terazi.report.charts import Chart
 from terazi.report.comparison import measure
@@ -23,11 +23,11 @@ MOST_BARS = 15
 
 
 def curve_charts(
-    contrasts: Mapping[str, Contrast], stakes: Stakes, label: int, palette: Palette
+    one_vs_rest: Mapping[str, OneVsRest], policy: DecisionPolicy, label: int, palette: Palette
 ) -> dict[str, Chart]:
-    if not contrasts:
+    if not one_vs_rest:
         return {}
-    curves = {name: each.curve() for name, each in contrasts.items()}
+    curves = {name: each.curve() for name, each in one_vs_rest.items()}
     share = float(next(iter(curves.values())).precision[-1])
     diagonal, ends = ([0, 1], [0, 1]), [0.0, 1.0]
     found = {
@@ -53,10 +53,10 @@ def curve_charts(
             (ends, [1, 1]),
         ),
     }
-    if chances := {name: each for name, each in contrasts.items() if each.is_probability}:
+    if chances := {name: each for name, each in one_vs_rest.items() if each.is_probability}:
         bands = {name: each.calibration() for name, each in chances.items()}
         steps = {name: each.stepped() for name, each in chances.items()}
-        costs = contrast_costs(stakes, label)
+        costs = one_vs_rest_costs(policy, label)
         found["calibration"] = charts.lines(
             "Calibration",
             {name: (b.predicted, b.observed) for name, b in bands.items()},
@@ -75,9 +75,9 @@ def curve_charts(
 
 
 def comparison_charts(
-    evaluation: Evaluation, curves: Mapping[str, list[Point]], importance: Sequence[Importance]
+    evaluation: Evaluation, curves: Mapping[str, list[CurvePoint]], importance: Sequence[Importance]
 ) -> dict[str, Chart]:
-    job, metric, chosen = evaluation.job, evaluation.judge.metric, evaluation.verdict.recommended
+    job, metric, chosen = evaluation.job, evaluation.scorer.metric, evaluation.verdict.recommended
     palette, axis, label = Palette(job.learners), measure(metric), evaluation.focus
     scores = evaluation.scores
     fits = {each.name: (evaluation.train_score(each.name), each.value) for each in scores}
@@ -86,7 +86,7 @@ def comparison_charts(
         "scores": charts.intervals(scores, axis, palette, baseline),
         "fit": charts.fit(fits, axis, palette),
         "confusion": charts.confusion(chosen, matrix, job.table.schema.classes),
-        **curve_charts(evaluation.contrasts(label), evaluation.judge.stakes, label, palette),
+        **curve_charts(evaluation.one_vs_rest(label), evaluation.scorer.policy, label, palette),
     }
     if curves:
         found["learning"] = _learning(curves, axis, palette)
@@ -102,7 +102,7 @@ def comparison_charts(
     return found
 
 
-def _learning(curves: Mapping[str, list[Point]], axis: str, palette: Palette) -> Chart:
+def _learning(curves: Mapping[str, list[CurvePoint]], axis: str, palette: Palette) -> Chart:
     series = {
         name: list(np.array([(each.rows, each.score, each.train_score) for each in points]).T)
         for name, points in curves.items()
@@ -119,18 +119,18 @@ def _tuning(name: str, tried: Mapping[str, float], metric: Metric, palette: Pale
     return charts.dots(f"Tuning {name}", shown, axis, palette.colour(name), joined=True)
 
 
-def scoring_palette(scoring: Scoring) -> Palette:
+def scoring_palette(scoring: ScoredPredictions) -> Palette:
     return Palette(dict.fromkeys([*scoring.given.decided, *scoring.given.scores]))
 
 
-def scoring_charts(scoring: Scoring) -> dict[str, Chart]:
-    palette, label, found = scoring_palette(scoring), scoring.stakes.positive or 0, {}
+def scoring_charts(scoring: ScoredPredictions) -> dict[str, Chart]:
+    palette, label, found = scoring_palette(scoring), scoring.policy.positive or 0, {}
     if scoring.accuracies:
         found["scores"] = charts.intervals(scoring.accuracies, "accuracy", palette)
-    return found | curve_charts(scoring.contrasts(label), scoring.stakes, label, palette)
+    return found | curve_charts(scoring.one_vs_rest(label), scoring.policy, label, palette)
 
 
-def ranks_charts(ranks: Ranks) -> dict[str, Chart]:
+def ranks_charts(ranks: MeanRanks) -> dict[str, Chart]:
     chart = charts.critical_difference(
         ranks.mean_ranks, ranks.test.critical_difference, ranks.differ, Palette(ranks.ranked)
     )

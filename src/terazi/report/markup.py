@@ -4,8 +4,8 @@ import html
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
 
-from terazi.document import Block, Grid, Lines
-from terazi.errors import Notice
+from terazi.messages.document import Block, Grid, Lines
+from terazi.messages.errors import Notice
 from terazi.report.text import harmless
 
 MOST_LINES = 300

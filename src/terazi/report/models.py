@@ -4,30 +4,33 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from terazi.arrays import Floats
-from terazi.document import Block, Grid, figure
+from terazi.compute.arrays import Floats
 from terazi.evaluation.importance import Importance
-from terazi.models.trained import Trained
-from terazi.report.tables import stakes_blocks
-from terazi.wording import counted, listing
+from terazi.messages.document import Block, Grid, figure
+from terazi.messages.wording import counted, listing
+from terazi.metrics.policy import DecisionPolicy
+from terazi.models.trained import TrainedModel
+from terazi.report.tables import policy_blocks
 
 
-def model_blocks(trained: Trained) -> list[Block]:
-    schema, positive = trained.schema, trained.stakes.positive
+def model_blocks(trained: TrainedModel) -> list[Block]:
+    schema, positive = trained.schema, trained.policy.positive
     first = (
         f"{trained.name} predicts {schema.target} ({listing(schema.classes, 6) or 'a number'}) from"
         f" {counted(len(schema.used), 'column')}. It was trained on {counted(trained.rows, 'row')}."
     )
-    blocks = [first, *stakes_blocks(trained.stakes, schema.classes)]
-    if trained.threshold is not None and positive is not None:
+    blocks = [first, *policy_blocks(DecisionPolicy(trained.policy.costs), schema.classes)]
+    if trained.policy.threshold is not None and positive is not None:
         blocks.append(
             f"It decides {schema.classes[positive]} from a probability of"
-            f" {trained.threshold:.4g} up."
+            f" {trained.policy.threshold:.4g} up."
         )
     return blocks
 
 
-def decision_blocks(trained: Trained, number: int, chances: Floats, decision: int) -> list[Block]:
+def decision_blocks(
+    trained: TrainedModel, number: int, chances: Floats, decision: int
+) -> list[Block]:
     classes = trained.schema.classes
     likeliest = [
         f"{classes[label]} {figure(chances[label])}"
@@ -37,7 +40,7 @@ def decision_blocks(trained: Trained, number: int, chances: Floats, decision: in
     if chances[decision] < chances.max() - 1e-9:
         said += " It is not the likeliest class, but " + (
             "it has the least expected cost."
-            if trained.threshold is None
+            if trained.policy.threshold is None
             else "the threshold decides."
         )
     return [said]

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 
 from terazi._version import __version__
-from terazi.document import Block, Lines
-from terazi.errors import Notice
-from terazi.evaluation.ranks import Ranks
-from terazi.evaluation.scoring import Scoring
+from terazi.evaluation.given_predictions import ScoredPredictions
+from terazi.evaluation.mean_ranks import MeanRanks
+from terazi.messages.document import Block, Lines
+from terazi.messages.errors import Notice
 from terazi.report import markup
 from terazi.report.charts import Chart
 from terazi.report.explorer import explorer
 from terazi.report.gallery import CURVES, scoring_palette
+from terazi.report.given_predictions import scoring_blocks
 from terazi.report.markup import blocks, section
-from terazi.report.ranks import ranks_blocks
-from terazi.report.scoring import scoring_blocks
+from terazi.report.mean_ranks import ranks_blocks
 
 
 def figures(charts: Mapping[str, Chart], names: Iterable[str]) -> str:
@@ -37,10 +37,12 @@ def repeating(command: str) -> str:
 
 
 def scoring_page(
-    scoring: Scoring, charts: Mapping[str, Chart], notices: Sequence[Notice], command: str
+    scoring: ScoredPredictions, charts: Mapping[str, Chart], notices: Sequence[Notice], command: str
 ) -> str:
-    given, label = scoring.given, scoring.stakes.positive or 0
-    in_use = {name: None for name, each in scoring.contrasts(label).items() if each.is_probability}
+    given, label = scoring.given, scoring.policy.positive or 0
+    in_use = {
+        name: None for name, each in scoring.one_vs_rest(label).items() if each.is_probability
+    }
     palette = scoring_palette(scoring)
     return markup.page(
         f"How well is {given.target} predicted?",
@@ -49,14 +51,14 @@ def scoring_page(
         figures(charts, ["scores", *CURVES]),
         section(
             "Move the threshold",
-            explorer(scoring.contrasts, [label], given.classes, scoring.stakes, in_use, palette),
+            explorer(scoring.one_vs_rest, [label], given.classes, scoring.policy, in_use, palette),
         ),
         repeating(command),
     )
 
 
 def ranks_page(
-    ranks: Ranks, charts: Mapping[str, Chart], notices: Sequence[Notice], command: str
+    ranks: MeanRanks, charts: Mapping[str, Chart], notices: Sequence[Notice], command: str
 ) -> str:
     grid, test, verdict = ranks_blocks(ranks)
     return markup.page(

@@ -4,26 +4,25 @@ from collections import Counter
 
 import numpy as np
 
-from terazi.arrays import Floats
-from terazi.data.reading import Reading
-from terazi.document import Block, Grid, amount, exact, figure
-from terazi.evaluation.results import per_class
-from terazi.metrics.outcomes import Stakes
-from terazi.models.deciding import Aim
-from terazi.wording import counted, listing
+from terazi.compute.arrays import Floats
+from terazi.data.dataset import Dataset
+from terazi.evaluation.summaries import per_class
+from terazi.messages.document import Block, Grid, amount, exact, figure
+from terazi.messages.wording import counted, listing
+from terazi.metrics.policy import DecisionPolicy
 
 MOST_CLASSES_IN_A_MATRIX = 8
 MOST_COSTS_SAID = 6
 
 
-def reading_blocks(reading: Reading, positive: int | None) -> list[Block]:
-    table, schema = reading.table, reading.table.schema
+def dataset_blocks(dataset: Dataset, positive: int | None) -> list[Block]:
+    table, schema = dataset.table, dataset.table.schema
     kinds = Counter(column.kind for column in schema.columns if column.kind != "ignored")
     used = listing([f"{count:,} {kind}" for kind, count in kinds.most_common()])
     ignored = [column.name for column in schema.columns if column.kind == "ignored"]
-    blanks = sum(count for name, count in reading.missing.items() if name not in ignored)
+    blanks = sum(count for name, count in dataset.missing.items() if name not in ignored)
     first = (
-        f"{reading.source}: {counted(table.n_rows, 'row')}, {used}"
+        f"{dataset.source}: {counted(table.n_rows, 'row')}, {used}"
         f" {'column' if kinds.total() == 1 else 'columns'}, {counted(blanks, 'blank')}."
     )
     if ignored:
@@ -31,22 +30,23 @@ def reading_blocks(reading: Reading, positive: int | None) -> list[Block]:
     sizes = np.bincount(table.labels, minlength=table.n_classes)
     order = np.argsort(-sizes, kind="stable")
     classes = listing([f"{schema.classes[label]} ({sizes[label]:,})" for label in order], 4)
-    which = "" if reading.target_given else " (the last column)"
+    which = "" if dataset.target_given else " (the last column)"
     second = f"Predicting {schema.target}{which}: {classes}."
     if positive is not None:
         second += f" The positive class is {schema.classes[positive]}."
     return [first, second]
 
 
-def stakes_blocks(stakes: Stakes, classes: tuple[str, ...], aim: Aim | None = None) -> list[Block]:
-    blocks: list[Block] = [] if stakes.is_even else [costs_sentence(stakes.costs, classes)]
-    if aim is not None and stakes.positive is not None:
-        positive = classes[stakes.positive]
+def policy_blocks(policy: DecisionPolicy, classes: tuple[str, ...]) -> list[Block]:
+    blocks: list[Block] = [] if policy.is_zero_one else [costs_sentence(policy.costs, classes)]
+    if policy.uses_threshold and policy.positive is not None:
+        positive = classes[policy.positive]
         blocks.append(
-            f"A row is called {positive} when its probability is at least {exact(aim.value)}."
-            if aim.kind == "threshold"
+            f"A row is called {positive} when its probability is at least"
+            f" {exact(policy.threshold or 0)}."
+            if policy.target is None
             else f"The threshold for {positive} is chosen on the training rows to reach a"
-            f" {aim.kind} of {exact(aim.value)}."
+            f" {policy.target.metric} of {exact(policy.target.value)}."
         )
     return blocks
 

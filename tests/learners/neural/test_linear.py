@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 import terazi
 from terazi.learners.neural.encoding import Encoding
-from terazi.learners.neural.linear import Linear
+from terazi.learners.neural.linear import LinearModel
 from tests.helpers import EXAMPLES, mixed, table_of
 
 MAJORITY = EXAMPLES / "majority-of-three.csv"
@@ -15,7 +15,7 @@ MAJORITY = EXAMPLES / "majority-of-three.csv"
 
 def test_the_textbook_s_weights_are_right_on_all_rows():
     table, unscaled = table_of(MAJORITY), Encoding(np.zeros(3), np.ones(3), [])
-    unit = Linear(
+    unit = LinearModel(
         unscaled, [], np.array([[0, 0.3]] * 3), np.array([0, -0.4]), 1.0, np.ones(2, bool)
     )
     assert (

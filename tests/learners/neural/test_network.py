@@ -4,7 +4,7 @@ from scipy import special
 
 import terazi
 from terazi.learners.neural.backpropagation import Inputs
-from terazi.learners.neural.machine import Machine
+from terazi.learners.neural.workspace import Workspace
 from tests.helpers import fit, mixed, table_of
 
 ACTIVATIONS = {"relu": lambda z: np.maximum(z, 0), "sigmoid": special.expit, "tanh": np.tanh}
@@ -37,7 +37,7 @@ def test_gradients_equal_finite_differences(activation, loss):
         random.random(7),
     )
     layers = [random.normal(size=shape) / 2 for shape in [(7, 35), (36, 4), (5, 3)]]
-    machine = Machine(layers, 2, activation, loss, np.ones(3, bool), 7)
+    machine = Workspace(layers, 2, activation, loss, np.ones(3, bool), 7)
     before = plain_loss(layers, inputs, activation, loss)
     assert machine.run(inputs, np.arange(7), rate=1) == pytest.approx(before, rel=1e-5)
     for layer, after in zip(layers, machine.layers_of(machine.parameters), strict=True):

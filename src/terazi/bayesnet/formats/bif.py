@@ -9,8 +9,8 @@ import numpy as np
 from terazi.bayesnet.formats.definitions import Definitions
 from terazi.bayesnet.formats.grammars import parse, words
 from terazi.bayesnet.network import Network
-from terazi.errors import InputError
-from terazi.wording import quote
+from terazi.messages.errors import InputError
+from terazi.messages.wording import quote
 
 GRAMMAR = r"""
 start: (network | variable | probability)*

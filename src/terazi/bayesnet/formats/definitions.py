@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from terazi.bayesnet.network import FileNode, Network
-from terazi.errors import InputError
-from terazi.wording import quote
+from terazi.messages.errors import InputError
+from terazi.messages.wording import quote
 
 
 @dataclass

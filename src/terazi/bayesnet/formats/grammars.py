@@ -6,7 +6,7 @@ from typing import Any
 import lark
 
 from terazi.bayesnet.formats.definitions import Definitions
-from terazi.wording import quote
+from terazi.messages.wording import quote
 
 
 @cache

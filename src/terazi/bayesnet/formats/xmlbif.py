@@ -6,7 +6,7 @@ from xml.parsers import expat
 
 from terazi.bayesnet.formats.definitions import Definitions
 from terazi.bayesnet.network import Network
-from terazi.errors import InputError
+from terazi.messages.errors import InputError
 
 
 def read_xmlbif(text: str, found: Definitions) -> None:

@@ -9,12 +9,12 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from terazi import limits
 from terazi.data.cells import Cells
 from terazi.data.formats.layout import refuse_repeats
 from terazi.data.schema import Column
-from terazi.errors import InputError
-from terazi.wording import counted, quote
+from terazi.io import limits
+from terazi.messages.errors import InputError
+from terazi.messages.wording import counted, quote
 
 _TOKEN = re.compile(
     r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%.*|[{},]|[^\s{},%'"][^\s{},%]*|['"]"""

@@ -12,13 +12,13 @@ from typing import IO
 import numpy as np
 import polars as pl
 
-from terazi import limits
 from terazi.data.cells import Cells, joined
 from terazi.data.formats.layout import Layout, Row
-from terazi.data.options import FileOptions
-from terazi.errors import InputError
-from terazi.files import lines_of
-from terazi.wording import quote
+from terazi.io import limits
+from terazi.io.files import lines_of
+from terazi.messages.errors import InputError
+from terazi.messages.wording import quote
+from terazi.options.reading import FileOptions
 
 SEPARATORS = (",", ";", "\t", "|")
 BLOCK_CHARACTERS = 8_000_000

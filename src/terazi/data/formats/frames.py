@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from terazi import limits
 from terazi.data.cells import Cells
 from terazi.data.formats.layout import refuse_repeats
 from terazi.data.schema import Column, spelled
-from terazi.errors import InputError
-from terazi.wording import quote
+from terazi.io import limits
+from terazi.messages.errors import InputError
+from terazi.messages.wording import quote
 
 SOURCE = "The table"
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from terazi import limits
-from terazi.arrays import Bools
+from terazi.compute.arrays import Bools
 from terazi.data.cells import Cells
-from terazi.data.options import FileOptions
-from terazi.errors import InputError, Notice
-from terazi.wording import counted, listing, quote
+from terazi.io import limits
+from terazi.messages.errors import InputError, Notice
+from terazi.messages.wording import counted, listing, quote
+from terazi.options.reading import FileOptions
 
 Row = tuple[int, list[str]]
 """A line number and the cells that start there."""

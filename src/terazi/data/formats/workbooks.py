@@ -7,14 +7,15 @@ from dataclasses import replace
 import polars as pl
 from python_calamine import CalamineError, CalamineWorkbook
 
-from terazi import limits
 from terazi.data.cells import Cells
 from terazi.data.formats.layout import Layout
-from terazi.data.options import FileOptions
 from terazi.data.schema import spelled
-from terazi.errors import InputError, Notice
-from terazi.names import locate
-from terazi.wording import quote, quoted
+from terazi.io import limits
+from terazi.messages.errors import InputError, Notice
+from terazi.messages.names import locate
+from terazi.messages.translation import gettext
+from terazi.messages.wording import quote, quoted
+from terazi.options.reading import FileOptions
 
 SAMPLE_ROWS = 50
 
@@ -28,7 +29,11 @@ def read_workbook(content: bytes, source: str, options: FileOptions) -> Cells:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = book.sheet_names
         if options.sheet is not None:
-            name = names[locate(options.sheet, names, f"{source} has no sheet")]
+            name = names[
+                locate(
+                    options.sheet, names, gettext("{source} has no sheet {name}."), source=source
+                )
+            ]
         else:
             name = next((each for each in names if book.get_sheet_by_name(each).height), names[0])
         grid = book.get_sheet_by_name(name).to_python(skip_empty_area=False)

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from terazi.arrays import Floats, softmax
+from terazi.compute.arrays import Floats, softmax
 from terazi.data.table import Table
-from terazi.document import Grid, figure
 from terazi.learners.bayes.likelihoods import log_of
 from terazi.learners.explaining import Explanation, View
+from terazi.messages.document import Grid, figure
 
 
 def tables(

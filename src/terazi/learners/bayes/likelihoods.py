@@ -6,7 +6,7 @@ row at once, from the table's sums less that row's.
 
 import numpy as np
 
-from terazi.arrays import Floats, Ints, ratio
+from terazi.compute.arrays import Floats, Ints, ratio
 
 NEVER = -1e4
 """Stands for log 0. Where every class has met a zero, the one that met fewest still wins."""

@@ -6,14 +6,14 @@ from typing import Literal
 
 import numpy as np
 
-from terazi.arrays import MISSING, Floats, Ints, cross_counts, shares, softmax
+from terazi.compute.arrays import MISSING, Floats, Ints, cross_counts, shares, softmax
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.bayes import explaining, likelihoods
-from terazi.learners.checking import distributions, require, shaped
 from terazi.learners.contract import Context, Fitted, Subtracting
 from terazi.learners.explaining import Explanation, View, word_lines
 from terazi.learners.settings import Amount
+from terazi.learners.validation import distributions, require, shaped
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +21,8 @@ class NaiveBayesModel(Fitted):
     """`means` and `deviations` are [numeric column, class]; each of `levels` is [level, class], and
     each of `words` is [word, class].
     """
+
+    structure = "naive_bayes"
 
     prior: Floats
     means: Floats

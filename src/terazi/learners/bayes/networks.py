@@ -7,23 +7,23 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from terazi.arrays import MISSING, Floats, Ints, shares, softmax
 from terazi.bayesnet.counting import Observations
 from terazi.bayesnet.files import read
 from terazi.bayesnet.graph import parents_first
 from terazi.bayesnet.junction import JunctionTree
 from terazi.bayesnet.learning import parents_from
 from terazi.bayesnet.search import MOST_FAMILY_CELLS, Criterion, Search
-from terazi.caching import cached_property
+from terazi.compute.arrays import MISSING, Floats, Ints, shares, softmax
+from terazi.compute.caching import cached_property
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.document import Diagram, Grid
 from terazi.learners.bayes.explaining import evidence
 from terazi.learners.bayes.likelihoods import log_of
-from terazi.learners.checking import distributions, require
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.explaining import Explanation, View
 from terazi.learners.settings import Count, Positive
+from terazi.learners.validation import distributions, require
+from terazi.messages.document import Diagram, Grid
 
 
 def _names(schema: Schema) -> list[str]:
@@ -37,6 +37,8 @@ def _sizes(schema: Schema) -> list[int]:
 @dataclass(frozen=True, eq=False)
 class NetworkModel(Fitted):
     """The variables are the nominal columns, then the class."""
+
+    structure = "network"
 
     parents: list[list[int]]
     tables: list[Floats]

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from terazi.arrays import Array, Floats
-from terazi.document import Grid, figure
+from terazi.compute.arrays import Array, Floats
 from terazi.learners.explaining import Explanation, milestones
+from terazi.messages.document import Grid, figure
 
 TOURNAMENT = 3
 

@@ -5,21 +5,20 @@ from functools import partial
 
 import numpy as np
 
-from terazi.arrays import Array, Floats, Ints, Longs, ratio, shares
+from terazi.compute.arrays import Array, Floats, Ints, Longs, ratio, shares
 from terazi.data.bands import equal_frequency
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.learners.checking import length, shaped
 from terazi.learners.contract import Context, Method
 from terazi.learners.explaining import Explanation, View
 from terazi.learners.genetic.evolution import evolve, history_explained
 from terazi.learners.rules.conditions import Condition, merged, packed, row_sets
 from terazi.learners.rules.model import RuleList, first_match
 from terazi.learners.settings import Amount, Count
+from terazi.learners.validation import length, shaped
 from terazi.learners.wrappers.base import Wrapped
 from terazi.metrics.catalog import OfConfusion
 from terazi.metrics.confusion import Margins
-from terazi.metrics.decision import DecisionRule
 from terazi.metrics.outcomes import Outcomes
 
 MOST_ROWS = 10_000
@@ -30,6 +29,8 @@ SMOOTHING = 1.0
 
 @dataclass(frozen=True, eq=False)
 class Evolved(Wrapped):
+    structure = "evolved"
+
     history: Floats
 
     def preface(self, view: View) -> Explanation:
@@ -68,7 +69,7 @@ class GeneticRules(Method):
         classes = np.array(
             [packed(table.labels[sample] == label) for label in range(table.n_classes)]
         )
-        price = self.penalty * context.metric.unit(context.stakes) / min(len(rows), len(sample))
+        price = self.penalty * context.metric.unit(context.policy) / min(len(rows), len(sample))
 
         def fitness(genomes: Array) -> Floats:
             merits = _merits(_counts(genomes, sets, classes), context)
@@ -125,15 +126,14 @@ def _counts(genomes: Array, sets: Longs, classes: Longs) -> Floats:
 
 
 def _merits(counts: Floats, context: Context) -> Floats:
-    metric, stakes = context.metric, context.stakes
+    metric, policy = context.metric, context.policy
     prior, size = counts[0].sum(axis=0), counts.shape[2]
     chances = shares(counts + SMOOTHING * shares(prior))
-    decided = DecisionRule(stakes.costs, prior).decide(chances.reshape(-1, size))
-    decided = decided.reshape(counts.shape[:2])
+    decided = policy.for_class_weights(prior).decide_for_each_model(chances, counts)
     matrices = counts.swapaxes(1, 2) @ np.eye(size)[decided]
     if isinstance(metric, OfConfusion):
-        return np.nan_to_num(metric.of(Margins.of(matrices), stakes), nan=metric.lowest)
-    worths = {"accuracy": np.eye(size), "error_rate": np.eye(size) - 1, "cost": -stakes.costs}
+        return np.nan_to_num(metric.of(Margins.of(matrices), policy), nan=metric.lowest)
+    worths = {"accuracy": np.eye(size), "error_rate": np.eye(size) - 1, "cost": -policy.costs}
     if metric.name in worths:
         return ratio((matrices * worths[metric.name]).sum(axis=(1, 2)), prior.sum())
     merits = []
@@ -142,5 +142,5 @@ def _merits(counts: Floats, context: Context) -> Floats:
         outcomes = Outcomes(
             actual, its_decided[rule], its_chances[rule], its_counts[rule, actual], rule * 0
         )
-        merits.append(metric.merit(outcomes, stakes))
+        merits.append(metric.signed_score(outcomes, policy))
     return np.array(merits)

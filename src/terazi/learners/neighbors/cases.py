@@ -6,24 +6,25 @@ from typing import Any, Literal
 import msgspec
 import numpy as np
 
-from terazi.arrays import Floats, Ints, cross_counts, offsets, shares
-from terazi.caching import cached_property
+from terazi.compute.arrays import Floats, Ints, cross_counts, offsets, shares
+from terazi.compute.caching import cached_property
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.document import Grid, figure
-from terazi.errors import InputError
-from terazi.files import display_name, open_text
-from terazi.learners.checking import distributions, require, shaped
+from terazi.io.files import display_name, open_text
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.explaining import Explanation, View, strongest
 from terazi.learners.moments import known_moments
 from terazi.learners.neighbors import retrieving, similarity
-from terazi.learners.neighbors.kept import check_rows, neighbours_explained
 from terazi.learners.neighbors.retrieving import TIE
+from terazi.learners.neighbors.stored_rows import check_rows, neighbours_explained
 from terazi.learners.relevance import relevance
 from terazi.learners.settings import Amount, Count
-from terazi.names import locate
-from terazi.wording import counted
+from terazi.learners.validation import distributions, require, shaped
+from terazi.messages.document import Grid, figure
+from terazi.messages.errors import InputError
+from terazi.messages.names import locate
+from terazi.messages.translation import gettext
+from terazi.messages.wording import counted
 
 CELLS_AT_ONCE = 500_000
 DEVIATIONS_TOLERATED = 4
@@ -32,6 +33,8 @@ DEVIATIONS_TOLERATED = 4
 @dataclass(frozen=True, eq=False)
 class Cases(Fitted):
     """Similarity is the features' mean, by `column_weights`. See `similarity.level_table`."""
+
+    structure = "cases"
 
     numbers: Floats
     codes: Ints
@@ -197,5 +200,5 @@ def _column_weights(weights: Any, part: Table) -> Floats:
         return shares(np.sqrt(gains))
     found = np.ones(len(names))
     for name, weight in ({} if weights == "equal" else weights).items():
-        found[locate(name, names, "A weight names no known column:")] = weight
+        found[locate(name, names, gettext("A weight names no known column: {name}."))] = weight
     return shares(found)

@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from terazi.arrays import Floats, Ints, ratio
+from terazi.compute.arrays import Floats, Ints, ratio
 from terazi.data.schema import Schema
-from terazi.learners.checking import require, shaped
 from terazi.learners.moments import known_moments
+from terazi.learners.validation import require, shaped
 
 Distance = Literal["euclidean", "manhattan", "cosine"]
 Scaling = Literal["range", "standard", "unit", "none"]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import Bools, Floats, Ints, Longs
-from terazi.caching import cached_property
-from terazi.learners.lanes import LANES, aligned
+from terazi.compute.arrays import Bools, Floats, Ints, Longs
+from terazi.compute.caching import cached_property
+from terazi.compute.simd import LANES, aligned
 from terazi.learners.neighbors import searching
 from terazi.learners.neighbors.searching import TIE, Found, Scratch, Space, Tiles
 

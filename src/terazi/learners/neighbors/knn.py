@@ -5,18 +5,18 @@ from typing import Literal
 
 import numpy as np
 
-from terazi.arrays import Floats, Ints, cross_counts, ratio, shares, totals
-from terazi.caching import cached_property
+from terazi.compute.arrays import Floats, Ints, cross_counts, ratio, shares, totals
+from terazi.compute.caching import cached_property
 from terazi.data.schema import Schema
 from terazi.data.splits import units_of
 from terazi.data.table import Table
-from terazi.learners.checking import require, shaped
-from terazi.learners.contract import Context, Fitted, Method, outcomes_of
+from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.explaining import Explanation, View
 from terazi.learners.neighbors.geometry import Distance, Geometry, Scaling
 from terazi.learners.neighbors.index import Index, Neighbours
-from terazi.learners.neighbors.kept import check_rows, neighbours_explained
+from terazi.learners.neighbors.stored_rows import check_rows, neighbours_explained
 from terazi.learners.settings import Count
+from terazi.learners.validation import require, shaped
 
 Vote = Literal["majority", "inverse", "inverse_square"]
 CANDIDATES = (1, 3, 5, 7, 11, 15, 21, 31)
@@ -24,8 +24,10 @@ MOST_ROWS_TO_CHOOSE_BY = 3000
 
 
 @dataclass(frozen=True, eq=False)
-class Neighbourhood(Fitted):
+class NeighboursModel(Fitted):
     """The training rows. Their `outcomes` are class numbers, or the values of a numeric target."""
+
+    structure = "neighbours"
 
     geometry: Geometry
     numbers: Floats
@@ -119,13 +121,13 @@ class KNN(Method):
     def seconds(self, table: Table) -> float:
         return 1e-7 * table.n_cells + 3e-12 * table.n_cells * table.n_rows
 
-    def learn(self, table: Table, rows: Ints, context: Context) -> Neighbourhood:
+    def learn(self, table: Table, rows: Ints, context: Context) -> NeighboursModel:
         part = table.sample(rows)
         geometry = Geometry.fit(
             part.numbers, table.schema.level_counts, self.distance, self.scaling
         )
         outcomes = part.labels.astype(np.float64) if part.measured is None else part.measured
-        model = Neighbourhood(
+        model = NeighboursModel(
             geometry,
             part.numbers,
             part.codes,
@@ -142,7 +144,7 @@ class KNN(Method):
         return chosen
 
 
-def _best_k(model: Neighbourhood, part: Table, context: Context) -> int:
+def _best_k(model: NeighboursModel, part: Table, context: Context) -> int:
     """One search, in which each row passes over itself and its copies, serves every candidate."""
     units, rows = units_of(part, part.all_rows), part.all_rows
     if not units.any():
@@ -160,7 +162,7 @@ def _best_k(model: Neighbourhood, part: Table, context: Context) -> int:
         given = np.concatenate(answers[k])
         if part.measured is not None:
             return -float(part.weights[rows] @ (given[:, 0] - part.measured[rows]) ** 2)
-        outcomes = outcomes_of(part, rows, given, context.rule(part, part.all_rows))
-        return round(context.metric.merit(outcomes, context.stakes), 12)
+        outcomes = context.held_out_outcomes(part, rows, given, part.class_weights(part.all_rows))
+        return round(context.metric.signed_score(outcomes, context.policy), 12)
 
     return max(reversed(answers), key=merit)  # of equals the largest, whose shares are smoother

@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from terazi.arrays import Floats, Ints, Longs
-from terazi.kernels import inner, kernel
+from terazi.compute.arrays import Floats, Ints, Longs
+from terazi.compute.kernels import inner, kernel
 
 TIE = 1e-9
 UNKNOWN = 0.5

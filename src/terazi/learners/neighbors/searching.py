@@ -11,9 +11,9 @@ passes in float64, so the answer is that of a plain float64 search.
 import math
 from typing import NamedTuple
 
-from terazi.arrays import Floats, Ints, Longs, Singles
-from terazi.kernels import inner, kernel, wide
-from terazi.learners.lanes import LANES, at_most, greatest, least, load, lowest_bit, splat, store
+from terazi.compute.arrays import Floats, Ints, Longs, Singles
+from terazi.compute.kernels import inner, kernel, wide
+from terazi.compute.simd import LANES, at_most, greatest, least, load, lowest_bit, splat, store
 
 TIE = 1e-9
 SAMPLE = 16

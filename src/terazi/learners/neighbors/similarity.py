@@ -8,11 +8,12 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
-from terazi.arrays import Floats, shares
+from terazi.compute.arrays import Floats, shares
 from terazi.data.schema import Column, Schema
-from terazi.errors import InputError
-from terazi.names import locate
-from terazi.wording import quote
+from terazi.messages.errors import InputError
+from terazi.messages.names import locate
+from terazi.messages.translation import gettext
+from terazi.messages.wording import quote
 
 MOST_LEVELS_COMPARED = 1000
 NO_TABLE = np.empty((0, 0))
@@ -37,7 +38,9 @@ Similarity = Given | Literal["equal", "learned"]
 def by_column(similarities: Mapping[str, Any], schema: Schema) -> dict[str, Similarity]:
     names, found = [column.name for column in schema.features], {}
     for name, given in similarities.items():
-        column = schema.features[locate(name, names, "A similarity names no known column:")]
+        column = schema.features[
+            locate(name, names, gettext("A similarity names no known column: {name}."))
+        ]
         try:
             found[column.name] = its = msgspec.convert(given, Similarity)
         except msgspec.ValidationError as error:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terazi.arrays import Bools, Floats, Ints, Longs, Singles
-from terazi.kernels import inner, kernel, wide
-from terazi.learners.lanes import LANES, greatest, least, load, splat, store, summed
+from terazi.compute.arrays import Bools, Floats, Ints, Longs, Singles
+from terazi.compute.kernels import inner, kernel, wide
+from terazi.compute.simd import LANES, greatest, least, load, splat, store, summed
 
 RELU, SIGMOID, TANH = range(3)
 FEW_UNITS = 4

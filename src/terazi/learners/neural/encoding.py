@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import Floats, Ints, offsets, ratio
+from terazi.compute.arrays import Floats, Ints, offsets, ratio
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.learners.checking import require, shaped
 from terazi.learners.moments import known_moments
+from terazi.learners.validation import require, shaped
 
 FARTHEST = 1e4
 

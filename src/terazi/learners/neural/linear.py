@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from terazi.arrays import Bools, Floats, Ints, offsets, softmax
+from terazi.compute.arrays import Bools, Floats, Ints, offsets, softmax
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.document import Grid
-from terazi.learners.checking import require, shaped
 from terazi.learners.contract import Fitted
 from terazi.learners.explaining import Explanation, View, strongest
 from terazi.learners.neural.encoding import Encoding
+from terazi.learners.validation import require, shaped
+from terazi.messages.document import Grid
 
 MOST_WEIGHTS_SHOWN = 40
 
@@ -32,9 +32,11 @@ def sparse_inputs(
 
 
 @dataclass(frozen=True, eq=False)
-class Linear(Fitted):
+class LinearModel(Fitted):
     """`weights` is [input, class] over the numbers, flags and words. Probabilities are the softmax
     of the sums times `sharpness`, over the classes `present` in training."""
+
+    structure = "linear"
 
     encoding: Encoding
     vocabularies: list[list[str]]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from terazi.arrays import Floats, Ints
+from terazi.compute.arrays import Floats, Ints
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Method
 from terazi.learners.neural.encoding import Encoding
-from terazi.learners.neural.linear import Linear, sparse_inputs
+from terazi.learners.neural.linear import LinearModel, sparse_inputs
 from terazi.learners.settings import Amount, Count
 
 
@@ -24,7 +24,7 @@ class Logistic(Method):
     penalty: Amount = 1
     iterations: Count = 300
 
-    def learn(self, table: Table, rows: Ints, context: Context) -> Linear:
+    def learn(self, table: Table, rows: Ints, context: Context) -> LinearModel:
         encoding = Encoding.fit(table, rows)
         vocabularies = table.vocabularies(rows)
         dense = encoding.numbers(table, rows)
@@ -65,6 +65,6 @@ class Logistic(Method):
                 objective, found[:, free].ravel(), jac=True, method="L-BFGS-B", options=options
             )  # type: ignore[call-overload]
             found[:, free] = best.x.reshape(-1, len(free)) * steps
-        return Linear(
+        return LinearModel(
             encoding, vocabularies, found[:-1], found[-1] - centres @ found[:-1], 1.0, present
         )

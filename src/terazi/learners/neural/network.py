@@ -9,20 +9,20 @@ from typing import Annotated, Literal
 import numpy as np
 from msgspec import Meta
 
-from terazi.arrays import Bools, Floats, Ints, Longs, Singles, shares
+from terazi.compute.arrays import Bools, Floats, Ints, Longs, Singles, shares
 from terazi.data.schema import Schema
 from terazi.data.splits import hold_out
 from terazi.data.table import Table
-from terazi.document import Grid, figure
-from terazi.errors import InputError
-from terazi.learners.checking import length, require, shaped
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.explaining import Explanation, View, milestones
 from terazi.learners.neural.backpropagation import Inputs
 from terazi.learners.neural.encoding import Encoding
-from terazi.learners.neural.machine import Activation, Loss, Machine
+from terazi.learners.neural.workspace import Activation, Loss, Workspace
 from terazi.learners.settings import Amount, Count, Positive
-from terazi.wording import counted
+from terazi.learners.validation import length, require, shaped
+from terazi.messages.document import Grid, figure
+from terazi.messages.errors import InputError
+from terazi.messages.wording import counted
 
 Widths = Annotated[
     str, Meta(pattern=r"^[1-9]\d{0,5}(x[1-9]\d{0,5})*$", description="widths such as 64x32")
@@ -42,8 +42,10 @@ def _inputs(encoding: Encoding, table: Table, rows: Ints) -> Inputs:
 
 
 @dataclass(frozen=True, eq=False)
-class Layers(Fitted):
+class NeuralNetModel(Fitted):
     """`losses` has each epoch's training loss, and `held_out_losses` those that stopped it."""
+
+    structure = "layers"
 
     encoding: Encoding
     layers: list[Singles]
@@ -54,7 +56,7 @@ class Layers(Fitted):
     held_out_losses: Floats
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
-        machine = Machine(
+        machine = Workspace(
             self.layers, len(table.numbers), self.activation, self.loss, self.present, 64
         )
         outputs = np.empty((len(rows), len(self.present)))
@@ -146,7 +148,7 @@ class NeuralNet(Method):
             * min(self.epochs, 30 if self.early_stopping else math.inf)
         )
 
-    def learn(self, table: Table, rows: Ints, context: Context) -> Layers:
+    def learn(self, table: Table, rows: Ints, context: Context) -> NeuralNetModel:
         encoding, present = Encoding.fit(table, rows), table.class_weights(rows) > 0
         inputs, random = _inputs(encoding, table, rows), context.random()
         start = self._start(
@@ -154,8 +156,10 @@ class NeuralNet(Method):
         )
         size = min(self.batch_size or int(np.clip(len(rows) // 20, 16, 200)), len(rows))
 
-        def fresh() -> Machine:
-            machine = Machine(start, len(table.numbers), self.activation, self.loss, present, size)
+        def fresh() -> Workspace:
+            machine = Workspace(
+                start, len(table.numbers), self.activation, self.loss, present, size
+            )
             machine.prepare(
                 adam=self.optimizer == "adam",
                 momentum=self.momentum,
@@ -179,7 +183,7 @@ class NeuralNet(Method):
         if not (np.abs(machine.parameters) < 1e30).all() or not np.isfinite(losses + held).all():
             raise InputError("Training diverged. Lower learning_rate.")
         layers = [layer.copy() for layer in machine.layers_of(machine.parameters)]
-        return Layers(
+        return NeuralNetModel(
             encoding, layers, self.activation, self.loss, present, np.array(losses), np.array(held)
         )
 
@@ -203,7 +207,7 @@ class NeuralNet(Method):
 
     def _until_stalled(
         self,
-        machine: Machine,
+        machine: Workspace,
         inputs: Inputs,
         watching: Bools,
         rate: float,

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse, special
 
-from terazi.arrays import Bools, Floats, Ints, Longs
+from terazi.compute.arrays import Bools, Floats, Ints, Longs
+from terazi.compute.kernels import kernel
 from terazi.data.table import Table
-from terazi.kernels import kernel
 from terazi.learners.contract import Context, Method
 from terazi.learners.neural.encoding import Encoding
-from terazi.learners.neural.linear import Linear, sparse_inputs
+from terazi.learners.neural.linear import LinearModel, sparse_inputs
 from terazi.learners.settings import Count, Positive
 
 
@@ -51,7 +51,7 @@ class Perceptron(Method):
     epochs: Count = 50
     learning_rate: Positive = 0.1
 
-    def learn(self, table: Table, rows: Ints, context: Context) -> Linear:
+    def learn(self, table: Table, rows: Ints, context: Context) -> LinearModel:
         encoding = Encoding.fit(table, rows)
         vocabularies = table.vocabularies(rows)
         parts = [
@@ -73,7 +73,7 @@ class Perceptron(Method):
                 break
         else:
             weights = weights - timed / (self.epochs * len(rows))
-        model = Linear(encoding, vocabularies, weights[:-1], weights[-1], 1.0, present)
+        model = LinearModel(encoding, vocabularies, weights[:-1], weights[-1], 1.0, present)
         return replace(
             model, sharpness=_sharpness(model.sums(table, rows[:5000]), labels[:5000], present)
         )

@@ -9,11 +9,11 @@ from itertools import chain
 
 import numpy as np
 
-from terazi.arrays import Bools, Ints, Longs
+from terazi.compute.arrays import Bools, Ints, Longs
 from terazi.data.schema import Column, Schema
 from terazi.data.table import Table
-from terazi.learners.checking import require
-from terazi.wording import listing
+from terazi.learners.validation import require
+from terazi.messages.wording import alternatives
 
 KEYWORDS = ("if", "and", "then", "else", "in", "not", "true")
 BARE_WORD = r"""[^\s"'#,{}<>=!\x00-\x1f]+"""
@@ -69,7 +69,7 @@ class Condition:
         """For a drawing, whose node has already named the column."""
         column = schema.features[self.feature]
         if self.levels is not None:
-            return listing([column.levels[level] for level in self.levels], 4, "or")
+            return alternatives([column.levels[level] for level in self.levels], 4)
         if self.up_to is None:
             return f"> {column.spell(self._low)}"
         return f"≤ {column.spell(self.up_to)}"

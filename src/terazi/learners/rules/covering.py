@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from terazi.arrays import Bools, Floats, Ints, Longs
-from terazi.kernels import inner, kernel
-from terazi.learners.lanes import lowest_bit
-from terazi.learners.tree.pessimism import upper_limit
+from terazi.compute.arrays import Bools, Floats, Ints, Longs
+from terazi.compute.kernels import inner, kernel
+from terazi.compute.simd import lowest_bit
+from terazi.learners.tree.error_based_pruning import upper_limit
 
 
 class Sample(NamedTuple):

@@ -6,10 +6,10 @@ from statistics import NormalDist
 
 import numpy as np
 
-from terazi.arrays import Bools, Floats, Ints, Longs, offsets, totals
+from terazi.compute.arrays import Bools, Floats, Ints, Longs, offsets, totals
 from terazi.data.splits import hold_out
 from terazi.data.table import Table
-from terazi.files import display_name, open_text
+from terazi.io.files import display_name, open_text
 from terazi.learners.contract import Context, Method
 from terazi.learners.rules import covering
 from terazi.learners.rules.conditions import Condition, merged, packed, row_sets
@@ -47,7 +47,9 @@ class Rules(Method):
         if len(rows) > MOST_ROWS:
             fewer = hold_out(table, rows, MOST_ROWS / len(rows), context.random())
             sample = fewer if len(fewer) else rows
-        premises = self._premises(table, sample, cost_weights(table, sample, context.stakes.costs))
+        premises = self._premises(
+            table, sample, cost_weights(table, sample, context.policy.decision_costs)
+        )
         return RuleList.counted_on(premises, table, rows, self.smoothing)
 
     def _premises(self, table: Table, rows: Ints, weights: Floats) -> list[tuple[Condition, ...]]:
@@ -129,4 +131,4 @@ def _written(path: str, table: Table, rows: Ints) -> RuleList:
         rules = parse_rules(text.read(), display_name(path), table.schema)
     model = RuleList.counted_on([each for each, _ in rules if each], table, rows, smoothing=0)
     certain = np.eye(table.n_classes)[[label for _, label in rules]]
-    return replace(model, chances=np.vstack([certain, model.chances[len(rules) :]]))
+    return replace(model, class_shares=np.vstack([certain, model.class_shares[len(rules) :]]))

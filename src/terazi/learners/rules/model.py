@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import Floats, Ints, cross_counts, shares
+from terazi.compute.arrays import Floats, Ints, cross_counts, shares
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.document import Block, Lines
-from terazi.learners.checking import distributions, require, shaped
 from terazi.learners.contract import Fitted
 from terazi.learners.explaining import Explanation, View
 from terazi.learners.rules.conditions import Condition, all_hold, sql_class
 from terazi.learners.rules.writing import Rule
-from terazi.wording import counted
+from terazi.learners.validation import distributions, require, shaped
+from terazi.messages.document import Block, Lines
+from terazi.messages.wording import counted
 
 HOW_TO_READ = "The first rule that fits a row decides it. A blank or a new value fits no condition."
 
@@ -32,11 +32,13 @@ def first_match(premises: Sequence[Sequence[Condition]], table: Table, rows: Int
 
 @dataclass(frozen=True, eq=False)
 class RuleList(Fitted):
-    """`counts` and `chances` have a line for each premise, and a last one for ELSE."""
+    """`counts` and `class_shares` have a line for each premise, and a last one for ELSE."""
+
+    structure = "rule_list"
 
     premises: list[tuple[Condition, ...]]
     counts: Floats
-    chances: Floats
+    class_shares: Floats
 
     @classmethod
     def counted_on(
@@ -51,10 +53,10 @@ class RuleList(Fitted):
         return cls(premises, counts, shares(counts + pull * shares(counts.sum(axis=0))))
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
-        return self.chances[first_match(self.premises, table, rows)]
+        return self.class_shares[first_match(self.premises, table, rows)]
 
     def _rules(self, view: View) -> list[Rule]:
-        parts = zip([*self.premises, ()], view.decide(self.chances), self.counts, strict=True)
+        parts = zip([*self.premises, ()], view.decide(self.class_shares), self.counts, strict=True)
         return [Rule(*part, total=self.counts.sum()) for part in parts]
 
     def rules(self, view: View) -> list[str]:
@@ -86,7 +88,7 @@ class RuleList(Fitted):
 
     def check(self, schema: Schema) -> None:
         shaped(self.counts, len(self.premises) + 1, len(schema.classes), low=0)
-        distributions(self.chances, *self.counts.shape)
+        distributions(self.class_shares, *self.counts.shape)
         require(all(self.premises) and self.counts.any(), "a rule is empty")
         for conditions in self.premises:
             for condition in conditions:

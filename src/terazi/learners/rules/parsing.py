@@ -7,10 +7,11 @@ from collections import deque
 from dataclasses import dataclass
 
 from terazi.data.schema import Column, Schema
-from terazi.errors import InputError
 from terazi.learners.rules.conditions import BARE_WORD, Condition, merged
-from terazi.names import locate
-from terazi.wording import quote
+from terazi.messages.errors import InputError
+from terazi.messages.names import locate
+from terazi.messages.translation import gettext
+from terazi.messages.wording import quote
 
 _TOKEN = re.compile(rf""""(?:[^"\\]|\\.)*+"|'[^']*'|#.*|[<>!=]=|{BARE_WORD}|\S""")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -47,7 +48,9 @@ class _Line:
                 conditions += self._conditions()
         label = self._value()
         if self._accept("="):
-            locate(label, [self.schema.target], "A rule decides the class column, not")
+            locate(
+                label, [self.schema.target], gettext("A rule decides the class column, not {name}.")
+            )
             label = self._value()
         if self.tokens:
             raise InputError(
@@ -104,7 +107,7 @@ class _Line:
 
     def _column(self, name: str) -> tuple[int, Column]:
         names = [column.name for column in self.schema.features]
-        feature = locate(name, names, "The table has no numeric or nominal column")
+        feature = locate(name, names, gettext("The table has no numeric or nominal column {name}."))
         return feature, self.schema.features[feature]
 
     def _equal(self, name: str, value: str, *, negated: bool) -> list[Condition]:
@@ -116,7 +119,12 @@ class _Line:
         feature, column = self._column(name)
         if column.kind != "nominal":
             raise InputError(f"{quote(name)} is numeric: compare it with <, <=, =, >= or >.")
-        named = {locate(value, column.levels, f"{quote(name)} has no value") for value in values}
+        named = {
+            locate(
+                value, column.levels, gettext("{column} has no value {name}."), column=quote(name)
+            )
+            for value in values
+        }
         levels = {*range(len(column.levels))} - named if negated else named
         return Condition(feature, levels=tuple(sorted(levels)))
 

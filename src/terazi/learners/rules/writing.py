@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from terazi.arrays import Floats, ratio
+from terazi.compute.arrays import Floats, ratio
 from terazi.data.schema import Schema
-from terazi.document import amount
 from terazi.learners.rules.conditions import Condition, word
+from terazi.messages.document import amount
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from terazi.arrays import Floats, Longs
-from terazi.kernels import inner, wide
+from terazi.compute.arrays import Floats, Longs
+from terazi.compute.kernels import inner, wide
 from terazi.learners.tree.impurity import impurity, term, x_log_x
 from terazi.learners.tree.workspace import (
     BLANK_RANK,

@@ -7,11 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from terazi.arrays import Floats, Ints, shares, totals
+from terazi.compute.arrays import Floats, Ints, shares, totals
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.document import Grid, figure
-from terazi.learners.checking import require
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.explaining import Explanation, View, strongest
 from terazi.learners.relevance import gini
@@ -19,11 +17,15 @@ from terazi.learners.settings import Count, Positive
 from terazi.learners.tree.grower import Grower
 from terazi.learners.tree.model import Tree
 from terazi.learners.tree.workspace import Plan
-from terazi.wording import counted
+from terazi.learners.validation import require
+from terazi.messages.document import Grid, figure
+from terazi.messages.wording import counted
 
 
 @dataclass(frozen=True, eq=False)
-class Trees(Fitted):
+class ForestModel(Fitted):
+    structure = "forest"
+
     trees: list[Tree]
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
@@ -96,7 +98,7 @@ class Forest(Method):
     def seconds(self, table: Table) -> float:
         return 3e-8 * table.n_cells * self.trees
 
-    def learn(self, table: Table, rows: Ints, context: Context) -> Trees:
+    def learn(self, table: Table, rows: Ints, context: Context) -> ForestModel:
         plan = Plan(
             gini=self.criterion == "gini",
             ratio=False,
@@ -118,4 +120,4 @@ class Forest(Method):
             drawn = random.choice(rows, len(rows), p=chances)
             grown = grower.grow(drawn, None, int(random.integers(2**31)))
             trees.append(Tree(*grown, smoothing=0.0))
-        return Trees(trees)
+        return ForestModel(trees)

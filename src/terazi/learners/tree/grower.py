@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from terazi.arrays import Array, Floats, Ints, midpoints, totals
+from terazi.compute.arrays import Array, Floats, Ints, midpoints, totals
 from terazi.data.table import Table
-from terazi.learners.tree import growing, workspace
+from terazi.learners.tree import node_expansion, workspace
 from terazi.learners.tree.histograms import COPIES
 from terazi.learners.tree.ranked import Ranked, rank_columns
 from terazi.learners.tree.walking import Branches
@@ -28,9 +28,9 @@ class Grower:
     def grow(self, rows: Ints, weights: Floats | None, seed: int = 0) -> tuple[Branches, Floats]:
         work, nodes, ranked = self._work, self._nodes, self._ranked
         weight_of = totals(rows, weights, self._table.n_rows)
-        growing.plant(ranked.keys, weight_of, self._columns.labels, seed, nodes, work)
+        node_expansion.plant(ranked.keys, weight_of, self._columns.labels, seed, nodes, work)
         while (
-            need := growing.grow_nodes(self._columns, self._plan, nodes, work)
+            need := node_expansion.grow_nodes(self._columns, self._plan, nodes, work)
         ) != workspace.DONE:
             if need == workspace.NEEDS_NODES:
                 nodes = self._nodes = Nodes(*(_longer(array, 2 * len(array)) for array in nodes))

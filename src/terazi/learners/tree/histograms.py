@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from terazi.arrays import Array
-from terazi.kernels import inner, wide
-from terazi.learners.lanes import lowest_bit
+from terazi.compute.arrays import Array
+from terazi.compute.kernels import inner, wide
+from terazi.compute.simd import lowest_bit
 from terazi.learners.tree.workspace import Work
 
 COPIES = 4

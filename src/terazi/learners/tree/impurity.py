@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from terazi.arrays import Floats
-from terazi.kernels import inner, wide
+from terazi.compute.arrays import Floats
+from terazi.compute.kernels import inner, wide
 
 GINI, ENTROPY, WHOLE_ENTROPY = range(3)  # whole weights have their terms in a table
 

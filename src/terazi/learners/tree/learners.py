@@ -6,11 +6,11 @@ from typing import ClassVar, Literal
 import numpy as np
 import scipy  # its parts load on first use
 
-from terazi.arrays import Floats, Ints
+from terazi.compute.arrays import Floats, Ints
 from terazi.data.splits import hold_out
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Method
-from terazi.learners.inner import inner_folds
+from terazi.learners.inner_cv import inner_folds
 from terazi.learners.settings import Amount, Count, Positive, Share
 from terazi.learners.tree import grower, pruning
 from terazi.learners.tree.model import Tree
@@ -43,7 +43,7 @@ class TreeMethod(Method):
     smoothing: Amount = 0
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Tree:
-        costs = context.stakes.costs
+        costs = context.policy.decision_costs
         if self.pruning == "reduced_error":
             test = hold_out(table, rows, 1 / 3, context.random())
             grown = self._grown(table, rows[~np.isin(rows, test)])
@@ -88,7 +88,7 @@ class TreeMethod(Method):
 
     def _chosen_alpha(self, table: Table, rows: Ints, context: Context) -> float:
         """The strongest pruning of those that cost least on inner folds."""
-        costs, splits = context.stakes.costs, inner_folds(table, rows, context)
+        costs, splits = context.policy.decision_costs, inner_folds(table, rows, context)
         alphas = np.ptp(costs) * np.geomspace(0.5, 0.1 / len(rows), 40)
         losses = np.sum(
             [

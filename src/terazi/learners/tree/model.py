@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import Floats, Ints, offsets, shares
-from terazi.caching import cached_property
+from terazi.compute.arrays import Floats, Ints, offsets, shares
+from terazi.compute.caching import cached_property
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.document import Diagram, Lines, amount
-from terazi.learners.checking import length, require, shaped
 from terazi.learners.contract import Fitted
 from terazi.learners.explaining import Explanation, View
 from terazi.learners.rules.conditions import Condition, merged, word
@@ -21,7 +19,9 @@ from terazi.learners.tree.sql import tree_sql
 from terazi.learners.tree.steps import gain_tables
 from terazi.learners.tree.walking import Branches, Rows, Scratch
 from terazi.learners.tree.workspace import LEAF, MANY_WAY, SUBSET, THRESHOLD
-from terazi.wording import counted
+from terazi.learners.validation import length, require, shaped
+from terazi.messages.document import Diagram, Lines, amount
+from terazi.messages.wording import counted
 
 BLANKS = "A blank or a new value goes down every branch, in proportion to its training rows."
 MOST_INDENTS = 40
@@ -31,6 +31,8 @@ MOST_PATHS_SHOWN = 8
 @dataclass(frozen=True, eq=False)
 class Tree(Fitted):
     """`counts` holds each node's training weight by class."""
+
+    structure = "tree"
 
     branches: Branches
     counts: Floats

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from terazi.arrays import Floats
-from terazi.kernels import inner, wide
+from terazi.compute.arrays import Floats
+from terazi.compute.kernels import inner, wide
 from terazi.learners.tree.histograms import clear, fill, order_levels, tally
 from terazi.learners.tree.workspace import (
     BLANK_RANK,

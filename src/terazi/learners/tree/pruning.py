@@ -5,12 +5,12 @@ from statistics import NormalDist
 
 import numpy as np
 
-from terazi.arrays import Floats, Ints, offsets, shares
+from terazi.compute.arrays import Floats, Ints, offsets, shares
 from terazi.data.table import Table
-from terazi.learners.tree import pessimism, sweeps, walking
+from terazi.learners.tree import error_based_pruning, sweeps, walking
 from terazi.learners.tree.walking import Branches, Rows, Scratch
 from terazi.learners.tree.workspace import LEAF, SUBSET
-from terazi.metrics.decision import DecisionRule
+from terazi.metrics.policy import DecisionPolicy
 
 Grown = tuple[Branches, Floats]
 
@@ -34,7 +34,7 @@ def pessimistic(
     """Quinlan's error-based pruning, with subtree raising."""
     size = len(tree.test)
     tree = deepcopy(tree)
-    state = pessimism.Pruning(
+    state = error_based_pruning.Pruning(
         confidence=float(confidence),
         z=NormalDist().inv_cdf(1 - confidence),
         labels=table.labels,
@@ -53,7 +53,7 @@ def pessimistic(
         spare_weights=np.empty(len(rows)),
     )
     data = Rows(table.numbers, table.codes, rows.copy())
-    pessimism.prune_pessimistically(tree, data, state, Scratch.of_size(size))
+    error_based_pruning.prune_pessimistically(tree, data, state, Scratch.of_size(size))
     return _compact(tree, state.counts)
 
 
@@ -105,7 +105,7 @@ def _losses_on(tree: Branches, counts: Floats, table: Table, rows: Ints, costs: 
     """What `rows` would cost at each node, were it a leaf."""
     chances = np.tile(shares(counts[0]), (len(counts), 1))
     sweeps.shrink(tree.first_child, tree.n_children, counts, 0.0, chances)
-    decisions = DecisionRule(costs, counts[0]).decide(chances)
+    decisions = DecisionPolicy(costs).for_class_weights(counts[0]).decide(chances)
     return np.asarray((recount((tree, counts), table, rows) * costs.T[decisions]).sum(axis=1))
 
 

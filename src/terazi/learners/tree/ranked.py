@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import Array, Floats, Longs, offsets
+from terazi.compute.arrays import Array, Floats, Longs, offsets
+from terazi.compute.kernels import kernel
 from terazi.data.table import Table
-from terazi.kernels import kernel
 from terazi.learners.tree.workspace import BLANK_RANK, RANK_SHIFT, ROW_BITS
 
 MOST_HISTOGRAM_VALUES = 255

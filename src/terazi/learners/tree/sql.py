@@ -8,13 +8,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from terazi.arrays import Floats
+from terazi.compute.arrays import Floats
 from terazi.data.schema import Schema
-from terazi.errors import InputError
 from terazi.learners.explaining import View
 from terazi.learners.rules.conditions import Condition, sql_class, sql_column
 from terazi.learners.tree.paths import descend, parent_on
 from terazi.learners.tree.walking import Branches
+from terazi.messages.errors import InputError
 
 MOST_CHARACTERS = 5_000_000
 MOST_DEPTH = 500
@@ -22,19 +22,19 @@ TERMS_A_BRACKET = 50
 
 
 def tree_sql(tree: Branches, sizes: Floats, probabilities: Floats, view: View) -> str:
-    schema, rule = view.schema, view.rule
+    schema, policy = view.schema, view.policy
     if view.adjust is not None:
         raise InputError("A calibrated tree has no SQL form. Train it without calibrate.")
     if len(sizes) == 1:
         return sql_class(schema, view.decide(probabilities)[0])
     leaves = dict(_reach(tree, sizes, schema))
-    costs = probabilities @ rule.costs
-    *preferred, last = np.argsort(-rule.commonness, kind="stable").tolist()
+    costs = probabilities @ policy.decision_costs
+    *preferred, last = np.argsort(-policy.tie_priority, kind="stable").tolist()
     if len(preferred) == 1:
         excess = (costs[:, preferred[0]] - costs[:, last]).tolist()
         total = _sum([f"{excess[leaf]!r} * {reach}" for leaf, reach in leaves.items()])
         first, second = sql_class(schema, preferred[0]), sql_class(schema, last)
-        return f"CASE WHEN\n    {total}\n  <= {rule.tolerance!r} THEN {first} ELSE {second} END"
+        return f"CASE WHEN\n    {total}\n  <= {policy.tolerance!r} THEN {first} ELSE {second} END"
     rows = [
         f"({reach}, {', '.join(map(repr, costs[leaf].tolist()))})" for leaf, reach in leaves.items()
     ]
@@ -42,7 +42,7 @@ def tree_sql(tree: Branches, sizes: Floats, probabilities: Floats, view: View) -
     cases = [
         "  WHEN "
         + " AND ".join(
-            f"{sums[label]} <= {sums[other]} + {rule.tolerance!r}"
+            f"{sums[label]} <= {sums[other]} + {policy.tolerance!r}"
             for other in [*preferred[place + 1 :], last]
         )
         + f" THEN {sql_class(schema, label)}"

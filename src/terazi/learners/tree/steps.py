@@ -1,14 +1,14 @@
 """The gain table at each node, for someone checking a calculation by hand."""
 
-from terazi.arrays import Floats, Ints, totals
+from terazi.compute.arrays import Floats, Ints, totals
 from terazi.data.table import Table
-from terazi.document import Block, Grid, amount, figure
 from terazi.learners.explaining import Explanation
 from terazi.learners.relevance import entropy, gini, relevance
 from terazi.learners.rules.conditions import Condition
 from terazi.learners.tree.paths import descend, parent_on
 from terazi.learners.tree.walking import Branches
-from terazi.wording import listing
+from terazi.messages.document import Block, Grid, amount, figure
+from terazi.messages.wording import listing
 
 MOST_NODES = 100
 

@@ -1,7 +1,7 @@
 """Kernels that pass once over a tree's nodes. Children follow parents: no recursion."""
 
-from terazi.arrays import Floats, Ints
-from terazi.kernels import kernel
+from terazi.compute.arrays import Floats, Ints
+from terazi.compute.kernels import kernel
 
 
 @kernel

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terazi.arrays import MISSING, Bytes, Floats, Ints
-from terazi.kernels import inner, kernel, wide
+from terazi.compute.arrays import MISSING, Bytes, Floats, Ints
+from terazi.compute.kernels import inner, kernel, wide
 from terazi.learners.tree.workspace import LEAF, MANY_WAY, THRESHOLD
 
 BLANK = -1

@@ -9,8 +9,8 @@ rows sorted, as 64-bit keys that are partitioned along with the rows.
 
 from typing import NamedTuple
 
-from terazi.arrays import Array, Bytes, Floats, Ints, Longs
-from terazi.kernels import inner
+from terazi.compute.arrays import Array, Bytes, Floats, Ints, Longs
+from terazi.compute.kernels import inner
 
 ROW_BITS, LABEL_BITS = 26, 10
 RANK_SHIFT = ROW_BITS + LABEL_BITS

@@ -3,12 +3,12 @@
 from abc import abstractmethod
 from dataclasses import dataclass, replace
 
-from terazi.arrays import Floats, Ints
+from terazi.compute.arrays import Floats, Ints
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.document import Diagram
 from terazi.learners.contract import Fitted, Learner
 from terazi.learners.explaining import Explanation, View
+from terazi.messages.document import Diagram
 
 
 class Wrapper(Learner):

@@ -4,20 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.arrays import Floats, Ints
+from terazi.compute.arrays import Floats, Ints
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.document import Grid, figure
-from terazi.learners.checking import require
 from terazi.learners.contract import Context, Learner
 from terazi.learners.explaining import Explanation, View
-from terazi.learners.inner import INNER_FOLDS, held_out, inner_folds
+from terazi.learners.inner_cv import INNER_FOLDS, held_out, inner_folds
+from terazi.learners.validation import require
 from terazi.learners.wrappers.base import Wrapped, Wrapper
+from terazi.messages.document import Grid, figure
 
 
 @dataclass(frozen=True, eq=False)
 class Tuned(Wrapped):
     """`scores` holds the inner score of each of `options`; `model` was fitted with the `chosen`."""
+
+    structure = "tuned"
 
     options: list[dict[str, str]]
     scores: Floats
@@ -63,7 +65,7 @@ class Tuning(Wrapper):
         splits, metric = inner_folds(table, rows, context), context.metric
         merits = np.array(
             [
-                metric.merit(held_out(candidate, table, splits, context), context.stakes)
+                metric.signed_score(held_out(candidate, table, splits, context), context.policy)
                 for candidate in self.candidates
             ]
         )

@@ -1,0 +1,50 @@
+"""`terazi.describe` and its result."""
+
+from dataclasses import asdict
+from typing import Any
+
+from terazi.api.arguments import positive_of
+from terazi.api.result import Result
+from terazi.data.dataset import Dataset, read_dataset
+from terazi.evaluation.data_checks import table_notices
+from terazi.learners.relevance import entropy, gini, relevance
+from terazi.messages.document import Block
+from terazi.messages.errors import Notice
+from terazi.options.reading import TableOptions
+from terazi.report.description import description_blocks
+
+
+class Description(Result):
+    """The result of `terazi.describe`. Print it, or take its figures from `to_dict`."""
+
+    def __init__(self, dataset: Dataset, positive: int | None) -> None:
+        self._dataset, self._positive, table = dataset, positive, dataset.table
+        measured = [
+            (column.name, relevance(table, feature, table.all_rows, table.weights))
+            for feature, column in enumerate(table.schema.features)
+        ]
+        self._ranking = dict(sorted(measured, key=lambda pair: -round(pair[1].gain, 12)))
+        classes = table.class_weights(table.all_rows)
+        self._impurity = {"entropy": float(entropy(classes)), "gini": float(gini(classes))}
+
+    @property
+    def warnings(self) -> list[Notice]:
+        return [*self._dataset.notices, *table_notices(self._dataset.table)]
+
+    def _entries(self) -> dict[str, Any]:
+        ranking = [{"column": name, **asdict(its)} for name, its in self._ranking.items()]
+        return {"data": self._dataset.to_dict(self._positive), **self._impurity, "ranking": ranking}
+
+    def _blocks(self) -> list[Block]:
+        return description_blocks(self._dataset, self._positive, self._ranking, **self._impurity)
+
+
+def describe(
+    data: Any, target: str | None = None, *, positive: object = None, **reading: Any
+) -> Description:
+    """Say how each column was read, and how much it says about the class.
+
+    The arguments are those of `terazi.compare`.
+    """
+    read = read_dataset(data, TableOptions.from_keywords({"target": target, **reading}))
+    return Description(read, positive_of(read.table, positive))

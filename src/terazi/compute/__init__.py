@@ -1,0 +1,1 @@
+"""What numeric code shares: array types, compiled kernels, vectors, and threads."""

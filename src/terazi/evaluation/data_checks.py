@@ -1,0 +1,124 @@
+"""Warnings about a table's columns and rows, before any model has seen them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from terazi.compute.arrays import Floats, cross_counts
+from terazi.data.table import Table
+from terazi.learners.relevance import counts_by_value
+from terazi.messages.errors import Notice
+from terazi.messages.wording import quoted
+
+MOST_ROWS_CHECKED = 10_000
+LEAST_ROWS_TO_GIVE_AWAY = 20
+RARE = 0.1
+LIGHT = 0.2
+
+
+def table_notices(table: Table) -> list[Notice]:
+    return [*_thin_columns(table), *_giveaways(table), *_light_weights(table)]
+
+
+def _thin_columns(table: Table) -> Iterator[Notice]:
+    constant, blank = [], []
+    for feature, (column, values) in enumerate(
+        zip(table.schema.features, (*table.numbers, *table.codes), strict=True)
+    ):
+        known = values[~table.blanks(feature)]
+        if len(known) < table.n_rows / 2:
+            blank.append(column.name)
+        elif known.min() == known.max():
+            constant.append(column.name)
+    if constant:
+        yield Notice(
+            "constant-column",
+            f"{quoted(constant)}: one value only, which says nothing. "
+            "Check the export, or --ignore it.",
+        )
+    if blank:
+        yield Notice(
+            "mostly-blank",
+            f"{quoted(blank)}: blank in most rows. Check that this is meant, or --ignore it.",
+        )
+
+
+def _giveaways(table: Table) -> Iterator[Notice]:
+    if table.n_rows < LEAST_ROWS_TO_GIVE_AWAY or table.n_classes < 2:
+        return
+    rows = np.random.default_rng(0).permutation(table.n_rows)[:MOST_ROWS_CHECKED]
+    labels, ones, size = table.labels[rows], np.ones(len(rows)), table.n_classes
+    allowed = 0.02 * (len(rows) - np.bincount(labels).max())
+    if allowed <= 0.08:  # four rows outside the commonest class prove nothing
+        return
+    found = []
+    for feature, column in enumerate(table.schema.features):
+        if column.kind == "nominal":
+            codes = table.codes[feature - len(table.numbers), rows] + 1
+            errors = _errors_by_value(
+                cross_counts(codes, labels, ones, (len(column.levels) + 1, size))
+            )
+        else:
+            values = np.nan_to_num(table.numbers[feature, rows], nan=-np.inf, neginf=-np.inf)
+            # Stored class by class, since NumPy is slow along a short last axis.
+            counts = np.asfortranarray(counts_by_value(values, labels, ones, size)[1])
+            errors = min(_errors_by_value(counts), _errors_by_bands(counts))
+        if errors <= allowed:
+            found.append(column.name)
+    if found:
+        yield Notice(
+            "giveaway-column",
+            f"{quoted(found)} alone gives the class away. If it would not be known when you"
+            " predict, the scores are too good: leave it out with --ignore.",
+        )
+
+
+def _errors_by_value(counts: Floats) -> float:
+    """Of giving each value its commonest class. A value seen once proves nothing."""
+    sizes = counts.sum(axis=1)
+    return float((sizes - counts.max(axis=1)).sum() + (sizes == 1).sum())
+
+
+def _errors_by_bands(counts: Floats) -> float:
+    """Of giving each class one band of the values, in the order of the classes' mean ranks."""
+    order = np.argsort(np.arange(len(counts)) @ counts / np.maximum(counts.sum(axis=0), 1))
+    right = np.zeros(len(counts) + 1)
+    for label in order:
+        running = np.append(0, np.cumsum(counts[:, label]))
+        right = running + np.maximum.accumulate(right - running)
+    return float(counts.sum() - right[-1])
+
+
+def _light_weights(table: Table) -> Iterator[Notice]:
+    if (total := table.weights.sum()) < LIGHT * table.n_rows:
+        yield Notice(
+            "light-weights",
+            f"A weight counts as that many rows, and these add up to only {total:.3g},"
+            " so trees stay small and smoothing is strong. Scale them to average 1.",
+        )
+
+
+def rare_class_notices(class_weights: Floats, classes: tuple[str, ...]) -> list[Notice]:
+    if class_weights.max() < (1 - RARE) * class_weights.sum() - 1e-9:
+        return []
+    share = class_weights.max() / class_weights.sum()
+    common = classes[class_weights.argmax()]
+    message = (
+        f"Always answering {common!r} is {share:.1%} accurate, so accuracy flatters. Look at the"
+        " rare class's recall, give costs, or use balanced_accuracy or f1."
+    )
+    return [Notice("rare-class", message)]
+
+
+def duplicate_share(table: Table, tested: slice) -> float:
+    """The share of the `tested` rows that have a copy, class and all, in an earlier row."""
+    texts = (bag.cells.hash().to_numpy() >> 12 for bag in table.texts)
+    mixed = table.labels.astype(np.float64).view(np.uint64)  # becomes a hash of each row
+    random = np.random.default_rng(0)
+    for line in (*table.numbers, *table.codes, *texts):
+        odd = random.integers(2**63, dtype=np.uint64) | np.uint64(1)
+        mixed = (mixed ^ line.astype(np.float64).view(np.uint64)) * odd
+        mixed ^= mixed >> np.uint64(32)
+    if tested.start:
+        return float(np.isin(mixed[tested], mixed[: tested.start]).mean())
+    return float((np.diff(np.sort(mixed)) == 0).sum() / table.n_rows)

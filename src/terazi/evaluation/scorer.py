@@ -1,0 +1,116 @@
+"""One model's held-out score with its interval, and the test between two such scores."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from terazi.compute.arrays import Floats
+from terazi.evaluation.runner import Run
+from terazi.evaluation.uncertainty import Design, StandardError
+from terazi.learners.catalog import BASELINE
+from terazi.metrics import significance
+from terazi.metrics.auc import delong
+from terazi.metrics.catalog import Metric, OfConfusion
+from terazi.metrics.outcomes import Outcomes
+from terazi.metrics.policy import DecisionPolicy
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    name: str
+    outcomes: Outcomes
+    value: float
+    influence: Floats
+    error: StandardError
+    interval: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class PairTest:
+    """`difference` is a's score less b's. `p_adjusted` allows for the number of pairs.
+
+    `p_negligible` is the probability that the true difference is within the margin.
+    """
+
+    a: str
+    b: str
+    method: str
+    difference: float
+    p: float
+    p_adjusted: float
+    p_negligible: float
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """Scores outcomes by one metric. Differences within `margin` are too small to matter."""
+
+    metric: Metric
+    policy: DecisionPolicy
+    design: Design
+    margin: float
+
+    def score(self, name: str, outcomes: Outcomes, value: float | None = None) -> Score:
+        value = self.metric.value(outcomes, self.policy) if value is None else value
+        influence = self.metric.influence(outcomes, self.policy)
+        error = self.design.error(influence, self.metric.rows_a_term)
+        if self.metric.rows_a_term > 1 or isinstance(self.metric, OfConfusion):
+            # A flawless score of these kinds rests on the rarest class alone.
+            sizes = np.bincount(outcomes.actual)
+            error = replace(error, rows=error.rows * sizes[sizes > 0].min() / sizes.sum())
+        interval = error.interval(value, self.metric.bounds(self.policy))
+        return Score(name, outcomes, value, influence, error, interval)
+
+    def tests(self, scores: list[Score]) -> list[PairTest]:
+        """Every pair, since the best model was picked after looking at them all.
+
+        Whether anything beats the baseline is a question of its own, and is adjusted by itself.
+        """
+        tests = [self._test(a, b) for a, b in combinations(scores, 2)]
+        for with_baseline in (True, False):
+            family = [i for i, t in enumerate(tests) if (BASELINE in (t.a, t.b)) == with_baseline]
+            for index, p in zip(
+                family, significance.holm([tests[i].p for i in family]), strict=True
+            ):
+                tests[index] = replace(tests[index], p_adjusted=p)
+        return tests
+
+    def _test(self, a: Score, b: Score) -> PairTest:
+        difference = a.value - b.value if not math.isclose(a.value, b.value, abs_tol=1e-12) else 0.0
+        error = self.design.error(a.influence - b.influence, self.metric.rows_a_term)
+        # The variance about no difference, as in McNemar's test, so that few rows prove little.
+        size = math.sqrt(error.size**2 + difference**2 / error.rows)
+        method, p = self._exact_test(a.outcomes, b.outcomes) or (
+            "paired_t" if len(self.design.round_shares) == 1 else "corrected_t",
+            significance.two_sided_p(difference, size, error.df),
+        )
+        # Even models that never disagreed might on the next row.
+        doubt = max(size, self.metric.unit(self.policy) / error.rows)
+        negligible = significance.chance_within(self.margin, difference, doubt, error.df)
+        return PairTest(a.name, b.name, method, difference, p, p, negligible)
+
+    def _exact_test(self, a: Outcomes, b: Outcomes) -> tuple[str, float] | None:
+        if not self.design.is_plain_test or np.ptp(a.weights):
+            return None
+        if self.metric.name in ("accuracy", "error_rate"):
+            lead = (a.decided == a.actual).astype(int) - (b.decided == b.actual)
+            return "mcnemar", significance.mcnemar(int((lead > 0).sum()), int((lead < 0).sum()))
+        if self.metric.name == "auc" and (label := self.policy.positive) is not None:
+            scores = [each.probabilities[:, label] for each in (a, b)]
+            difference, error = delong(a.actual == label, *scores)
+            return "delong", significance.two_sided_p(difference, error)
+        return None
+
+
+def point_632_plus(run: Run, metric: Metric, policy: DecisionPolicy) -> float:
+    """Efron and Tibshirani's blend of the training and out-of-bag scores, for any metric."""
+    apparent, out_of_bag = (
+        -metric.sign * metric.value(o, policy) for o in (run.training, run.held_out)
+    )
+    chance = -metric.sign * metric.no_information(run.training, policy)
+    capped = min(out_of_bag, chance)
+    overfitting = (capped - apparent) / (chance - apparent) if capped > apparent else 0.0
+    extra = (capped - apparent) * 0.368 * 0.632 * overfitting / (1 - 0.368 * overfitting)
+    return -metric.sign * (0.368 * apparent + 0.632 * out_of_bag + extra)

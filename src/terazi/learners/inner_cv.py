@@ -1,0 +1,34 @@
+"""Cross-validation inside one training part, for choices that must not see the test rows."""
+
+import numpy as np
+
+from terazi.compute.arrays import Ints
+from terazi.data.splits import Splits, k_folds
+from terazi.data.table import Table
+from terazi.learners.contract import Context, Learner
+from terazi.metrics.outcomes import Outcomes
+
+INNER_FOLDS = 5
+
+
+def inner_folds(table: Table, rows: Ints, context: Context) -> Splits:
+    """With one row or one group there is nothing to hold out: it is both trained and tested on."""
+    splits = k_folds(table, rows, INNER_FOLDS, 1, context.seed)
+    return splits if len(splits) else Splits.of(rows, [rows], lambda _: rows)
+
+
+def held_out(learner: Learner, table: Table, splits: Splits, context: Context) -> Outcomes:
+    """Each split's test rows, predicted from its training rows and decided by the policy."""
+    probabilities, class_weights = [], []
+    for index in range(len(splits)):
+        train = splits.train(index)
+        fitted = learner.learn(table, train, context.part(index))
+        probabilities.append(fitted.probabilities(table, splits.test(index)))
+        class_weights.append(table.class_weights(train))
+    return context.held_out_outcomes(
+        table,
+        splits.test_rows,
+        np.concatenate(probabilities),
+        np.array(class_weights)[splits.rounds],
+        splits.rounds,
+    )

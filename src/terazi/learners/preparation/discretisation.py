@@ -1,0 +1,145 @@
+"""Cutting numeric columns into bands, by cut points learned from the training rows."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from terazi.compute.arrays import Floats, Ints, midpoints
+from terazi.data.bands import band_codes, band_names, equal_frequency, equal_width
+from terazi.data.schema import Column, Schema
+from terazi.data.table import Table
+from terazi.learners.contract import Context, Learner
+from terazi.learners.explaining import Explanation, View
+from terazi.learners.preparation.steps import Prepared, Step
+from terazi.learners.relevance import best_cut, counts_by_value, entropy
+from terazi.learners.validation import length, require, shaped
+from terazi.learners.wrappers.base import Wrapper
+from terazi.messages.document import Grid
+from terazi.messages.errors import InputError
+from terazi.messages.names import locate
+from terazi.messages.translation import gettext
+from terazi.messages.wording import quote
+
+
+def banded_schema(schema: Schema, cuts: Mapping[str, Floats]) -> Schema:
+    columns = (
+        Column(each.name, "nominal", band_names(each, cuts[each.name]))
+        if each.name in cuts
+        else each
+        for each in schema.columns
+    )
+    return replace(schema, columns=tuple(columns))
+
+
+def banded(table: Table, cuts: Mapping[str, Floats]) -> Table:
+    columns = table.by_name()
+    columns |= {name: band_codes(columns[name], points) for name, points in cuts.items()}
+    return table.rebuilt(banded_schema(table.schema, cuts), columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Bands(Step):
+    structure = "bands"
+
+    columns: list[str]
+    cuts: list[Floats]
+
+    @property
+    def _cuts(self) -> dict[str, Floats]:
+        return dict(zip(self.columns, self.cuts, strict=True))
+
+    def schema_after(self, schema: Schema) -> Schema:
+        return banded_schema(schema, self._cuts)
+
+    def apply(self, table: Table) -> Table:
+        return banded(table, self._cuts)
+
+    def preface(self, view: View) -> Explanation:
+        spelled = {each.name: each.spell for each in view.schema.numeric}
+        rows = [
+            [name, ", ".join(map(spelled[name], cuts)) or "none"]
+            for name, cuts in self._cuts.items()
+        ]
+        grid = Grid(
+            ["column", "cut points"], rows, "Numbers are read as bands, upper ends included:", 2
+        )
+        return Explanation([grid] if rows else [], {"cuts": self._cuts})
+
+    def check(self, schema: Schema) -> None:
+        require({*self.columns} <= {each.name for each in schema.numeric}, "no such numeric column")
+        for cuts in self._cuts.values():
+            shaped(cuts, length(cuts))
+            require((np.diff(cuts) > 0).all(), "cut points are out of order")
+
+
+class Discretising(Wrapper):
+    """Columns in `given` are cut there; the other numeric ones by `method`, if there is one."""
+
+    def __init__(
+        self,
+        learner: Learner,
+        method: str | None,
+        bins: int,
+        given: Mapping[str, Sequence[float]] | str,
+    ) -> None:
+        super().__init__(learner)
+        self.method, self.bins, self.complexity = method, bins, learner.complexity
+        self.given = _parsed(given) if isinstance(given, str) else given
+
+    def learn(self, table: Table, rows: Ints, context: Context) -> Prepared:
+        part, names = table.sample(rows), [column.name for column in table.schema.numeric]
+        cuts = {
+            names[locate(name, names, gettext("cuts names no numeric column: {name}."))]: np.unique(
+                np.array(points, float)
+            )
+            for name, points in self.given.items()
+        }
+        if not all(np.isfinite(points).all() for points in cuts.values()):
+            raise InputError("Cut points must be finite numbers.")
+        for name, values in zip(names, part.numbers, strict=True):
+            if name not in cuts and self.method:
+                cuts[name] = self._cuts(values, part)
+        model = self.learner.learn(banded(part, cuts), part.all_rows, context)
+        return Prepared(model, Bands(list(cuts), list(cuts.values())))
+
+    def _cuts(self, values: Floats, part: Table) -> Floats:
+        if self.method == "width":
+            return equal_width(values, self.bins)
+        if self.method == "frequency":
+            return equal_frequency(values, part.weights, self.bins)
+        return supervised_cuts(*counts_by_value(values, part.labels, part.weights, part.n_classes))
+
+
+def supervised_cuts(distinct: Floats, counts: Floats) -> Floats:
+    """Fayyad and Irani's: cut at the greatest gain while that pays for describing the cut."""
+    found, waiting = [], [(0, len(distinct))]
+    while waiting:
+        start, end = waiting.pop()
+        if end - start < 2:
+            continue
+        index, sides = best_cut(counts[start:end])
+        parts = np.vstack([sides.sum(axis=0), sides])
+        bits = entropy(parts)
+        sizes = parts.sum(axis=1)
+        classes = (parts > 1e-9).sum(axis=1)
+        gain = bits[0] * sizes[0] - bits[1:] @ sizes[1:]
+        price = (
+            math.log2(max(3 ** int(classes[0]) - 2, 1))
+            - classes[0] * bits[0]
+            + classes[1:] @ bits[1:]
+        )
+        if gain > max(math.log2(end - start - 1) + price, 1e-9):
+            found.append(start + index)
+            waiting += [(start, start + index), (start + index, end)]
+    gaps = np.sort(np.array(found, dtype=int))
+    return midpoints(distinct[gaps - 1], distinct[gaps])
+
+
+def _parsed(text: str) -> dict[str, list[float]]:
+    try:
+        parts = [part.split(":") for part in text.split("+") if part]
+        return {name: [float(first), *map(float, rest)] for name, first, *rest in parts}
+    except ValueError:
+        raise InputError(f"Write cuts as height:160:170+weight:55:65, not {quote(text)}.") from None

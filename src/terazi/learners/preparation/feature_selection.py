@@ -1,0 +1,93 @@
+"""Evolving the choice of columns for a learner, inside the training part."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from terazi.compute.arrays import Array, Floats, Ints
+from terazi.data.schema import Schema
+from terazi.data.table import Table
+from terazi.learners.contract import Context, Learner
+from terazi.learners.explaining import Explanation, View
+from terazi.learners.genetic.evolution import evolve, history_explained
+from terazi.learners.inner_cv import INNER_FOLDS, held_out, inner_folds
+from terazi.learners.preparation.steps import Prepared, Step
+from terazi.learners.validation import length, shaped
+from terazi.learners.wrappers.base import Wrapper
+from terazi.messages.wording import listing
+
+PRICE_OF_ALL_COLUMNS = 0.02
+
+
+def _only(schema: Schema, names: Collection[str]) -> Schema:
+    return replace(schema, columns=tuple(each for each in schema.used if each.name in names))
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnSelection(Step):
+    structure = "selection"
+
+    columns: list[str]
+    history: Floats
+
+    def schema_after(self, schema: Schema) -> Schema:
+        return _only(schema, self.columns)
+
+    def apply(self, table: Table) -> Table:
+        return table.rebuilt(self.schema_after(table.schema), table.by_name())
+
+    def preface(self, view: View) -> Explanation:
+        said = f"A genetic search kept the columns {listing(self.columns)}."
+        return Explanation([said], {"selected": self.columns}) + history_explained(self.history)
+
+    def check(self, schema: Schema) -> None:
+        shaped(self.history, length(self.history))
+
+
+class Selecting(Wrapper):
+    def __init__(self, learner: Learner, population: int, generations: int) -> None:
+        super().__init__(learner)
+        self.population, self.generations = population, generations
+
+    def seconds(self, table: Table) -> float:
+        return INNER_FOLDS * self.population * self.generations * self.learner.seconds(table) / 2
+
+    def learn(self, table: Table, rows: Ints, context: Context) -> Prepared:
+        part = table.sample(rows)
+        random = context.random()
+        schema = table.schema
+        usable = schema.features + schema.texts if self.takes_text else schema.features
+        names = np.array([each.name for each in usable], dtype=object)
+        splits, columns = inner_folds(part, part.all_rows, context), part.by_name()
+        price = PRICE_OF_ALL_COLUMNS * context.metric.unit(context.policy) / len(names)
+
+        @cache
+        def merit(chosen: tuple[str, ...]) -> float:
+            outcomes = held_out(
+                self.learner, part.rebuilt(_only(schema, {*chosen}), columns), splits, context
+            )
+            return max(context.metric.signed_score(outcomes, context.policy), -1e100) - price * len(
+                chosen
+            )
+
+        def fitness(genomes: Array) -> Floats:
+            return np.array(
+                [merit(tuple(names[each])) if each.any() else -np.inf for each in genomes]
+            )
+
+        start = random.random((self.population, len(names))) < 0.5
+        start[0] = True
+        best, history = evolve(
+            start,
+            fitness,
+            lambda genomes: genomes ^ (random.random(start.shape) < 1 / len(names)),
+            self.generations,
+            random,
+        )
+        narrow = part.rebuilt(_only(schema, {*names[best]}), columns)
+        return Prepared(
+            self.learner.learn(narrow, part.all_rows, context),
+            ColumnSelection(names[best].tolist(), history),
+        )

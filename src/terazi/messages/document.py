@@ -1,0 +1,66 @@
+"""Things to show, as plain data. `terazi.report` renders them for a terminal or a page."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from terazi.messages.translation import gettext
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table whose first `labels` columns are names and whose others are figures."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    caption: str = ""
+    labels: int = 1
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Lines whose breaks and indentation matter, such as a tree or rules."""
+
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """`nodes` are (lines of text, a colour's number or None); `edges` are (from, to, text)."""
+
+    nodes: Mapping[int, tuple[list[str], int | None]]
+    edges: Sequence[tuple[int, int, str]]
+    sideways: bool = True
+
+
+Block = str | Grid | Lines
+"""A string is a paragraph."""
+
+
+def figure(value: float, digits: int = 3) -> str:
+    """A measured figure, rounded for reading."""
+    if math.isnan(value):
+        return gettext("n/a")
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:z.{digits}f}"
+
+
+def amount(value: float) -> str:
+    """A count of rows, which weights and blanks can make fractional."""
+    return f"{value:,.2f}".rstrip("0").rstrip(".")
+
+
+def exact(value: float) -> str:
+    """The shortest spelling that reads back as the same number."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def plain(value: Any) -> Any:
+    """Only what JSON has: lists for arrays and tuples, and None for an undefined figure."""
+    if hasattr(value, "tolist"):
+        return plain(value.tolist())
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,45 @@
+"""Matching the names that users type, whatever their case, to those that exist."""
+
+import difflib
+import unicodedata
+from collections.abc import Sequence
+
+from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
+from terazi.messages.wording import quote, quoted, sentences
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: no case, no outer spaces, and one kind of i."""
+    folded = unicodedata.normalize("NFC", name).strip().casefold()
+    return folded.replace("i\u0307", "i").replace("ı", "i")
+
+
+def find(name: str, names: Sequence[str]) -> int | None:
+    """The position of `name`, as spelled or else as its only match whatever the case."""
+    if name in names:
+        return names.index(name)
+    matches = [index for index, other in enumerate(names) if fold(other) == fold(name)]
+    return matches[0] if len(matches) == 1 else None
+
+
+def locate(name: object, names: Sequence[str], problem: str, **places: object) -> int:
+    """Like `find`, but a miss raises `problem`, a sentence with the place {name}, and a remedy."""
+    index = find(str(name), names)
+    if index is None:
+        said = problem.format(name=quote(str(name)), **places)
+        raise InputError(sentences(said, suggestion(str(name), names) or _choices(names)))
+    return index
+
+
+def suggestion(name: str, names: Sequence[str]) -> str:
+    """A question that offers the most similar of `names`; empty if none is close."""
+    spellings = {fold(other): other for other in names}
+    close = difflib.get_close_matches(fold(name), spellings, n=1)
+    return gettext("Did you mean {name}?").format(name=quote(spellings[close[0]])) if close else ""
+
+
+def _choices(names: Sequence[str]) -> str:
+    if not names:
+        return gettext("There are none to choose from.")
+    return gettext("The choices are {names}.").format(names=quoted(names, 20))

@@ -1,0 +1,42 @@
+"""What fills a message's places: quoted text and lists."""
+
+from collections.abc import Iterable, Sequence
+
+from terazi.messages.translation import gettext, ngettext
+
+
+def quote(text: str) -> str:
+    """A user's text for a message: in quotes, shortened, and with control codes spelled out."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def quoted(texts: Iterable[str], most: int = 5) -> str:
+    return listing([quote(text) for text in texts], most)
+
+
+def listing(items: Sequence[str], most: int = 20) -> str:
+    """As in "a, b and c", or "a, b and 7 more"."""
+    return _joined(items, most, gettext("{items} and {last}"))
+
+
+def alternatives(items: Sequence[str], most: int = 20) -> str:
+    """As in "a, b or c"."""
+    return _joined(items, most, gettext("{items} or {last}"))
+
+
+def sentences(*whole: str) -> str:
+    """Whole sentences as one paragraph, without the empty ones."""
+    return " ".join(filter(None, whole))
+
+
+def _joined(items: Sequence[str], most: int, pattern: str) -> str:
+    if (hidden := len(items) - most) > 1:
+        more = ngettext("{count:,} more", "{count:,} more", hidden).format(count=hidden)
+        items = [*items[:most], more]
+    if len(items) < 2:
+        return "".join(items)
+    return pattern.format(items=", ".join(items[:-1]), last=items[-1])
+
+
+def counted(count: float, noun: str, plural: str = "") -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,.10g} {plural or noun + 's'}"

@@ -1,0 +1,1 @@
+"""Each option, declared once. Commands, Python keywords and reports derive from these."""
