@@ -44,7 +44,9 @@ class Evaluation:
             scorer.score(
                 name,
                 each.held_out,
-                point_632_plus(each, scorer.metric, scorer.policy) if blended else None,
+                point_632_plus(each.training, each.held_out, scorer.metric, scorer.policy)
+                if blended
+                else None,
             )
             for name, each in self.runs.items()
         ]

@@ -7,7 +7,6 @@ from itertools import combinations
 import numpy as np
 
 from terazi.compute.arrays import Floats
-from terazi.evaluation.runner import Run
 from terazi.evaluation.uncertainty import Design, StandardError
 from terazi.learners.catalog import BASELINE
 from terazi.metrics import significance
@@ -104,12 +103,12 @@ class Scorer:
         return None
 
 
-def point_632_plus(run: Run, metric: Metric, policy: DecisionPolicy) -> float:
+def point_632_plus(
+    training: Outcomes, held_out: Outcomes, metric: Metric, policy: DecisionPolicy
+) -> float:
     """Efron and Tibshirani's blend of the training and out-of-bag scores, for any metric."""
-    apparent, out_of_bag = (
-        -metric.sign * metric.value(o, policy) for o in (run.training, run.held_out)
-    )
-    chance = -metric.sign * metric.no_information(run.training, policy)
+    apparent, out_of_bag = (-metric.sign * metric.value(o, policy) for o in (training, held_out))
+    chance = -metric.sign * metric.no_information(training, policy)
     capped = min(out_of_bag, chance)
     overfitting = (capped - apparent) / (chance - apparent) if capped > apparent else 0.0
     extra = (capped - apparent) * 0.368 * 0.632 * overfitting / (1 - 0.368 * overfitting)
