@@ -70,7 +70,8 @@ class Dialect:
 class Schema:
     """`columns` are in the file's order, without the target. A numeric target has no `classes`.
 
-    Models see the columns in order of name, so that no tie depends on the file's order.
+    Models see the columns in order of name, so that no tie depends on the file's order. A saved
+    model brings its own `order` of names; any column that it leaves out comes after those.
     """
 
     columns: tuple[Column, ...]
@@ -78,10 +79,18 @@ class Schema:
     classes: tuple[str, ...]
     class_type: ClassType = "text"
     dialect: Dialect = Dialect()
+    order: tuple[str, ...] = ()
+
+    @cached_property
+    def ordered(self) -> tuple[Column, ...]:
+        """The columns of every kind, in the order in which models see them."""
+        unplaced = {column.name: column for column in self.columns}
+        placed = [unplaced.pop(name) for name in self.order if name in unplaced]
+        rest = sorted(unplaced.values(), key=lambda column: (fold(column.name), column.name))
+        return (*placed, *rest)
 
     def _of(self, *kinds: Kind) -> tuple[Column, ...]:
-        chosen = (column for column in self.columns if column.kind in kinds)
-        return tuple(sorted(chosen, key=lambda column: (fold(column.name), column.name)))
+        return tuple(column for column in self.ordered if column.kind in kinds)
 
     @cached_property
     def numeric(self) -> tuple[Column, ...]:
