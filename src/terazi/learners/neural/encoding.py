@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.compute.arrays import Floats, Ints, offsets, ratio
+from terazi.compute.arrays import Floats, Ints, offsets, ratio, totals
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.moments import known_moments
@@ -52,6 +52,12 @@ class Encoding:
         known = ~np.isnan(table.numbers[self.with_blanks].take(rows, axis=1))
         places = np.vstack([table.codes.take(rows, axis=1) + 1, known]).T
         return np.ascontiguousarray(places + self.flag_starts(table.schema)[:-1], dtype=np.int32)
+
+    def flag_means(self, table: Table, rows: Ints) -> Floats:
+        """For each flag, the share of the rows' weight that has it on."""
+        flags, weights = self.flags(table, rows), table.weights[rows]
+        n_flags = int(self.flag_starts(table.schema)[-1])
+        return totals(flags.ravel(), weights.repeat(flags.shape[1]), n_flags) / float(weights.sum())
 
     def check(self, schema: Schema) -> None:
         shaped(self.means, len(schema.numeric), low=-1e100, high=1e100)

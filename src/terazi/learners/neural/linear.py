@@ -34,7 +34,10 @@ def sparse_inputs(
 @dataclass(frozen=True, eq=False)
 class LinearModel(Fitted):
     """`weights` is [input, class] over the numbers, flags and words. Probabilities are the softmax
-    of the sums times `sharpness`, over the classes `present` in training."""
+    of the sums times `sharpness`, over the classes `present` in training.
+
+    `flag_means` holds each flag's weighted mean over the training rows. Format 1 did not store it.
+    """
 
     structure = "linear"
 
@@ -44,6 +47,7 @@ class LinearModel(Fitted):
     biases: Floats
     sharpness: float
     present: Bools
+    flag_means: Floats | None = None
 
     def sums(self, table: Table, rows: Ints) -> Floats:
         size = len(table.numbers)

@@ -65,6 +65,6 @@ class Logistic(Method):
                 objective, found[:, free].ravel(), jac=True, method="L-BFGS-B", options=options
             )  # type: ignore[call-overload]
             found[:, free] = best.x.reshape(-1, len(free)) * steps
-        return LinearModel(
-            encoding, vocabularies, found[:-1], found[-1] - centres @ found[:-1], 1.0, present
-        )
+        weights, biases = found[:-1], found[-1] - centres @ found[:-1]
+        flag_means = centres[size : size + encoding.flag_starts(table.schema)[-1]]
+        return LinearModel(encoding, vocabularies, weights, biases, 1.0, present, flag_means)

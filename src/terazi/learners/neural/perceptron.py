@@ -73,7 +73,10 @@ class Perceptron(Method):
                 break
         else:
             weights = weights - timed / (self.epochs * len(rows))
-        model = LinearModel(encoding, vocabularies, weights[:-1], weights[-1], 1.0, present)
+        flag_means = encoding.flag_means(table, rows)
+        model = LinearModel(
+            encoding, vocabularies, weights[:-1], weights[-1], 1.0, present, flag_means
+        )
         return replace(
             model, sharpness=_sharpness(model.sums(table, rows[:5000]), labels[:5000], present)
         )
