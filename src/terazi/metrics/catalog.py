@@ -7,14 +7,14 @@ sum to 0, and the sum of their squares estimates the metric's variance, whatever
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
 
 from terazi.compute.arrays import Floats, Ints, ratio
 from terazi.messages.names import locate
-from terazi.messages.translation import gettext
+from terazi.messages.translation import N_, gettext
 from terazi.metrics import confusion
 from terazi.metrics.auc import area_by_round
 from terazi.metrics.confusion import Margins
@@ -26,12 +26,23 @@ LEAST_PROBABILITY = 1e-15
 
 @dataclass(frozen=True)
 class Metric(ABC):
-    """`sign` is 1 where higher is better and -1 where lower is."""
+    """`sign` is 1 where higher is better and -1 where lower is.
+
+    One that `needs_probabilities` cannot be worked out from decisions alone. One that is
+    `in_cost_units` is on the cost matrix's scale. Results pickle with their metric, so the
+    functions that it holds have names.
+    """
 
     name: str
-    title: str
+    untranslated_title: str
     sign: int
+    needs_probabilities: bool = field(default=False, kw_only=True)
+    in_cost_units: bool = field(default=False, kw_only=True)
     rows_a_term: ClassVar[int] = 1
+
+    @property
+    def title(self) -> str:
+        return gettext(self.untranslated_title)
 
     @abstractmethod
     def value(self, outcomes: Outcomes, policy: DecisionPolicy) -> float: ...
@@ -48,7 +59,7 @@ class Metric(ABC):
 
     def unit(self, policy: DecisionPolicy) -> float:
         """What one mistake weighs on this scale: 1, or for cost the mean cost of a mistake."""
-        if self.name != "cost":
+        if not self.in_cost_units:
             return 1.0
         regrets = np.abs(policy.costs - np.diag(policy.costs)[:, None])
         return float(regrets.sum() / max(regrets.size - len(regrets), 1))
@@ -166,37 +177,55 @@ def _cost(outcomes: Outcomes, policy: DecisionPolicy, actual: Ints) -> Floats:
     return policy.costs[actual, outcomes.decided]
 
 
-def _surprise(outcomes: Outcomes, policy: DecisionPolicy, actual: Ints) -> Floats:
-    given = outcomes.probabilities[np.arange(len(actual)), actual]
-    return np.asarray(-np.log(np.maximum(given, LEAST_PROBABILITY)))
+def _log_loss(outcomes: Outcomes, policy: DecisionPolicy, actual: Ints) -> Floats:
+    of_actual = outcomes.probabilities[np.arange(len(actual)), actual]
+    return np.asarray(-np.log(np.maximum(of_actual, LEAST_PROBABILITY)))
 
 
 def _squared_error(outcomes: Outcomes, policy: DecisionPolicy, actual: Ints) -> Floats:
     """Summed over the classes, and halved for two classes, which count each error twice."""
     probabilities = outcomes.probabilities
-    given = probabilities[np.arange(len(actual)), actual]
-    errors = (probabilities**2).sum(axis=1) - 2 * given + 1
+    of_actual = probabilities[np.arange(len(actual)), actual]
+    errors = (probabilities**2).sum(axis=1) - 2 * of_actual + 1
     return np.asarray(errors / 2 if outcomes.n_classes == 2 else errors)
+
+
+def _zero_to_one(policy: DecisionPolicy) -> tuple[float, float]:
+    return 0, 1
+
+
+def _zero_or_more(policy: DecisionPolicy) -> tuple[float, float]:
+    return 0, math.inf
+
+
+def _cost_limits(policy: DecisionPolicy) -> tuple[float, float]:
+    return policy.costs.min(), policy.costs.max()
+
+
+def _brier_limits(policy: DecisionPolicy) -> tuple[float, float]:
+    return 0, 2 if len(policy.costs) > 2 else 1
 
 
 METRICS: dict[str, Metric] = {
     metric.name: metric
     for metric in (
-        MeanLoss("accuracy", "accuracy", 1, _right, lambda _: (0, 1)),
-        MeanLoss("error_rate", "error rate", -1, _wrong, lambda _: (0, 1)),
-        OfConfusion("balanced_accuracy", "balanced accuracy", 1, confusion.balanced_accuracy),
-        OfConfusion("precision", "precision", 1, confusion.precision, per_class=True),
-        OfConfusion("recall", "recall", 1, confusion.recall, per_class=True),
-        OfConfusion("specificity", "specificity", 1, confusion.specificity, per_class=True),
-        OfConfusion("f1", "F1", 1, confusion.f_beta, per_class=True),
-        OfConfusion("g_mean", "G-mean", 1, confusion.g_mean),
-        OfConfusion("kappa", "kappa", 1, confusion.kappa, lowest=-1),
-        OfConfusion("mcc", "MCC", 1, confusion.mcc, lowest=-1),
-        MeanLoss("cost", "cost", -1, _cost, lambda at: (at.costs.min(), at.costs.max())),
-        Area("auc", "AUC", 1),
-        MeanLoss("log_loss", "log loss", -1, _surprise, lambda _: (0, math.inf)),
+        MeanLoss("accuracy", N_("accuracy"), 1, _right, _zero_to_one),
+        MeanLoss("error_rate", N_("error rate"), -1, _wrong, _zero_to_one),
+        OfConfusion("balanced_accuracy", N_("balanced accuracy"), 1, confusion.balanced_accuracy),
+        OfConfusion("precision", N_("precision"), 1, confusion.precision, per_class=True),
+        OfConfusion("recall", N_("recall"), 1, confusion.recall, per_class=True),
+        OfConfusion("specificity", N_("specificity"), 1, confusion.specificity, per_class=True),
+        OfConfusion("f1", N_("F1"), 1, confusion.f_beta, per_class=True),
+        OfConfusion("g_mean", N_("G-mean"), 1, confusion.g_mean),
+        OfConfusion("kappa", N_("kappa"), 1, confusion.kappa, lowest=-1),
+        OfConfusion("mcc", N_("MCC"), 1, confusion.mcc, lowest=-1),
+        MeanLoss("cost", N_("cost"), -1, _cost, _cost_limits, in_cost_units=True),
+        Area("auc", N_("AUC"), 1, needs_probabilities=True),
         MeanLoss(
-            "brier", "Brier score", -1, _squared_error, lambda at: (0, 1 + (len(at.costs) > 2))
+            "log_loss", N_("log loss"), -1, _log_loss, _zero_or_more, needs_probabilities=True
+        ),
+        MeanLoss(
+            "brier", N_("Brier score"), -1, _squared_error, _brier_limits, needs_probabilities=True
         ),
     )
 }
