@@ -9,6 +9,7 @@ import numpy as np
 from terazi import modelfile, writers
 from terazi.api.explanation import explanation, importances
 from terazi.compute.arrays import Array, Floats
+from terazi.drawing.dot import as_dot
 from terazi.io.files import PathLike
 from terazi.messages.document import plain
 from terazi.messages.errors import InputError, Notice
@@ -18,7 +19,6 @@ from terazi.models.predictor import Application
 from terazi.models.trained import TrainedModel
 from terazi.options.reading import FileOptions
 from terazi.report import markup
-from terazi.report.dot import as_dot
 from terazi.report.models import model_blocks
 from terazi.report.text import as_text, harmless
 
@@ -117,12 +117,12 @@ class Model:
 
     def draw(self, path: PathLike) -> None:
         """Save a picture of a tree or a Bayesian network: .svg, .png, .pdf or .dot."""
-        from terazi.report.drawing import MOST_NODES_DRAWN, save_drawing
+        from terazi.drawing.pictures import MOST_NODES_DRAWN, save_drawing
 
         save_drawing(writers.diagram(self._trained, MOST_NODES_DRAWN // 4), path)
 
     def _html(self, *, introduced: bool) -> str:
-        from terazi.report.drawing import inline_svg
+        from terazi.drawing.pictures import inline_svg
 
         trained = self._trained
         first = markup.blocks(model_blocks(trained) if introduced else [])

@@ -258,12 +258,12 @@ class Network:
 
     def draw(self, path: PathLike) -> None:
         """Save a picture: .svg, .png, .pdf or .dot."""
-        from terazi.report.drawing import save_drawing
+        from terazi.drawing.pictures import save_drawing
 
         save_drawing(self._diagram(), path)
 
     def _repr_svg_(self) -> str:
-        from terazi.report.drawing import inline_svg
+        from terazi.drawing.pictures import inline_svg
 
         return inline_svg(self._diagram())
 

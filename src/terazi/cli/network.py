@@ -216,7 +216,7 @@ def draw(net: Net, /, *, output: str | None = None) -> None:
     output
         The picture to write: .svg, .png or .pdf. Without it, DOT is printed.
     """
-    from terazi.report.dot import as_dot
+    from terazi.drawing.dot import as_dot
 
     check_outputs([output], [net])
     model = terazi.bayesnet.read(net)

@@ -15,10 +15,10 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from terazi.compute.arrays import Array, Floats
+from terazi.drawing.escaping import harmless
 from terazi.evaluation.scorer import Score
 from terazi.messages.document import amount
 from terazi.report.palette import GREY, INK, Palette
-from terazi.report.text import harmless
 
 WIDTH = 4.6
 _STYLE: Any = {

@@ -3,12 +3,12 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 
+from terazi.drawing.escaping import harmless
 from terazi.evaluation.one_vs_rest import OneVsRest, one_vs_rest_costs
 from terazi.evaluation.summaries import counts
 from terazi.metrics.policy import DecisionPolicy
 from terazi.report.markup import asset
 from terazi.report.palette import Palette
-from terazi.report.text import harmless
 
 
 def explorer(

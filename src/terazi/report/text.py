@@ -1,21 +1,13 @@
 """Blocks as plain text. Users' text is shown, never obeyed: control codes are spelled out."""
 
-import re
 import shutil
 import textwrap
 from collections.abc import Iterable
 
 from rich.cells import cell_len
 
+from terazi.drawing.escaping import harmless as harmless
 from terazi.messages.document import Block, Grid, Lines
-
-_CONTROLS = re.compile(
-    "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
-
-
-def harmless(text: str) -> str:
-    return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def as_text(blocks: Iterable[Block]) -> str:

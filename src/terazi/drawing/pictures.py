@@ -2,17 +2,19 @@
 
 import pygraphviz
 
+from terazi.drawing.dot import as_dot
 from terazi.io.files import PathLike, display_name, extension, replacing
 from terazi.messages.document import Diagram
 from terazi.messages.errors import InputError
-from terazi.report.dot import as_dot
+from terazi.messages.translation import gettext
 
 MOST_NODES_DRAWN = 2000
 
 
 def picture(diagram: Diagram, form: str) -> bytes:
     if len(diagram.nodes) > MOST_NODES_DRAWN:
-        raise InputError(f"A drawing is limited to {MOST_NODES_DRAWN:,} nodes. Use the dot format.")
+        message = gettext("A drawing is limited to {limit:,} nodes. Use the dot format.")
+        raise InputError(message.format(limit=MOST_NODES_DRAWN))
     graph = pygraphviz.AGraph(string=as_dot(diagram))
     if form == "png":
         graph.graph_attr.update(dpi="120", size="100,100")
@@ -27,9 +29,8 @@ def inline_svg(diagram: Diagram) -> str:
 def save_drawing(diagram: Diagram, path: PathLike) -> None:
     form = extension(path)
     if form not in ("svg", "png", "pdf", "dot"):
-        raise InputError(
-            f"A drawing is saved as .svg, .png, .pdf or .dot, not as {display_name(path)}."
-        )
+        message = gettext("A drawing is saved as .svg, .png, .pdf or .dot, not as {file}.")
+        raise InputError(message.format(file=display_name(path)))
     content = as_dot(diagram).encode() if form == "dot" else picture(diagram, form)
     with replacing(path) as stream:
         stream.write(content)

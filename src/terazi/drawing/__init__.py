@@ -1,0 +1,1 @@
+"""Diagrams of trees and networks, as DOT text and as pictures."""
