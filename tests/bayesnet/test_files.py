@@ -46,7 +46,7 @@ def test_rows_belong_to_the_right_parent_states(name, expected, write):
         ("n.bif", "(lo)", "(low)", "line 7: .*no state 'low'"),
         ("n.bif", "0.5, 0.5;", "0.5, 0.5", "line 4: '}' is out of place"),
         ("n.xml", "<GIVEN>P", "<GIVEN>Q", "line 5: .*no variable 'Q'"),
-        ("n.xml", "</FOR><TABLE>", "<TABLE>", "line 4: mismatched tag"),
+        ("n.xml", "</FOR><TABLE>", "<TABLE>", "line 4: the XML is not valid: mismatched tag"),
         ("n.xml", "<BIF ", '<!DOCTYPE b [<!ENTITY e "x">]><BIF ', "entities are not supported"),
         ("n.net", "(.5 .5)", "(.5 half)", "line 4: 'half' is not a number"),
     ],

@@ -3,7 +3,8 @@
 from terazi.bayesnet.files import read
 from terazi.bayesnet.joint import JointTable
 from terazi.bayesnet.learning import learn
-from terazi.bayesnet.network import Network, Node
+from terazi.bayesnet.network import Network
+from terazi.bayesnet.nodes import Node
 from terazi.bayesnet.sampling import Estimate
 
 __all__ = ["Estimate", "JointTable", "Network", "Node", "learn", "read"]

@@ -8,9 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from terazi.bayesnet.graph import Parents
-from terazi.bayesnet.network import MOST_TABLE_CELLS
+from terazi.bayesnet.tables import MOST_TABLE_CELLS
 from terazi.compute.arrays import MISSING, Floats, Ints, shares, totals
 from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
 
 MOST_EM_ROUNDS = 200
 
@@ -25,16 +26,17 @@ class Observations:
 
     @cached_property
     def has_blanks(self) -> list[bool]:
-        return [bool((line == MISSING).any()) for line in self.codes]
+        return [bool((column == MISSING).any()) for column in self.codes]
 
     def counts(self, variables: Sequence[int]) -> Floats:
         """The weight of each combination of states, over the rows in which all are known."""
         shape = [self.sizes[variable] for variable in variables]
         if math.prod(shape) > MOST_TABLE_CELLS:
-            raise InputError(
-                f"A table would be over the limit of {MOST_TABLE_CELLS:,} cells. Allow fewer"
+            message = gettext(
+                "A table would be over the limit of {limit:,} cells. Allow fewer"
                 " parents, or leave out columns with very many levels."
             )
+            raise InputError(message.format(limit=MOST_TABLE_CELLS))
         cells, weights = self.codes[variables[0]].astype(np.int64), self.weights
         for variable in variables[1:]:
             cells = cells * self.sizes[variable] + self.codes[variable]
@@ -45,36 +47,42 @@ class Observations:
         return totals(cells, weights, math.prod(shape)).reshape(shape)
 
     def tables(self, parents: Parents, smoothing: float) -> list[Floats]:
-        return [shares(self.counts([*its, v]) + smoothing) for v, its in enumerate(parents)]
+        return [
+            shares(self.counts([*own_parents, v]) + smoothing)
+            for v, own_parents in enumerate(parents)
+        ]
 
 
 def expectation_maximisation(
     data: Observations, parents: Parents, smoothing: float, start: Sequence[Floats]
 ) -> list[Floats]:
-    """Share each blank among its states by the tables so far, recount, and repeat."""
+    """Share each blank among own_parents states by the tables so far, recount, and repeat."""
     from terazi.bayesnet.junction import JunctionTree  # imports Numba
 
-    holed = (data.codes == MISSING).any(axis=0)
-    whole = Observations(data.codes[:, ~holed], data.sizes, data.weights[~holed])
-    certain = [whole.counts([*its, variable]) + smoothing for variable, its in enumerate(parents)]
-    evidence, place = np.unique(data.codes[:, holed].T, axis=0, return_inverse=True)
+    incomplete = (data.codes == MISSING).any(axis=0)
+    complete = Observations(data.codes[:, ~incomplete], data.sizes, data.weights[~incomplete])
+    observed = [
+        complete.counts([*own_parents, variable]) + smoothing
+        for variable, own_parents in enumerate(parents)
+    ]
+    evidence, place = np.unique(data.codes[:, incomplete].T, axis=0, return_inverse=True)
     evidence = np.ascontiguousarray(evidence)
-    weights = totals(place, data.weights[holed])
+    weights = totals(place, data.weights[incomplete])
     # A start without zeros, so that no row is impossible.
     tables = [shares(table + 1e-6) for table in start]
-    tree, reached = JunctionTree(parents, tables), -math.inf
+    tree, previous_likelihood = JunctionTree(parents, tables), -math.inf
     for _ in range(MOST_EM_ROUNDS):
         likelihood, expected = tree.expected_counts(evidence, weights)
         likelihood += sum(
             (each * np.log(np.maximum(table, 1e-300))).sum()
-            for each, table in zip(certain, tables, strict=True)
+            for each, table in zip(observed, tables, strict=True)
         )
         tables = [
-            shares(sure + unsure.reshape(sure.shape))
-            for sure, unsure in zip(certain, expected, strict=True)
+            shares(counted + imputed.reshape(counted.shape))
+            for counted, imputed in zip(observed, expected, strict=True)
         ]
-        if likelihood - reached < 1e-8 * data.weights.sum():
+        if likelihood - previous_likelihood < 1e-8 * data.weights.sum():
             break
-        reached = likelihood
+        previous_likelihood = likelihood
         tree.set_tables(tables)
     return tables

@@ -20,11 +20,13 @@ def cliques(parents: Parents, sizes: Sequence[int]) -> list[tuple[int, ...]]:
         return (math.prod(sizes[other] for other in (variable, *graph[variable])),)
 
     def fill(graph: Graph, variable: int) -> tuple[float, ...]:
-        near = graph[variable]
-        return sum(len(near - graph[other]) - 1 for other in near), *weight(graph, variable)
+        neighbours = graph[variable]
+        return sum(len(neighbours - graph[other]) - 1 for other in neighbours), *weight(
+            graph, variable
+        )
 
     # A variable with one state ties nothing together.
-    families = [[each for each in its if sizes[each] > 1] for its in parents]
+    families = [[each for each in family if sizes[each] > 1] for family in parents]
     orders = [_eliminate(moral_graph(families, range(len(sizes))), rule) for rule in (fill, weight)]
     return min(orders, key=lambda order: sum(math.prod(sizes[v] for v in each) for each in order))
 
@@ -37,20 +39,23 @@ def _eliminate(
         return (math.inf, degree) if degree > HOPELESS_DEGREE else rule(graph, variable)
 
     costs = {variable: cost(variable) for variable in graph}
-    heap, found = sorted((each, variable) for variable, each in costs.items()), {}
+    heap, eliminated = sorted((each, variable) for variable, each in costs.items()), {}
     while heap:
-        its_cost, variable = heapq.heappop(heap)
-        if variable in found or its_cost != costs[variable]:
+        queued_cost, variable = heapq.heappop(heap)
+        if variable in eliminated or queued_cost != costs[variable]:
             continue
-        near = found[variable] = graph.pop(variable)
-        changed = set(near)
-        for other in near:
+        neighbours = eliminated[variable] = graph.pop(variable)
+        changed = set(neighbours)
+        for other in neighbours:
             graph[other].discard(variable)
-            if new := near - graph[other] - {other}:
+            if new := neighbours - graph[other] - {other}:
                 graph[other] |= new
                 changed |= graph[other]
         for other in changed:
             costs[other] = cost(other)
             heapq.heappush(heap, (costs[other], other))
-    turn = {variable: index for index, variable in enumerate(found)}
-    return [(variable, *sorted(near, key=turn.__getitem__)) for variable, near in found.items()]
+    turn = {variable: index for index, variable in enumerate(eliminated)}
+    return [
+        (variable, *sorted(neighbours, key=turn.__getitem__))
+        for variable, neighbours in eliminated.items()
+    ]

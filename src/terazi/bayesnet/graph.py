@@ -4,6 +4,7 @@ import graphlib
 from collections.abc import Iterable, Sequence
 
 from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
 
 Parents = Sequence[Sequence[int]]
 
@@ -13,17 +14,18 @@ def parents_first(parents: Parents, names: Sequence[str]) -> list[int]:
         return list(graphlib.TopologicalSorter(dict(enumerate(parents))).static_order())
     except graphlib.CycleError as error:
         cycle = " → ".join(names[variable] for variable in error.args[1])
-        raise InputError(f"The arcs form a cycle: {cycle}. Remove one of them.") from None
+        message = gettext("The arcs form a cycle: {cycle}. Remove one of them.")
+        raise InputError(message.format(cycle=cycle)) from None
 
 
 def ancestors(parents: Parents, variables: Iterable[int]) -> set[int]:
     """The variables themselves included."""
-    found, waiting = set(variables), list(variables)
+    reached, waiting = set(variables), list(variables)
     while waiting:
-        new = set(parents[waiting.pop()]) - found
-        found |= new
+        new = set(parents[waiting.pop()]) - reached
+        reached |= new
         waiting += new
-    return found
+    return reached
 
 
 def moral_graph(parents: Parents, variables: Iterable[int]) -> dict[int, set[int]]:

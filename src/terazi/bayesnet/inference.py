@@ -30,16 +30,18 @@ class Inference:
             flat, firsts = marginals[0].tolist(), tree.firsts.tolist()
             return float(logs[0]), [flat[firsts[each] : firsts[each + 1]] for each in targets]
         observed = np.flatnonzero(evidence != MISSING).tolist()
-        found = {each: np.eye(self._tables[each].shape[-1])[evidence[each]] for each in observed}
+        posteriors = {
+            each: np.eye(self._tables[each].shape[-1])[evidence[each]] for each in observed
+        }
         log = 0.0
         for target in [*reversed(targets), *observed[:1]]:
-            if target not in found or (target in observed[:1] and not log):
+            if target not in posteriors or (target in observed[:1] and not log):
                 kept = sorted(ancestors(self._parents, [target, *observed]))
                 tree = self._part(kept, evidence)
                 logs, marginals = tree.posteriors(np.full((1, len(kept)), MISSING, dtype=np.int32))
                 log, parts = float(logs[0]), np.split(marginals[0], tree.firsts[1:-1])
-                found = dict(zip(kept, parts, strict=True)) | found
-        return log, [found[each].tolist() for each in targets]
+                posteriors = dict(zip(kept, parts, strict=True)) | posteriors
+        return log, [posteriors[each].tolist() for each in targets]
 
     def most_probable(self, evidence: Ints) -> tuple[float, list[int]]:
         if self._whole:

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from terazi.bayesnet.network import SUM_TOLERANCE
+from terazi.bayesnet.tables import SUM_TOLERANCE
 from terazi.bayesnet.variables import Given, Names, Variables, impossible
 from terazi.compute.arrays import MISSING, Ints, shares
 from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext, ngettext
 from terazi.metrics.labels import numbers
 
 
@@ -19,19 +20,21 @@ class JointTable:
 
     def __init__(self, states: Mapping[str, Sequence[Any]], probabilities: ArrayLike) -> None:
         self._variables = Variables(states)
-        values = numbers(probabilities, "The probabilities")
+        values = numbers(probabilities, "probabilities")
         shape = [len(each) for each in self._variables.states]
-        if values.size != math.prod(shape):
-            raise InputError(
-                f"The table needs {math.prod(shape):,} probabilities, not {values.size:,}."
+        if values.size != (needed := math.prod(shape)):
+            message = ngettext(
+                "The table needs {needed:,} probability, not {count:,}.",
+                "The table needs {needed:,} probabilities, not {count:,}.",
+                needed,
             )
+            raise InputError(message.format(needed=needed, count=values.size))
         if values.min() < 0 or abs(values.sum() - 1) > SUM_TOLERANCE:
-            raise InputError(
-                f"Probabilities are 0 or more and sum to 1; these sum to {values.sum():g}."
-            )
+            message = gettext("Probabilities are 0 or more and sum to 1; these sum to {total:g}.")
+            raise InputError(message.format(total=values.sum()))
         self._table = values.reshape(shape) / values.sum()
 
-    def _mass(self, evidence: Ints | None) -> float:
+    def _marginal(self, evidence: Ints | None) -> float:
         if evidence is None:
             return 0.0
         return float(
@@ -40,19 +43,20 @@ class JointTable:
 
     def probability(self, event: Mapping[str, Any], given: Given = None) -> float:
         """P(event | given), each being {variable: state}."""
-        if not (condition := self._mass(self._variables.evidence(given))):
+        if not (condition := self._marginal(self._variables.evidence(given))):
             raise impossible(given)
-        return self._mass(self._variables.both(event, given)) / condition
+        return self._marginal(self._variables.both(event, given)) / condition
 
     def query(
         self, targets: Names | None = None, given: Given = None
     ) -> dict[str, dict[str, float]]:
         """Each target's distribution, as {variable: {state: probability}}."""
-        known, wanted = self._variables, self._variables.numbers(targets)
-        found = [
-            [self.probability({known.names[v]: s}, given) for s in known.states[v]] for v in wanted
+        variables, wanted = self._variables, self._variables.numbers(targets)
+        posteriors = [
+            [self.probability({variables.names[v]: s}, given) for s in variables.states[v]]
+            for v in wanted
         ]
-        return known.named(wanted, found)
+        return variables.named(wanted, posteriors)
 
     def independent(self, first: Names, second: Names, given: Names = ()) -> bool:
         """Whether the two are independent in every state of the variables `given`."""

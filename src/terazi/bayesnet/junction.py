@@ -9,6 +9,7 @@ from terazi.bayesnet import elimination, propagation
 from terazi.bayesnet.graph import Parents
 from terazi.compute.arrays import MISSING, Array, Floats, Ints, offsets
 from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
 
 MOST_BYTES = 2**31
 _NOTHING = np.empty(0)
@@ -31,14 +32,18 @@ class JunctionTree:
         cells = [math.prod(self._shape(clique)) for clique in self.cliques]
         mapped = [cells[above] if above >= 0 else 0 for above in self._above]
         if (needed := 32 * sum(cells) + 4 * sum(mapped)) > most_bytes:
-            raise TooLarge(
-                f"Exact inference here needs about 2^{needed.bit_length()} bytes, over the limit of"
-                f" {MOST_BYTES >> 30} GB. Estimate by likelihood weighting instead:"
-                " --samples 100000, or Network.estimate."
+            message = gettext(
+                "Exact inference here needs about 2^{power} bytes, over the limit of {limit} GB."
+                " Estimate by likelihood weighting instead: --samples 100000, or Network.estimate."
             )
+            raise TooLarge(message.format(power=needed.bit_length(), limit=MOST_BYTES >> 30))
         self._families = [
-            tuple(each for each in (*its, variable) if self.sizes[each] > 1 or each == variable)
-            for variable, its in enumerate(parents)
+            tuple(
+                each
+                for each in (*own_parents, variable)
+                if self.sizes[each] > 1 or each == variable
+            )
+            for variable, own_parents in enumerate(parents)
         ]
         self._homes = [min(turn[member] for member in family) for family in self._families]
         self.firsts = offsets(self.sizes)
@@ -97,7 +102,7 @@ class JunctionTree:
         return np.broadcast_to(places, self._shape(above)).ravel()
 
     def posteriors(self, evidence: Ints, only: int | None = None) -> tuple[Floats, Floats]:
-        """For each line of evidence, its log probability and the posteriors from `firsts` on.
+        """For each row of evidence, its log probability and the posteriors from `firsts` on.
 
         With `only`, just that variable's. They are NaN where the evidence is impossible.
         """
@@ -113,18 +118,25 @@ class JunctionTree:
         parts = self._by_clique(totals)
         homes = zip(self._families, self._homes, strict=True)
         return float(weights @ logs), [
-            self._gather(parts[at], self.cliques[at], its) for its, at in homes
+            self._gather(parts[at], self.cliques[at], family) for family, at in homes
         ]
 
     def _run(
         self, evidence: Ints, weights: Floats, firsts: Array, width: int, totals: Floats
     ) -> tuple[Floats, Floats]:
-        found, marginals = np.empty(len(evidence)), np.empty((len(evidence), width))
+        p_evidence, marginals = np.empty(len(evidence)), np.empty((len(evidence), width))
         propagation.propagate(
-            self._layout, evidence, weights, firsts, np.empty(self._room), found, marginals, totals
+            self._layout,
+            evidence,
+            weights,
+            firsts,
+            np.empty(self._room),
+            p_evidence,
+            marginals,
+            totals,
         )
-        logs = np.log(np.maximum(found, propagation.TINY))
-        for row in (found < propagation.TINY).nonzero()[0]:
+        logs = np.log(np.maximum(p_evidence, propagation.TINY))
+        for row in (p_evidence < propagation.TINY).nonzero()[0]:
             logs[row], cliques = self._careful_posteriors(evidence[row])
             marginals[row] = np.nan
             for clique, values in zip(self.cliques, cliques, strict=False):

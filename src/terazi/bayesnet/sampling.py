@@ -32,20 +32,20 @@ def draw(
 ) -> tuple[Ints, Floats]:
     """States [variable, sample] with the evidence held fixed, and each sample's log weight."""
     random = np.random.default_rng(seed)
-    states, logs = np.empty((len(tables), size), dtype=np.int32), np.zeros(size)
+    states, log_weights = np.empty((len(tables), size), dtype=np.int32), np.zeros(size)
     for variable in order:
-        chances = tables[variable][*(states[each] for each in parents[variable])]
+        probabilities = tables[variable][*(states[each] for each in parents[variable])]
         if evidence[variable] == MISSING:
-            edges = chances.cumsum(axis=-1)
+            edges = probabilities.cumsum(axis=-1)
             states[variable] = (edges <= random.random((size, 1)) * edges[..., -1:]).sum(axis=1)
         else:
             states[variable] = evidence[variable]
             with np.errstate(divide="ignore"):
-                logs += np.log(chances[..., evidence[variable]])
-    return states, logs
+                log_weights += np.log(probabilities[..., evidence[variable]])
+    return states, log_weights
 
 
 def weighted_shares(states: Ints, weights: Floats, size: int) -> tuple[Floats, Floats]:
     """Each state's share of `weights`, which sum to 1, and its standard error."""
-    found, squares = totals(states, weights, size), totals(states, weights**2, size)
-    return found, np.sqrt(squares * (1 - found) ** 2 + (squares.sum() - squares) * found**2)
+    shares, squares = totals(states, weights, size), totals(states, weights**2, size)
+    return shares, np.sqrt(squares * (1 - shares) ** 2 + (squares.sum() - squares) * shares**2)

@@ -23,17 +23,15 @@ BDEU_ROWS = 1.0
 
 
 def _bic(counts: Floats) -> float:
-    given = counts.sum(axis=1)
-    fit = special.xlogy(counts, counts).sum() - special.xlogy(given, given).sum()
-    return float(fit - math.log(max(given.sum(), 2)) / 2 * len(counts) * (counts.shape[1] - 1))
+    row_totals = counts.sum(axis=1)
+    fit = special.xlogy(counts, counts).sum() - special.xlogy(row_totals, row_totals).sum()
+    return float(fit - math.log(max(row_totals.sum(), 2)) / 2 * len(counts) * (counts.shape[1] - 1))
 
 
 def _bdeu(counts: Floats) -> float:
-    cell, line = BDEU_ROWS / counts.size, BDEU_ROWS / len(counts)
+    cell, row = BDEU_ROWS / counts.size, BDEU_ROWS / len(counts)
     cells = special.gammaln(counts + cell) - math.lgamma(cell)
-    return float(
-        cells.sum() - (special.gammaln(counts.sum(axis=1) + line) - math.lgamma(line)).sum()
-    )
+    return float(cells.sum() - (special.gammaln(counts.sum(axis=1) + row) - math.lgamma(row)).sum())
 
 
 @dataclass(eq=False)
@@ -55,8 +53,8 @@ class Search:
             improved = False
             for variable in list(order):
                 improved |= self._move(variable, order)
-        found = {v: self._family(v, set(order[:place]))[1] for place, v in enumerate(order)}
-        return [sorted(found[variable]) for variable in range(len(order))]
+        parents = {v: self._family(v, set(order[:place]))[1] for place, v in enumerate(order)}
+        return [sorted(parents[variable]) for variable in range(len(order))]
 
     def _move(self, variable: int, order: list[int]) -> bool:
         others, before = [each for each in order if each != variable], set[int]()

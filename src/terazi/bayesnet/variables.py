@@ -21,10 +21,11 @@ class Variables:
         self.states = [tuple(map(str, each)) for each in states.values()]
         self._numbers = {name: number for number, name in enumerate(self.names)}
         if not self.names:
-            raise InputError("There is no variable.")
+            raise InputError(gettext("There is no variable."))
         for name, each in zip(self.names, self.states, strict=True):
             if not each or len(set(each)) < len(each):
-                raise InputError(f"{quote(name)} needs states, each with a name of its own.")
+                message = gettext("{name} needs states, each with a name of its own.")
+                raise InputError(message.format(name=quote(name)))
 
     def number(self, name: str) -> int:
         known = self._numbers.get(name)
@@ -74,5 +75,6 @@ class Variables:
 
 
 def impossible(given: Given) -> InputError:
-    said = listing([f"{name}={state}" for name, state in (given or {}).items()])
-    return InputError(f"The evidence {said} is impossible: its probability is 0.")
+    evidence = listing([f"{name}={state}" for name, state in (given or {}).items()])
+    message = gettext("The evidence {evidence} is impossible: its probability is 0.")
+    return InputError(message.format(evidence=evidence))

@@ -1,1 +1,1 @@
-"""One module a file format. Readers give definitions; `Network` checks them."""
+"""One module a file format. They read and write plain nodes, which `Network` checks."""

@@ -1,6 +1,7 @@
 """The Bayesian Interchange Format."""
 
 import re
+from collections.abc import Mapping
 from itertools import product
 from typing import Any
 
@@ -8,10 +9,12 @@ import numpy as np
 
 from terazi.bayesnet.formats.definitions import Definitions
 from terazi.bayesnet.formats.grammars import parse, words
-from terazi.bayesnet.network import Network
+from terazi.bayesnet.nodes import Node
 from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote
 
+# not a message
 GRAMMAR = r"""
 start: (network | variable | probability)*
 network: "network" WORD* "{" _PROPERTY* "}"
@@ -29,56 +32,60 @@ WORD: /"[^"]*"|((?!\/\/|\/\*)[^\s,;|(){}\[\]"])+/
 """
 
 
-def read_bif(text: str, found: Definitions) -> None:
-    blocks = parse(GRAMMAR, text, found).children
+def read_bif(text: str, definitions: Definitions) -> None:
+    blocks = parse(GRAMMAR, text, definitions).children
     for block in sorted(blocks, key=lambda block: block.data == "probability"):
         names, line = words(block), block.meta.line
         if block.data == "network":
-            found.name = " ".join(names) or found.name
+            definitions.name = " ".join(names) or definitions.name
         elif block.data == "probability":
-            _add_table(block, found)
+            _add_table(block, definitions)
         else:
             states = words(block.children[-1])
             if names[1] != str(len(states)):
-                raise found.fault(
-                    line, f"{quote(names[0])} has {len(states)} states, not {names[1]}."
-                )
-            found.add_variable(names[0], states, line)
+                problem = ngettext(
+                    "{name} has {count} state, not {declared}.",
+                    "{name} has {count} states, not {declared}.",
+                    len(states),
+                ).format(name=quote(names[0]), count=len(states), declared=names[1])
+                raise definitions.fault(line, problem)
+            definitions.add_variable(names[0], states, line)
 
 
-def _add_table(block: Any, found: Definitions) -> None:
+def _add_table(block: Any, definitions: Definitions) -> None:
     name, *parents = words(block)
     table: Any = {}
     places: dict[tuple[str, ...], str] = {}
     default = None
     for entry in block.children[1 + len(parents) :]:
         line = entry.meta.line
-        values = found.numbers(words(entry), line)
+        values = definitions.numbers(words(entry), line)
         case = tuple(words(entry.children[0])) if entry.data == "row" else ()
         if not isinstance(table, dict) or case in table or (entry.data == "table" and table):
-            raise found.fault(line, f"the table of {quote(name)} already has this row.")
+            problem = gettext("the table of {name} already has this row.")
+            raise definitions.fault(line, problem.format(name=quote(name)))
         if entry.data == "default":
             default = values
         elif entry.data == "row":
-            table[case], places[case] = values, found.place(line)
+            table[case], places[case] = values, definitions.place(line)
         else:  # in a flat table the variable's own states change slowest
-            size = found.size_of(name)
+            size = definitions.size_of(name)
             table = values if len(values) % size else np.reshape(values, (size, -1)).T
-    found.add_table(name, parents, table, block.meta.line, row_places=places, default=default)
+    definitions.add_table(name, parents, table, block.meta.line, row_places=places, default=default)
 
 
-def bif_text(network: Network) -> str:
-    nodes, lines = network.nodes, [f"network {_word(network.name)} {{", "}"]
+def bif_text(network_name: str, nodes: Mapping[str, Node]) -> str:
+    lines = [f"network {_word(network_name)} {{", "}"]
     for name, node in nodes.items():
         states = ", ".join(map(_word, node.states))
         lines += [
             f"variable {_word(name)} {{",
-            f"  type discrete [ {len(node.states)} ] {{ {states} }};",
+            f"  type discrete [ {len(node.states)} ] {{ {states} }};",  # not a message
             "}",
         ]
     for name, node in nodes.items():
-        given = " | " + ", ".join(map(_word, node.parents)) if node.parents else ""
-        lines.append(f"probability ( {_word(name)}{given} ) {{")
+        parents = " | " + ", ".join(map(_word, node.parents)) if node.parents else ""
+        lines.append(f"probability ( {_word(name)}{parents} ) {{")
         cases = product(*(nodes[parent].states for parent in node.parents))
         for case, row in zip(cases, node.table.reshape(-1, len(node.states)), strict=True):
             start = f"({', '.join(map(_word, case))})" if case else "table"
@@ -90,6 +97,7 @@ def bif_text(network: Network) -> str:
 
 def _word(text: str) -> str:
     if '"' in text:
-        raise InputError(f"BIF cannot hold the quote in {quote(text)}. Save as .xml instead.")
+        message = gettext("BIF cannot hold the quote in {text}. Save as .xml instead.")
+        raise InputError(message.format(text=quote(text)))
     plain = re.fullmatch(r"[^\s,;|(){}\[\]]+", text) and not re.search(r"//|/\*|^property$", text)
     return text if plain else f'"{text}"'

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from terazi.bayesnet.network import FileNode, Network
+from terazi.bayesnet.nodes import FileNode, fault_at
 from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
 
 
@@ -17,44 +18,54 @@ class Definitions:
     _tables: dict[str, FileNode] = field(default_factory=dict)
 
     def place(self, line: int) -> str:
-        return f"{self.source}, line {line:,}"
+        return gettext("{source}, line {line:,}").format(source=self.source, line=line)
 
     def fault(self, line: int, problem: str) -> InputError:
-        return InputError(f"{self.place(line)}: {problem}")
+        return fault_at(self.place(line), problem)
 
     def add_variable(self, name: str, states: Sequence[str], line: int) -> None:
         if name in self._states:
-            raise self.fault(line, f"{quote(name)} is declared twice.")
+            raise self.fault(line, gettext("{name} is declared twice.").format(name=quote(name)))
         if not states or len(set(states)) < len(states):
-            raise self.fault(line, f"{quote(name)} needs states, each with a name of its own.")
+            raise self.fault(
+                line,
+                gettext("{name} needs states, each with a name of its own.").format(
+                    name=quote(name)
+                ),
+            )
         self._states[name] = states, line
 
     def add_table(
         self, name: str, parents: Sequence[str], table: Any, line: int, **more: Any
     ) -> None:
         if name in self._tables:
-            raise self.fault(line, f"{quote(name)} has a second table.")
+            raise self.fault(line, gettext("{name} has a second table.").format(name=quote(name)))
         self._tables[name] = FileNode((), table, parents, self.place(line), **more)
 
     def size_of(self, name: str) -> int:
         return len(self._states[name][0]) if name in self._states else 1
 
     def numbers(self, words: Sequence[str], line: int) -> list[float]:
-        try:
-            return [float(word) for word in words]
-        except ValueError as error:
-            raise self.fault(line, f"{str(error).partition(': ')[2]} is not a number.") from None
+        values = []
+        for word in words:
+            try:
+                values.append(float(word))
+            except ValueError:
+                problem = gettext("{word} is not a number.").format(word=quote(word))
+                raise self.fault(line, problem) from None
+        return values
 
-    def network(self) -> Network:
+    def nodes(self) -> dict[str, FileNode]:
         for name, table in self._tables.items():
             if name not in self._states:
-                raise InputError(f"{table.place}: {quote(name)} has a table, but is not declared.")
+                problem = gettext("{name} has a table, but is not declared.")
+                raise fault_at(table.place, problem.format(name=quote(name)))
         for name, (_, line) in self._states.items():
             if name not in self._tables:
-                raise self.fault(line, f"{quote(name)} has no table.")
+                raise self.fault(line, gettext("{name} has no table.").format(name=quote(name)))
         if not self._states:
-            raise InputError(f"{self.source} declares no variable.")
-        nodes = {
-            name: replace(self._tables[name], states=its) for name, (its, _) in self._states.items()
+            raise InputError(gettext("{source} declares no variable.").format(source=self.source))
+        return {
+            name: replace(self._tables[name], states=states)
+            for name, (states, _) in self._states.items()
         }
-        return Network(nodes, self.name)

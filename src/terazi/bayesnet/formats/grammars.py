@@ -6,6 +6,7 @@ from typing import Any
 import lark
 
 from terazi.bayesnet.formats.definitions import Definitions
+from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
 
 
@@ -14,13 +15,16 @@ def _parser(grammar: str) -> lark.Lark:
     return lark.Lark(grammar, parser="lalr", propagate_positions=True)
 
 
-def parse(grammar: str, text: str, found: Definitions) -> Any:
+def parse(grammar: str, text: str, definitions: Definitions) -> Any:
     try:
         return _parser(grammar).parse(text)
     except lark.UnexpectedInput as error:
-        what = str(getattr(error, "token", None) or getattr(error, "char", ""))
-        problem = f"{quote(what)} is out of place." if what else "the file ends too soon."
-        raise found.fault(max(error.line, 1), problem) from None
+        token = str(getattr(error, "token", None) or getattr(error, "char", ""))
+        if token:
+            problem = gettext("{token} is out of place.").format(token=quote(token))
+        else:
+            problem = gettext("the file ends too soon.")
+        raise definitions.fault(max(error.line, 1), problem) from None
 
 
 def words(tree: Any) -> list[str]:

@@ -3,6 +3,7 @@
 from terazi.bayesnet.formats.definitions import Definitions
 from terazi.bayesnet.formats.grammars import parse, words
 
+# not a message
 GRAMMAR = r"""
 start: (net | node | potential)*
 net: "net" body
@@ -16,13 +17,13 @@ WORD: /"(\\.|[^"\\])*"|[^\s,;|(){}="%]+/
 """
 
 
-def read_hugin(text: str, found: Definitions) -> None:
-    for block in parse(GRAMMAR, text, found).children:
+def read_hugin(text: str, definitions: Definitions) -> None:
+    for block in parse(GRAMMAR, text, definitions).children:
         settings = {words(each)[0]: words(each.children[1]) for each in block.children[-1].children}
         names, line = words(block), block.meta.line
         if block.data == "node":
-            found.add_variable(names[0], settings.get("states", []), line)
+            definitions.add_variable(names[0], settings.get("states", []), line)
         elif block.data == "potential":
-            found.add_table(
-                names[0], names[1:], found.numbers(settings.get("data", []), line), line
+            definitions.add_table(
+                names[0], names[1:], definitions.numbers(settings.get("data", []), line), line
             )

@@ -1,40 +1,46 @@
 """XMLBIF 0.3."""
 
+from collections.abc import Mapping
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 from xml.parsers import expat
 
 from terazi.bayesnet.formats.definitions import Definitions
-from terazi.bayesnet.network import Network
+from terazi.bayesnet.nodes import Node
 from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
 
 
-def read_xmlbif(text: str, found: Definitions) -> None:
-    root = _parse(text, found)
-    found.name = (root.findtext("NETWORK/NAME") or "").strip() or found.name
+def read_xmlbif(text: str, definitions: Definitions) -> None:
+    root = _parse(text, definitions)
+    definitions.name = (root.findtext("NETWORK/NAME") or "").strip() or definitions.name
     for element in root.iterfind("NETWORK/*"):
         line = int(element.attrib["line"])
         if element.tag == "VARIABLE":
             if element.get("TYPE", "nature").lower() not in ("nature", "discrete"):
-                raise found.fault(line, "only chance variables are supported.")
-            found.add_variable(
+                raise definitions.fault(line, gettext("only chance variables are supported."))
+            definitions.add_variable(
                 "".join(_texts(element, "NAME")), _texts(element, "OUTCOME", "VALUE"), line
             )
         elif element.tag in ("DEFINITION", "PROBABILITY"):
-            values = found.numbers(" ".join(_texts(element, "TABLE")).split(), line)
-            found.add_table("".join(_texts(element, "FOR")), _texts(element, "GIVEN"), values, line)
+            values = definitions.numbers(" ".join(_texts(element, "TABLE")).split(), line)
+            definitions.add_table(
+                "".join(_texts(element, "FOR")), _texts(element, "GIVEN"), values, line
+            )
 
 
 def _texts(element: Element, *tags: str) -> list[str]:
     return [(child.text or "").strip() for child in element if child.tag in tags]
 
 
-def _parse(text: str, found: Definitions) -> Element:
+def _parse(text: str, definitions: Definitions) -> Element:
     """ElementTree's own parser would not tell each element's line."""
     builder, parser = ElementTree.TreeBuilder(), expat.ParserCreate()
 
     def refuse_entity(*_: object) -> None:
-        raise found.fault(parser.CurrentLineNumber, "XML entities are not supported.")
+        raise definitions.fault(
+            parser.CurrentLineNumber, gettext("XML entities are not supported.")
+        )
 
     parser.StartElementHandler = lambda tag, attributes: builder.start(
         tag.upper(), attributes | {"line": str(parser.CurrentLineNumber)}
@@ -44,21 +50,25 @@ def _parse(text: str, found: Definitions) -> Element:
     try:
         parser.Parse(text, True)
     except expat.ExpatError as error:
-        raise found.fault(error.lineno, f"{expat.ErrorString(error.code)}.") from None
+        problem = gettext("the XML is not valid: {reason}.").format(
+            reason=expat.ErrorString(error.code)
+        )
+        raise definitions.fault(error.lineno, problem) from None
     return builder.close()
 
 
-def xmlbif_text(network: Network) -> str:
+def xmlbif_text(network_name: str, nodes: Mapping[str, Node]) -> str:
     root = Element("BIF", VERSION="0.3")
     body = SubElement(root, "NETWORK")
-    SubElement(body, "NAME").text = network.name
-    for name, node in network.nodes.items():
+    SubElement(body, "NAME").text = network_name
+    for name, node in nodes.items():
         variable = SubElement(body, "VARIABLE", TYPE="nature")
         for tag, text in [("NAME", name), *(("OUTCOME", state) for state in node.states)]:
             if any(character < " " and character not in "\t\n" for character in text):
-                raise InputError(f"XML cannot hold the control code in {text!r}.")
+                message = gettext("XML cannot hold the control code in {text!r}.")
+                raise InputError(message.format(text=text))
             SubElement(variable, tag).text = text
-    for name, node in network.nodes.items():
+    for name, node in nodes.items():
         definition = SubElement(body, "DEFINITION")
         table = " ".join(map(repr, node.table.ravel().tolist()))
         for tag, text in [
