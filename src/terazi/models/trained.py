@@ -8,7 +8,6 @@ from terazi.compute.arrays import Array, Floats
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Fitted
-from terazi.learners.validation import require, shaped
 from terazi.metrics.policy import DecisionPolicy
 from terazi.models.drift import Profile
 
@@ -49,20 +48,3 @@ class TrainedModel:
         if not self.schema.classes:
             return probabilities[:, 0]
         return self.schema.class_values()[self.policy.decide(probabilities)]
-
-    def check(self) -> None:
-        schema, size = self.schema, len(self.schema.classes)
-        names = [schema.target, *(column.name for column in schema.columns)]
-        for texts in (names, schema.classes, *(column.levels for column in schema.columns)):
-            require(len(set(texts)) == len(texts), "a name occurs twice")
-        require(
-            schema.used and (size or self.kind == "knn"), "the classes or the columns are missing"
-        )
-        schema.class_values()
-        shaped(self.policy.costs, size, size, low=-1e100, high=1e100)
-        require(self.policy.target is None or self.policy.threshold is not None, "no threshold")
-        require(self.policy.threshold is None or size == 2, "a threshold needs two classes")
-        shaped(self.policy.tie_priority, size, low=0)
-        require(self.policy.positive in (None, *range(size)), "the positive class does not exist")
-        self.profile.check(schema)
-        self.fitted.check(schema)

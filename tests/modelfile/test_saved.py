@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 import terazi
 from terazi.learners.catalog import NAMES
-from terazi.modelfile import TYPES, VERSION
+from terazi.modelfile import VERSION, structures
 from tests.models.saving import SAVED, answers
 
 
@@ -29,5 +29,5 @@ def test_every_method_and_every_type_has_a_file_of_the_current_version():
     for path in (SAVED / f"version-{VERSION}").glob("*.terazi"):
         with zipfile.ZipFile(path) as archive:
             documents += archive.read("model.json").decode()
-    assert set(re.findall(r'"type": "(\w+)"', documents)) == set(TYPES)
+    assert set(re.findall(r'"type": "(\w+)"', documents)) == structures.names()
     assert set(re.findall(r'"kind": "(\w+)"', documents)) >= set(NAMES)
