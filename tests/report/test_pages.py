@@ -1,13 +1,16 @@
 """The report in a real browser."""
 
+import re
 import shlex
 import shutil
+from gettext import NullTranslations
 
 import polars as pl
 import pytest
 
 import terazi
 from terazi import metrics
+from terazi.messages.translation import translating
 from tests.helpers import mixed
 
 AWKWARD = ["</script>", "<img src=x onerror=alert(1)>", "$5_$10", "<30, 40>", "Çağrı", "_a&amp;\\N"]
@@ -115,3 +118,34 @@ def test_score_and_rank_have_reports_too(visit):
         terazi.rank([mixed(seed=i) for i in range(3)], models=["nb", "c45"], resampling="cv:2")
     )
     assert "the critical" in page.text_content(".chart")
+
+
+def test_at_the_threshold_in_use_the_explorer_counts_as_the_model_decided(visit):
+    result = terazi.compare(mixed(200), models=["knn:k=5"], positive="b", threshold=0.6)
+    page = visit(result)
+    assert page.inner_text("#in-use") == "The threshold in use is 0.600."
+    explored = [page.inner_text(f"#{cell}") for cell in ("tn", "fp", "fn", "tp")]
+    decided = page.locator(".pair table").first.locator("td.figure").all_text_contents()
+    assert explored == decided
+
+
+class Capitals(NullTranslations):
+    """A language that is English in capitals, but for the places."""
+
+    def gettext(self, message):
+        return re.sub(r"\{.*?\}|(.)", lambda match: (match[1] or "").upper() or match[0], message)
+
+    def ngettext(self, singular, plural, count):
+        return self.gettext(singular if count == 1 else plural)
+
+    def pgettext(self, context, message):
+        return self.gettext(message)
+
+
+def test_the_explorer_the_charts_and_the_verdict_are_translated(visit):
+    frame = mixed(blanks=0).rename(str.upper).with_columns(pl.col("KIND").str.to_uppercase())
+    with translating(Capitals()):
+        page = visit(terazi.compare(frame, models={"TREE": "c45"}, resampling="cv:2"))
+    shown = page.locator("h1, h2, th, .verdict, .chart text, #explorer").all_text_contents()
+    lower_case = set(re.findall(r"(?<![\w-])[A-Z]?[a-z]+", " ".join(shown)))
+    assert lower_case == {"baseline"}  # a model's name

@@ -29,11 +29,13 @@ def cost_matrix(costs: Costs | None, classes: Sequence[str], right: float = 0) -
     named: dict[tuple[int, ...], float] = {}
     for pair, cost in entries:
         if not isinstance(pair, tuple) or len(pair) != 2:
-            raise InputError(f"A cost's key is a pair (actual, predicted), not {pair!r}.")
+            message = gettext("A cost's key is a pair (actual, predicted), not {key!r}.")
+            raise InputError(message.format(key=pair))
         cell = tuple(_class_index(label, classes) for label in pair)
         matrix[cell] = _finite(cost)
         if named.setdefault(cell, matrix[cell]) != matrix[cell]:
-            raise InputError(f"{pair[0]!r} as {pair[1]!r} is given two different costs.")
+            message = gettext("{actual!r} as {predicted!r} is given two different costs.")
+            raise InputError(message.format(actual=pair[0], predicted=pair[1]))
     return matrix
 
 
@@ -53,9 +55,8 @@ def _parse(sentence: str, classes: Sequence[str]) -> tuple[tuple[str, str], str]
     ]
     if not equals or not readings:
         example = f"{classes[0]} as {classes[-1]}=5"
-        raise InputError(
-            f'The cost {quote(sentence)} should read "ACTUAL as PREDICTED=N", as in {example!r}.'
-        )
+        message = gettext('The cost {cost} should read "ACTUAL as PREDICTED=N", as in {example!r}.')
+        raise InputError(message.format(cost=quote(sentence), example=example))
     known = [pair for pair in readings if all(find(name, classes) is not None for name in pair)]
     return (known or readings)[0], cost
 
@@ -66,5 +67,6 @@ def _finite(cost: object) -> float:
     except ValueError:
         value = math.nan
     if not abs(value) < 1e100:
-        raise InputError(f"A cost must be a number such as 5 or 2.5, not {quote(str(cost))}.")
+        message = gettext("A cost must be a number such as 5 or 2.5, not {cost}.")
+        raise InputError(message.format(cost=quote(str(cost))))
     return value

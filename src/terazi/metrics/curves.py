@@ -76,6 +76,8 @@ def calibration(
     scores: Floats, positive: Bools, weights: Floats, bins: int = 10
 ) -> CalibrationCurve:
     band = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], scores)
-    weight, summed, found = (totals(band, weights * by) for by in (1, scores, positive))
+    weight, summed, positives = (totals(band, weights * by) for by in (1, scores, positive))
     used = weight > 0
-    return CalibrationCurve(summed[used] / weight[used], found[used] / weight[used], weight[used])
+    return CalibrationCurve(
+        summed[used] / weight[used], positives[used] / weight[used], weight[used]
+    )

@@ -10,35 +10,44 @@ from terazi.compute.arrays import Array, Bools, Floats, Ints, totals
 from terazi.data.schema import in_order, spelled
 from terazi.messages.errors import InputError
 from terazi.messages.names import locate
-from terazi.messages.translation import gettext
+from terazi.messages.translation import gettext, ngettext
 
 
-def column(values: ArrayLike, what: str, length: int | None = None) -> Array:
+def column(values: ArrayLike, argument: str, length: int | None = None) -> Array:
+    """`argument` is the name of the caller's argument, which no language changes."""
     array = np.asarray(values)
     if array.ndim != 1 or not len(array):
-        raise InputError(f"{what} must be a sequence with one entry a row.")
+        message = gettext("{argument} must be a sequence with one entry a row.")
+        raise InputError(message.format(argument=argument))
     if length is not None and len(array) != length:
-        raise InputError(f"{what} has {len(array):,} entries for {length:,} rows.")
+        message = ngettext(
+            "{argument} has {count:,} entry for {rows:,} rows.",
+            "{argument} has {count:,} entries for {rows:,} rows.",
+            len(array),
+        )
+        raise InputError(message.format(argument=argument, count=len(array), rows=length))
     return array
 
 
-def numbers(values: ArrayLike, what: str) -> Floats:
+def numbers(values: ArrayLike, argument: str) -> Floats:
     try:
         array = np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError):
-        raise InputError(f"{what} must be numbers.") from None
+        message = gettext("{argument} must be numbers.")
+        raise InputError(message.format(argument=argument)) from None
     if np.isnan(array).any():
-        raise InputError(f"{what} has blanks. Drop those rows first.")
+        message = gettext("{argument} has blanks. Drop those rows first.")
+        raise InputError(message.format(argument=argument))
     return array
 
 
 def weights_of(weights: ArrayLike | None, length: int) -> Floats:
     if weights is None:
         return np.ones(length)
-    given = column(numbers(weights, "weights"), "weights", length)
-    if (given < 0).any() or not 0 < given.sum() < np.inf:
-        raise InputError("weights must be finite numbers, none negative and not all zero.")
-    return given
+    array = column(numbers(weights, "weights"), "weights", length)
+    if (array < 0).any() or not 0 < array.sum() < np.inf:
+        raise InputError(gettext("weights must be finite numbers, none negative and not all zero."))
+    return array
 
 
 def coded(
@@ -72,7 +81,7 @@ def _distinct(array: Array) -> tuple[list[Any], Array]:
         unique = np.unique(array)
         distinct, codes = unique.tolist(), unique.searchsorted(array)
     if any(value is None or str(value) in ("nan", "<NA>") for value in distinct):
-        raise InputError("The labels have blanks. Drop those rows first.")
+        raise InputError(gettext("The labels have blanks. Drop those rows first."))
     return distinct, codes
 
 
@@ -98,5 +107,5 @@ def positives(actual: ArrayLike, positive: object, weights: ArrayLike | None = N
         return np.zeros(len(codes), dtype=bool)
     place = positive_place(list(known), codes, weights_of(weights, len(codes)), positive)
     if place is None and len(known) > 1:
-        raise InputError("With more than two classes, name the positive one.")
+        raise InputError(gettext("With more than two classes, name the positive one."))
     return np.asarray(codes == (place or 0))

@@ -12,7 +12,7 @@ from terazi.compute.arrays import Floats, cross_counts, ratio
 from terazi.data.schema import spelled
 from terazi.messages.errors import InputError
 from terazi.messages.names import locate
-from terazi.messages.translation import gettext
+from terazi.messages.translation import N_, gettext
 from terazi.metrics import confusion
 from terazi.metrics.catalog import METRICS, OfConfusion
 from terazi.metrics.confusion import Margins
@@ -77,7 +77,8 @@ def _by_class(
         pooled = [[hits, total - hits], [total - hits, margins.true_negatives.sum()]]
         return float(formula(Margins.of(np.array(pooled)))[0])
     if average not in (None, "macro", "weighted"):
-        raise InputError(f"average is macro, micro, weighted or per_class, not {average!r}.")
+        message = gettext("average is macro, micro, weighted or per_class, not {average!r}.")
+        raise InputError(message.format(average=average))
     return float(confusion.mean_of_defined(scores, margins.actual if average == "weighted" else 1))
 
 
@@ -202,23 +203,27 @@ def bootstrap_interval(
 ) -> tuple[float, float]:
     """The percentile interval of a score of the confusion matrix, from resampling the rows."""
     formulas = {name: each for name, each in METRICS.items() if isinstance(each, OfConfusion)}
-    formulas["accuracy"] = OfConfusion("accuracy", "accuracy", 1, confusion.accuracy)
+    formulas["accuracy"] = OfConfusion("accuracy", N_("accuracy"), 1, confusion.accuracy)
     chosen = list(formulas.values())[
         locate(metric, list(formulas), gettext("There is no interval for {name}."))
     ]
     known, (truth, decided) = coded(actual, predicted)
-    mass, size = weights_of(weights, len(truth)), len(known)
-    policy = DecisionPolicy.zero_one(size, positive_place(list(known), truth, mass, positive))
+    row_weights, size = weights_of(weights, len(truth)), len(known)
+    policy = DecisionPolicy.zero_one(
+        size, positive_place(list(known), truth, row_weights, positive)
+    )
     # Rows with the same cell and weight are interchangeable, so only their numbers are drawn.
     cells = truth * size + decided
-    kinds, counts = np.unique(cells if weights is None else cells + 1j * mass, return_counts=True)
+    kinds, counts = np.unique(
+        cells if weights is None else cells + 1j * row_weights, return_counts=True
+    )
     cell, weight = kinds.real.astype(int), 1.0 if weights is None else kinds.imag
     random, scores = np.random.default_rng(seed), []
     for batch in np.array_split(np.arange(rounds), 1 + rounds * max(len(kinds), size**2) // 10**7):
         drawn = random.multinomial(len(truth), counts / len(truth), len(batch)) * weight
-        line = np.repeat(np.arange(len(batch)), len(kinds))
+        resample = np.repeat(np.arange(len(batch)), len(kinds))
         matrices = cross_counts(
-            line, np.tile(cell, len(batch)), drawn.ravel(), (len(batch), size**2)
+            resample, np.tile(cell, len(batch)), drawn.ravel(), (len(batch), size**2)
         )
         scores.append(chosen.of(Margins.of(matrices.reshape(-1, size, size)), policy))
     defined = (values := np.concatenate(scores))[np.isfinite(values)]

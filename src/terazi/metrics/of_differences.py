@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from terazi.compute.arrays import ratio
 from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
 from terazi.metrics import significance
 from terazi.metrics.auc import delong
 from terazi.metrics.labels import coded, column, numbers
@@ -46,24 +47,31 @@ class Friedman:
 def wilson_interval(successes: float, rows: float, confidence: float = 0.95) -> tuple[float, float]:
     """Wilson's interval for a share, such as the accuracy on a test set."""
     if not (0 <= successes <= rows and rows > 0 and 0 < confidence < 1):
-        raise InputError("Give from 0 to `rows` successes, and a confidence between 0 and 1.")
+        raise InputError(
+            gettext("Give from 0 to `rows` successes, and a confidence between 0 and 1.")
+        )
     return significance.wilson(successes / rows, rows, significance.critical_value(confidence))
 
 
 def mcnemar_test(actual: ArrayLike, first: ArrayLike, second: ArrayLike) -> Difference:
     """McNemar's exact test of two models' accuracies on the same test rows."""
     _, (truth, a, b) = coded(actual, first, second)
-    lead = (a == truth).astype(float) - (b == truth)
-    p = significance.mcnemar(int((lead > 0).sum()), int((lead < 0).sum()))
-    return Difference(float(lead.mean()), float(lead.std() / math.sqrt(len(lead))), math.inf, p)
+    differences = (a == truth).astype(float) - (b == truth)
+    p = significance.mcnemar(int((differences > 0).sum()), int((differences < 0).sum()))
+    return Difference(
+        float(differences.mean()),
+        float(differences.std() / math.sqrt(len(differences))),
+        math.inf,
+        p,
+    )
 
 
 def delong_test(
     actual: ArrayLike, first: ArrayLike, second: ArrayLike, *, positive: object = None
 ) -> Difference:
     """DeLong's test of two models' areas under the ROC curve on the same test rows."""
-    scores, found = one_against_rest(actual, first, positive)
-    difference, error = delong(found, scores, one_against_rest(actual, second, positive)[0])
+    scores, is_positive = one_against_rest(actual, first, positive)
+    difference, error = delong(is_positive, scores, one_against_rest(actual, second, positive)[0])
     return Difference(difference, error, math.inf, significance.two_sided_p(difference, error))
 
 
@@ -73,11 +81,15 @@ def corrected_t_test(first: ArrayLike, second: ArrayLike, *, test_share: float) 
     It counts every repeat as evidence, so `terazi.compare` uses a stricter form.
     """
     a = column(numbers(first, "first"), "first")
-    lead = a - column(numbers(second, "second"), "second", len(a))
-    if len(lead) < 2 or not 0 < test_share < 1:
-        raise InputError("The test needs two rounds or more, and a test_share between 0 and 1.")
-    error = math.sqrt(lead.var(ddof=1) * (1 / len(lead) + test_share / (1 - test_share)))
-    difference, df = float(lead.mean()), len(lead) - 1
+    differences = a - column(numbers(second, "second"), "second", len(a))
+    if len(differences) < 2 or not 0 < test_share < 1:
+        raise InputError(
+            gettext("The test needs two rounds or more, and a test_share between 0 and 1.")
+        )
+    error = math.sqrt(
+        differences.var(ddof=1) * (1 / len(differences) + test_share / (1 - test_share))
+    )
+    difference, df = float(differences.mean()), len(differences) - 1
     return Difference(difference, error, df, significance.two_sided_p(difference, error, df))
 
 
@@ -85,7 +97,7 @@ def friedman_test(scores: ArrayLike, *, alpha: float = 0.05) -> Friedman:
     """Friedman's test of `scores[table][model]`, in which higher is better."""
     table = numbers(scores, "scores")
     if table.ndim != 2 or min(table.shape) < 2:
-        raise InputError("Ranking needs at least two tables and two models.")
+        raise InputError(gettext("Ranking needs at least two tables and two models."))
     n, k = table.shape
     ranks = scipy.stats.rankdata(-table, axis=1)
     means, centre = ranks.mean(axis=0), (k + 1) / 2

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from terazi.compute.arrays import Bools, Floats, totals
 from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
 from terazi.metrics.auc import area, delong
 from terazi.metrics.catalog import METRICS
 from terazi.metrics.confusion import mean_of_defined
@@ -25,8 +26,8 @@ Weights = ArrayLike | None
 def one_against_rest(
     actual: ArrayLike, scores: ArrayLike, positive: object, weights: Weights = None
 ) -> tuple[Floats, Bools]:
-    found = positives(actual, positive, weights)
-    return column(numbers(scores, "scores"), "scores", len(found)), found
+    is_positive = positives(actual, positive, weights)
+    return column(numbers(scores, "scores"), "scores", len(is_positive)), is_positive
 
 
 def _outcomes(
@@ -34,24 +35,25 @@ def _outcomes(
 ) -> tuple[dict[str, Any], Outcomes]:
     table = numbers(scores, "probabilities")
     if table.ndim == 1:
-        table, found = one_against_rest(actual, table, positive, weights)
+        table, is_positive = one_against_rest(actual, table, positive, weights)
         known = {"rest": 0, "positive": 1}
-        truth = found.astype(np.int32)
+        truth = is_positive.astype(np.int32)
         table = np.c_[1 - table, table]
     else:
         known, (truth,) = coded(actual, classes=classes)
     if table.shape != (len(truth), len(known)):
-        raise InputError(
-            f"The probabilities need {len(truth):,} rows and a column for each of {len(known)}"
-            " classes. If some class has no rows here, name the columns with classes=."
+        message = gettext(
+            "The probabilities need {rows:,} rows and a column for each of {classes} classes."
+            " If some class has no rows here, name the columns with classes=."
         )
+        raise InputError(message.format(rows=len(truth), classes=len(known)))
     return known, Outcomes(truth, truth, table, weights_of(weights, len(truth)), truth * 0)
 
 
 def _mean_loss(name: str, outcomes: Outcomes) -> float:
     table = outcomes.probabilities
     if table.min() < 0 or not np.allclose(table.sum(axis=1), 1, atol=1e-3):
-        raise InputError("Probabilities lie between 0 and 1, and each row's sum to 1.")
+        raise InputError(gettext("Probabilities lie between 0 and 1, and each row's sum to 1."))
     return METRICS[name].value(outcomes, DecisionPolicy.zero_one(outcomes.n_classes))
 
 
@@ -94,22 +96,31 @@ def roc_auc(
     averaged; "pairs" is Hand and Till's mean over pairs of classes.
     """
     if np.ndim(scores) == 1:
-        values, found = one_against_rest(actual, scores, positive, weights)
-        return area(values, found, None if weights is None else weights_of(weights, len(found)))
-    known, given = _outcomes(actual, scores, classes, None, weights)
-    truth, table, mass = given.actual, given.probabilities, given.weights
-    areas = np.array([area(table[:, label], truth == label, mass) for label in range(len(known))])
+        values, is_positive = one_against_rest(actual, scores, positive, weights)
+        return area(
+            values, is_positive, None if weights is None else weights_of(weights, len(is_positive))
+        )
+    known, outcomes = _outcomes(actual, scores, classes, None, weights)
+    truth, table, row_weights = outcomes.actual, outcomes.probabilities, outcomes.weights
+    areas = np.array(
+        [area(table[:, label], truth == label, row_weights) for label in range(len(known))]
+    )
     if positive is not None:
-        return float(areas[positive_place(list(known), truth, mass, positive)])
+        return float(areas[positive_place(list(known), truth, row_weights, positive)])
     if average == "per_class":
         return dict(zip(known.values(), areas.tolist(), strict=True))
     if average == "pairs":
         pairs = [(a, (truth == a) | (truth == b)) for a, b in permutations(range(len(known)), 2)]
-        areas = np.array([area(table[rows, a], truth[rows] == a, mass[rows]) for a, rows in pairs])
+        areas = np.array(
+            [area(table[rows, a], truth[rows] == a, row_weights[rows]) for a, rows in pairs]
+        )
     elif average not in ("macro", "weighted"):
-        raise InputError(f"average is macro, weighted, pairs or per_class, not {average!r}.")
+        message = gettext("average is macro, weighted, pairs or per_class, not {average!r}.")
+        raise InputError(message.format(average=average))
     return float(
-        mean_of_defined(areas, totals(truth, mass, len(known)) if average == "weighted" else 1)
+        mean_of_defined(
+            areas, totals(truth, row_weights, len(known)) if average == "weighted" else 1
+        )
     )
 
 
@@ -117,8 +128,8 @@ def roc_auc_interval(
     actual: ArrayLike, scores: ArrayLike, *, positive: object = None, confidence: float = 0.95
 ) -> tuple[float, float]:
     """DeLong's interval for the area under the ROC curve."""
-    values, found = one_against_rest(actual, scores, positive)
-    value, error = delong(found, values)
+    values, is_positive = one_against_rest(actual, scores, positive)
+    value, error = delong(is_positive, values)
     low, high = np.clip(value + critical_value(confidence) * error * np.array([-1, 1]), 0, 1)
     return float(low), float(high)
 
@@ -127,8 +138,8 @@ def threshold_curve(
     actual: ArrayLike, scores: ArrayLike, *, positive: object = None, weights: Weights = None
 ) -> ThresholdCurve:
     """The ROC, precision-recall, lift and cost curves, as figures at every threshold."""
-    values, found = one_against_rest(actual, scores, positive, weights)
-    return sweep(values, found, weights_of(weights, len(found)))
+    values, is_positive = one_against_rest(actual, scores, positive, weights)
+    return sweep(values, is_positive, weights_of(weights, len(is_positive)))
 
 
 def calibration_curve(
@@ -140,5 +151,5 @@ def calibration_curve(
     weights: Weights = None,
 ) -> CalibrationCurve:
     """How often the positive class occurs in each of `bins` equal bands of its probability."""
-    values, found = one_against_rest(actual, probabilities, positive, weights)
-    return calibration(values, found, weights_of(weights, len(found)), bins)
+    values, is_positive = one_against_rest(actual, probabilities, positive, weights)
+    return calibration(values, is_positive, weights_of(weights, len(is_positive)), bins)

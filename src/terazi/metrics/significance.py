@@ -14,9 +14,9 @@ def critical_value(confidence: float, df: float = math.inf) -> float:
 
 
 def wilson(share: float, n: float, critical: float) -> tuple[float, float]:
-    pull = critical**2 / n
-    centre = (share + pull / 2) / (1 + pull)
-    half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    shrinkage = critical**2 / n
+    centre = (share + shrinkage / 2) / (1 + shrinkage)
+    half = math.sqrt(shrinkage * share * (1 - share) + shrinkage**2 / 4) / (1 + shrinkage)
     return max(0.0, centre - half), min(1.0, centre + half)
 
 

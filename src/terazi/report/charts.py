@@ -18,6 +18,7 @@ from terazi.compute.arrays import Array, Floats
 from terazi.drawing.escaping import harmless
 from terazi.evaluation.scorer import Score
 from terazi.messages.document import amount
+from terazi.messages.translation import gettext
 from terazi.report.palette import GREY, INK, Palette
 
 WIDTH = 4.6
@@ -111,7 +112,7 @@ def intervals(
             axes.axvline(baseline, color=GREY, linestyle=":", linewidth=1)
         _name_rows(axes, names, metric)
 
-    return Chart("Scores, with 95% intervals", _height(names), draw)
+    return Chart(gettext("Scores, with 95% intervals"), _height(names), draw)
 
 
 def fit(pairs: Mapping[str, tuple[float, float]], metric: str, palette: Palette) -> Chart:
@@ -123,11 +124,11 @@ def fit(pairs: Mapping[str, tuple[float, float]], metric: str, palette: Palette)
             axes.plot(held_out, place, "o", color=colour, markersize=5.5)
         _name_rows(axes, list(pairs), metric)
 
-    return Chart("Training (hollow) and held-out (filled) scores", _height(pairs), draw)
+    return Chart(gettext("Training (hollow) and held-out (filled) scores"), _height(pairs), draw)
 
 
 def dots(
-    title: str, values: Mapping[str, float], measure: str, colour: str, *, joined: bool = False
+    title: str, values: Mapping[str, float], axis: str, colour: str, *, joined: bool = False
 ) -> Chart:
     """One figure a name: as bars from 0, or `joined` in a curve."""
 
@@ -136,7 +137,7 @@ def dots(
             axes.plot(list(values.values()), range(len(values)), "o-", color=colour)
         else:
             axes.barh(range(len(values)), list(values.values()), 0.6, color=colour)
-        _name_rows(axes, list(values), measure)
+        _name_rows(axes, list(values), axis)
 
     return Chart(title, _height(values) + 0.2, draw)
 
@@ -168,7 +169,8 @@ def lines(
                 axes.plot(x, each, alpha=0.3, **style)
         axes.set(xlabel=_label(labels[0], 50), ylabel=_label(labels[1], 36))
         axes.grid()
-        axes.figure.legend(handles, names, loc="outside lower center", ncols=columns, frameon=False)
+        position = "outside lower center"  # not a message
+        axes.figure.legend(handles, names, loc=position, ncols=columns, frameon=False)
 
     rows = -(-sum(name.count("\n") + 1 for name in names) // columns)
     return Chart(title, 3.5 + 0.21 * rows, draw)
@@ -185,15 +187,17 @@ def confusion(name: str, matrix: Floats, classes: Sequence[str]) -> Chart:
         names = [harmless(each) for each in classes]
         axes.set_xticks(range(len(names)), names, rotation=90 if sum(map(len, names)) > 30 else 0)
         axes.set_yticks(range(len(names)), names)
-        axes.set(xlabel="predicted", ylabel="actual", ylim=(len(names) - 0.5, -0.5))
+        axes.set(
+            xlabel=gettext("predicted"), ylabel=gettext("actual"), ylim=(len(names) - 0.5, -0.5)
+        )
 
     side = min(3 + 0.27 * len(classes) + 0.06 * max(map(len, classes)), 30)
-    return Chart(f"Confusion matrix of {name}", side, draw, side)
+    return Chart(gettext("Confusion matrix of {model}").format(model=name), side, draw, side)
 
 
 def critical_difference(
     mean_ranks: Mapping[str, float],
-    reach: float,
+    difference: float,
     differ: Callable[[str, str], bool],
     palette: Palette,
 ) -> Chart:
@@ -215,11 +219,12 @@ def critical_difference(
         for level, (first, last) in enumerate(groups):
             span = [mean_ranks[names[first]] - 0.04, mean_ranks[names[last]] + 0.04]
             axes.plot(span, [top + 0.4 + level * 0.5] * 2, color=INK, linewidth=4)
-        _name_rows(axes, names, f"mean rank (1 is best); the critical difference is {reach:.2f}")
+        axis = gettext("mean rank (1 is best); the critical difference is {difference:.2f}")
+        _name_rows(axes, names, axis.format(difference=difference))
         axes.set(xlim=(0.9, size + 0.1), ylim=(size - 0.5, top), xticks=range(1, size + 1))
 
     return Chart(
-        "A bar joins models that cannot be told apart",
+        gettext("A bar joins models that cannot be told apart"),
         _height(names) + 0.5 + 0.15 * len(groups),
         draw,
     )

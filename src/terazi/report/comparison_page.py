@@ -13,25 +13,30 @@ from terazi.evaluation.verdict import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
 from terazi.messages.document import Grid, amount, figure
 from terazi.messages.errors import Notice
+from terazi.messages.translation import gettext
+from terazi.messages.wording import sentences
 from terazi.report import markup
 from terazi.report.charts import Chart
-from terazi.report.comparison import choice_sentences, ranking_grid, verdict_sentences
+from terazi.report.comparison import choice_sentences, ranking_grid
+from terazi.report.confusion import confusion_grid, per_class_titles
+from terazi.report.dataset import dataset_blocks, kind_label
 from terazi.report.explorer import explorer
 from terazi.report.gallery import CURVES
 from terazi.report.given_predictions import tests_grid
 from terazi.report.markup import blocks, details, section
 from terazi.report.pages import figures, opening, repeating
 from terazi.report.palette import Palette
-from terazi.report.tables import confusion_grid, dataset_blocks, policy_blocks
+from terazi.report.policy import policy_blocks
+from terazi.report.verdict import advice, findings, headline
 
 MOST_CLASSES_SHOWN = 40
-_LOOKS = {"better": "background:#cfe5f5", "worse": "background:#fbe3c0"}
+_STYLES = {"better": "background:#cfe5f5", "worse": "background:#fbe3c0"}
 
 
 def comparison_page(
     dataset: Dataset,
     evaluation: Evaluation,
-    held: CostRange | None,
+    cost_range: CostRange | None,
     charts: Mapping[str, Chart],
     model: str,
     notices: Sequence[Notice],
@@ -42,26 +47,32 @@ def comparison_page(
     classes, policy = job.table.schema.classes, job.context.policy
     names = list(dict.fromkeys([chosen, *(score.name for score in evaluation.scores)]))
     about = [*dataset_blocks(dataset, policy.positive), *policy_blocks(policy, classes)]
-    best, advice = verdict_sentences(evaluation, held)
-    headline = "No model is worth using" if chosen == BASELINE else f"Use {chosen}"
-    verdict = [headline, best.removeprefix("Verdict: "), advice]
+    verdict = [headline(evaluation), findings(evaluation), advice(evaluation, cost_range)]
     mistakes = (
-        details(name, _mistakes(evaluation.confusion(name), classes), shown=name == chosen)
+        details(name, _mistakes(name, evaluation.confusion(name), classes), shown=name == chosen)
         for name in names
     )
     tunings = [name for name in charts if name.startswith("tuning")]
     return markup.page(
-        f"Which model best predicts {job.table.schema.target}?",
+        gettext("Which model best predicts {target}?").format(target=job.table.schema.target),
         f'<div class="note">{blocks(about)}</div>',
         opening(verdict, notices, figures(charts, ["scores"])),
         blocks([ranking_grid(evaluation), *choice_sentences(evaluation)]),
-        section("Move the threshold", _explorer(evaluation, names)),
-        section(f"How {chosen} decides", figures(charts, ["importance"]), model),
-        section("Curves", _focus(evaluation) if "roc" in charts else "", figures(charts, CURVES)),
-        section("Mistakes on held-out rows", *mistakes),
-        section("Which models differ", _pairs(evaluation) if evaluation.tests else ""),
-        section("Fit", figures(charts, ["fit", "learning", *tunings])),
-        section("How the table was read", _columns(dataset)),
+        section(gettext("Move the threshold"), _explorer(evaluation, names)),
+        section(
+            gettext("How {model} decides").format(model=chosen),
+            figures(charts, ["importance"]),
+            model,
+        ),
+        section(
+            gettext("Curves"),
+            _focus(evaluation) if "roc" in charts else "",
+            figures(charts, CURVES),
+        ),
+        section(gettext("Mistakes on held-out rows"), *mistakes),
+        section(gettext("Which models differ"), _pairs(evaluation) if evaluation.tests else ""),
+        section(gettext("Fit"), figures(charts, ["fit", "learning", *tunings])),
+        section(gettext("How the table was read"), _columns(dataset)),
         repeating(command),
     )
 
@@ -80,38 +91,44 @@ def _explorer(evaluation: Evaluation, names: list[str]) -> str:
 
 def _focus(evaluation: Evaluation) -> str:
     classes = evaluation.job.table.schema.classes
-    said = f"For {classes[evaluation.focus]}"
-    if len(classes) > 2:
-        said += " against the rest"
     if evaluation.scorer.policy.positive is None:
-        said += ", the class that is missed most"
-    guide = "A dotted grey line shows chance, or perfect calibration."
-    return blocks([f"{said}, on held-out rows. {guide}"])
+        subject = gettext(
+            "For {name} against the rest, the class that is missed most, on held-out rows."
+        )
+    elif len(classes) > 2:
+        subject = gettext("For {name} against the rest, on held-out rows.")
+    else:
+        subject = gettext("For {name}, on held-out rows.")
+    guide = gettext("A dotted grey line shows chance, or perfect calibration.")
+    return blocks([sentences(subject.format(name=classes[evaluation.focus]), guide)])
 
 
 def _columns(dataset: Dataset) -> str:
     columns = dataset.table.schema.columns
-    rows = [[each.name, each.kind, f"{dataset.missing[each.name]:,}"] for each in columns]
-    grid = Grid(["column", "read as", "blanks"], rows, labels=2)
-    return details("Its columns", blocks([grid]), shown=len(rows) <= 25)
-
-
-def _mistakes(matrix: Floats, classes: tuple[str, ...]) -> str:
-    scores = [
-        [name, *map(figure, its.values())] for name, its in per_class(matrix, classes).items()
+    rows = [
+        [each.name, kind_label(each.kind), f"{dataset.missing[each.name]:,}"] for each in columns
     ]
-    by_class = blocks([Grid(["class", "precision", "recall", "specificity", "F1"], scores)])
+    grid = Grid([gettext("column"), gettext("read as"), gettext("blanks")], rows, labels=2)
+    return details(gettext("Its columns"), blocks([grid]), shown=len(rows) <= 25)
+
+
+def _mistakes(model: str, matrix: Floats, classes: tuple[str, ...]) -> str:
+    scores = [
+        [name, *map(figure, of_class.values())]
+        for name, of_class in per_class(matrix, classes).items()
+    ]
+    by_class = blocks([Grid([gettext("class"), *per_class_titles()], scores)])
     if len(classes) > MOST_CLASSES_SHOWN:
-        return blocks([confusion_grid(matrix, classes, "The model")]) + by_class
+        return blocks([confusion_grid(matrix, classes, model)]) + by_class
     many = len(classes) > 8
     numbered = many and max(map(len, classes)) > 3
     heads = [str(index + 1) if numbered else name for index, name in enumerate(classes)]
     rows, styles = [], []
-    for actual, (name, line) in enumerate(zip(classes, matrix, strict=True)):
-        counts = [amount(round(n, 1)) if n or not many else "" for n in line]
-        rows.append([f"{heads[actual]} {name}" if numbered else name, *counts])
-        styles.append(["", *_shades(line, actual)])
-    grid = Grid(["actual \\ predicted", *heads], rows)
+    for actual, (name, row) in enumerate(zip(classes, matrix, strict=True)):
+        cells = [amount(round(n, 1)) if n or not many else "" for n in row]
+        rows.append([f"{heads[actual]} {name}" if numbered else name, *cells])
+        styles.append(["", *_shades(row, actual)])
+    grid = Grid([gettext("actual \\ predicted"), *heads], rows)
     table = markup.grid(grid, styles=styles, kind="dense" if many else "")
     return f'<div class="{"" if many else "pair"}">{table}{by_class}</div>'
 
@@ -128,15 +145,17 @@ def _shades(counts: Floats, actual: int) -> list[str]:
 
 def _pairs(evaluation: Evaluation) -> str:
     names = [score.name for score in evaluation.scores]
-    said = {(name, name): "" for name in names}
+    outcomes = {(name, name): "same" for name in names}
     for test in evaluation.tests:
         if test.p_adjusted < SIGNIFICANCE:
-            said[test.a, test.b], said[test.b, test.a] = "better", "worse"
-    rows = [[a, *(said.get((a, b), "·") for b in names)] for a in names]
-    styles = [["", *(_LOOKS.get(cell, "") for cell in row[1:])] for row in rows]
-    caption = (
+            outcomes[test.a, test.b], outcomes[test.b, test.a] = "better", "worse"
+    labels = {"better": gettext("better"), "worse": gettext("worse"), "same": "", "unproven": "·"}
+    cells = {a: [outcomes.get((a, b), "unproven") for b in names] for a in names}
+    rows = [[name, *(labels[cell] for cell in row)] for name, row in cells.items()]
+    styles = [["", *(_STYLES.get(cell, "") for cell in row)] for row in cells.values()]
+    caption = gettext(
         "Each row against each column. A dot means that they are not shown to differ, allowing"
         " for the number of pairs."
     )
     table = markup.grid(Grid(["", *names], rows, caption), styles=styles)
-    return table + details("Every test", markup.grid(tests_grid(evaluation.tests)))
+    return table + details(gettext("Every test"), markup.grid(tests_grid(evaluation.tests)))

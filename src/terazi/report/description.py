@@ -9,8 +9,9 @@ from terazi.data.schema import Column
 from terazi.data.table import Table
 from terazi.learners.relevance import Relevance
 from terazi.messages.document import Block, Grid, figure
-from terazi.messages.wording import counted
-from terazi.report.tables import dataset_blocks
+from terazi.messages.translation import gettext, ngettext
+from terazi.report.dataset import dataset_blocks, kind_label
+from terazi.report.labels import range_label
 
 
 def description_blocks(
@@ -24,34 +25,48 @@ def description_blocks(
     rows = [
         [
             name,
-            columns[name].kind,
+            kind_label(columns[name].kind),
             _values(dataset.table, columns[name]),
             f"{dataset.missing[name]:,}",
             *(_measures(ranking[name]) if name in ranking else [""] * 4),
         ]
         for name in dict.fromkeys([*ranking, *columns])
     ]
-    header = ["column", "kind", "values", "blanks", "gain", "gain ratio", "Gini gain", "chi-square"]
-    caption = (
-        f"The class has entropy {figure(entropy, 4)} and Gini {figure(gini, 4)}."
+    header = [
+        gettext("column"),
+        gettext("kind"),
+        gettext("values"),
+        gettext("blanks"),
+        gettext("gain"),
+        gettext("gain ratio"),
+        gettext("Gini gain"),
+        gettext("chi-square"),
+    ]
+    caption = gettext(
+        "The class has entropy {entropy} and Gini {gini}."
         " Columns by information gain, numbers at their best cut:"
-    )
+    ).format(entropy=figure(entropy, 4), gini=figure(gini, 4))
     return [*dataset_blocks(dataset, positive), Grid(header, rows, caption, labels=3)]
 
 
-def _measures(of: Relevance) -> list[str]:
-    gains = [figure(gain, 4) for gain in (of.gain, of.gain_ratio, of.gini_gain)]
-    return [*gains, figure(of.chi_square, 1)]
+def _measures(relevance: Relevance) -> list[str]:
+    gains = [
+        figure(gain, 4) for gain in (relevance.gain, relevance.gain_ratio, relevance.gini_gain)
+    ]
+    return [*gains, figure(relevance.chi_square, 1)]
 
 
 def _values(table: Table, column: Column) -> str:
     if column.kind == "nominal":
-        shown = ", ".join(column.levels)
-        return shown if len(shown) <= 20 else counted(len(column.levels), "level")
+        shown, count = ", ".join(column.levels), len(column.levels)
+        if len(shown) <= 20:
+            return shown
+        return ngettext("{count:,} level", "{count:,} levels", count).format(count=count)
     if column not in table.schema.numeric:
         return ""
     numbers = table.numbers[table.schema.numeric.index(column)]
     if np.isnan(numbers).all():
         return ""
     ends = np.nanmin(numbers), np.nanmax(numbers)
-    return " to ".join(column.spell(end) if column.kind == "date" else f"{end:.7g}" for end in ends)
+    low, high = (column.spell(end) if column.kind == "date" else f"{end:.7g}" for end in ends)
+    return range_label(low, high)

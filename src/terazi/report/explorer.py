@@ -2,13 +2,20 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from terazi.drawing.escaping import harmless
 from terazi.evaluation.one_vs_rest import OneVsRest, one_vs_rest_costs
 from terazi.evaluation.summaries import counts
-from terazi.metrics.policy import DecisionPolicy
-from terazi.report.markup import asset
+from terazi.messages.translation import gettext, pgettext
+from terazi.metrics.policy import TIE, DecisionPolicy
+from terazi.report.markup import asset, text
 from terazi.report.palette import Palette
+
+
+def as_decided(one_vs_rest: OneVsRest) -> OneVsRest:
+    """For counting at thresholds as `DecisionPolicy` does: short by mere rounding is not short."""
+    return replace(one_vs_rest, scores=one_vs_rest.scores + TIE / 2)
 
 
 def explorer(
@@ -25,16 +32,19 @@ def explorer(
         return ""
     data = {
         "repeats": repeats,
+        "words": _script_words(policy),
         "models": [
-            {"name": harmless(name), "colour": palette.colour(name), "inUse": at}
-            for name, at in in_use.items()
+            {"name": harmless(name), "colour": palette.colour(name), "inUse": threshold}
+            for name, threshold in in_use.items()
         ],
         "classes": [
             {
                 "name": harmless(classes[label]),
-                "rest": harmless(classes[1 - label]) if len(classes) == 2 else "the rest",
+                "rest": harmless(classes[1 - label]) if len(classes) == 2 else gettext("the rest"),
                 "costs": one_vs_rest_costs(policy, label),
-                "histograms": [counts(each[name].histogram()).tolist() for name in in_use],
+                "histograms": [
+                    counts(as_decided(each[name]).histogram()).tolist() for name in in_use
+                ],
             }
             for label in labels
             if (each := one_vs_rest(label))
@@ -43,4 +53,55 @@ def explorer(
     # With no "<" in it, no name can end the script element.
     encoded = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     script = f'<script type="application/json" id="explorer-data">{encoded}</script>'
-    return f"{asset('explorer.html')}{script}<script>{asset('explorer.js')}</script>"
+    return f"{_controls()}{script}<script>{asset('explorer.js')}</script>"
+
+
+def _controls() -> str:
+    words = {
+        "caution": gettext(
+            "These are held-out rows, but a threshold that you pick here by eye is flattered by"
+            " them. To have one chosen fairly, give costs, {recall} or {precision}."
+        ),
+        "no_script": gettext("The explorer needs JavaScript."),
+        "model": gettext("Model"),
+        "positive": gettext("Positive class"),
+        "miss": gettext("A miss costs"),
+        "false_alarm": gettext("A false alarm costs"),
+        "rule": gettext("Call a row positive from a probability of {threshold}."),
+        "distributions": gettext("The two classes' probabilities"),
+        "roc": gettext("The threshold's point on the ROC curve"),
+        "corner": gettext("actual \\ predicted"),
+        "precision": gettext("precision"),
+        "recall": gettext("recall"),
+        "specificity": gettext("specificity"),
+        "cost": gettext("cost a row"),
+    }
+    elements = {
+        "recall": "<code>--recall</code>",
+        "precision": "<code>--precision</code>",
+        "threshold": '<b id="at"></b>',
+    }
+    filled = {place: text(message).format_map(elements) for place, message in words.items()}
+    return asset("explorer.html").format_map(filled)
+
+
+def _script_words(policy: DecisionPolicy) -> dict[str, str]:
+    """The script fills their places."""
+    if policy.uses_threshold:
+        in_use = gettext("The threshold in use is {threshold}.")
+    else:
+        in_use = gettext(
+            "The threshold in use is {threshold}. It follows from the costs, so the model gives a"
+            " row at exactly that probability to the commoner class."
+        )
+    return {
+        "inUse": in_use,
+        "noneInUse": gettext("No single threshold is in use."),
+        "inUseMark": pgettext("threshold", "in use"),
+        "sides": gettext("Above the middle: {positive}. Below: {rest}."),
+        "probability": gettext("probability of the positive class"),
+        "share": gettext("share of each class (square-root scale)"),
+        "falsePositiveRate": gettext("false positive rate"),
+        "recall": gettext("recall"),
+        "undefined": gettext("n/a"),
+    }

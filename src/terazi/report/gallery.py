@@ -11,11 +11,13 @@ from terazi.evaluation.learning_curves import CurvePoint
 from terazi.evaluation.mean_ranks import MeanRanks
 from terazi.evaluation.one_vs_rest import OneVsRest, one_vs_rest_costs
 from terazi.learners.catalog import BASELINE
+from terazi.messages.translation import gettext
 from terazi.metrics.catalog import Metric
 from terazi.metrics.policy import DecisionPolicy
 from terazi.report import charts
 from terazi.report.charts import Chart
-from terazi.report.comparison import measure
+from terazi.report.explorer import as_decided
+from terazi.report.labels import metric_label
 from terazi.report.palette import Palette
 
 CURVES = ("roc", "precision_recall", "lift", "calibration", "cost")
@@ -30,76 +32,75 @@ def curve_charts(
     curves = {name: each.curve() for name, each in one_vs_rest.items()}
     share = float(next(iter(curves.values())).precision[-1])
     diagonal, ends = ([0, 1], [0, 1]), [0.0, 1.0]
-    found = {
+    by_name = {
         "roc": charts.lines(
-            "ROC",
+            gettext("ROC"),
             {name: (c.false_positive_rate, c.recall) for name, c in curves.items()},
-            ("false positive rate", "recall"),
+            (gettext("false positive rate"), gettext("recall")),
             palette,
             diagonal,
         ),
         "precision_recall": charts.lines(
-            "Precision and recall",
+            gettext("Precision and recall"),
             {name: (c.recall, c.precision) for name, c in curves.items()},
-            ("recall", "precision"),
+            (gettext("recall"), gettext("precision")),
             palette,
             (ends, [share] * 2),
         ),
         "lift": charts.lines(
-            "Lift",
+            gettext("Lift"),
             {name: (c.share_called, c.lift) for name, c in curves.items()},
-            ("share of rows called positive", "lift"),
+            (gettext("share of rows called positive"), gettext("lift")),
             palette,
             (ends, [1, 1]),
         ),
     }
-    if chances := {name: each for name, each in one_vs_rest.items() if each.is_probability}:
-        bands = {name: each.calibration() for name, each in chances.items()}
-        steps = {name: each.stepped() for name, each in chances.items()}
+    if probabilistic := {name: each for name, each in one_vs_rest.items() if each.is_probability}:
+        bands = {name: each.calibration() for name, each in probabilistic.items()}
+        steps = {name: as_decided(each).stepped() for name, each in probabilistic.items()}
         costs = one_vs_rest_costs(policy, label)
-        found["calibration"] = charts.lines(
-            "Calibration",
+        by_name["calibration"] = charts.lines(
+            gettext("Calibration"),
             {name: (b.predicted, b.observed) for name, b in bands.items()},
-            ("predicted probability", "observed share"),
+            (gettext("predicted probability"), gettext("observed share")),
             palette,
             diagonal,
             "o",
         )
-        found["cost"] = charts.lines(
-            "Cost against threshold",
+        by_name["cost"] = charts.lines(
+            gettext("Cost against threshold"),
             {name: (s.thresholds[1:], s.mean_cost(**costs)[1:]) for name, s in steps.items()},
-            ("threshold", "cost a row"),
+            (gettext("threshold"), gettext("cost a row")),
             palette,
         )
-    return found
+    return by_name
 
 
 def comparison_charts(
     evaluation: Evaluation, curves: Mapping[str, list[CurvePoint]], importance: Sequence[Importance]
 ) -> dict[str, Chart]:
     job, metric, chosen = evaluation.job, evaluation.scorer.metric, evaluation.verdict.recommended
-    palette, axis, label = Palette(job.learners), measure(metric), evaluation.focus
+    palette, axis, label = Palette(job.learners), metric_label(metric), evaluation.focus
     scores = evaluation.scores
     fits = {each.name: (evaluation.train_score(each.name), each.value) for each in scores}
     baseline, matrix = evaluation.score_of(BASELINE).value, evaluation.confusion(chosen)
-    found = {
+    by_name = {
         "scores": charts.intervals(scores, axis, palette, baseline),
         "fit": charts.fit(fits, axis, palette),
         "confusion": charts.confusion(chosen, matrix, job.table.schema.classes),
         **curve_charts(evaluation.one_vs_rest(label), evaluation.scorer.policy, label, palette),
     }
     if curves:
-        found["learning"] = _learning(curves, axis, palette)
+        by_name["learning"] = _learning(curves, axis, palette)
     for name in evaluation.runs:
         if tried := evaluation.tuning(name):
-            found[f"tuning {name}"] = _tuning(name, tried, metric, palette)
+            by_name[f"tuning {name}"] = _tuning(name, tried, metric, palette)
     if importance:
         losses = {each.column: each.loss for each in importance[:MOST_BARS]}
-        lost = f"{metric.title} lost when shuffled"
-        found["importance"] = charts.dots(
-            f"What {chosen} needs", losses, lost, palette.colour(chosen)
-        )
-    return found
+        lost = gettext("{metric} lost when shuffled").format(metric=metric.title)
+        title = gettext("What {model} needs").format(model=chosen)
+        by_name["importance"] = charts.dots(title, losses, lost, palette.colour(chosen))
+    return by_name
 
 
 def _learning(curves: Mapping[str, list[CurvePoint]], axis: str, palette: Palette) -> Chart:
@@ -108,15 +109,16 @@ def _learning(curves: Mapping[str, list[CurvePoint]], axis: str, palette: Palett
         for name, points in curves.items()
         if points
     }
-    title = "Learning curves (training scores are faint)"
-    return charts.lines(title, series, ("training rows", axis), palette, marker="o")
+    title = gettext("Learning curves (training scores are faint)")
+    return charts.lines(title, series, (gettext("training rows"), axis), palette, marker="o")
 
 
 def _tuning(name: str, tried: Mapping[str, float], metric: Metric, palette: Palette) -> Chart:
     best = sorted(tried, key=lambda option: -metric.sign * tried[option])[:MOST_BARS]
     shown = {option: score for option, score in tried.items() if option in best}
-    axis = f"inner {measure(metric)}"
-    return charts.dots(f"Tuning {name}", shown, axis, palette.colour(name), joined=True)
+    axis = gettext("inner {metric}").format(metric=metric_label(metric))
+    title = gettext("Tuning {model}").format(model=name)
+    return charts.dots(title, shown, axis, palette.colour(name), joined=True)
 
 
 def scoring_palette(scoring: ScoredPredictions) -> Palette:
@@ -124,10 +126,10 @@ def scoring_palette(scoring: ScoredPredictions) -> Palette:
 
 
 def scoring_charts(scoring: ScoredPredictions) -> dict[str, Chart]:
-    palette, label, found = scoring_palette(scoring), scoring.policy.positive or 0, {}
+    palette, label, by_name = scoring_palette(scoring), scoring.policy.positive or 0, {}
     if scoring.accuracies:
-        found["scores"] = charts.intervals(scoring.accuracies, "accuracy", palette)
-    return found | curve_charts(scoring.one_vs_rest(label), scoring.policy, label, palette)
+        by_name["scores"] = charts.intervals(scoring.accuracies, gettext("accuracy"), palette)
+    return by_name | curve_charts(scoring.one_vs_rest(label), scoring.policy, label, palette)
 
 
 def ranks_charts(ranks: MeanRanks) -> dict[str, Chart]:

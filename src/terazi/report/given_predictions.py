@@ -6,25 +6,30 @@ from terazi.evaluation.given_predictions import ScoredPredictions
 from terazi.evaluation.scorer import PairTest
 from terazi.evaluation.verdict import SIGNIFICANCE
 from terazi.messages.document import Block, Grid, amount, figure
-from terazi.messages.wording import counted
-from terazi.report.comparison import span
-from terazi.report.tables import confusion_grid, policy_blocks
+from terazi.messages.translation import N_, gettext, ngettext, pgettext
+from terazi.messages.wording import sentences
+from terazi.metrics.catalog import METRICS
+from terazi.report.confusion import confusion_grid
+from terazi.report.dataset import positive_sentence
+from terazi.report.labels import interval_label, p_value
+from terazi.report.policy import policy_blocks
 
 _METHODS = {
-    "mcnemar": "McNemar",
-    "delong": "DeLong",
-    "paired_t": "paired t",
-    "corrected_t": "corrected t",
+    "mcnemar": N_("McNemar"),
+    "delong": N_("DeLong"),
+    "paired_t": N_("paired t"),
+    "corrected_t": N_("corrected t"),
 }
 
 
 def scoring_blocks(scoring: ScoredPredictions) -> list[Block]:
     given, positive = scoring.given, scoring.policy.positive
-    first = (
-        f"{given.cells.source}: {counted(len(given.actual), 'row')}; {given.target} is the truth."
-    )
-    if positive is not None:
-        first += f" The positive class is {given.classes[positive]}."
+    size = ngettext(
+        "{source}: {count:,} row; {target} is the truth.",
+        "{source}: {count:,} rows; {target} is the truth.",
+        len(given.actual),
+    ).format(source=given.cells.source, count=len(given.actual), target=given.target)
+    first = sentences(size, positive_sentence(positive, given.classes))
     blocks: list[Block] = [first, *policy_blocks(scoring.policy, given.classes)]
     if scoring.accuracies:
         rows = []
@@ -32,16 +37,16 @@ def scoring_blocks(scoring: ScoredPredictions) -> list[Block]:
             metrics = scoring.metrics(score)
             others = [figure(metrics[name]) for name in ("balanced_accuracy", "f1", "kappa", "mcc")]
             cost = amount(metrics["total_cost"])
-            rows.append([score.name, figure(score.value), span(score.interval), *others, cost])
+            rows.append(
+                [score.name, figure(score.value), interval_label(score.interval), *others, cost]
+            )
         header = [
-            "predicted",
-            "accuracy",
-            "95% interval",
-            "balanced",
-            "F1",
-            "kappa",
-            "MCC",
-            "total cost",
+            gettext("predicted"),
+            METRICS["accuracy"].title,
+            gettext("95% interval"),
+            pgettext("short for balanced accuracy", "balanced"),
+            *(METRICS[name].title for name in ("f1", "kappa", "mcc")),
+            gettext("total cost"),
         ]
         blocks.append(Grid(header, rows))
     blocks += [
@@ -50,10 +55,10 @@ def scoring_blocks(scoring: ScoredPredictions) -> list[Block]:
     ]
     if scoring.areas:
         rows = [
-            [each.name, figure(each.value), span(scoring.area_interval(each))]
+            [each.name, figure(each.value), interval_label(scoring.area_interval(each))]
             for each in scoring.areas
         ]
-        blocks.append(Grid(["score", "AUC", "95% interval"], rows))
+        blocks.append(Grid([gettext("score"), METRICS["auc"].title, gettext("95% interval")], rows))
     return [*blocks, tests_grid(scoring.tests)] if scoring.tests else blocks
 
 
@@ -62,15 +67,20 @@ def tests_grid(tests: Sequence[PairTest]) -> Grid:
         [
             test.a,
             test.b,
-            _METHODS[test.method],
+            gettext(_METHODS[test.method]),
             figure(test.difference),
             *(p_value(p) for p in (test.p, test.p_adjusted)),
-            "differ" if test.p_adjusted < SIGNIFICANCE else "not shown to differ",
+            gettext("differ") if test.p_adjusted < SIGNIFICANCE else gettext("not shown to differ"),
         ]
         for test in tests
     ]
-    return Grid(["first", "second", "test", "difference", "p", "adjusted p", ""], rows, labels=3)
-
-
-def p_value(p: float) -> str:
-    return "<0.001" if p < 0.001 else figure(p)
+    header = [
+        gettext("first"),
+        gettext("second"),
+        gettext("test"),
+        gettext("difference"),
+        gettext("p"),
+        gettext("adjusted p"),
+        "",
+    ]
+    return Grid(header, rows, labels=3)

@@ -7,10 +7,13 @@ from importlib.resources import files
 from terazi.drawing.escaping import harmless
 from terazi.messages.document import Block, Grid, Lines
 from terazi.messages.errors import Notice
+from terazi.messages.translation import gettext, ngettext
 
 MOST_LINES = 300
 LINES_UNFOLDED = 40
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
+_CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
+)
 
 
 def text(value: object) -> str:
@@ -34,8 +37,12 @@ def _block(item: Block) -> str:
     else:
         shown = grid(item, MOST_LINES)
     if size > MOST_LINES:
-        shown += f'<p class="note">The first {MOST_LINES} of {size:,} lines.</p>'
-    return details(f"Show {size:,} lines", shown) if size > LINES_UNFOLDED else shown
+        note = gettext("The first {shown} of {count:,} lines.").format(shown=MOST_LINES, count=size)
+        shown += f'<p class="note">{text(note)}</p>'
+    if size <= LINES_UNFOLDED:
+        return shown
+    summary = ngettext("Show {count:,} line", "Show {count:,} lines", size)
+    return details(summary.format(count=size), shown)
 
 
 def grid(
@@ -43,11 +50,13 @@ def grid(
 ) -> str:
     """`styles` holds our own CSS for each cell, if any."""
 
-    def row(cells: Sequence[str], tag: str, looks: Sequence[str]) -> str:
+    def row(cells: Sequence[str], tag: str, cell_styles: Sequence[str]) -> str:
         parts = []
         for place, cell in enumerate(cells):
             attributes = ' class="figure"' if place >= item.labels else ""
-            attributes += f' style="{looks[place]}"' if looks and looks[place] else ""
+            attributes += (
+                f' style="{cell_styles[place]}"' if cell_styles and cell_styles[place] else ""
+            )
             parts.append(f"<{tag}{attributes}>{text(cell)}</{tag}>")
         return f"<tr>{''.join(parts)}</tr>"
 
@@ -77,15 +86,17 @@ def details(summary: str, content: str, *, shown: bool = False) -> str:
 
 def warnings(notices: Sequence[Notice]) -> str:
     items = [f"<li><code>{text(each.code)}</code> {text(each.message)}</li>" for each in notices]
-    return f'<ul class="warnings" aria-label="Warnings">{"".join(items)}</ul>' if items else ""
+    label = text(gettext("Warnings"))
+    return f'<ul class="warnings" aria-label="{label}">{"".join(items)}</ul>' if items else ""
 
 
 def page(title: str, *parts: str) -> str:
     body = "\n".join(parts)
+    # not a message
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<meta http-equiv="Content-Security-Policy" content="{_CONTENT_SECURITY_POLICY}">
 <link rel="icon" href="data:,"><title>{text(title)}</title>
 <style>body {{ margin: 0 }}\n{asset("report.css")}</style></head>
 <body><main class="terazi"><h1>{text(title)}</h1>

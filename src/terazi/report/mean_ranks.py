@@ -4,8 +4,10 @@ from terazi.evaluation.mean_ranks import MeanRanks
 from terazi.evaluation.verdict import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
 from terazi.messages.document import Block, Grid, figure
+from terazi.messages.translation import gettext, ngettext, pgettext
 from terazi.messages.wording import listing
-from terazi.report.given_predictions import p_value
+from terazi.report.labels import p_value
+from terazi.report.verdict import as_verdict
 
 
 def ranks_blocks(ranks: MeanRanks) -> list[Block]:
@@ -14,19 +16,39 @@ def ranks_blocks(ranks: MeanRanks) -> list[Block]:
         [table, *(figure(scores[name]) for name in names)] for table, scores in ranks.scores.items()
     ]
     means = [figure(ranks.mean_ranks[name], 2) if name in ranks.ranked else "" for name in names]
-    caption = f"Held-out {ranks.metric.title} on {len(ranks.scores)} tables:"
-    return [Grid(["table", *names], [*rows, ["mean rank", *means]], caption), *ranks_verdict(ranks)]
+    caption = ngettext(
+        "Held-out {metric} on {count} table:", "Held-out {metric} on {count} tables:", len(rows)
+    ).format(metric=ranks.metric.title, count=len(rows))
+    grid = Grid(
+        [pgettext("data set", "table"), *names], [*rows, [gettext("mean rank"), *means]], caption
+    )
+    return [grid, _friedman(ranks), as_verdict(_findings(ranks))]
 
 
-def ranks_verdict(ranks: MeanRanks) -> list[str]:
-    test = ranks.test
-    said = f"Friedman's test: chi-square {figure(test.chi_square, 2)}, p {p_value(test.p)}."
-    said += f" Mean ranks must be {figure(test.critical_difference, 2)} apart to differ."
-    verdict = f"Verdict: {ranks.best} has the best mean rank"
-    if test.p >= SIGNIFICANCE:
-        verdict += ", but these tables do not show that the models differ."
+def _friedman(ranks: MeanRanks) -> str:
+    return gettext(
+        "Friedman's test: chi-square {chi_square}, p {p}."
+        " Mean ranks must be {difference} apart to differ."
+    ).format(
+        chi_square=figure(ranks.test.chi_square, 2),
+        p=p_value(ranks.test.p),
+        difference=figure(ranks.test.critical_difference, 2),
+    )
+
+
+def _findings(ranks: MeanRanks) -> str:
+    if ranks.test.p >= SIGNIFICANCE:
+        message = gettext(
+            "{model} has the best mean rank, but these tables do not show that the models differ."
+        )
     elif ranks.tied:
-        verdict += f". {listing(ranks.tied)} cannot be told from it."
+        message = ngettext(
+            "{model} has the best mean rank. {tied} cannot be told from it.",
+            "{model} has the best mean rank. {tied} cannot be told from it.",
+            len(ranks.tied),
+        )
     else:
-        verdict += ", and every other model is shown to be worse."
-    return [said, verdict]
+        message = gettext(
+            "{model} has the best mean rank, and every other model is shown to be worse."
+        )
+    return message.format(model=ranks.best, tied=listing(ranks.tied))

@@ -1,5 +1,6 @@
 """Introducing a trained model, and one of its decisions."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,47 +8,77 @@ import numpy as np
 from terazi.compute.arrays import Floats
 from terazi.evaluation.importance import Importance
 from terazi.messages.document import Block, Grid, figure
-from terazi.messages.wording import counted, listing
-from terazi.metrics.policy import DecisionPolicy
-from terazi.models.trained import TrainedModel
-from terazi.report.tables import policy_blocks
+from terazi.messages.translation import gettext, ngettext, pgettext
+from terazi.messages.wording import listing, sentences
+from terazi.metrics.catalog import METRICS
+from terazi.models.trained import Promise, TrainedModel
+from terazi.report.labels import interval_label
+from terazi.report.policy import policy_blocks
 
 
 def model_blocks(trained: TrainedModel) -> list[Block]:
-    schema, positive = trained.schema, trained.policy.positive
-    first = (
-        f"{trained.name} predicts {schema.target} ({listing(schema.classes, 6) or 'a number'}) from"
-        f" {counted(len(schema.used), 'column')}. It was trained on {counted(trained.rows, 'row')}."
-    )
-    blocks = [first, *policy_blocks(DecisionPolicy(trained.policy.costs), schema.classes)]
-    if trained.policy.threshold is not None and positive is not None:
-        blocks.append(
-            f"It decides {schema.classes[positive]} from a probability of"
-            f" {trained.policy.threshold:.4g} up."
+    blocks = [_introduction(trained), *policy_blocks(trained.policy, trained.schema.classes)]
+    return blocks if trained.promise is None else [*blocks, _expectation(trained.promise)]
+
+
+def _introduction(trained: TrainedModel) -> str:
+    schema, columns, rows = trained.schema, len(trained.schema.used), trained.rows
+    if schema.classes:
+        task = ngettext(
+            "{model} predicts {target} ({classes}) from {count:,} column.",
+            "{model} predicts {target} ({classes}) from {count:,} columns.",
+            columns,
         )
-    return blocks
+    else:
+        task = ngettext(
+            "{model} predicts {target} (a number) from {count:,} column.",
+            "{model} predicts {target} (a number) from {count:,} columns.",
+            columns,
+        )
+    training = ngettext(
+        "It was trained on {count:,} row.", "It was trained on {count:,} rows.", rows
+    )
+    classes = listing(schema.classes, 6)
+    return sentences(
+        task.format(model=trained.name, target=schema.target, classes=classes, count=columns),
+        training.format(count=rows),
+    )
+
+
+def _expectation(promise: Promise) -> str:
+    # A model saved by a later release may name a metric that this one lacks.
+    metric = METRICS[promise.metric].title if promise.metric in METRICS else promise.metric
+    score = figure(promise.score)
+    if promise.interval is None or math.isnan(promise.interval[0]):
+        message = gettext("On new rows expect its {metric} to be {score}.")
+        return message.format(metric=metric, score=score)
+    message = gettext("On new rows expect its {metric} to be {score} ({interval}).")
+    return message.format(metric=metric, score=score, interval=interval_label(promise.interval))
 
 
 def decision_blocks(
-    trained: TrainedModel, number: int, chances: Floats, decision: int
+    trained: TrainedModel, number: int, probabilities: Floats, decision: int
 ) -> list[Block]:
     classes = trained.schema.classes
     likeliest = [
-        f"{classes[label]} {figure(chances[label])}"
-        for label in np.argsort(-chances, kind="stable")
+        f"{classes[label]} {figure(probabilities[label])}"
+        for label in np.argsort(-probabilities, kind="stable")
     ]
-    said = f"Row {number:,}: {classes[decision]}. Probabilities: {listing(likeliest, 4)}."
-    if chances[decision] < chances.max() - 1e-9:
-        said += " It is not the likeliest class, but " + (
-            "it has the least expected cost."
-            if trained.policy.threshold is None
-            else "the threshold decides."
-        )
-    return [said]
-
-
-def importance_grid(found: Sequence[Importance], title: str, most: int = 10) -> Grid:
-    rows = [[each.column, figure(each.loss), figure(each.spread)] for each in found[:most]]
-    return Grid(
-        ["column", "loss", "±"], rows, f"What the held-out {title} loses when a column is shuffled:"
+    outcome = gettext("Row {number:,}: {decision}. Probabilities: {probabilities}.").format(
+        number=number, decision=classes[decision], probabilities=listing(likeliest, 4)
     )
+    if probabilities[decision] >= probabilities.max() - 1e-9:
+        reason = ""
+    elif trained.policy.threshold is None:
+        reason = gettext("It is not the likeliest class, but it has the least expected cost.")
+    else:
+        reason = gettext("It is not the likeliest class, but the threshold decides.")
+    return [sentences(outcome, reason)]
+
+
+def importance_grid(importances: Sequence[Importance], title: str, most: int = 10) -> Grid:
+    """`title` is the metric's."""
+    rows = [[each.column, figure(each.loss), figure(each.spread)] for each in importances[:most]]
+    header = [gettext("column"), pgettext("of score, when shuffled", "loss"), "±"]
+    caption = gettext("What the held-out {metric} loses when a column is shuffled:")
+    return Grid(header, rows, caption.format(metric=title))

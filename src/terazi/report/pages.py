@@ -9,6 +9,7 @@ from terazi.evaluation.given_predictions import ScoredPredictions
 from terazi.evaluation.mean_ranks import MeanRanks
 from terazi.messages.document import Block, Lines
 from terazi.messages.errors import Notice
+from terazi.messages.translation import gettext, ngettext
 from terazi.report import markup
 from terazi.report.charts import Chart
 from terazi.report.explorer import explorer
@@ -32,8 +33,10 @@ def opening(verdict: Iterable[Block], notices: Sequence[Notice], chart: str) -> 
 
 def repeating(command: str) -> str:
     versions = ", ".join(f"{name} {version(name)}" for name in ("numpy", "numba", "polars"))
-    said = f"terazi {__version__} on Python {platform.python_version()}, with {versions}."
-    return section("To repeat this", blocks([Lines([command]), said]))
+    software = gettext("terazi {version} on Python {python}, with {libraries}.").format(
+        version=__version__, python=platform.python_version(), libraries=versions
+    )
+    return section(gettext("To repeat this"), blocks([Lines([command]), software]))
 
 
 def scoring_page(
@@ -45,12 +48,12 @@ def scoring_page(
     }
     palette = scoring_palette(scoring)
     return markup.page(
-        f"How well is {given.target} predicted?",
+        gettext("How well is {target} predicted?").format(target=given.target),
         markup.warnings(notices),
         blocks(scoring_blocks(scoring)),
         figures(charts, ["scores", *CURVES]),
         section(
-            "Move the threshold",
+            gettext("Move the threshold"),
             explorer(scoring.one_vs_rest, [label], given.classes, scoring.policy, in_use, palette),
         ),
         repeating(command),
@@ -61,8 +64,12 @@ def ranks_page(
     ranks: MeanRanks, charts: Mapping[str, Chart], notices: Sequence[Notice], command: str
 ) -> str:
     grid, test, verdict = ranks_blocks(ranks)
+    count = len(ranks.scores)
+    title = ngettext(
+        "Which model is best over {count} table?", "Which model is best over {count} tables?", count
+    )
     return markup.page(
-        f"Which model is best over {len(ranks.scores)} tables?",
+        title.format(count=count),
         opening([verdict, test], [], figures(charts, charts)),
         blocks([grid]),
         markup.warnings(notices),

@@ -1,4 +1,4 @@
-"""One look a model.
+"""One colour and line style a model.
 
 The colours are Okabe and Ito's and Tol's, which colour-blind readers can tell apart. Line styles
 vary too, for print.

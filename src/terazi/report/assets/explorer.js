@@ -2,6 +2,8 @@
 (() => {
   const $ = (id) => document.getElementById(id);
   const data = JSON.parse($("explorer-data").textContent);
+  const { words } = data;
+  const fill = (message, places) => message.replace(/\{(\w+)\}/g, (_, name) => places[name]);
   const steps = data.classes[0].histograms[0][0].length - 1;
   const [LEFT, RIGHT, TOP, BOTTOM] = [40, 328, 14, 222];
   const [INK, GREY, BARS] = ["#1d2433", "#7a8394", 40];
@@ -10,7 +12,7 @@
   const sum = (values) => values.reduce((total, value) => total + value, 0);
   const model = () => data.models[$("model").selectedIndex];
   const positive = () => data.classes[$("positive").selectedIndex];
-  const rounded = (value) => (Number.isFinite(value) ? value.toFixed(3) : "n/a");
+  const rounded = (value) => (Number.isFinite(value) ? value.toFixed(3) : words.undefined);
 
   function add(svg, tag, attributes, text = "") {
     const element = document.createElementNS(svg.namespaceURI, tag);
@@ -19,9 +21,9 @@
     svg.append(element);
   }
 
-  function line(svg, points, look) {
+  function line(svg, points, style) {
     const path = points.map(([a, b]) => `${x(a || 0)},${y(b || 0)}`).join(" ");
-    add(svg, "polyline", { points: path, fill: "none", stroke: GREY, ...look });
+    add(svg, "polyline", { points: path, fill: "none", stroke: GREY, ...style });
   }
 
   function frame(svg, across, up) {
@@ -37,7 +39,7 @@
 
   function drawDistributions(sides, threshold) {
     const svg = $("distributions");
-    frame(svg, "probability of the positive class", "share of each class (square-root scale)");
+    frame(svg, words.probability, words.share);
     const width = steps / BARS;
     const heights = sides.map((side) =>
       Array.from({ length: BARS }, (_, bar) => {
@@ -53,14 +55,14 @@
     const inUse = model().inUse;
     if (inUse !== null) {
       line(svg, [[inUse, 0], [inUse, 1]], { stroke: INK, "stroke-dasharray": "3 3" });
-      add(svg, "text", { x: Math.min(x(inUse), RIGHT - 10), y: 10, "text-anchor": "middle" }, "in use");
+      add(svg, "text", { x: Math.min(x(inUse), RIGHT - 10), y: 10, "text-anchor": "middle" }, words.inUseMark);
     }
     line(svg, [[threshold, 0], [threshold, 1]], { stroke: INK, "stroke-width": 2 });
   }
 
   function drawRoc(pointAt, step) {
     const svg = $("roc");
-    frame(svg, "false positive rate", "recall");
+    frame(svg, words.falsePositiveRate, words.recall);
     for (const tick of [0, 0.5, 1]) {
       add(svg, "text", { x: LEFT - 5, y: y(tick) + 4, "text-anchor": "end" }, tick);
     }
@@ -77,8 +79,8 @@
 
   function update() {
     const step = Math.round($("threshold").valueAsNumber * steps);
-    const [rest, own] = positive().histograms[$("model").selectedIndex];
-    const [tp, fn] = [sum(own.slice(step)), sum(own.slice(0, step))];
+    const [rest, positives] = positive().histograms[$("model").selectedIndex];
+    const [tp, fn] = [sum(positives.slice(step)), sum(positives.slice(0, step))];
     const [fp, tn] = [sum(rest.slice(step)), sum(rest.slice(0, step))];
     const { hit, miss, false_alarm, rejection } = costs();
     for (const [id, count] of Object.entries({ tp, fn, fp, tn })) {
@@ -92,8 +94,8 @@
       cost: (tp * hit + fn * miss + fp * false_alarm + tn * rejection) / (tp + fn + fp + tn),
     };
     for (const [id, score] of Object.entries(scores)) $(id).textContent = rounded(score);
-    drawDistributions([rest, own], step / steps);
-    drawRoc((at) => [sum(rest.slice(at)) / sum(rest), sum(own.slice(at)) / sum(own)], step);
+    drawDistributions([rest, positives], step / steps);
+    drawRoc((at) => [sum(rest.slice(at)) / sum(rest), sum(positives.slice(at)) / sum(positives)], step);
   }
 
   function followCosts() {
@@ -107,11 +109,11 @@
     const { name, rest, costs: given } = positive();
     for (const cell of document.querySelectorAll(".positive-name")) cell.textContent = name;
     for (const cell of document.querySelectorAll(".rest-name")) cell.textContent = rest;
-    $("sides").textContent = `Above the middle: ${name}. Below: ${rest}.`;
+    $("sides").textContent = fill(words.sides, { positive: name, rest });
     $("miss").value = given.miss;
     $("false-alarm").value = given.false_alarm;
     const inUse = model().inUse;
-    $("in-use").textContent = inUse === null ? "No single threshold is in use." : `The threshold in use is ${rounded(inUse)}.`;
+    $("in-use").textContent = inUse === null ? words.noneInUse : fill(words.inUse, { threshold: rounded(inUse) });
     $("threshold").value = inUse ?? 0.5;
     update();
   }

@@ -1,0 +1,69 @@
+"""Saying how a table was read."""
+
+from collections import Counter
+
+import numpy as np
+
+from terazi.data.dataset import Dataset
+from terazi.data.schema import Kind
+from terazi.messages.document import Block
+from terazi.messages.translation import gettext, ngettext, pgettext
+from terazi.messages.wording import listing, sentences
+
+
+def dataset_blocks(dataset: Dataset, positive: int | None) -> list[Block]:
+    classes = dataset.table.schema.classes
+    return [_size(dataset), sentences(_target(dataset), positive_sentence(positive, classes))]
+
+
+def positive_sentence(positive: int | None, classes: tuple[str, ...]) -> str:
+    if positive is None:
+        return ""
+    return gettext("The positive class is {name}.").format(name=classes[positive])
+
+
+def kind_label(kind: Kind) -> str:
+    return {
+        "numeric": pgettext("column kind", "numeric"),
+        "nominal": pgettext("column kind", "nominal"),
+        "text": pgettext("column kind", "text"),
+        "date": pgettext("column kind", "date"),
+        "ignored": pgettext("column kind", "ignored"),
+    }[kind]
+
+
+def _size(dataset: Dataset) -> str:
+    columns, rows = dataset.table.schema.columns, dataset.table.n_rows
+    kinds = Counter(column.kind for column in columns if column.kind != "ignored")
+    ignored = [column.name for column in columns if column.kind == "ignored"]
+    blanks = sum(count for name, count in dataset.missing.items() if name not in ignored)
+    counts = [
+        ngettext("{count:,} row", "{count:,} rows", rows).format(count=rows),
+        *(_column_count(kind, count) for kind, count in kinds.most_common()),
+        ngettext("{count:,} blank", "{count:,} blanks", blanks).format(count=blanks),
+    ]
+    return sentences(
+        gettext("{source}: {counts}.").format(source=dataset.source, counts=", ".join(counts)),
+        gettext("Left out: {columns}.").format(columns=listing(ignored, 5)) if ignored else "",
+    )
+
+
+def _column_count(kind: str, count: int) -> str:
+    return {
+        "numeric": ngettext("{count:,} numeric column", "{count:,} numeric columns", count),
+        "nominal": ngettext("{count:,} nominal column", "{count:,} nominal columns", count),
+        "text": ngettext("{count:,} text column", "{count:,} text columns", count),
+        "date": ngettext("{count:,} date column", "{count:,} date columns", count),
+    }[kind].format(count=count)
+
+
+def _target(dataset: Dataset) -> str:
+    table, schema = dataset.table, dataset.table.schema
+    sizes = np.bincount(table.labels, minlength=table.n_classes)
+    order = np.argsort(-sizes, kind="stable")
+    classes = listing([f"{schema.classes[label]} ({sizes[label]:,})" for label in order], 4)
+    if dataset.target_given:
+        message = gettext("Predicting {target}: {classes}.")
+    else:
+        message = gettext("Predicting {target} (the last column): {classes}.")
+    return message.format(target=schema.target, classes=classes)
