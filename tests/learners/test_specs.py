@@ -20,9 +20,17 @@ def test_settings_take_their_own_types():
         ("knn:k=0", "must be a whole number from 1"),
         ("knn:vote=loudest", "one of majority, inverse and inverse_square"),
         ("nb:smoothing=nan", "a number of 0 or more"),
+        ("mlp:hidden=8by4", "hidden of mlp must be .* widths such as 64x32, .* not '8by4'"),
+        ("cbr:condense=often", "must be true or false, not 'often'"),
+        ("cbr:column_weights=some", "must be learned, equal, or a dict"),
+        ("cbr:similarities=some", "must be a dict"),
         ("knn:5", "NAME=VALUE"),
     ],
 )
 def test_a_wrong_spec_is_named(spec, message):
     with pytest.raises(InputError, match=message):
         learner_for(spec)
+
+
+def test_a_setting_may_be_written_with_a_hyphen():
+    assert learner_for("c45:max-depth=3").max_depth == 3

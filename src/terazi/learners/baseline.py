@@ -8,10 +8,7 @@ from terazi.compute.arrays import Floats, Ints, shares
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Fitted, Subtracting
-from terazi.learners.explaining import Explanation, View
-from terazi.learners.rules.conditions import sql_class
 from terazi.learners.validation import distributions
-from terazi.messages.document import Grid, figure
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,20 +19,6 @@ class ClassShares(Fitted):
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         return np.tile(self.prior, (len(rows), 1))
-
-    def explain(self, view: View) -> Explanation:
-        rows = [[label, figure(share)] for label, share in view.by_class(self.prior).items()]
-        decided = view.schema.classes[view.decide(self.prior[None])[0]]
-        grid = Grid(
-            ["class", "share"], rows, f"It ignores the columns, and always decides {decided}."
-        )
-        return Explanation([grid], {"prior": view.by_class(self.prior)})
-
-    def explain_row(self, view: View, row: Table, steps: bool) -> Explanation:
-        return self.explain(view)
-
-    def sql(self, view: View) -> str:
-        return sql_class(view.schema, view.decide(self.prior[None])[0])
 
     def check(self, schema: Schema) -> None:
         distributions(self.prior, len(schema.classes))

@@ -10,14 +10,42 @@ from msgspec import Meta
 from terazi.compute.arrays import Floats, Ints
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.learners.explaining import Explanation, View
-from terazi.messages.document import Diagram
-from terazi.messages.errors import InputError
+from terazi.messages.translation import N_
 from terazi.metrics.catalog import METRICS, Metric
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
 
-Count = Annotated[int, Meta(ge=1, le=10**6, description="a whole number from 1 to 1,000,000")]
+Count = Annotated[
+    int,
+    Meta(
+        ge=1,
+        le=10**6,
+        description=N_(
+            "The setting {setting} of {model} must be a whole number from 1 to 1,000,000,"
+            " not {value}."
+        ),
+    ),
+]
+"""The description of a setting's type is the message that refuses a wrong value."""
+Bins = Annotated[
+    int,
+    Meta(
+        ge=2,
+        le=1000,
+        description=N_(
+            "The setting {setting} of {model} must be a whole number from 2 to 1,000, not {value}."
+        ),
+    ),
+]
+Cuts = Annotated[
+    str | dict[str, list[float]] | None,
+    Meta(
+        description=N_(
+            "The setting {setting} of {model} must be text such as height:160:170, or a dict of"
+            " each column's cut points, not {value}."
+        )
+    ),
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,14 +94,9 @@ class Fitted(ABC):
 
     structure: ClassVar[str]
 
-    @property
-    def is_readable(self) -> bool:
-        """Whether `explain` shows what it does with each column."""
-        return True
-
     @abstractmethod
     def probabilities(self, table: Table, rows: Ints) -> Floats:
-        """One line a row and one column for each of the schema's classes.
+        """[row, class], over the schema's classes.
 
         For a numeric target, which has none, the one column is the estimate.
         """
@@ -89,25 +112,6 @@ class Fitted(ABC):
     @abstractmethod
     def check(self, schema: Schema) -> None:
         """Raise `Inconsistent` unless the model is safe to apply to tables of this schema."""
-
-    @abstractmethod
-    def explain(self, view: View) -> Explanation: ...
-
-    @abstractmethod
-    def explain_row(self, view: View, row: Table, steps: bool) -> Explanation:
-        """Why it gives the one row of this table the probabilities that it does."""
-
-    def worked_steps(self, view: View, table: Table) -> Explanation:
-        raise InputError("Only a tree has worked steps for the whole model. Add --row N.")
-
-    def rules(self, view: View) -> list[str]:
-        raise InputError("Only trees and rule lists can be given as rules. Use --format text.")
-
-    def sql(self, view: View) -> str:
-        raise InputError("Only trees and rule lists can be given as SQL. Use --format text.")
-
-    def diagram(self, view: View, most_nodes: int | None = None) -> Diagram:
-        raise InputError("Only trees and Bayesian networks can be drawn. Use --format text.")
 
 
 class Learner(ABC):
@@ -137,12 +141,12 @@ class Learner(ABC):
 class Method(Learner):
     """A learner that users name. Its fields are its settings; those here ask for wrappers."""
 
-    name: ClassVar[str] = "any model"
+    name: ClassVar[str] = "any model"  # not a message
 
     calibrate: Literal["sigmoid", "isotonic"] | None = None
     discretize: Literal["mdl", "width", "frequency"] | None = None
-    bins: Annotated[int, Meta(ge=2, le=1000, description="a whole number from 2 to 1,000")] = 10
-    cuts: str | dict[str, list[float]] | None = None
+    bins: Bins = 10
+    cuts: Cuts = None
     select: Literal["genetic"] | None = None
     select_population: Count = 20
     select_generations: Count = 10

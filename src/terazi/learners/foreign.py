@@ -20,7 +20,6 @@ from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.baseline import Baseline
 from terazi.learners.contract import Context, Fitted, Learner
-from terazi.learners.explaining import Explanation, View
 from terazi.learners.moments import known_moments
 from terazi.learners.validation import Inconsistent
 from terazi.messages.errors import InputError, first_line
@@ -62,18 +61,6 @@ class ForeignModel(Fitted):
         result = np.zeros((len(rows), table.n_classes))
         result[:, [table.schema.class_index(label) for label in estimator.classes_]] = given
         return result
-
-    @property
-    def is_readable(self) -> bool:
-        return False
-
-    def explain(self, view: View) -> Explanation:
-        return Explanation(
-            [f"It is scikit-learn's {self.estimator!r}, which terazi cannot look into."]
-        )
-
-    def explain_row(self, view: View, row: Table, steps: bool) -> Explanation:
-        return self.explain(view)
 
     def check(self, schema: Schema) -> None:
         raise Inconsistent("a scikit-learn model never comes from a file")

@@ -6,18 +6,18 @@ from terazi.compute.arrays import Floats
 
 
 def known_moments(numbers: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
-    """Each line's mean and standard deviation; both 0 if it is all blank.
+    """Each column's mean and standard deviation; both 0 if it is all blank.
 
-    A constant line has a deviation of exactly 0, since sums are taken from its least value.
+    A constant column has a deviation of exactly 0, since sums are taken from its least value.
     """
     means, deviations = np.zeros(len(numbers)), np.zeros(len(numbers))
-    for index, line in enumerate(numbers):
-        known = ~np.isnan(line)
-        values = line if known.all() else line[known]
+    for index, column in enumerate(numbers):
+        known = ~np.isnan(column)
+        values = column if known.all() else column[known]
         if len(values):
-            mass = None if weights is None else weights[known]
+            known_weights = None if weights is None else weights[known]
             lifted = values - values.min()
-            mean = np.average(lifted, weights=mass)
+            mean = np.average(lifted, weights=known_weights)
             means[index] = values.min() + mean
-            deviations[index] = np.sqrt(np.average((lifted - mean) ** 2, weights=mass))
+            deviations[index] = np.sqrt(np.average((lifted - mean) ** 2, weights=known_weights))
     return means, deviations

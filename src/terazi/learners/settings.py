@@ -14,12 +14,44 @@ from terazi.learners.contract import Count as Count
 from terazi.learners.contract import Method
 from terazi.messages.errors import InputError
 from terazi.messages.names import locate
-from terazi.messages.translation import gettext
+from terazi.messages.translation import N_, gettext
 from terazi.messages.wording import listing
 
-Amount = Annotated[float, Meta(ge=0, le=1e12, description="a number of 0 or more")]
-Positive = Annotated[float, Meta(gt=0, le=1e12, description="a number above 0")]
-Share = Annotated[float, Meta(gt=0, lt=1, description="a number between 0 and 1")]
+Amount = Annotated[
+    float,
+    Meta(
+        ge=0,
+        le=1e12,
+        description=N_(
+            "The setting {setting} of {model} must be a number of 0 or more, not {value}."
+        ),
+    ),
+]
+Positive = Annotated[
+    float,
+    Meta(
+        gt=0,
+        le=1e12,
+        description=N_("The setting {setting} of {model} must be a number above 0, not {value}."),
+    ),
+]
+Share = Annotated[
+    float,
+    Meta(
+        gt=0,
+        lt=1,
+        description=N_(
+            "The setting {setting} of {model} must be a number between 0 and 1, not {value}."
+        ),
+    ),
+]
+
+REFUSALS = {
+    bool: N_("The setting {setting} of {model} must be true or false, not {value}."),
+    str: N_("The setting {setting} of {model} must be text, not {value}."),
+    dict: N_("The setting {setting} of {model} must be a dict, not {value}."),
+}
+"""For plain types. An annotated type has its own, as its description."""
 
 
 @cache
@@ -29,15 +61,8 @@ def setting_types(kind: type[Method]) -> dict[str, Any]:
 
 
 def setting_name(kind: type[Method], name: str) -> str:
-    names = list(setting_types(kind))
-    return names[
-        locate(
-            name.replace("-", gettext("_ {name}.")),
-            names,
-            gettext("The model {model} has no setting {name}."),
-            model=kind.name,
-        )
-    ]
+    names, problem = list(setting_types(kind)), gettext("The model {model} has no setting {name}.")
+    return names[locate(name.replace("-", "_"), names, problem, model=kind.name)]
 
 
 def setting_value(kind: type[Method], name: str, value: object) -> Any:
@@ -54,7 +79,7 @@ def setting_value(kind: type[Method], name: str, value: object) -> Any:
             return msgspec.convert(reading, hint, strict=False)
         except msgspec.ValidationError:
             continue
-    raise InputError(f"The setting {name} of {kind.name} must be {_expected(hint)}, not {value!r}.")
+    raise InputError(_refusal(hint, setting=name, model=kind.name, value=repr(value)))
 
 
 def spec_of(method: Method) -> str:
@@ -65,15 +90,20 @@ def spec_of(method: Method) -> str:
         for name in setting_types(type(defaults))
         if repr(value := getattr(method, name)) != repr(getattr(defaults, name))
     ]
-    return f"{method.name}:{','.join(changed)}".removesuffix(":")
+    return f"{method.name}:{','.join(changed)}" if changed else method.name
 
 
-def _expected(hint: Any) -> str:
-    parts = get_args(hint)
-    if get_origin(hint) is Annotated:
-        return str(parts[1].description)
-    if get_origin(hint) is Literal:
-        return "one of " + listing([str(part) for part in parts])
-    if get_origin(hint) in (Union, types.UnionType):
-        return ", or ".join(_expected(part) for part in parts if part is not types.NoneType)
-    return {bool: "true or false", str: "text"}.get(hint, "the same as a list or a dict")
+def _refusal(hint: Any, **places: str) -> str:
+    """The sentence that says what a setting of this type must be."""
+    origin, parts = (
+        get_origin(hint),
+        [each for each in get_args(hint) if each is not types.NoneType],
+    )
+    if origin in (Union, types.UnionType) and len(parts) == 1:
+        return _refusal(parts[0], **places)
+    if origin is Literal:
+        message = gettext("The setting {setting} of {model} must be one of {choices}, not {value}.")
+        return message.format(choices=listing([str(part) for part in parts]), **places)
+    refusal = parts[1].description if origin is Annotated else REFUSALS.get(origin or hint)
+    fallback = N_("The setting {setting} of {model} cannot be {value}.")
+    return gettext(refusal or fallback).format(**places)

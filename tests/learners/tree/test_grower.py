@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from terazi.learners.tree import ranked
+from terazi.learners.tree import ranked_columns
 from tests.helpers import fit, mixed, table_of
 
 pytestmark = pytest.mark.kernel
@@ -87,7 +87,7 @@ def assert_same(tree, node, expected):
 def test_c45_grows_the_tree_that_the_plain_rules_give(
     seed, classes, blanks, histogram_values, monkeypatch
 ):
-    monkeypatch.setattr(ranked, "MOST_HISTOGRAM_VALUES", histogram_values)
+    monkeypatch.setattr(ranked_columns, "MOST_HISTOGRAM_VALUES", histogram_values)
     table = table_of(mixed(60, seed, classes, blanks))
     assert_same(fit("c45:pruning=none", table), 0, slow_c45(table, table.weights))
 

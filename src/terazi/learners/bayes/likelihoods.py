@@ -28,8 +28,8 @@ def level_likelihoods(counts: Floats, totals: Floats, n_levels: int, smoothing: 
 def class_sums(values: Floats, labels: Ints, weights: Floats, n_classes: int) -> Floats:
     """For each class the weight, the sum and the sum of squares of the values that are known."""
     known = ~np.isnan(values)
-    values, mass = np.where(known, values, 0), weights * known
-    terms = (mass, mass * values, mass * values * values)
+    values, known_weights = np.where(known, values, 0), weights * known
+    terms = (known_weights, known_weights * values, known_weights * values * values)
     return np.array([np.bincount(labels, term, minlength=n_classes) for term in terms])
 
 
@@ -51,7 +51,7 @@ def _mean_and_variance(sums: Floats) -> tuple[Floats, Floats]:
 
 
 def log_densities(values: Floats, means: Floats, deviations: Floats) -> Floats:
-    """A line of log normal densities a value. A blank or a constant column is no evidence: 0."""
+    """Log normal densities [value, class]. A blank or a constant column is no evidence: 0."""
     usable = deviations > 0
     spread = np.where(usable, deviations, 1)
     z = np.clip((values[:, None] - means) / spread, -1e6, 1e6)

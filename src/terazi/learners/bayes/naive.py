@@ -9,9 +9,8 @@ import numpy as np
 from terazi.compute.arrays import MISSING, Floats, Ints, cross_counts, shares, softmax
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.learners.bayes import explaining, likelihoods
+from terazi.learners.bayes import likelihoods
 from terazi.learners.contract import Context, Fitted, Subtracting
-from terazi.learners.explaining import Explanation, View, word_lines
 from terazi.learners.settings import Amount
 from terazi.learners.validation import distributions, require, shaped
 
@@ -35,36 +34,17 @@ class NaiveBayesModel(Fitted):
         """For each column, its log likelihoods [row, class]."""
         for numbers, means, spreads in zip(table.numbers, self.means, self.deviations, strict=True):
             yield likelihoods.log_densities(numbers[rows], means, spreads)
-        for codes, chances in zip(table.codes, self.levels, strict=True):
-            # MISSING is -1, and so picks the appended line of zeros.
-            logs = np.vstack([likelihoods.log_of(chances), np.zeros(len(self.prior))])
+        for codes, conditionals in zip(table.codes, self.levels, strict=True):
+            # MISSING is -1, and so picks the appended row of zeros.
+            logs = np.vstack([likelihoods.log_of(conditionals), np.zeros(len(self.prior))])
             yield logs.take(codes[rows], axis=0)
-        for bag, vocabulary, chances in zip(
+        for bag, vocabulary, conditionals in zip(
             table.texts, self.vocabularies, self.words, strict=True
         ):
-            yield bag.over(vocabulary, rows) @ likelihoods.log_of(chances)
+            yield bag.over(vocabulary, rows) @ likelihoods.log_of(conditionals)
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         return _posterior(np.tile(self.prior, (len(rows), 1)), self.evidence(table, rows))
-
-    @property
-    def is_readable(self) -> bool:
-        return len(self.means) + len(self.levels) < 3  # longer tables hide which columns matter
-
-    def explain(self, view: View) -> Explanation:
-        found = explaining.tables(view, self.prior, self.means, self.deviations, self.levels)
-        return found + explaining.telling_words(view, self.vocabularies, self.words)
-
-    def explain_row(self, view: View, row: Table, steps: bool) -> Explanation:
-        logs = np.array([each[0] for each in self.evidence(row, row.all_rows)]).reshape(
-            -1, len(self.prior)
-        )
-        prior, size = likelihoods.log_of(self.prior), len(view.schema.features)
-        words = word_lines(
-            row, self.vocabularies, [likelihoods.log_of(each) for each in self.words]
-        )
-        found = explaining.evidence(view, row, prior + logs.sum(axis=0), logs[:size], words=words)
-        return found + explaining.product(view, row, self.prior, logs) if steps else found
 
     def check(self, schema: Schema) -> None:
         size = len(schema.classes)
@@ -72,13 +52,13 @@ class NaiveBayesModel(Fitted):
         shaped(self.means, len(schema.numeric), size)
         shaped(self.deviations, len(schema.numeric), size, low=0)
         require(len(self.levels) == len(schema.nominal), "a column has no table")
-        for chances, count in zip(self.levels, schema.level_counts, strict=True):
-            shaped(chances, count, size, low=0, high=1 + 1e-9)
+        for conditionals, count in zip(self.levels, schema.level_counts, strict=True):
+            shaped(conditionals, count, size, low=0, high=1 + 1e-9)
         require(
             len(self.words) == len(self.vocabularies) == len(schema.texts), "a text has no table"
         )
-        for chances, vocabulary in zip(self.words, self.vocabularies, strict=True):
-            shaped(chances, len(vocabulary), size, low=0, high=1 + 1e-9)
+        for conditionals, vocabulary in zip(self.words, self.vocabularies, strict=True):
+            shaped(conditionals, len(vocabulary), size, low=0, high=1 + 1e-9)
 
 
 def _posterior(prior: Floats, evidence: Iterator[Floats]) -> Floats:
@@ -151,8 +131,8 @@ class NaiveBayes(Subtracting):
         for codes, n_levels in zip(table.codes, table.schema.level_counts, strict=True):
             counts = cross_counts(codes, table.labels, table.weights, (n_levels + 1, own.shape[1]))
             others, totals = counts[codes] - own, counts.sum(axis=0) - own
-            chances = likelihoods.level_likelihoods(others, totals, n_levels, self.smoothing)
-            yield np.where(codes[:, None] == MISSING, 0, likelihoods.log_of(chances))
+            conditionals = likelihoods.level_likelihoods(others, totals, n_levels, self.smoothing)
+            yield np.where(codes[:, None] == MISSING, 0, likelihoods.log_of(conditionals))
 
 
 def _centred(values: Floats) -> tuple[Floats, float]:

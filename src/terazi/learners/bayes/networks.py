@@ -3,8 +3,10 @@
 import math
 from abc import abstractmethod
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta
 from scipy import special
 
 from terazi.bayesnet.counting import Observations
@@ -17,16 +19,24 @@ from terazi.compute.arrays import MISSING, Floats, Ints, shares, softmax
 from terazi.compute.caching import cached_property
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.learners.bayes.explaining import evidence
 from terazi.learners.bayes.likelihoods import log_of
 from terazi.learners.contract import Context, Fitted, Method
-from terazi.learners.explaining import Explanation, View
 from terazi.learners.settings import Count, Positive
 from terazi.learners.validation import distributions, require
-from terazi.messages.document import Diagram, Grid
+from terazi.messages.translation import N_
+
+Arcs = Annotated[
+    str | list[tuple[str, str]] | None,
+    Meta(
+        description=N_(
+            "The setting {setting} of {model} must be text such as a->b+c->b, or a list of pairs,"
+            " not {value}."
+        )
+    ),
+]
 
 
-def _names(schema: Schema) -> list[str]:
+def variable_names(schema: Schema) -> list[str]:
     return [*(column.name for column in schema.nominal), schema.target]
 
 
@@ -47,59 +57,35 @@ class NetworkModel(Fitted):
     def _tree(self) -> JunctionTree:
         return JunctionTree(self.parents, self.tables)
 
+    @property
+    def arcs(self) -> list[tuple[int, int]]:
+        """Each as (parent, child)."""
+        return [(parent, child) for child, parents in enumerate(self.parents) for parent in parents]
+
     def _logs(self, variable: int, codes: Ints) -> Floats:
         """[row, class]: the log of one table's entry, for rows without blanks."""
         family, label = [*self.parents[variable], variable], len(codes)
         table = np.moveaxis(log_of(self.tables[variable]), family.index(label), -1)
         return np.asarray(table[*(codes[each] for each in family if each != label)])
 
-    def _posteriors(self, codes: Ints) -> Floats:
-        label, holed = len(codes), (codes == MISSING).any(axis=0)
+    def posteriors(self, codes: Ints) -> Floats:
+        """[row, class], from the codes [nominal column, row]."""
+        label, has_blanks = len(codes), (codes == MISSING).any(axis=0)
         logs = np.zeros((codes.shape[1], self.tables[label].shape[-1]))
         for variable, parents in enumerate(self.parents):
             if label in (variable, *parents):
                 logs += self._logs(variable, codes)
         result = softmax(logs)
-        if holed.any():
-            given = np.vstack([codes[:, holed], np.full(holed.sum(), MISSING, dtype=np.int32)])
-            found = self._tree.posteriors(np.ascontiguousarray(given.T), only=label)[1]
-            result[holed] = shares(np.nan_to_num(found))
+        if has_blanks.any():
+            evidence = np.vstack(
+                [codes[:, has_blanks], np.full(has_blanks.sum(), MISSING, dtype=np.int32)]
+            )
+            summed_out = self._tree.posteriors(np.ascontiguousarray(evidence.T), only=label)[1]
+            result[has_blanks] = shares(np.nan_to_num(summed_out))
         return result
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
-        return self._posteriors(table.codes.take(rows, axis=1))
-
-    def explain(self, view: View) -> Explanation:
-        names = _names(view.schema)
-        rows = [
-            [name, ", ".join(names[each] for each in its)]
-            for name, its in zip(names, self.parents, strict=True)
-        ]
-        arcs = [
-            [names[parent], names[child]]
-            for child, its in enumerate(self.parents)
-            for parent in its
-        ]
-        grid = Grid(["variable", "depends on"], rows, "A Bayesian network:", labels=2)
-        return Explanation([grid], {"arcs": arcs})
-
-    def explain_row(self, view: View, row: Table, steps: bool) -> Explanation:
-        """A column's evidence is what the odds would lose if it were blank."""
-        size = len(row.codes)
-        cases = np.hstack([np.where(np.eye(size, dtype=bool), MISSING, row.codes), row.codes])
-        found = log_of(self._posteriors(cases.astype(np.int32)))
-        return evidence(view, row, found[-1], found[-1] - found[:-1], ", given all the others")
-
-    def diagram(self, view: View, most_nodes: int | None = None) -> Diagram:
-        """Arcs from the class to every column would hide the rest, and so are said instead."""
-        names, label = _names(view.schema), len(self.parents) - 1
-        everywhere = label > 6 and all(label in its for its in self.parents[:-1])
-        nodes: dict[int, tuple[list[str], int | None]] = {
-            v: ([name], None) for v, name in enumerate(names)
-        }
-        nodes[label] = ([names[label], *(["is a parent of every column"] if everywhere else [])], 0)
-        arcs = [(parent, child, "") for child, its in enumerate(self.parents) for parent in its]
-        return Diagram(nodes, [arc for arc in arcs if not everywhere or arc[0] != label])
+        return self.posteriors(table.codes.take(rows, axis=1))
 
     def check(self, schema: Schema) -> None:
         sizes = _sizes(schema)
@@ -110,7 +96,7 @@ class NetworkModel(Fitted):
         for variable, parents in enumerate(self.parents):
             require(len({*parents} & {*range(len(sizes))}) == len(parents), "no such parent")
             distributions(self.tables[variable], *(sizes[each] for each in (*parents, variable)))
-        parents_first(self.parents, _names(schema))
+        parents_first(self.parents, variable_names(schema))
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -192,13 +178,15 @@ class BayesNet(NetworkMethod):
 
     max_parents: Count = 3
     criterion: Criterion = "bic"
-    arcs: str | list[tuple[str, str]] | None = None
+    arcs: Arcs = None
     file: str | None = None
 
     def _structure(self, data: Observations, schema: Schema) -> list[list[int]]:
         arcs = read(self.file).arcs if self.file else self.arcs
         if arcs is not None:
-            return parents_from(arcs.split("+") if isinstance(arcs, str) else arcs, _names(schema))
+            return parents_from(
+                arcs.split("+") if isinstance(arcs, str) else arcs, variable_names(schema)
+            )
         label = len(data.sizes) - 1
         search = Search(data, self.criterion, self.max_parents, [*[[label]] * label, []])
         return search.best_parents([label, *range(label)])

@@ -5,8 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from terazi.compute.arrays import Array, Floats
-from terazi.learners.explaining import Explanation, milestones
-from terazi.messages.document import Grid, figure
 
 TOURNAMENT = 3
 
@@ -36,12 +34,3 @@ def evolve(
         population, scores = children, fitness(children)
         history.append(scores.max())
     return population[scores.argmax()], np.maximum(history, -1e300)
-
-
-def history_explained(history: Floats) -> Explanation:
-    rows = [[f"{index + 1}", figure(history[index], 4)] for index in milestones(len(history))]
-    caption = (
-        "The best fitness by generation: the score, negated if lower is better, less a price for"
-        " size:"
-    )
-    return Explanation([Grid(["generation", "fitness"], rows, caption)], {"fitness": history})

@@ -10,8 +10,7 @@ from terazi.data.bands import equal_frequency
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Method
-from terazi.learners.explaining import Explanation, View
-from terazi.learners.genetic.evolution import evolve, history_explained
+from terazi.learners.genetic.evolution import evolve
 from terazi.learners.rules.conditions import Condition, merged, packed, row_sets
 from terazi.learners.rules.model import RuleList, first_match
 from terazi.learners.settings import Amount, Count
@@ -32,9 +31,6 @@ class Evolved(Wrapped):
     structure = "evolved"
 
     history: Floats
-
-    def preface(self, view: View) -> Explanation:
-        return history_explained(self.history)
 
     def check(self, schema: Schema) -> None:
         shaped(self.history, length(self.history))
@@ -72,8 +68,8 @@ class GeneticRules(Method):
         price = self.penalty * context.metric.unit(context.policy) / min(len(rows), len(sample))
 
         def fitness(genomes: Array) -> Floats:
-            merits = _merits(_counts(genomes, sets, classes), context)
-            return np.asarray(merits - price * np.count_nonzero(genomes, axis=(1, 2)))
+            signed_scores = _signed_scores(_counts(genomes, sets, classes), context)
+            return np.asarray(signed_scores - price * np.count_nonzero(genomes, axis=(1, 2)))
 
         shape = (self.population, self.rules or min(4 + table.n_classes, 30), self.conditions)
         start = random.integers(len(sets), size=shape) * (random.random(shape) < 0.3)
@@ -125,22 +121,28 @@ def _counts(genomes: Array, sets: Longs, classes: Longs) -> Floats:
     return np.stack([np.bitwise_count(each).sum(axis=2) for each in by_class], 1).astype(float)
 
 
-def _merits(counts: Floats, context: Context) -> Floats:
+def _signed_scores(counts: Floats, context: Context) -> Floats:
     metric, policy = context.metric, context.policy
     prior, size = counts[0].sum(axis=0), counts.shape[2]
-    chances = shares(counts + SMOOTHING * shares(prior))
-    decided = policy.for_class_weights(prior).decide_for_each_model(chances, counts)
+    probabilities = shares(counts + SMOOTHING * shares(prior))
+    decided = policy.for_class_weights(prior).decide_for_each_model(probabilities, counts)
     matrices = counts.swapaxes(1, 2) @ np.eye(size)[decided]
     if isinstance(metric, OfConfusion):
         return np.nan_to_num(metric.of(Margins.of(matrices), policy), nan=metric.lowest)
-    worths = {"accuracy": np.eye(size), "error_rate": np.eye(size) - 1, "cost": -policy.costs}
-    if metric.name in worths:
-        return ratio((matrices * worths[metric.name]).sum(axis=(1, 2)), prior.sum())
-    merits = []
-    for its_counts, its_chances, its_decided in zip(counts, chances, decided, strict=True):
-        rule, actual = (each.astype(np.int32) for each in its_counts.nonzero())
+    payoffs = {"accuracy": np.eye(size), "error_rate": np.eye(size) - 1, "cost": -policy.costs}
+    if metric.name in payoffs:
+        return ratio((matrices * payoffs[metric.name]).sum(axis=(1, 2)), prior.sum())
+    signed_scores = []
+    for rule_counts, rule_probabilities, rule_decisions in zip(
+        counts, probabilities, decided, strict=True
+    ):
+        rule, actual = (each.astype(np.int32) for each in rule_counts.nonzero())
         outcomes = Outcomes(
-            actual, its_decided[rule], its_chances[rule], its_counts[rule, actual], rule * 0
+            actual,
+            rule_decisions[rule],
+            rule_probabilities[rule],
+            rule_counts[rule, actual],
+            rule * 0,
         )
-        merits.append(metric.signed_score(outcomes, policy))
-    return np.array(merits)
+        signed_scores.append(metric.signed_score(outcomes, policy))
+    return np.array(signed_scores)

@@ -1,7 +1,7 @@
 """Case-based reasoning: a similarity for each column, and the vote of the most similar cases."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
@@ -12,22 +12,28 @@ from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.io.files import display_name, open_text
 from terazi.learners.contract import Context, Fitted, Method
-from terazi.learners.explaining import Explanation, View, strongest
 from terazi.learners.moments import known_moments
-from terazi.learners.neighbors import retrieving, similarity
-from terazi.learners.neighbors.retrieving import TIE
-from terazi.learners.neighbors.stored_rows import check_rows, neighbours_explained
+from terazi.learners.neighbors import retrieval, similarity
+from terazi.learners.neighbors.retrieval import TIE
+from terazi.learners.neighbors.stored_rows import check_rows
 from terazi.learners.relevance import relevance
 from terazi.learners.settings import Amount, Count
 from terazi.learners.validation import distributions, require, shaped
-from terazi.messages.document import Grid, figure
 from terazi.messages.errors import InputError
 from terazi.messages.names import locate
-from terazi.messages.translation import gettext
-from terazi.messages.wording import counted
+from terazi.messages.translation import N_, gettext
 
 CELLS_AT_ONCE = 500_000
 DEVIATIONS_TOLERATED = 4
+ColumnWeights = Annotated[
+    Literal["learned", "equal"] | dict[str, Amount],
+    msgspec.Meta(
+        description=N_(
+            "The setting {setting} of {model} must be learned, equal, or a dict of each column's"
+            " weight, not {value}."
+        )
+    ),
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,76 +52,49 @@ class Cases(Fitted):
     k: int
 
     @cached_property
-    def _measure(self) -> retrieving.Measure:
+    def _measure(self) -> retrieval.Measure:
         flat = np.concatenate([np.empty(0), *(table.ravel() for table in self.tables)])
         sides = np.array([len(table) for table in self.tables], dtype=np.int64)
-        return retrieving.Measure(
+        return retrieval.Measure(
             self.column_weights, self.tolerances, flat, offsets(sides**2), sides
         )
 
     def similarities(self, table: Table, rows: Ints) -> Floats:
         """[row, case]"""
-        found = np.empty((len(rows), len(self.labels)))
+        out = np.empty((len(rows), len(self.labels)))
         values, levels = table.numbers[:, rows].T.copy(), table.codes[:, rows].T.copy()
-        retrieving.similarities(self._measure, self.numbers, self.codes, values, levels, found)
-        return found
+        retrieval.similarities(self._measure, self.numbers, self.codes, values, levels, out)
+        return out
 
-    def votes(self, alike: Floats) -> tuple[Any, Any, Floats]:
-        """(row, case, its say) for each row's k most similar cases and those that tie with them."""
-        k = min(self.k, alike.shape[1])
-        row, case = (alike >= np.partition(alike, -k, axis=1)[:, -k, None] - TIE).nonzero()
-        return row, case, self.weights[case] / (1.01 - alike[row, case])
+    def votes(self, similarities: Floats) -> tuple[Any, Any, Floats]:
+        """(row, case, vote) for each row's k most similar cases and those that tie with them."""
+        k = min(self.k, similarities.shape[1])
+        row, case = (
+            similarities >= np.partition(similarities, -k, axis=1)[:, -k, None] - TIE
+        ).nonzero()
+        return row, case, self.weights[case] / (1.01 - similarities[row, case])
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         parts = []
         for some in np.array_split(
             rows, min(len(rows), 1 + len(rows) * len(self.labels) // CELLS_AT_ONCE)
         ):
-            row, case, say = self.votes(self.similarities(table, some))
-            parts.append(cross_counts(row, self.labels[case], say, (len(some), table.n_classes)))
+            row, case, votes = self.votes(self.similarities(table, some))
+            parts.append(cross_counts(row, self.labels[case], votes, (len(some), table.n_classes)))
         return shares(np.concatenate(parts))
 
     def condensed(self) -> "Cases":
         """Only the cases needed for the nearest one to get every case right."""
         values, levels = self.numbers.T.copy(), self.codes.T.copy()
         kept = np.empty_like(self.labels)
-        room = (np.empty_like(self.numbers), np.empty_like(self.codes))
-        count = retrieving.condense(
-            self._measure, values, levels, self.labels, *room, kept, np.empty(len(kept))
+        buffers = (np.empty_like(self.numbers), np.empty_like(self.codes))
+        count = retrieval.condense(
+            self._measure, values, levels, self.labels, *buffers, kept, np.empty(len(kept))
         )
         kept = np.sort(kept[:count])
         numbers, codes = self.numbers.take(kept, 1), self.codes.take(kept, 1)
         labels, weights = self.labels[kept], self.weights[kept]
         return replace(self, numbers=numbers, codes=codes, labels=labels, weights=weights, k=1)
-
-    def explain(self, view: View) -> Explanation:
-        names = [column.name for column in view.schema.features]
-        weights = dict(zip(names, self.column_weights.tolist(), strict=True))
-        tolerances = dict(zip(names, self.tolerances.tolist(), strict=False))
-        rows = [
-            [name, figure(weights[name]), f"{tolerances[name]:.4g}" if name in tolerances else ""]
-            for name in strongest(weights)
-        ]
-        caption = (
-            f"It keeps {counted(len(self.labels), 'case')}, and the {self.k} most similar vote:"
-        )
-        facts = {
-            "cases": len(self.labels),
-            "k": self.k,
-            "column_weights": weights,
-            "tolerances": tolerances,
-        }
-        return Explanation([Grid(["column", "weight", "tolerance"], rows, caption)], facts)
-
-    def explain_row(self, view: View, row: Table, steps: bool) -> Explanation:
-        alike = self.similarities(row, row.all_rows)
-        _, cases, say = self.votes(alike)
-        order = np.argsort(-alike[0, cases], kind="stable")
-        cases, kept = cases[order], replace(row, numbers=self.numbers, codes=self.codes)
-        outcomes = [view.schema.classes[label] for label in self.labels[cases]]
-        return neighbours_explained(
-            row, kept, cases, outcomes, {"similarity": alike[0, cases], "vote": shares(say[order])}
-        )
 
     def check(self, schema: Schema) -> None:
         check_rows(schema, self.numbers, self.codes, self.weights)
@@ -141,21 +120,24 @@ class CaseBased(Method):
 
     k: Count = 5
     similarities: dict[str, Any] | None = None
-    column_weights: Literal["learned", "equal"] | dict[str, Amount] = "learned"
+    column_weights: ColumnWeights = "learned"
     condense: bool = False
     file: str | None = None
 
     def _knowledge(self) -> tuple[dict[str, Any], Any]:
         """The similarities and the column weights."""
-        found = _Knowledge()
+        knowledge = _Knowledge()
         if self.file is not None:
             with open_text(self.file) as text:
                 try:
-                    found = msgspec.json.decode(text.read(), type=_Knowledge)
+                    knowledge = msgspec.json.decode(text.read(), type=_Knowledge)
                 except msgspec.DecodeError as error:
-                    raise InputError(f"{display_name(self.file)}: {error}.") from None
-        similarities = found.similarities or self.similarities or {}
-        return similarities, found.column_weights or self.column_weights
+                    message = gettext("{source} is not understood: {problem}.")
+                    raise InputError(
+                        message.format(source=display_name(self.file), problem=error)
+                    ) from None
+        similarities = knowledge.similarities or self.similarities or {}
+        return similarities, knowledge.column_weights or self.column_weights
 
     def seconds(self, table: Table) -> float:
         return (1e-9 if self.condense else 1e-10) * table.n_cells * table.n_rows
@@ -163,16 +145,16 @@ class CaseBased(Method):
     def learn(self, table: Table, rows: Ints, context: Context) -> Cases:
         part = table.take(rows)
         schema = table.schema
-        (named, weights) = self._knowledge()
-        given = similarity.by_column(named, schema)
+        named, weights = self._knowledge()
+        by_column = similarity.by_column(named, schema)
         tolerances = DEVIATIONS_TOLERATED * known_moments(part.numbers, part.weights)[1]
         tolerances[tolerances == 0] = 1
         for index, column in enumerate(schema.numeric):
-            tolerances[index] = getattr(given.get(column.name), "tolerance", tolerances[index])
+            tolerances[index] = getattr(by_column.get(column.name), "tolerance", tolerances[index])
         tables = [
             similarity.level_table(
                 column,
-                given.get(column.name, "learned"),
+                by_column.get(column.name, "learned"),
                 cross_counts(
                     codes + 1, part.labels, part.weights, (len(column.levels) + 1, part.n_classes)
                 ),
@@ -198,7 +180,7 @@ def _column_weights(weights: Any, part: Table) -> Floats:
     if weights == "learned":
         gains = [relevance(part, i, part.all_rows, part.weights).gain for i in range(len(names))]
         return shares(np.sqrt(gains))
-    found = np.ones(len(names))
+    stated = np.ones(len(names))
     for name, weight in ({} if weights == "equal" else weights).items():
-        found[locate(name, names, gettext("A weight names no known column: {name}."))] = weight
-    return shares(found)
+        stated[locate(name, names, gettext("A weight names no known column: {name}."))] = weight
+    return shares(stated)

@@ -60,8 +60,8 @@ class Geometry:
         if self.distance != "cosine":
             return np.ascontiguousarray(np.vstack([scaled, codes, blank[self.with_blanks]]).T)
         flags = [
-            line == np.arange(count)[:, None]
-            for line, count in zip(codes, self.level_counts, strict=True)
+            column == np.arange(count)[:, None]
+            for column, count in zip(codes, self.level_counts, strict=True)
         ]
         whole = _of_unit_length(np.vstack([scaled, *flags, blank[self.with_blanks]]))
         return np.ascontiguousarray(whole.T)

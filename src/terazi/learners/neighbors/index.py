@@ -8,8 +8,8 @@ import numpy as np
 from terazi.compute.arrays import Bools, Floats, Ints, Longs
 from terazi.compute.caching import cached_property
 from terazi.compute.simd import LANES, aligned
-from terazi.learners.neighbors import searching
-from terazi.learners.neighbors.searching import TIE, Found, Scratch, Space, Tiles
+from terazi.learners.neighbors import search_kernels
+from terazi.learners.neighbors.search_kernels import TIE, Found, Scratch, Space, Tiles
 
 NEIGHBOURS_AT_ONCE = 200_000
 QUERIES_AT_ONCE, POINTS_AT_ONCE = 512, 64 * LANES  # their products stay in the processor's cache
@@ -59,10 +59,10 @@ class Index:
         if units is None or own is None:
             units = np.zeros(size, dtype=np.int64)
             own = np.ones(len(queries), dtype=np.int64)
-        done, room, best = 0, size + NEIGHBOURS_AT_ONCE, np.empty(min(k, size))
+        done, capacity, best = 0, size + NEIGHBOURS_AT_ONCE, np.empty(min(k, size))
         while done < len(queries):
             bounds = np.zeros(len(queries) - done + 1, dtype=np.int64)
-            found = Found(np.empty(room, dtype=np.int32), np.empty(room), bounds[1:])
+            found = Found(np.empty(capacity, dtype=np.int32), np.empty(capacity), bounds[1:])
             count = self._searcher.search(queries[done:], units, own[done:], best, found)
             end, span = bounds[count], slice(done, done + count)
             yield Neighbours(span, found.points[:end], found.distances[:end], bounds[: count + 1])
@@ -74,7 +74,9 @@ class _ByTiles:
         self._space, (size, width) = space, space.points.shape
         order = np.arange(size, dtype=np.int32)
         starts = np.empty(size + 1, dtype=np.int64)
-        n_tiles = searching.arrange(space.points, space.caps, order, np.empty_like(starts), starts)
+        n_tiles = search_kernels.arrange(
+            space.points, space.caps, order, np.empty_like(starts), starts
+        )
         n_groups = -(-n_tiles // LANES)
         self._group_room = -(-n_groups // LANES) * LANES
         self._tiles = Tiles(
@@ -86,13 +88,13 @@ class _ByTiles:
             starts[: n_tiles + 1],
             order,
         )
-        searching.fill(space.points, self._tiles)
+        search_kernels.fill(space.points, self._tiles)
 
     def search(self, queries: Floats, units: Longs, own: Longs, best: Floats, found: Found) -> int:
         caps = self._space.caps.astype(np.float32)
         bounds = np.empty(self._group_room, np.float32)
         scratch = Scratch(np.empty_like(caps), caps, bounds, np.empty(LANES, np.float32), best)
-        return searching.search(self._space, self._tiles, queries, units, own, scratch, found)
+        return search_kernels.search(self._space, self._tiles, queries, units, own, scratch, found)
 
 
 class _ByProducts:
@@ -110,8 +112,8 @@ class _ByProducts:
 
     def search(self, queries: Floats, units: Longs, own: Longs, best: Floats, found: Found) -> int:
         n_blocks = len(self._points) // LANES
-        room = max(1, NUMBERS_AT_ONCE // (n_blocks + len(best)))
-        queries = queries[: min(QUERIES_AT_ONCE, room)]
+        capacity = max(1, NUMBERS_AT_ONCE // (n_blocks + len(best)))
+        queries = queries[: min(QUERIES_AT_ONCE, capacity)]
         centred = queries - self._centre
         lengths = np.linalg.norm(centred, axis=1)
         rounding = 1.2e-7 * (centred.shape[1] + 8) * (lengths + self._radius) ** 2
@@ -121,5 +123,5 @@ class _ByProducts:
         marks = np.zeros((len(queries), n_blocks), dtype=np.int64)
         for first in range(0, len(self._points), POINTS_AT_ONCE):
             products = singles @ self._points[first : first + POINTS_AT_ONCE].T
-            searching.mark_near(products, first, slacks, units, own, lowest, marks)
-        return searching.search_marked(self._space, marks, queries, best, found)
+            search_kernels.mark_near(products, first, slacks, units, own, lowest, marks)
+        return search_kernels.search_marked(self._space, marks, queries, best, found)

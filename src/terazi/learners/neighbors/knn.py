@@ -11,10 +11,9 @@ from terazi.data.schema import Schema
 from terazi.data.splits import units_of
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Fitted, Method
-from terazi.learners.explaining import Explanation, View
 from terazi.learners.neighbors.geometry import Distance, Geometry, Scaling
 from terazi.learners.neighbors.index import Index, Neighbours
-from terazi.learners.neighbors.stored_rows import check_rows, neighbours_explained
+from terazi.learners.neighbors.stored_rows import check_rows
 from terazi.learners.settings import Count
 from terazi.learners.validation import require, shaped
 
@@ -43,23 +42,23 @@ class NeighboursModel(Fitted):
         points = self.geometry.place(self.numbers, self.codes)
         return Index(points, self.geometry.caps, squared=self.geometry.distance != "manhattan")
 
-    def votes(self, found: Neighbours) -> Floats:
-        """Each neighbour's say. Under 1/d, neighbours at distance 0 have all of it."""
-        weights = self.weights[found.points]
+    def votes(self, nearest: Neighbours) -> Floats:
+        """Each neighbour's vote. Under 1/d, neighbours at distance 0 have all of it."""
+        weights = self.weights[nearest.points]
         if self.vote == "majority":
             return weights
-        lengths = self.geometry.lengths(found.distances)
-        closeness = ratio(lengths[found.bounds[:-1][found.queries]], lengths, 1)
+        lengths = self.geometry.lengths(nearest.distances)
+        closeness = ratio(lengths[nearest.bounds[:-1][nearest.queries]], lengths, 1)
         return weights * closeness ** (1 if self.vote == "inverse" else 2)
 
-    def answers(self, found: Neighbours, votes: Floats, n_classes: int) -> Floats:
-        """A line of class shares for each query or, without classes, a line of just the mean."""
-        size, outcomes = len(found.bounds) - 1, self.outcomes[found.points]
+    def answers(self, nearest: Neighbours, votes: Floats, n_classes: int) -> Floats:
+        """For each query its class shares or, without classes, just the mean."""
+        size, outcomes = len(nearest.bounds) - 1, self.outcomes[nearest.points]
         if n_classes:
             return shares(
-                cross_counts(found.queries, outcomes.astype(int), votes, (size, n_classes))
+                cross_counts(nearest.queries, outcomes.astype(int), votes, (size, n_classes))
             )
-        sums, weights = (totals(found.queries, each, size) for each in (votes * outcomes, votes))
+        sums, weights = (totals(nearest.queries, each, size) for each in (votes * outcomes, votes))
         return ratio(sums, weights)[:, None]
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
@@ -69,33 +68,8 @@ class NeighboursModel(Fitted):
             [self.answers(each, self.votes(each), table.n_classes) for each in batches]
         )
 
-    @property
-    def is_readable(self) -> bool:
-        return False
-
     def choices(self) -> dict[str, object]:
         return {"k": self.k} if self.k_was_chosen else {}
-
-    def explain(self, view: View) -> Explanation:
-        how = {"majority": "equally", "inverse": "by 1/d", "inverse_square": "by 1/d²"}[self.vote]
-        chosen = "Leave-one-out chose that k. " if self.k_was_chosen else ""
-        said = (
-            f"It keeps the training rows, and weighs {how} the {self.k} nearest by"
-            f" {self.geometry.distance} distance. {chosen}Explain a row to see its neighbours."
-        )
-        return Explanation(
-            [said], {"k": self.k, "vote": self.vote, "distance": self.geometry.distance}
-        )
-
-    def explain_row(self, view: View, row: Table, steps: bool) -> Explanation:
-        found = next(self.index.search(self.geometry.place(row.numbers, row.codes), self.k))
-        kept, classes = replace(row, numbers=self.numbers, codes=self.codes), view.schema.classes
-        outcomes = [classes[int(each)] if classes else each for each in self.outcomes[found.points]]
-        measures = {
-            "distance": self.geometry.lengths(found.distances),
-            "vote": shares(self.votes(found)),
-        }
-        return neighbours_explained(row, kept, found.points, outcomes, measures)
 
     def check(self, schema: Schema) -> None:
         require(self.k > 0, "k is not positive")
@@ -153,16 +127,20 @@ def _best_k(model: NeighboursModel, part: Table, context: Context) -> int:
         rows = context.random().choice(rows, MOST_ROWS_TO_CHOOSE_BY, replace=False)
     queries = model.geometry.place(part.numbers.take(rows, 1), part.codes.take(rows, 1))
     answers: dict[int, list[Floats]] = {k: [] for k in CANDIDATES if k == 1 or k < len(rows) / 2}
-    for found in model.index.search(queries, max(answers), units, units[rows]):
-        votes = model.votes(found)
+    for nearest in model.index.search(queries, max(answers), units, units[rows]):
+        votes = model.votes(nearest)
         for k, parts in answers.items():
-            parts.append(model.answers(found, votes * found.within(k), part.n_classes))
+            parts.append(model.answers(nearest, votes * nearest.within(k), part.n_classes))
 
-    def merit(k: int) -> float:
-        given = np.concatenate(answers[k])
+    def signed_score(k: int) -> float:
+        held_out = np.concatenate(answers[k])
         if part.measured is not None:
-            return -float(part.weights[rows] @ (given[:, 0] - part.measured[rows]) ** 2)
-        outcomes = context.held_out_outcomes(part, rows, given, part.class_weights(part.all_rows))
+            return -float(part.weights[rows] @ (held_out[:, 0] - part.measured[rows]) ** 2)
+        outcomes = context.held_out_outcomes(
+            part, rows, held_out, part.class_weights(part.all_rows)
+        )
         return round(context.metric.signed_score(outcomes, context.policy), 12)
 
-    return max(reversed(answers), key=merit)  # of equals the largest, whose shares are smoother
+    return max(
+        reversed(answers), key=signed_score
+    )  # of equals the largest, whose shares are smoother

@@ -12,12 +12,20 @@ from terazi.compute.arrays import Floats, shares
 from terazi.data.schema import Column, Schema
 from terazi.messages.errors import InputError
 from terazi.messages.names import locate
-from terazi.messages.translation import gettext
+from terazi.messages.translation import N_, gettext
 from terazi.messages.wording import quote
 
 MOST_LEVELS_COMPARED = 1000
 NO_TABLE = np.empty((0, 0))
 """Stands for plain equality, in a column with too many levels for a table."""
+
+MISFITS = {
+    "nominal": N_(
+        '{column} is nominal, so its similarity is a table, a taxonomy, "equal" or "learned".'
+    ),
+    "numeric": N_("{column} is numeric, so its similarity is a tolerance."),
+    "date": N_("{column} holds dates, so its similarity is a tolerance."),
+}
 
 
 class Given(msgspec.Struct, forbid_unknown_fields=True):
@@ -36,32 +44,28 @@ Similarity = Given | Literal["equal", "learned"]
 
 
 def by_column(similarities: Mapping[str, Any], schema: Schema) -> dict[str, Similarity]:
-    names, found = [column.name for column in schema.features], {}
-    for name, given in similarities.items():
+    names, checked = [column.name for column in schema.features], {}
+    for name, stated in similarities.items():
         column = schema.features[
             locate(name, names, gettext("A similarity names no known column: {name}."))
         ]
         try:
-            found[column.name] = its = msgspec.convert(given, Similarity)
+            checked[column.name] = similarity = msgspec.convert(stated, Similarity)
         except msgspec.ValidationError as error:
-            raise InputError(
-                f"The similarity of {quote(name)} is not understood: {error}."
-            ) from None
-        if (column.kind != "nominal") != (isinstance(its, Given) and its.tolerance is not None):
-            wanted = (
-                'a table, a taxonomy, "equal" or "learned"'
-                if column.kind == "nominal"
-                else "a tolerance"
-            )
-            raise InputError(f"{quote(name)} is {column.kind}, so its similarity is {wanted}.")
-    return found
+            message = gettext("The similarity of {column} is not understood: {problem}.")
+            raise InputError(message.format(column=quote(name), problem=error)) from None
+        is_tolerance = isinstance(similarity, Given) and similarity.tolerance is not None
+        if is_tolerance == (column.kind == "nominal"):
+            raise InputError(gettext(MISFITS[column.kind]).format(column=quote(name)))
+    return checked
 
 
 def level_table(column: Column, similarity: Similarity, counts: Floats) -> Floats:
     """[level, level], the blank coming first. `counts` is [the same, class]."""
     if len(column.levels) > MOST_LEVELS_COMPARED:
         if isinstance(similarity, Given):
-            raise InputError(f"A similarity is limited to {MOST_LEVELS_COMPARED:,} levels.")
+            message = gettext("A similarity is limited to {limit:,} levels.")
+            raise InputError(message.format(limit=MOST_LEVELS_COMPARED))
         return NO_TABLE
     table = np.eye(len(column.levels) + 1)
     if similarity == "learned":
@@ -69,8 +73,8 @@ def level_table(column: Column, similarity: Similarity, counts: Floats) -> Float
     if isinstance(similarity, Given):
         lineages = [_lineage(level, similarity.taxonomy or {}) for level in column.levels]
         for (a, first), (b, second) in product(enumerate(column.levels), repeat=2):
-            given = similarity.table or {}
-            stated = given.get(first, {}).get(second, given.get(second, {}).get(first))
+            pairs = similarity.table or {}
+            stated = pairs.get(first, {}).get(second, pairs.get(second, {}).get(first))
             table[a + 1, b + 1] = _kinship(lineages[a], lineages[b]) if stated is None else stated
     return table
 
@@ -85,12 +89,13 @@ def _value_difference(counts: Floats) -> Floats:
 
 
 def _lineage(value: str, parents: Mapping[str, str]) -> list[str]:
-    line = [value]
-    while line[-1] in parents:
-        if parents[line[-1]] in line:
-            raise InputError(f"The taxonomy makes {quote(line[-1])} its own ancestor.")
-        line.append(parents[line[-1]])
-    return line
+    lineage = [value]
+    while lineage[-1] in parents:
+        if parents[lineage[-1]] in lineage:
+            message = gettext("The taxonomy makes {value} its own ancestor.")
+            raise InputError(message.format(value=quote(lineage[-1])))
+        lineage.append(parents[lineage[-1]])
+    return lineage
 
 
 def _kinship(first: Sequence[str], second: Sequence[str]) -> float:

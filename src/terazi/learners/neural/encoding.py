@@ -34,14 +34,6 @@ class Encoding:
         sizes = [*(count + 1 for count in schema.level_counts), *[2] * len(self.with_blanks)]
         return offsets(sizes).astype(np.int32)
 
-    def flag_names(self, schema: Schema) -> list[tuple[str, str]]:
-        names = [(each.name, level) for each in schema.nominal for level in ("blank", *each.levels)]
-        return names + [
-            (schema.numeric[i].name, state)
-            for i in self.with_blanks
-            for state in ("blank", "known")
-        ]
-
     def numbers(self, table: Table, rows: Ints) -> Floats:
         """[row, numeric column]"""
         scaled = (table.numbers.take(rows, axis=1).T - self.means) * self.scales

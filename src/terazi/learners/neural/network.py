@@ -14,20 +14,33 @@ from terazi.data.schema import Schema
 from terazi.data.splits import hold_out
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Fitted, Method
-from terazi.learners.explaining import Explanation, View, milestones
 from terazi.learners.neural.backpropagation import Inputs
 from terazi.learners.neural.encoding import Encoding
 from terazi.learners.neural.workspace import Activation, Loss, Workspace
 from terazi.learners.settings import Amount, Count, Positive
 from terazi.learners.validation import length, require, shaped
-from terazi.messages.document import Grid, figure
 from terazi.messages.errors import InputError
-from terazi.messages.wording import counted
+from terazi.messages.translation import N_, gettext
 
 Widths = Annotated[
-    str, Meta(pattern=r"^[1-9]\d{0,5}(x[1-9]\d{0,5})*$", description="widths such as 64x32")
+    Count | Annotated[str, Meta(pattern=r"^[1-9]\d{0,5}(x[1-9]\d{0,5})*$")] | list[Count],
+    Meta(
+        description=N_(
+            "The setting {setting} of {model} must be a whole number from 1 to 1,000,000, widths"
+            " such as 64x32, or a list of widths, not {value}."
+        )
+    ),
 ]
-Momentum = Annotated[float, Meta(ge=0, lt=1, description="a number from 0 to below 1")]
+Momentum = Annotated[
+    float,
+    Meta(
+        ge=0,
+        lt=1,
+        description=N_(
+            "The setting {setting} of {model} must be a number from 0 to below 1, not {value}."
+        ),
+    ),
+]
 MOST_PARAMETERS = 5 * 10**7
 LEAST_ROWS_TO_STOP_EARLY = 100
 MOST_ROWS_TO_RETRAIN = 5000
@@ -56,52 +69,12 @@ class NeuralNetModel(Fitted):
     held_out_losses: Floats
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
-        machine = Workspace(
+        workspace = Workspace(
             self.layers, len(table.numbers), self.activation, self.loss, self.present, 64
         )
         outputs = np.empty((len(rows), len(self.present)))
-        machine.run(_inputs(self.encoding, table, rows), np.arange(len(rows)), out=outputs)
+        workspace.run(_inputs(self.encoding, table, rows), np.arange(len(rows)), out=outputs)
         return shares(np.nan_to_num(outputs))
-
-    @property
-    def is_readable(self) -> bool:
-        return False
-
-    def explain(self, view: View) -> Explanation:
-        hidden = [layer.shape[1] for layer in self.layers[:-1]]
-        units = f"{' + '.join(map(str, hidden)) or 'no'} hidden {self.activation} units"
-        weights = counted(sum(layer.size for layer in self.layers), "weight")
-        said = (
-            f"A network with {units} and {weights}. Its weights cannot be read one by one:"
-            " explain a row, or ask for --importance on held-out rows."
-        )
-        held = dict(enumerate(map(figure, self.held_out_losses)))
-        rows = [
-            [f"{i + 1}", figure(self.losses[i]), held.get(i, "")]
-            for i in milestones(len(self.losses))
-        ]
-        grid = Grid(
-            ["epoch", "training", "held out"], rows, f"Its {self.loss.replace('_', ' ')} by epoch:"
-        )
-        facts = {
-            "hidden": hidden,
-            "loss_curve": self.losses,
-            "held_out_loss_curve": self.held_out_losses,
-        }
-        return Explanation([said, grid], facts)
-
-    def explain_row(self, view: View, row: Table, steps: bool) -> Explanation:
-        size, n_numeric = len(view.schema.features), len(row.numbers)
-        cases = row.take(np.zeros(size + 1, dtype=np.int32))
-        np.fill_diagonal(cases.numbers, self.encoding.means)
-        np.fill_diagonal(cases.codes[:, n_numeric:], -1)
-        chances = self.probabilities(cases, cases.all_rows)
-        label = view.decide(chances[-1:])[0]
-        caption = (
-            f"The probability of {view.schema.classes[label]} that each value adds over an"
-            " average or blank one:"
-        )
-        return Explanation.of_effects(row, chances[-1, label] - chances[:-1, label], caption)
 
     def check(self, schema: Schema) -> None:
         self.encoding.check(schema)
@@ -124,7 +97,7 @@ class NeuralNet(Method):
     name = "mlp"
     complexity = 80
 
-    hidden: Count | Widths | list[Count] = 64
+    hidden: Widths = 64
     activation: Activation = "relu"
     loss: Loss = "cross_entropy"
     optimizer: Literal["adam", "sgd"] = "adam"
@@ -157,46 +130,56 @@ class NeuralNet(Method):
         size = min(self.batch_size or int(np.clip(len(rows) // 20, 16, 200)), len(rows))
 
         def fresh() -> Workspace:
-            machine = Workspace(
+            workspace = Workspace(
                 start, len(table.numbers), self.activation, self.loss, present, size
             )
-            machine.prepare(
+            workspace.prepare(
                 adam=self.optimizer == "adam",
                 momentum=self.momentum,
                 decay=self.weight_decay / len(rows),
             )
-            return machine
+            return workspace
 
         rate = self.learning_rate or (0.005 if self.optimizer == "adam" else 0.1)
         rates = [rate] * self.epochs
-        machine = fresh()
-        watching = np.zeros(len(rows), dtype=bool)
+        workspace = fresh()
+        is_held_out = np.zeros(len(rows), dtype=bool)
         if self.early_stopping and len(rows) >= LEAST_ROWS_TO_STOP_EARLY:
-            watching = np.isin(rows, hold_out(table, rows, 1 / 8, random))
+            is_held_out = np.isin(rows, hold_out(table, rows, 1 / 8, random))
         losses: list[float] = []
-        held: list[float] = []
-        if watching.any():
-            rates, losses, held = self._until_stalled(machine, inputs, watching, rate, random)
-        if not watching.any() or len(rows) <= MOST_ROWS_TO_RETRAIN:
-            machine = fresh()
-            losses = [machine.run(inputs, random.permutation(len(rows)), each) for each in rates]
-        if not (np.abs(machine.parameters) < 1e30).all() or not np.isfinite(losses + held).all():
-            raise InputError("Training diverged. Lower learning_rate.")
-        layers = [layer.copy() for layer in machine.layers_of(machine.parameters)]
+        held_out: list[float] = []
+        if is_held_out.any():
+            rates, losses, held_out = self._until_stalled(
+                workspace, inputs, is_held_out, rate, random
+            )
+        if not is_held_out.any() or len(rows) <= MOST_ROWS_TO_RETRAIN:
+            workspace = fresh()
+            losses = [workspace.run(inputs, random.permutation(len(rows)), each) for each in rates]
+        if (
+            not (np.abs(workspace.parameters) < 1e30).all()
+            or not np.isfinite(losses + held_out).all()
+        ):
+            raise InputError(gettext("Training diverged. Lower learning_rate."))
+        layers = [layer.copy() for layer in workspace.layers_of(workspace.parameters)]
         return NeuralNetModel(
-            encoding, layers, self.activation, self.loss, present, np.array(losses), np.array(held)
+            encoding,
+            layers,
+            self.activation,
+            self.loss,
+            present,
+            np.array(losses),
+            np.array(held_out),
         )
 
     def _start(
         self, inputs: Inputs, n_flags: int, n_classes: int, random: np.random.Generator
     ) -> list[Singles]:
-        """Glorot's weights. A flag that no training row has on stays at 0, and so has no say."""
+        """Glorot's weights. A flag that no training row has on stays at 0, and so has no effect."""
         n_numbers, layers = inputs.numbers.shape[1], []
         sizes = [n_numbers + n_flags, *self._widths, n_classes]
         if sum(a * b for a, b in pairwise(sizes)) > MOST_PARAMETERS:
-            raise InputError(
-                f"The network would have more weights than the limit of {MOST_PARAMETERS:,}."
-            )
+            message = gettext("The network would have more weights than the limit of {limit:,}.")
+            raise InputError(message.format(limit=MOST_PARAMETERS))
         for before, width in pairwise(sizes):
             reach = math.sqrt(6 / (before + width)) * (4 if self.activation == "sigmoid" else 1)
             layers.append(random.uniform(-reach, reach, (before + 1, width)).astype(np.float32))
@@ -207,28 +190,28 @@ class NeuralNet(Method):
 
     def _until_stalled(
         self,
-        machine: Workspace,
+        workspace: Workspace,
         inputs: Inputs,
-        watching: Bools,
+        is_held_out: Bools,
         rate: float,
         random: np.random.Generator,
     ) -> tuple[list[float], list[float], list[float]]:
         """Leaves the best weights; gives the rates that led to them, and both loss curves."""
-        learning: Longs = np.flatnonzero(~watching)
-        patience = int(np.clip(10_000 // len(learning), 2, 8))
+        training: Longs = np.flatnonzero(~is_held_out)
+        patience = int(np.clip(10_000 // len(training), 2, 8))
         rates: list[float] = []
-        losses, held, kept = [], [], machine.parameters.copy()
+        losses, held_out, kept = [], [], workspace.parameters.copy()
         best, best_epoch, waited, halvings = math.inf, 0, 0, 0
         while len(rates) < self.epochs and halvings <= HALVINGS:
             rates.append(rate / 2**halvings)
-            losses.append(machine.run(inputs, random.permutation(learning), rates[-1]))
-            held.append(machine.run(inputs, np.flatnonzero(watching)))
-            waited = 0 if held[-1] < best * 0.999 - 1e-4 else waited + 1
-            if held[-1] < best:
-                best = held[-1]
+            losses.append(workspace.run(inputs, random.permutation(training), rates[-1]))
+            held_out.append(workspace.run(inputs, np.flatnonzero(is_held_out)))
+            waited = 0 if held_out[-1] < best * 0.999 - 1e-4 else waited + 1
+            if held_out[-1] < best:
+                best = held_out[-1]
                 best_epoch = len(rates)
-                kept = machine.parameters.copy()
+                kept = workspace.parameters.copy()
             if waited == patience:
                 waited, halvings = 0, halvings + 1
-        machine.parameters[:] = kept
-        return rates[:best_epoch], losses, held
+        workspace.parameters[:] = kept
+        return rates[:best_epoch], losses, held_out

@@ -62,9 +62,9 @@ class Perceptron(Method):
         inputs = sparse.hstack([sparse.csr_array(part) for part in parts], format="csr")
         layout = inputs.indptr.astype(np.int64), inputs.indices.astype(np.int64), inputs.data
         labels = table.labels[rows]
-        mass = table.weights[rows]
+        row_weights = table.weights[rows]
         present = table.class_weights(rows) > 0
-        steps, random = self.learning_rate / 2 * mass / mass.mean(), context.random()
+        steps, random = self.learning_rate / 2 * row_weights / row_weights.mean(), context.random()
         weights, timed = np.zeros((2, inputs.shape[1], table.n_classes))
         for epoch in range(self.epochs):
             order, sums = random.permutation(len(rows)), np.empty(table.n_classes)
@@ -87,8 +87,8 @@ def _sharpness(sums: Floats, labels: Ints, present: Bools) -> float:
     own, rivals = sums[np.arange(len(labels)), labels], sums[:, present]
     # A little doubt keeps the scale finite where no training row is wrong.
     doubt = 1 / (len(labels) + 2)
-    aim = (1 - doubt) * own + doubt * rivals.mean(axis=1)
+    targets = (1 - doubt) * own + doubt * rivals.mean(axis=1)
     scales = np.geomspace(0.03, 100, 30) / (rivals.std() or 1)
     return float(
-        min(scales, key=lambda s: np.mean(special.logsumexp(s * rivals, axis=1) - s * aim))
+        min(scales, key=lambda s: np.mean(special.logsumexp(s * rivals, axis=1) - s * targets))
     )

@@ -11,12 +11,10 @@ from terazi.data.bands import band_codes, band_names, equal_frequency, equal_wid
 from terazi.data.schema import Column, Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Learner
-from terazi.learners.explaining import Explanation, View
 from terazi.learners.preparation.steps import Prepared, Step
 from terazi.learners.relevance import best_cut, counts_by_value, entropy
 from terazi.learners.validation import length, require, shaped
 from terazi.learners.wrappers.base import Wrapper
-from terazi.messages.document import Grid
 from terazi.messages.errors import InputError
 from terazi.messages.names import locate
 from terazi.messages.translation import gettext
@@ -47,64 +45,52 @@ class Bands(Step):
     cuts: list[Floats]
 
     @property
-    def _cuts(self) -> dict[str, Floats]:
+    def cuts_by_column(self) -> dict[str, Floats]:
         return dict(zip(self.columns, self.cuts, strict=True))
 
     def schema_after(self, schema: Schema) -> Schema:
-        return banded_schema(schema, self._cuts)
+        return banded_schema(schema, self.cuts_by_column)
 
     def apply(self, table: Table) -> Table:
-        return banded(table, self._cuts)
-
-    def preface(self, view: View) -> Explanation:
-        spelled = {each.name: each.spell for each in view.schema.numeric}
-        rows = [
-            [name, ", ".join(map(spelled[name], cuts)) or "none"]
-            for name, cuts in self._cuts.items()
-        ]
-        grid = Grid(
-            ["column", "cut points"], rows, "Numbers are read as bands, upper ends included:", 2
-        )
-        return Explanation([grid] if rows else [], {"cuts": self._cuts})
+        return banded(table, self.cuts_by_column)
 
     def check(self, schema: Schema) -> None:
         require({*self.columns} <= {each.name for each in schema.numeric}, "no such numeric column")
-        for cuts in self._cuts.values():
+        for cuts in self.cuts_by_column.values():
             shaped(cuts, length(cuts))
             require((np.diff(cuts) > 0).all(), "cut points are out of order")
 
 
 class Discretising(Wrapper):
-    """Columns in `given` are cut there; the other numeric ones by `method`, if there is one."""
+    """Columns in `fixed_cuts` are cut there; the other numeric ones by `method`, if any."""
 
     def __init__(
         self,
         learner: Learner,
         method: str | None,
         bins: int,
-        given: Mapping[str, Sequence[float]] | str,
+        fixed_cuts: Mapping[str, Sequence[float]] | str,
     ) -> None:
         super().__init__(learner)
         self.method, self.bins, self.complexity = method, bins, learner.complexity
-        self.given = _parsed(given) if isinstance(given, str) else given
+        self.fixed_cuts = _parsed(fixed_cuts) if isinstance(fixed_cuts, str) else fixed_cuts
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Prepared:
         part, names = table.sample(rows), [column.name for column in table.schema.numeric]
+        no_such_column = gettext("cuts names no numeric column: {name}.")
         cuts = {
-            names[locate(name, names, gettext("cuts names no numeric column: {name}."))]: np.unique(
-                np.array(points, float)
-            )
-            for name, points in self.given.items()
+            names[locate(name, names, no_such_column)]: np.unique(np.array(points, float))
+            for name, points in self.fixed_cuts.items()
         }
         if not all(np.isfinite(points).all() for points in cuts.values()):
-            raise InputError("Cut points must be finite numbers.")
+            raise InputError(gettext("Cut points must be finite numbers."))
         for name, values in zip(names, part.numbers, strict=True):
             if name not in cuts and self.method:
-                cuts[name] = self._cuts(values, part)
+                cuts[name] = self._learned_cuts(values, part)
         model = self.learner.learn(banded(part, cuts), part.all_rows, context)
         return Prepared(model, Bands(list(cuts), list(cuts.values())))
 
-    def _cuts(self, values: Floats, part: Table) -> Floats:
+    def _learned_cuts(self, values: Floats, part: Table) -> Floats:
         if self.method == "width":
             return equal_width(values, self.bins)
         if self.method == "frequency":
@@ -114,7 +100,7 @@ class Discretising(Wrapper):
 
 def supervised_cuts(distinct: Floats, counts: Floats) -> Floats:
     """Fayyad and Irani's: cut at the greatest gain while that pays for describing the cut."""
-    found, waiting = [], [(0, len(distinct))]
+    boundaries, waiting = [], [(0, len(distinct))]
     while waiting:
         start, end = waiting.pop()
         if end - start < 2:
@@ -131,9 +117,9 @@ def supervised_cuts(distinct: Floats, counts: Floats) -> Floats:
             + classes[1:] @ bits[1:]
         )
         if gain > max(math.log2(end - start - 1) + price, 1e-9):
-            found.append(start + index)
+            boundaries.append(start + index)
             waiting += [(start, start + index), (start + index, end)]
-    gaps = np.sort(np.array(found, dtype=int))
+    gaps = np.sort(np.array(boundaries, dtype=int))
     return midpoints(distinct[gaps - 1], distinct[gaps])
 
 
@@ -142,4 +128,5 @@ def _parsed(text: str) -> dict[str, list[float]]:
         parts = [part.split(":") for part in text.split("+") if part]
         return {name: [float(first), *map(float, rest)] for name, first, *rest in parts}
     except ValueError:
-        raise InputError(f"Write cuts as height:160:170+weight:55:65, not {quote(text)}.") from None
+        message = gettext("Write cuts as height:160:170+weight:55:65, not {text}.")
+        raise InputError(message.format(text=quote(text))) from None

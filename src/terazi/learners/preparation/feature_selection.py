@@ -10,13 +10,11 @@ from terazi.compute.arrays import Array, Floats, Ints
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Learner
-from terazi.learners.explaining import Explanation, View
-from terazi.learners.genetic.evolution import evolve, history_explained
+from terazi.learners.genetic.evolution import evolve
 from terazi.learners.inner_cv import INNER_FOLDS, held_out, inner_folds
 from terazi.learners.preparation.steps import Prepared, Step
 from terazi.learners.validation import length, shaped
 from terazi.learners.wrappers.base import Wrapper
-from terazi.messages.wording import listing
 
 PRICE_OF_ALL_COLUMNS = 0.02
 
@@ -37,10 +35,6 @@ class ColumnSelection(Step):
 
     def apply(self, table: Table) -> Table:
         return table.rebuilt(self.schema_after(table.schema), table.by_name())
-
-    def preface(self, view: View) -> Explanation:
-        said = f"A genetic search kept the columns {listing(self.columns)}."
-        return Explanation([said], {"selected": self.columns}) + history_explained(self.history)
 
     def check(self, schema: Schema) -> None:
         shaped(self.history, length(self.history))
@@ -64,17 +58,16 @@ class Selecting(Wrapper):
         price = PRICE_OF_ALL_COLUMNS * context.metric.unit(context.policy) / len(names)
 
         @cache
-        def merit(chosen: tuple[str, ...]) -> float:
+        def penalised_score(chosen: tuple[str, ...]) -> float:
             outcomes = held_out(
                 self.learner, part.rebuilt(_only(schema, {*chosen}), columns), splits, context
             )
-            return max(context.metric.signed_score(outcomes, context.policy), -1e100) - price * len(
-                chosen
-            )
+            score = max(context.metric.signed_score(outcomes, context.policy), -1e100)
+            return score - price * len(chosen)
 
         def fitness(genomes: Array) -> Floats:
             return np.array(
-                [merit(tuple(names[each])) if each.any() else -np.inf for each in genomes]
+                [penalised_score(tuple(names[each])) if each.any() else -np.inf for each in genomes]
             )
 
         start = random.random((self.population, len(names))) < 0.5

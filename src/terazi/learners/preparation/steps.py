@@ -4,11 +4,10 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
+from terazi.compute.arrays import Floats, Ints
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.learners.explaining import Explanation, View
 from terazi.learners.wrappers.base import Wrapped
-from terazi.messages.errors import InputError
 
 
 class Step(ABC):
@@ -24,9 +23,6 @@ class Step(ABC):
     def apply(self, table: Table) -> Table: ...
 
     @abstractmethod
-    def preface(self, view: View) -> Explanation: ...
-
-    @abstractmethod
     def check(self, schema: Schema) -> None: ...
 
 
@@ -38,20 +34,10 @@ class Prepared(Wrapped):
 
     step: Step
 
-    def inner_schema(self, schema: Schema) -> Schema:
-        return self.step.schema_after(schema)
-
-    def inner_table(self, table: Table) -> Table:
-        return self.step.apply(table)
-
-    def preface(self, view: View) -> Explanation:
-        return self.step.preface(view)
-
-    def sql(self, view: View) -> str:
-        if self.step.structure == "bands":
-            raise InputError("A model on discretised columns has no SQL form. Train it without.")
-        return super().sql(view)
+    def probabilities(self, table: Table, rows: Ints) -> Floats:
+        prepared = self.step.apply(table.take(rows))
+        return self.model.probabilities(prepared, prepared.all_rows)
 
     def check(self, schema: Schema) -> None:
         self.step.check(schema)
-        super().check(schema)
+        self.model.check(self.step.schema_after(schema))

@@ -7,12 +7,13 @@ from collections import deque
 from dataclasses import dataclass
 
 from terazi.data.schema import Column, Schema
-from terazi.learners.rules.conditions import BARE_WORD, Condition, merged
+from terazi.learners.rules.conditions import Condition, merged
 from terazi.messages.errors import InputError
 from terazi.messages.names import locate
 from terazi.messages.translation import gettext
-from terazi.messages.wording import quote
+from terazi.messages.wording import alternatives, quote
 
+BARE_WORD = r"""[^\s"'#,{}<>=!\x00-\x1f]+"""
 _TOKEN = re.compile(rf""""(?:[^"\\]|\\.)*+"|'[^']*'|#.*|[<>!=]=|{BARE_WORD}|\S""")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _TYPOGRAPHY = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!="})
@@ -25,13 +26,15 @@ def parse_rules(text: str, source: str, schema: Schema) -> list[tuple[tuple[Cond
         tokens = deque(token for token in _TOKEN.findall(line) if token[0] != "#")
         try:
             if tokens and rules and not rules[-1][0]:
-                raise InputError("No rule can follow ELSE.")
+                raise InputError(gettext("No rule can follow ELSE."))
             if tokens:
                 rules.append(_Line(tokens, schema).rule())
         except InputError as error:
-            raise InputError(f"{source}, line {number}: {error}") from None
+            message = gettext("{source}, line {number}: {problem}")
+            raise InputError(message.format(source=source, number=number, problem=error)) from None
     if not rules:
-        raise InputError(f"{source} holds no rule. Write one as: IF age <= 30 THEN yes")
+        message = gettext("{source} holds no rule. Write one as: IF age <= 30 THEN yes")
+        raise InputError(message.format(source=source))
     return rules
 
 
@@ -53,24 +56,27 @@ class _Line:
             )
             label = self._value()
         if self.tokens:
-            raise InputError(
-                f"{quote(self.tokens[0])} is left over. Quote values that hold spaces."
-            )
+            message = gettext("{token} is left over. Quote values that hold spaces.")
+            raise InputError(message.format(token=quote(self.tokens[0])))
         return merged(conditions), self.schema.class_index(label)
 
     def _accept(self, *options: str) -> str | None:
-        found = self.tokens[0].translate(_TYPOGRAPHY).lower() if self.tokens else None
-        return found if found in options and self.tokens.popleft() else None
+        token = self.tokens[0].translate(_TYPOGRAPHY).lower() if self.tokens else None
+        return token if token in options and self.tokens.popleft() else None
 
     def _expect(self, *options: str) -> str:
-        if found := self._accept(*options):
-            return found
-        here = quote(self.tokens[0]) if self.tokens else "the end of the line"
-        raise InputError(f"Expected {' or '.join(map(str.upper, options))}, but found {here}.")
+        if token := self._accept(*options):
+            return token
+        expected = alternatives([option.upper() for option in options])
+        if not self.tokens:
+            message = gettext("Expected {expected}, but found the end of the line.")
+            raise InputError(message.format(expected=expected))
+        message = gettext("Expected {expected}, but found {token}.")
+        raise InputError(message.format(expected=expected, token=quote(self.tokens[0])))
 
     def _value(self) -> str:
         if not self.tokens:
-            raise InputError("The rule ends too soon.")
+            raise InputError(gettext("The rule ends too soon."))
         token = self.tokens.popleft()
         if len(token) > 1 and token[0] in "'\"":
             try:
@@ -78,7 +84,8 @@ class _Line:
             except ValueError:
                 return token[1:-1]
         if not re.fullmatch(BARE_WORD, token):
-            raise InputError(f"Expected a name or a value, but found {quote(token)}. Quote it.")
+            message = gettext("Expected a name or a value, but found {token}. Quote it.")
+            raise InputError(message.format(token=quote(token)))
         return token
 
     def _conditions(self) -> list[Condition]:
@@ -118,7 +125,8 @@ class _Line:
     def _among(self, name: str, values: list[str], *, negated: bool) -> Condition:
         feature, column = self._column(name)
         if column.kind != "nominal":
-            raise InputError(f"{quote(name)} is numeric: compare it with <, <=, =, >= or >.")
+            message = gettext("{column} is numeric: compare it with <, <=, =, >= or >.")
+            raise InputError(message.format(column=quote(name)))
         named = {
             locate(
                 value, column.levels, gettext("{column} has no value {name}."), column=quote(name)
@@ -131,7 +139,8 @@ class _Line:
     def _beyond(self, name: str, sign: str, value: str) -> Condition:
         feature, column = self._column(name)
         if column.kind == "nominal":
-            raise InputError(f"{quote(name)} is nominal: test it with =, != or in {{a, b}}.")
+            message = gettext("{column} is nominal: test it with =, != or in {{a, b}}.")
+            raise InputError(message.format(column=quote(name)))
         bound = column.number(value)
         if sign in ("<", ">="):
             bound = math.nextafter(bound, -math.inf)

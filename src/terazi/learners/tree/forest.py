@@ -2,24 +2,19 @@
 
 import math
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 
-from terazi.compute.arrays import Floats, Ints, shares, totals
+from terazi.compute.arrays import Floats, Ints, shares
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Fitted, Method
-from terazi.learners.explaining import Explanation, View, strongest
-from terazi.learners.relevance import gini
 from terazi.learners.settings import Count, Positive
 from terazi.learners.tree.grower import Grower
 from terazi.learners.tree.model import Tree
 from terazi.learners.tree.workspace import Plan
 from terazi.learners.validation import require
-from terazi.messages.document import Grid, figure
-from terazi.messages.wording import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,43 +28,6 @@ class ForestModel(Fitted):
         for tree in self.trees:
             total += tree.probabilities(table, rows)
         return total / len(self.trees)
-
-    @property
-    def is_readable(self) -> bool:
-        return False
-
-    def explain(self, view: View) -> Explanation:
-        names = [column.name for column in view.schema.features]
-        gains = np.zeros(len(names))
-        for tree in self.trees:
-            impurity = tree.sizes * gini(tree.counts)
-            inner = np.flatnonzero(tree.branches.n_children)
-            first = tree.branches.first_child[inner]
-            falls = impurity[inner] - impurity[first] - impurity[first + 1]
-            gains += totals(tree.branches.feature[inner], falls, len(names))
-        importance = dict(zip(names, shares(gains).tolist(), strict=True))
-        rows = [[name, figure(importance[name])] for name in strongest(importance)]
-        leaves = np.mean([(tree.branches.n_children == 0).sum() for tree in self.trees])
-        said = f"The mean of {counted(len(self.trees), 'tree')} of about {leaves:,.0f} leaves each."
-        caption = (
-            "Each column's share of the fall in Gini impurity, which favours many-valued ones:"
-        )
-        grid = Grid(["column", "share"], rows, caption)
-        return Explanation([said, grid], {"trees": len(self.trees), "gini_importance": importance})
-
-    def explain_row(self, view: View, row: Table, steps: bool) -> Explanation:
-        """Credits each step of each path with the change that it makes to the probability."""
-        label = view.decide(self.probabilities(row, row.all_rows))[0]
-        moves = np.zeros(len(view.schema.features))
-        for tree in self.trees:
-            chances = tree.node_probabilities()[:, label] / len(self.trees)
-            for share, path in tree.paths_of(row):
-                nodes = pairwise([0, *(node for node, _ in path)])
-                for (above, below), (_, condition) in zip(nodes, path, strict=True):
-                    moves[condition.feature] += share * (chances[below] - chances[above])
-        decided = view.schema.classes[label]
-        caption = f"How each column moved the probability of {decided}, over all trees:"
-        return Explanation.of_effects(row, moves, caption)
 
     def check(self, schema: Schema) -> None:
         require(self.trees, "a forest is empty")
@@ -115,9 +73,9 @@ class Forest(Method):
         random = context.random()
         grower = Grower(table, rows, plan)
         trees = []
-        chances = shares(weights) if np.ptp(weights := table.weights[rows]) else None
+        draw_probabilities = shares(weights) if np.ptp(weights := table.weights[rows]) else None
         for _ in range(self.trees):
-            drawn = random.choice(rows, len(rows), p=chances)
+            drawn = random.choice(rows, len(rows), p=draw_probabilities)
             grown = grower.grow(drawn, None, int(random.integers(2**31)))
             trees.append(Tree(*grown, smoothing=0.0))
         return ForestModel(trees)

@@ -6,7 +6,7 @@ from terazi.compute.arrays import Array, Floats, Ints, midpoints, totals
 from terazi.data.table import Table
 from terazi.learners.tree import node_expansion, workspace
 from terazi.learners.tree.histograms import COPIES
-from terazi.learners.tree.ranked import Ranked, rank_columns
+from terazi.learners.tree.ranked_columns import Ranked, rank_columns
 from terazi.learners.tree.walking import Branches
 from terazi.learners.tree.workspace import Columns, Nodes, Plan, Work
 
@@ -86,24 +86,24 @@ def _columns(table: Table, ranked: Ranked, rows: Ints, weight: float, quinlan: b
 
 def _most_values_within_grain(table: Table) -> list[int]:
     ranked = table.derived(rank_columns)
-    found = []
+    bounds = []
     for values in np.split(ranked.values, ranked.starts[1:-1])[: len(table.numbers)]:
         reach = values.searchsorted(values + 2 * workspace.GRAIN, "right") - np.arange(len(values))
-        found.append(int(reach.max(initial=1)) - 1)
-    return found
+        bounds.append(int(reach.max(initial=1)) - 1)
+    return bounds
 
 
 def _work(ranked: Ranked, columns: Columns, n_rows: int, n_classes: int) -> Work:
-    n_features, room = len(columns.slot), n_rows + 1
+    n_features, capacity = len(columns.slot), n_rows + 1
     n_levels = int(columns.n_values[columns.slot >= 0].max(initial=2)) + 2
     return Work(
         state=np.zeros(5, dtype=np.int64),
-        rows=np.empty(room, dtype=np.uint32),
-        weights=np.empty(room),
-        keys=np.empty((len(ranked.keys), room), dtype=np.int64),
-        spare=np.empty(room, dtype=np.int64),
-        spare_weights=np.empty(room),
-        local=np.empty(room, dtype=np.uint16),
+        rows=np.empty(capacity, dtype=np.uint32),
+        weights=np.empty(capacity),
+        keys=np.empty((len(ranked.keys), capacity), dtype=np.int64),
+        spare=np.empty(capacity, dtype=np.int64),
+        spare_weights=np.empty(capacity),
+        local=np.empty(capacity, dtype=np.uint16),
         weight_of=np.empty(len(ranked.labels)),
         branch_of=np.empty(len(ranked.labels), dtype=np.uint16),
         histogram=np.zeros(COPIES * n_levels * n_classes),
@@ -128,11 +128,11 @@ def _work(ranked: Ranked, columns: Columns, n_rows: int, n_classes: int) -> Work
 
 def _with_more_rows(work: Work) -> Work:
     """Blanks are copied into several branches, so the waiting nodes can outgrow the table."""
-    room = len(work.rows) * 3 // 2 + 1
-    keys = np.empty((len(work.keys), room), dtype=np.int64)
+    capacity = len(work.rows) * 3 // 2 + 1
+    keys = np.empty((len(work.keys), capacity), dtype=np.int64)
     keys[:, : len(work.rows)] = work.keys
     return work._replace(
-        keys=keys, rows=_longer(work.rows, room), weights=_longer(work.weights, room)
+        keys=keys, rows=_longer(work.rows, capacity), weights=_longer(work.weights, capacity)
     )
 
 

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from terazi.compute.arrays import Floats
 from terazi.data.schema import Schema
+from terazi.data.table import Table
 from terazi.learners.rules.conditions import Condition
 from terazi.learners.tree.walking import Branches
 from terazi.learners.tree.workspace import MANY_WAY, THRESHOLD
@@ -51,3 +53,20 @@ def leaf_paths(tree: Branches, schema: Schema) -> Iterator[tuple[int, list[Condi
     for node, path in descend(tree, schema):
         if not tree.n_children[node]:
             yield node, [condition for _, condition in path]
+
+
+def row_paths(
+    tree: Branches, sizes: Floats, row: Table
+) -> Iterator[tuple[float, list[tuple[int, Condition]]]]:
+    """Each way that the table's one row goes down, with the share of it that does."""
+    waiting: list[tuple[int, float, list[tuple[int, Condition]]]] = [(0, 1.0, [])]
+    while waiting:
+        node, share, path = waiting.pop()
+        if not tree.n_children[node]:
+            yield share, path
+        for child, condition in branch_conditions(tree, node, row.schema).items():
+            part = float(condition.holds(row, row.all_rows)[0])
+            if row.blanks(condition.feature)[0]:
+                part = sizes[child] / sizes[node]
+            if part:
+                waiting.append((child, share * part, [*path, (child, condition)]))

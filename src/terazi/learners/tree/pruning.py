@@ -60,13 +60,13 @@ def pessimistic(
 def recount(grown: Grown, table: Table, rows: Ints) -> Floats:
     """The class weights of `rows` in each node. Blanks follow the shares in `counts`."""
     tree, counts = grown
-    found, data = np.zeros_like(counts), Rows(table.numbers, table.codes, rows)
+    recounted, data = np.zeros_like(counts), Rows(table.numbers, table.codes, rows)
     scratch = Scratch.of_size(len(counts))
     walking.add_leaf_counts(
-        tree, counts.sum(axis=1), table.labels, table.weights, data, scratch, found
+        tree, counts.sum(axis=1), table.labels, table.weights, data, scratch, recounted
     )
-    sweeps.add_up(tree.first_child, tree.n_children, found)
-    return found
+    sweeps.add_up(tree.first_child, tree.n_children, recounted)
+    return recounted
 
 
 def reduced_error(grown: Grown, table: Table, rows: Ints, costs: Floats) -> Grown:
@@ -88,13 +88,13 @@ def held_out_losses(
     tree, counts = grown
     losses = _losses_on(tree, counts, table, rows, costs)
     order = np.empty(len(counts), np.int32)
-    found = []
+    by_alpha = []
     for alpha in alphas:
         n_children = tree.n_children.copy()
         sweeps.cut_back(tree.first_child, n_children, _penalised(counts, costs, alpha), 1e-9)
         kept = order[: sweeps.reachable(tree.first_child, n_children, order)]
-        found.append(losses[kept[n_children[kept] == 0]].sum())
-    return np.array(found)
+        by_alpha.append(losses[kept[n_children[kept] == 0]].sum())
+    return np.array(by_alpha)
 
 
 def _penalised(counts: Floats, costs: Floats, alpha: float) -> Floats:
@@ -103,9 +103,9 @@ def _penalised(counts: Floats, costs: Floats, alpha: float) -> Floats:
 
 def _losses_on(tree: Branches, counts: Floats, table: Table, rows: Ints, costs: Floats) -> Floats:
     """What `rows` would cost at each node, were it a leaf."""
-    chances = np.tile(shares(counts[0]), (len(counts), 1))
-    sweeps.shrink(tree.first_child, tree.n_children, counts, 0.0, chances)
-    decisions = DecisionPolicy(costs).for_class_weights(counts[0]).decide(chances)
+    probabilities = np.tile(shares(counts[0]), (len(counts), 1))
+    sweeps.shrink(tree.first_child, tree.n_children, counts, 0.0, probabilities)
+    decisions = DecisionPolicy(costs).for_class_weights(counts[0]).decide(probabilities)
     return np.asarray((recount((tree, counts), table, rows) * costs.T[decisions]).sum(axis=1))
 
 

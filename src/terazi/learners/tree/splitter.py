@@ -62,11 +62,11 @@ def _assess(
         # class against the rest is tried.
         for label in range(1 if width == 2 or count == 2 else width):
             order_levels(count, width, label, work)
-            found, index, weight, _ = best_cut(
+            cut_gain, index, weight, _ = best_cut(
                 work.order, count, width, least, measure, values, crowding, work
             )
-            if found > gain + SLACK * total:
-                gain, left, low, high = found, weight, label, index
+            if cut_gain > gain + SLACK * total:
+                gain, left, low, high = cut_gain, weight, label, index
     else:
         gain, sizes = many_way(count, width, least, measure, work)
     if slot >= 0:
@@ -95,9 +95,9 @@ def choose(
     """The feature to split on, or -1."""
     candidates, splits = work.candidates, work.splits
     n_features = len(candidates)
-    found = looked = 0
+    usable = looked = 0
     for turn in range(n_features):
-        if found == plan.tried:
+        if usable == plan.tried:
             break
         pick = turn
         if plan.tried < n_features:
@@ -106,7 +106,7 @@ def choose(
         feature = candidates[turn]
         splits[feature, GAIN] = -1.0
         if feature > 62 or not work.state[CONSTANT] >> feature & 1:
-            found += _assess(
+            usable += _assess(
                 feature, start, end, width, total, weighted, measure, columns, plan, work
             )
         looked = turn + 1
@@ -126,7 +126,7 @@ def choose(
         gain = splits[feature, GAIN]
         if gain < max(average, plan.min_gain) - SLACK or (plan.quinlan and gain <= SLACK):
             continue
-        merit = gain / splits[feature, SPLIT_INFO] if plan.ratio else gain
-        if merit > best + SLACK:
-            chosen, best = feature, merit
+        score = gain / splits[feature, SPLIT_INFO] if plan.ratio else gain
+        if score > best + SLACK:
+            chosen, best = feature, score
     return chosen

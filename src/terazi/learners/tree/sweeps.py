@@ -15,9 +15,11 @@ def shrink(first_child: Ints, n_children: Ints, counts: Floats, prior: float, ou
             size = 0.0
             for label in range(counts.shape[1]):
                 size += counts[child, label]
-            pull = prior if size > 0 else 1.0
+            prior_weight = prior if size > 0 else 1.0
             for label in range(counts.shape[1]):
-                out[child, label] = (counts[child, label] + pull * out[node, label]) / (size + pull)
+                out[child, label] = (counts[child, label] + prior_weight * out[node, label]) / (
+                    size + prior_weight
+                )
 
 
 @kernel

@@ -1,6 +1,7 @@
-"""Mending a learner's probabilities by a map learned from inner folds."""
+"""Calibrating a learner's probabilities by a map learned from inner folds."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -10,12 +11,11 @@ from terazi.compute.arrays import Bools, Floats, Ints, shares, totals
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Learner
-from terazi.learners.explaining import Explanation, View
 from terazi.learners.inner_cv import INNER_FOLDS, held_out, inner_folds
 from terazi.learners.validation import distributions, require, shaped
 from terazi.learners.wrappers.base import Wrapped, Wrapper
 
-Form = Literal["sigmoid", "isotonic"]
+CalibrationMethod = Literal["sigmoid", "isotonic"]
 LEAST = 1e-6
 
 
@@ -25,40 +25,34 @@ class Calibrated(Wrapped):
 
     structure = "calibrated"
 
-    method: Form
+    method: CalibrationMethod
     maps: list[Floats]
     prior: Floats
 
-    def probabilities(self, table: Table, rows: Ints) -> Floats:
-        return self._mended(self.model.probabilities(table, rows))
+    @property
+    def adjustment(self) -> Callable[[Floats], Floats]:
+        return self._calibrated
 
-    def _mended(self, raw: Floats) -> Floats:
-        mended = [
-            scipy.special.expit(its[0] * _log_odds(scores) + its[1])
+    def _calibrated(self, raw: Floats) -> Floats:
+        calibrated = [
+            scipy.special.expit(parameters[0] * _log_odds(scores) + parameters[1])
             if self.method == "sigmoid"
-            else np.interp(scores, its[0], its[1])
-            for scores, its in zip(raw.T, self.maps, strict=True)
+            else np.interp(scores, parameters[0], parameters[1])
+            for scores, parameters in zip(raw.T, self.maps, strict=True)
         ]
-        return shares(np.maximum(np.column_stack(mended), LEAST) * (self.prior > 0))
-
-    def inner_view(self, view: View) -> View:
-        return replace(view, adjust=self._mended)
-
-    def preface(self, view: View) -> Explanation:
-        said = f"Its probabilities are calibrated ({self.method}) before each decision."
-        return Explanation([said], {"calibration": self.method})
+        return shares(np.maximum(np.column_stack(calibrated), LEAST) * (self.prior > 0))
 
     def check(self, schema: Schema) -> None:
         distributions(self.prior, len(schema.classes))
         require(len(self.maps) == len(self.prior), "a class has no calibration")
-        for its in self.maps:
-            shape = (2,) if self.method == "sigmoid" else (2, max(its.size // 2, 1))
-            shaped(its, *shape, low=-1e9, high=1e9)
+        for parameters in self.maps:
+            shape = (2,) if self.method == "sigmoid" else (2, max(parameters.size // 2, 1))
+            shaped(parameters, *shape, low=-1e9, high=1e9)
         super().check(schema)
 
 
 class Calibrating(Wrapper):
-    def __init__(self, learner: Learner, method: Form) -> None:
+    def __init__(self, learner: Learner, method: CalibrationMethod) -> None:
         super().__init__(learner)
         self.method = method
 
@@ -82,25 +76,27 @@ def _log_odds(probabilities: Floats) -> Floats:
 
 def _sigmoid(scores: Floats, positive: Bools, weights: Floats) -> Floats:
     """Platt's fit, whose softened targets keep the slope finite, held to a rising map."""
-    found = positive.sum()
-    others = (~positive).sum()
+    n_positive = positive.sum()
+    n_negative = (~positive).sum()
     odds = _log_odds(scores)
-    targets = np.where(positive, (found + 1) / (found + 2), 1 / (others + 2))
-    mass = weights / weights.sum()
+    targets = np.where(positive, (n_positive + 1) / (n_positive + 2), 1 / (n_negative + 2))
+    row_shares = weights / weights.sum()
 
-    def loss(line: Floats) -> tuple[float, Floats]:
-        z = line[0] * odds + line[1]
-        errors = mass * (scipy.special.expit(z) - targets)
-        return mass @ (np.logaddexp(0, z) - targets * z), np.array([errors @ odds, errors.sum()])
+    def loss(coefficients: Floats) -> tuple[float, Floats]:
+        z = coefficients[0] * odds + coefficients[1]
+        errors = row_shares * (scipy.special.expit(z) - targets)
+        return row_shares @ (np.logaddexp(0, z) - targets * z), np.array(
+            [errors @ odds, errors.sum()]
+        )
 
     return scipy.optimize.minimize(loss, np.zeros(2), jac=True, bounds=[(0, None), (None, None)]).x
 
 
 def _isotonic(scores: Floats, positive: Bools, weights: Floats) -> Floats:
     distinct, place = np.unique(scores, return_inverse=True)
-    mass = totals(place, weights)
+    tied_weights = totals(place, weights)
     fitted = scipy.optimize.isotonic_regression(
-        totals(place, weights * positive) / mass, weights=mass
+        totals(place, weights * positive) / tied_weights, weights=tied_weights
     )
     knots = np.union1d(fitted.blocks[:-1], fitted.blocks[1:] - 1)
     return np.array([distinct[knots], fitted.x[knots]])

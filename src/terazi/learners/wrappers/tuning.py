@@ -8,11 +8,9 @@ from terazi.compute.arrays import Floats, Ints
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Learner
-from terazi.learners.explaining import Explanation, View
 from terazi.learners.inner_cv import INNER_FOLDS, held_out, inner_folds
 from terazi.learners.validation import require
 from terazi.learners.wrappers.base import Wrapped, Wrapper
-from terazi.messages.document import Grid, figure
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,21 +27,11 @@ class Tuned(Wrapped):
         return self.model.choices() | self.options[self.chosen]
 
     @property
-    def _names(self) -> list[str]:
+    def option_names(self) -> list[str]:
         return [",".join(f"{key}={value}" for key, value in each.items()) for each in self.options]
 
     def trials(self) -> dict[str, float]:
-        return dict(zip(self._names, self.scores.tolist(), strict=True))
-
-    def preface(self, view: View) -> Explanation:
-        names = self._names
-        rows = [[name, figure(score)] for name, score in zip(names, self.scores, strict=True)]
-        caption = f"Inner folds chose {names[self.chosen]}:"
-        facts = {
-            "chosen": self.options[self.chosen],
-            "tuning": self.trials(),
-        }
-        return Explanation([Grid(["settings", "inner score"], rows, caption)], facts)
+        return dict(zip(self.option_names, self.scores.tolist(), strict=True))
 
     def check(self, schema: Schema) -> None:
         fits = self.scores.shape == (len(self.options),) and 0 <= self.chosen < len(self.options)
@@ -63,14 +51,17 @@ class Tuning(Wrapper):
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Tuned:
         splits, metric = inner_folds(table, rows, context), context.metric
-        merits = np.array(
+        signed_scores = np.array(
             [
                 metric.signed_score(held_out(candidate, table, splits, context), context.policy)
                 for candidate in self.candidates
             ]
         )
-        chosen = int(np.argmax(merits.round(12)))
+        chosen = int(np.argmax(signed_scores.round(12)))
         model = self.candidates[chosen].learn(table, rows, context)
         return Tuned(
-            model, self.options, np.where(np.isinf(merits), np.nan, metric.sign * merits), chosen
+            model,
+            self.options,
+            np.where(np.isinf(signed_scores), np.nan, metric.sign * signed_scores),
+            chosen,
         )

@@ -31,13 +31,13 @@ def _compare(
     for column in range(len(values)):
         weight = measure.weights[column]
         value = values[column]
-        line = numbers[column]
+        case_values = numbers[column]
         slope = 1 / measure.tolerances[column]
         for case in range(len(out)):
-            alike = max(0.0, 1 - abs(line[case] - value) * slope)
-            if math.isnan(line[case]) or math.isnan(value):
-                alike = 1.0 if math.isnan(line[case]) and math.isnan(value) else UNKNOWN
-            out[case] += weight * alike
+            similarity = max(0.0, 1 - abs(case_values[case] - value) * slope)
+            if math.isnan(case_values[case]) or math.isnan(value):
+                similarity = 1.0 if math.isnan(case_values[case]) and math.isnan(value) else UNKNOWN
+            out[case] += weight * similarity
     for column in range(len(levels)):
         weight = measure.weights[len(values) + column]
         level = levels[column]
@@ -76,15 +76,15 @@ def condense(
         before = count
         for case in range(len(labels)):
             _compare(measure, numbers, codes, values[case], levels[case], out[:count])
-            friend = enemy = -1.0
+            best_same_class = best_other_class = -1.0
             for place in range(count):
                 if kept[place] == case:
-                    friend = math.inf
+                    best_same_class = math.inf
                 elif labels[kept[place]] == labels[case]:
-                    friend = max(friend, out[place])
+                    best_same_class = max(best_same_class, out[place])
                 else:
-                    enemy = max(enemy, out[place])
-            if friend <= enemy + TIE:
+                    best_other_class = max(best_other_class, out[place])
+            if best_same_class <= best_other_class + TIE:
                 for column in range(len(numbers)):
                     numbers[column, count] = values[case, column]
                 for column in range(len(codes)):

@@ -1,0 +1,98 @@
+"""Naive Bayes' tables, and the evidence in one row."""
+
+import numpy as np
+
+from terazi.compute.arrays import Floats, softmax
+from terazi.data.table import Table
+from terazi.learners.bayes.likelihoods import log_of
+from terazi.learners.bayes.naive import NaiveBayesModel
+from terazi.messages.document import Grid, figure
+from terazi.messages.translation import N_, gettext
+from terazi.writers.as_text._effects import effects_table
+from terazi.writers.as_text._words import top_words
+from terazi.writers.explanation import Explanation
+from terazi.writers.view import View
+
+
+def shows_every_column(model: NaiveBayesModel) -> bool:
+    return len(model.means) + len(model.levels) < 3  # longer tables hide which columns matter
+
+
+def describe(model: NaiveBayesModel, view: View) -> Explanation:
+    # A word's score is its share of how far a class's language is from the classes' mean.
+    scores = [
+        each * (log_of(each) - log_of(each).mean(axis=1, keepdims=True)) for each in model.words
+    ]
+    return _tables(model, view) + top_words(view.schema, model.vocabularies, scores)
+
+
+def explain_row(model: NaiveBayesModel, view: View, row: Table, steps: bool) -> Explanation:
+    schema = view.schema
+    logs = np.reshape([each[0] for each in model.evidence(row, row.all_rows)], (-1, row.n_classes))
+    posterior = softmax(log_of(model.prior) + logs.sum(axis=0))
+    decision, runner_up = view.decision_and_runner_up(posterior)
+    caption = gettext("The evidence for {decision} against {runner_up}, as log ratios:").format(
+        decision=schema.classes[decision], runner_up=schema.classes[runner_up]
+    )
+    log_ratios = (logs[:, decision] - logs[:, runner_up])[: len(schema.features)]
+    words = {key: each[decision] - each[runner_up] for key, each in _word_logs(model, row).items()}
+    evidence = effects_table(row, log_ratios, caption, words)
+    return evidence + _product(view, row, model.prior, logs, posterior) if steps else evidence
+
+
+def _tables(model: NaiveBayesModel, view: View) -> Explanation:
+    schema = view.schema
+    rows = [[gettext("prior"), "", *map(figure, model.prior)]]
+    columns: dict[str, object] = {}
+    for column, mean, deviation in zip(schema.numeric, model.means, model.deviations, strict=True):
+        rows.append([column.name, gettext("mean"), *(f"{each:.5g}" for each in mean)])
+        rows.append(["", gettext("deviation"), *(f"{each:.5g}" for each in deviation)])
+        columns[column.name] = {"mean": view.by_class(mean), "deviation": view.by_class(deviation)}
+    for column, likelihoods in zip(schema.nominal, model.levels, strict=True):
+        levels = zip(column.levels, likelihoods, strict=True)
+        seen = {level: each for level, each in levels if each.min() < 1}
+        for place, (level, each) in enumerate(seen.items()):
+            rows.append(["" if place else column.name, level, *map(figure, each)])
+        columns[column.name] = {level: view.by_class(each) for level, each in seen.items()}
+    caption = (
+        gettext("Within each class, each level's probability and each number's normal curve:")
+        if columns
+        else gettext("Each class's share of the rows:")
+    )
+    grid = Grid([gettext("column"), "", *schema.classes], rows, caption, labels=2)
+    return Explanation([grid], {"prior": view.by_class(model.prior), "columns": columns})
+
+
+def _word_logs(model: NaiveBayesModel, row: Table) -> dict[tuple[str, str], Floats]:
+    """For each (column, word) in the row, its log likelihoods by class, times its count."""
+    logs = {}
+    texts = zip(row.schema.texts, row.texts, model.vocabularies, model.words, strict=True)
+    for column, bag, vocabulary, likelihoods in texts:
+        counts = bag.over(vocabulary, row.all_rows)
+        for place, count in zip(counts.indices, counts.data, strict=True):
+            logs[column.name, vocabulary[place]] = log_of(likelihoods[place]) * count
+    return logs
+
+
+def _product(view: View, row: Table, prior: Floats, logs: Floats, posterior: Floats) -> Explanation:
+    """`logs` are the log likelihoods [column, class] of the features, then of the texts."""
+    schema, likelihood = view.schema, np.exp(logs.sum(axis=0))
+    factors = [
+        gettext("P({column} = {value} | class)").format(column=each.name, value=row.cell(index, 0))
+        for index, each in enumerate(schema.features)
+    ]
+    factors += [
+        gettext("P(the words of {column} | class)").format(column=each.name)
+        for each in schema.texts
+    ]
+    results = {
+        N_("likelihood"): likelihood,
+        N_("prior"): prior,
+        N_("product"): likelihood * prior,
+        N_("posterior"): posterior,
+    }
+    named = zip([*factors, *map(gettext, results)], [*np.exp(logs), *results.values()], strict=True)
+    rows = [[name, *(f"{each:.6g}" for each in values)] for name, values in named]
+    caption = gettext("The worked product. A number gives its density, and a blank gives 1:")
+    facts = {name: view.by_class(values) for name, values in results.items()}
+    return Explanation([Grid(["", *schema.classes], rows, caption)], {"steps": facts})

@@ -1,0 +1,45 @@
+"""What a writer knows besides the fitted model."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from terazi.compute.arrays import Floats
+from terazi.data.schema import Column, Schema
+from terazi.metrics.policy import DecisionPolicy
+from terazi.models.trained import TrainedModel
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """The columns that a model sees, and how its probabilities become decisions.
+
+    `training_shares` has, for each of the user's own columns, the share of blanks and then of each
+    level or band. `adjustments` are what wrappers do to the probabilities, innermost first.
+    """
+
+    schema: Schema
+    policy: DecisionPolicy
+    training_shares: Mapping[Column, Floats]
+    adjustments: tuple[Callable[[Floats], Floats], ...] = ()
+
+    @classmethod
+    def of(cls, model: TrainedModel) -> "View":
+        shares = dict(zip(model.schema.features, model.profile.shares, strict=True))
+        return cls(model.schema, model.policy, shares)
+
+    def decide(self, probabilities: Floats) -> list[int]:
+        """The decisions actually taken, which costs can turn from the likeliest class."""
+        for adjust in self.adjustments:
+            probabilities = adjust(probabilities)
+        return [int(label) for label in self.policy.decide(probabilities)]
+
+    def decision_and_runner_up(self, probabilities: Floats) -> tuple[int, int]:
+        """One row's decision, and the likeliest other class."""
+        decision = self.decide(probabilities[None])[0]
+        others = np.where(np.arange(len(probabilities)) == decision, -1, probabilities)
+        return decision, int(others.argmax())
+
+    def by_class(self, values: Floats) -> dict[str, float]:
+        return dict(zip(self.schema.classes, values.tolist(), strict=True))
