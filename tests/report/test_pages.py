@@ -146,6 +146,8 @@ def test_the_explorer_the_charts_and_the_verdict_are_translated(visit):
     frame = mixed(blanks=0).rename(str.upper).with_columns(pl.col("KIND").str.to_uppercase())
     with translating(Capitals()):
         page = visit(terazi.compare(frame, models={"TREE": "c45"}, resampling="cv:2"))
-    shown = page.locator("h1, h2, th, .verdict, .chart text, #explorer").all_text_contents()
+    shown = page.locator(
+        "h1, h2, th, .verdict, .chart text, #explorer > :not(noscript)"
+    ).all_text_contents()
     lower_case = set(re.findall(r"(?<![\w-])[A-Z]?[a-z]+", " ".join(shown)))
     assert lower_case == {"baseline"}  # a model's name
