@@ -16,8 +16,8 @@ from threadpoolctl import threadpool_limits
 from benchmarks.harness import agreement, call, fold_numbers, record, table_of
 from benchmarks.tables import accuracy, fit, train_and_test
 from terazi.data.schemes import resample
-from terazi.evaluation.runner import Job
-from terazi.evaluation.runner import run as run_job
+from terazi.evaluation.job import Job, Rounds
+from terazi.evaluation.rounds import attempt
 from terazi.evaluation.workers import Workers
 from terazi.learners.contract import Context
 from terazi.learners.neighbors.index import Index
@@ -39,7 +39,8 @@ def ten_fold_knn(name):
         {"": learner_for("knn:k=5")},
         Context(DecisionPolicy.zero_one(table.n_classes)),
     )
-    ours = call(lambda: run_job(job, Workers())[""].held_out)
+    tasks = [("", range(fold, fold + 1)) for fold in range(len(job.resampling.splits))]
+    ours = call(lambda: Rounds.joined(Workers().run(attempt, job, tasks)).held_out)
     inputs = one_hot(table, StandardScaler().fit(table.numbers.T))
     folds = PredefinedSplit(fold_numbers(job.resampling.splits))
     # scikit-learn is quickest with a fold on each core; intelex threads each search itself.

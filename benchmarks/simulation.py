@@ -18,8 +18,8 @@ from scipy.optimize import brentq
 from terazi.data.schema import Column, Schema
 from terazi.data.schemes import resample
 from terazi.data.table import Table
-from terazi.evaluation.comparison import evaluate
-from terazi.evaluation.runner import Job
+from terazi.evaluation.job import Job
+from terazi.evaluation.run import Run
 from terazi.learners.baseline import Baseline
 from terazi.learners.contract import Context
 from terazi.learners.specs import learner_for
@@ -77,15 +77,15 @@ class OnOneSet:
 
 
 class InTurn:
-    def run(self, function, job, tasks):
-        return [function(job, *task) for task in tasks]
+    def completed(self, function, job, tasks):
+        return enumerate(function(job, *task) for task in tasks)
 
 
 def compare(table, specs, scheme, seed):
     learners = {str(i): OnOneSet(learner_for(spec), OneSet(i)) for i, spec in enumerate(specs)}
     learners["baseline"] = Baseline()
     job = Job(table, resample(table, scheme, seed), learners, replace(CONTEXT, seed=seed))
-    return evaluate(job, InTurn())
+    return Run(job, InTurn()).execute()
 
 
 @cache

@@ -9,7 +9,8 @@ from terazi.messages.errors import InputError, Notice
 if TYPE_CHECKING:
     from terazi import bayesnet, metrics
     from terazi.api.casebase import Case, CaseBase
-    from terazi.api.comparison import Comparison, compare
+    from terazi.api.comparison import Comparison
+    from terazi.api.comparison_run import compare
     from terazi.api.description import Description, describe
     from terazi.api.model import Model, load
     from terazi.api.ranking import Ranking, rank
@@ -75,7 +76,8 @@ __all__ = [
 _HOMES = {
     "estimators": tuple(name for name in __all__ if name.endswith(("Classifier", "Regressor"))),
     "api.casebase": ("Case", "CaseBase"),
-    "api.comparison": ("Comparison", "compare"),
+    "api.comparison": ("Comparison",),
+    "api.comparison_run": ("compare",),
     "api.description": ("Description", "describe"),
     "api.model": ("Model", "load"),
     "api.training": ("train",),

@@ -3,14 +3,15 @@
 from dataclasses import asdict
 from typing import Any
 
-from terazi.api.arguments import positive_of
+from terazi.api.policy import positive_of
 from terazi.api.result import Result
 from terazi.data.dataset import Dataset, read_dataset
 from terazi.evaluation.data_checks import table_notices
 from terazi.learners.relevance import entropy, gini, relevance
 from terazi.messages.document import Block
 from terazi.messages.errors import Notice
-from terazi.options.reading import TableOptions
+from terazi.options.jobs import DescribeOptions
+from terazi.options.keywords import function_of
 from terazi.report.description import description_blocks
 
 
@@ -32,19 +33,15 @@ class Description(Result):
         return [*self._dataset.notices, *table_notices(self._dataset.table)]
 
     def _entries(self) -> dict[str, Any]:
-        ranking = [{"column": name, **asdict(its)} for name, its in self._ranking.items()]
+        ranking = [{"column": name, **asdict(each)} for name, each in self._ranking.items()]
         return {"data": self._dataset.to_dict(self._positive), **self._impurity, "ranking": ranking}
 
     def _blocks(self) -> list[Block]:
         return description_blocks(self._dataset, self._positive, self._ranking, **self._impurity)
 
 
-def describe(
-    data: Any, target: str | None = None, *, positive: object = None, **reading: Any
-) -> Description:
-    """Say how each column was read, and how much it says about the class.
-
-    The arguments are those of `terazi.compare`.
-    """
-    read = read_dataset(data, TableOptions.from_keywords({"target": target, **reading}))
-    return Description(read, positive_of(read.table, positive))
+@function_of(DescribeOptions)
+def describe(options: DescribeOptions) -> Description:
+    """Say how each column was read, and how much it says about the class."""
+    dataset = read_dataset(options.data, options)
+    return Description(dataset, positive_of(dataset.table, options.positive))

@@ -2,24 +2,27 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
-from terazi.api.arguments import Models, context_of, learners_of, specs_of, usable, workers_of
-from terazi.api.repeating import command_line
+from terazi.api.line_up import LineUp
+from terazi.api.policy import context_of
 from terazi.api.result import Reported
 from terazi.data.dataset import read_dataset
 from terazi.data.schemes import resample
-from terazi.evaluation.comparison import evaluate
 from terazi.evaluation.mean_ranks import MeanRanks
 from terazi.evaluation.result_checks import result_notices
-from terazi.evaluation.runner import Job
-from terazi.evaluation.workers import Progress
+from terazi.evaluation.run import Run
+from terazi.evaluation.workers import Workers
 from terazi.io.files import display_name
 from terazi.learners.catalog import BASELINE
 from terazi.messages.document import Block
 from terazi.messages.errors import InputError, Notice
-from terazi.options.reading import TableOptions
+from terazi.messages.translation import gettext
+from terazi.options.command_line import command_line
+from terazi.options.decisions import PolicyOptions
+from terazi.options.jobs import RankOptions
+from terazi.options.keywords import function_of
 from terazi.report.mean_ranks import ranks_blocks
 
 if TYPE_CHECKING:
@@ -52,7 +55,7 @@ class Ranking(Reported):
     def _blocks(self) -> list[Block]:
         return ranks_blocks(self._ranks)
 
-    def _charts(self) -> "dict[str, Chart]":
+    def _charts(self, wanted: str | None = None) -> "dict[str, Chart]":
         from terazi.report.gallery import ranks_charts
 
         return ranks_charts(self._ranks)
@@ -63,50 +66,46 @@ class Ranking(Reported):
         return ranks_page(self._ranks, self._charts(), self.warnings, self._command)
 
 
-def rank(
-    tables: Sequence[Any] | Mapping[str, Any],
-    target: str | None = None,
-    *,
-    models: Models | None = None,
-    metric: str | None = None,
-    resampling: str | None = None,
-    seed: int = 0,
-    jobs: int | None = None,
-    scheduler: Any = None,
-    progress: Progress | None = None,
-    **reading: Any,
-) -> Ranking:
+@function_of(RankOptions)
+def rank(options: RankOptions) -> Ranking:
     """Rank models over several tables, by Friedman's test and Nemenyi's critical difference.
 
-    The arguments are those of `terazi.compare`. The baseline is scored but not ranked, since
-    beating it would make the other models seem to differ.
+    The baseline is scored but not ranked, since beating it would make the other models seem to
+    differ.
     """
-    learners, workers = learners_of(models), workers_of(jobs, progress, scheduler)
-    options = TableOptions.from_keywords({"target": target, **reading})
-    readings = {name: read_dataset(data, options) for name, data in _named(tables).items()}
+    line_up, tables = LineUp.of(options.models), _named(options.tables)
+    workers = Workers(options.jobs, options.progress, options.scheduler)
+    datasets = {name: read_dataset(data, options) for name, data in tables.items()}
     scores, warnings = {}, []
-    for name, read in readings.items():
-        context = context_of(read.table, None, None, None, metric, seed)
-        scheme, able = resample(read.table, resampling, seed), usable(learners, models, read.table)
-        evaluation = evaluate(Job(read.table, scheme, able, context), workers)
+    for name, dataset in datasets.items():
+        table = dataset.table
+        context = context_of(table, PolicyOptions(metric=options.metric), options.seed)
+        job = line_up.job(table, resample(table, options.resampling, options.seed), context)
+        evaluation = Run(job, workers).execute()
         scores[name] = {each.name: each.value for each in evaluation.scores}
-        notices = [*read.notices, *result_notices(evaluation)]
-        warnings += [Notice(notice.code, f"{name}: {notice.message}") for notice in notices]
+        about = gettext("{table}: {warning}")
+        warnings += [
+            Notice(notice.code, about.format(table=name, warning=notice.message))
+            for notice in (*dataset.notices, *result_notices(evaluation))
+        ]
     ranked = [
         name
-        for name in learners
+        for name in line_up.candidates
         if name != BASELINE and all(name in each for each in scores.values())
     ]
     if len(ranked) < 2:
-        raise InputError("Ranking needs two models, besides the baseline, that run on every table.")
-    named = {"models": specs_of(models), "metric": metric, "resampling": resampling, "seed": seed}
-    command = command_line("rank", _named(tables).values(), asdict(options) | named)
-    return Ranking(MeanRanks(context.metric, scores, ranked), warnings, command)
+        raise InputError(
+            gettext("Ranking needs two models, besides the baseline, that run on every table.")
+        )
+    repeated = replace(options, tables=tuple(tables.values()), models=line_up.specs)
+    return Ranking(
+        MeanRanks(context.metric, scores, ranked), warnings, command_line("rank", repeated)
+    )
 
 
 def _named(tables: Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:
     if isinstance(tables, str) or not isinstance(tables, Sequence | Mapping) or len(tables) < 2:
-        raise InputError("Ranking needs two tables or more. For one, use compare.")
+        raise InputError(gettext("Ranking needs two tables or more. For one, use compare."))
     if isinstance(tables, Mapping):
         return {str(name): data for name, data in tables.items()}
     named: dict[str, Any] = {}

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from terazi.report.charts import Chart
 
 
+def warning_line(notice: Notice) -> str:
+    return gettext("Warning [{code}]: {problem}").format(code=notice.code, problem=notice.message)
+
+
 class Result(ABC):
     @property
     @abstractmethod
@@ -39,7 +43,7 @@ class Result(ABC):
         return as_text(self._blocks())
 
     def __repr__(self) -> str:
-        warnings = [f"Warning [{notice.code}]: {notice.message}" for notice in self.warnings]
+        warnings = map(warning_line, self.warnings)
         return as_text([*self._blocks(), *warnings])
 
     def _repr_html_(self) -> str:
@@ -50,14 +54,14 @@ class Reported(Result):
     """A result with charts. Its methods import matplotlib only when they are called."""
 
     @abstractmethod
-    def _charts(self) -> "dict[str, Chart]": ...
+    def _charts(self, wanted: str | None = None) -> "dict[str, Chart]": ...
 
     @abstractmethod
     def _page(self) -> str: ...
 
     def chart(self, name: str) -> "Figure":
         """One of the report's charts as a matplotlib figure; a wrong name lists the right ones."""
-        charts = self._charts()
+        charts = self._charts(str(name))
         names = list(charts)
         return charts[
             names[locate(name, names, gettext("This result has no chart {name}."))]

@@ -1,11 +1,9 @@
 """`terazi.score` and its result."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
-from terazi.api.arguments import costs_of, names_of
-from terazi.api.repeating import command_line
+from terazi.api.policy import policy_of
 from terazi.api.result import Reported
 from terazi.compute.arrays import totals
 from terazi.data.predictions import Predictions
@@ -13,13 +11,14 @@ from terazi.data.sources import read_cells
 from terazi.evaluation.data_checks import rare_class_notices
 from terazi.evaluation.given_predictions import ScoredPredictions
 from terazi.evaluation.summaries import counts, per_class
-from terazi.io.files import PathLike
 from terazi.messages.document import Block
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import find
-from terazi.metrics.costs import Costs
+from terazi.messages.translation import gettext
 from terazi.metrics.labels import positive_place
-from terazi.metrics.policy import DecisionPolicy
+from terazi.options.command_line import command_line
+from terazi.options.jobs import ScoreOptions
+from terazi.options.keywords import function_of
 from terazi.options.reading import FileOptions, TableOptions
 from terazi.report.given_predictions import scoring_blocks
 
@@ -68,7 +67,7 @@ class Scores(Reported):
     def _blocks(self) -> list[Block]:
         return scoring_blocks(self._scoring)
 
-    def _charts(self) -> "dict[str, Chart]":
+    def _charts(self, wanted: str | None = None) -> "dict[str, Chart]":
         from terazi.report.gallery import scoring_charts
 
         return scoring_charts(self._scoring)
@@ -79,38 +78,21 @@ class Scores(Reported):
         return scoring_page(self._scoring, self._charts(), self.warnings, self._command)
 
 
-def score(
-    data: Any,
-    target: str,
-    *,
-    predicted: str | Sequence[str] = (),
-    scores: str | Sequence[str] = (),
-    costs: Costs | None = None,
-    cost_file: PathLike | None = None,
-    positive: object = None,
-    weight: str | None = None,
-    **reading: Any,
-) -> Scores:
+@function_of(ScoreOptions, listed=("weight",))
+def score(options: ScoreOptions) -> Scores:
     """Judge predictions made by anything else against the truth in `target`.
 
-    `predicted` names columns of classes, and `scores` columns in which higher means that the
-    positive class is likelier. With neither, the column "prediction" is judged.
+    With neither `predicted` nor `scores`, the column "prediction" is judged.
     """
-    options = TableOptions(
-        target=target, weight=weight, **asdict(FileOptions.from_keywords(reading))
-    )
-    cells = read_cells(data, options)
-    if not predicted and not scores:
+    reading = TableOptions(options.target, weight=options.weight, **options.keywords(FileOptions))
+    cells = read_cells(options.data, reading)
+    if not options.predicted and not options.scores:
         if find("prediction", list(cells.columns)) is None:
-            raise InputError("Name the columns to judge with --predicted or --score.")
-        predicted = "prediction"
-    given = Predictions.read(cells, options, names_of(predicted), names_of(scores))
-    place = positive_place(given.classes, given.actual, given.weights, positive)
-    if scores and place is None:
-        raise InputError("Unless there are just two classes, --score needs --positive.")
-    named = {"predicted": predicted, "scores": scores, "costs": costs, "cost_file": cost_file}
-    command = command_line("score", [data], asdict(options) | named | {"positive": positive})
-    return Scores(
-        ScoredPredictions(given, DecisionPolicy(costs_of(costs, cost_file, given.classes), place)),
-        command,
-    )
+            raise InputError(gettext("Name the columns to judge with --predicted or --score."))
+        options = replace(options, predicted="prediction")
+    given = Predictions.read(cells, reading, options.predicted, options.scores)
+    positive = positive_place(given.classes, given.actual, given.weights, options.positive)
+    if options.scores and positive is None:
+        raise InputError(gettext("Unless there are just two classes, --score needs --positive."))
+    policy = policy_of(options, given.classes, positive)
+    return Scores(ScoredPredictions(given, policy), command_line("score", options))

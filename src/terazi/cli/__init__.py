@@ -6,20 +6,22 @@ Commands import the library inside their bodies, so that `--help` stays quick.
 import gc
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
 from terazi._version import __version__
-from terazi.cli import compare, demo, describe, explain, predict, rank, score, train
+from terazi.cli import compare, demo, describe, explain, network, predict, rank, score, train
 from terazi.cli.console import complain, showing_log
-from terazi.cli.network import network
 from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
 
 app = App(
     name="terazi",
-    help="Find the best classifier for a table, how sure that is, and what its mistakes cost.",
+    help=gettext(
+        "Find the best classifier for a table, how sure that is, and what its mistakes cost."
+    ),
     version=__version__,
     default_parameter=Parameter(
         negative_iterable=(), negative_none=(), json_list=False, json_dict=False, show_default=False
@@ -28,7 +30,7 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-_COMMANDS: list[Callable[..., None]] = [
+_COMMANDS = [
     demo.demo,
     compare.compare,
     describe.describe,
@@ -39,9 +41,8 @@ _COMMANDS: list[Callable[..., None]] = [
     rank.rank,
 ]
 for order, command in enumerate(_COMMANDS):
-    app.command(command, sort_key=order)
-network.sort_key = len(_COMMANDS)
-app.command(network)
+    command.add_to(app, order)
+app.command(network.subcommands(len(_COMMANDS)))
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -51,10 +52,10 @@ def run(arguments: Sequence[str]) -> int:
             app(list(arguments), exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except (InputError, CycloptsError) as error:
-        complain(f"Error: {error}")
+        complain(gettext("Error: {problem}").format(problem=error))
         return 2
     except KeyboardInterrupt:
-        complain("Stopped.")
+        complain(gettext("Stopped."))
         return 130
     except BrokenPipeError:
         return 141

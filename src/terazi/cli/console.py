@@ -4,14 +4,16 @@ import json
 import logging
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from terazi.api.result import Result
+from terazi.api.result import Result, warning_line
 from terazi.messages.document import Block, plain
-from terazi.messages.errors import Notice
+from terazi.messages.errors import Notice, first_line
+from terazi.messages.translation import gettext
+from terazi.options.resampling import Progress
 from terazi.report.text import as_text, harmless, wrapped
 
 
@@ -22,8 +24,8 @@ def complain(message: str) -> None:
 
 def _warning_line(warning: object) -> str:
     if isinstance(warning, Notice):
-        return f"Warning [{warning.code}]: {warning.message}"
-    return f"Warning: {warning}".splitlines()[0]
+        return warning_line(warning)
+    return gettext("Warning: {problem}").format(problem=first_line(warning))
 
 
 def warn(notices: Iterable[Notice]) -> None:
@@ -61,14 +63,14 @@ def showing_log() -> Iterator[None]:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+def progress_bar() -> Iterator[Progress | None]:
     """A bar that vanishes when the work ends, and only where a person is watching."""
     if not sys.stderr.isatty():
         yield None
         return
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.progress import Progress as Bar
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("Working", total=None)
+    with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(gettext("Working"), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,21 +1,26 @@
+from dataclasses import dataclass
+
+from terazi.cli.commands import JsonOption, command
 from terazi.cli.console import complain, progress_bar, show
-from terazi.cli.options import Json
-from terazi.io.files import check_outputs
+from terazi.messages.translation import N_, gettext
+from terazi.options.declaration import option
 
 
-def demo(*, report: str = "terazi-demo.html", as_json: Json = False) -> None:
-    """Compare models on a real table of breast tumours, where a missed cancer costs most.
+@dataclass(frozen=True, kw_only=True)
+class DemoCommand(JsonOption):
+    report: str = option(
+        "terazi-demo.html",
+        N_("The HTML report to write. By default terazi-demo.html."),
+        file="written",
+    )
 
-    Parameters
-    ----------
-    report
-        The HTML report to write. By default terazi-demo.html.
-    """
+
+@command(N_("Compare models on a real table of breast tumours, where a missed cancer costs most."))
+def demo(options: DemoCommand) -> None:
     from terazi.api.demo import run_demo
 
-    check_outputs([report])
     with progress_bar() as progress:
         result = run_demo(progress)
-    show(result, as_json)
-    result.save_report(report)
-    complain(f"The report is {report}. Open it in a browser.")
+    show(result, options.as_json)
+    result.save_report(options.report)
+    complain(gettext("The report is {file}. Open it in a browser.").format(file=options.report))

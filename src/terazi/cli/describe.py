@@ -1,26 +1,17 @@
-from dataclasses import asdict
+from dataclasses import dataclass
 
 import terazi
+from terazi.cli.commands import JsonOption, command
 from terazi.cli.console import show
-from terazi.cli.options import Data, Json, Reading
-from terazi.options.reading import TableOptions
+from terazi.messages.translation import N_
+from terazi.options.jobs import DescribeOptions
 
 
-def describe(
-    data: Data,
-    /,
-    *,
-    positive: str | None = None,
-    reading: Reading = TableOptions(),
-    as_json: Json = False,
-) -> None:
-    """Say how each column was read, and how much it says about the class.
+@dataclass(frozen=True)
+class DescribeCommand(JsonOption, DescribeOptions):
+    pass
 
-    Parameters
-    ----------
-    data
-        The table.
-    positive
-        The class of interest. Of two classes, by default the rarer.
-    """
-    show(terazi.describe(data, positive=positive, **asdict(reading)), as_json)
+
+@command(N_("Say how each column was read, and how much it says about the class."))
+def describe(options: DescribeCommand) -> None:
+    show(terazi.describe(**options.keywords(DescribeOptions)), options.as_json)

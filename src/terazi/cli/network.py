@@ -1,25 +1,81 @@
 """The `terazi network` commands."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import asdict
-from typing import Annotated, Any, Literal
+from dataclasses import asdict, dataclass
+from typing import Any
 
-from cyclopts import App, Parameter
+from cyclopts import App
 
 import terazi
+from terazi.cli.commands import JsonOption, OutputOption, command
 from terazi.cli.console import print_either
-from terazi.cli.options import Data, File, Flag, Json, Whole
-from terazi.io.files import check_outputs, replacing
+from terazi.io.files import replacing
 from terazi.messages.document import Block, Grid, figure
 from terazi.messages.errors import InputError
 from terazi.messages.names import fold
-from terazi.messages.wording import counted, listing, quote
-from terazi.options.reading import FileOptions
+from terazi.messages.translation import N_, gettext, ngettext
+from terazi.messages.wording import listing, quote, sentences
+from terazi.options.declaration import REQUIRED, Options, option
+from terazi.options.networks import LearnOptions
+from terazi.options.resampling import SeedOption
 
-network = App(name="network", help="Query, learn, convert, sample and draw Bayesian networks.")
-Net = Annotated[str, Parameter(help="A network: .bif, .xml, .xmlbif or .net.")]
+_NETWORK_TO_WRITE = N_("The file to write: .bif, .xml or .xmlbif.")
+
+
+def subcommands(order: int) -> App:
+    summary = gettext("Query, learn, convert, sample and draw Bayesian networks.")
+    app = App(name="network", help=summary, sort_key=order)
+    for place, each in enumerate([query, learn, convert, independent, sample, draw]):
+        each.add_to(app, place)
+    return app
+
+
+@dataclass(frozen=True)
+class NetworkArgument(Options):
+    net: str = option(
+        REQUIRED, N_("A network: .bif, .xml, .xmlbif or .net."), argument=True, file="read"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class QueryCommand(JsonOption, SeedOption, NetworkArgument):
+    target: Sequence[str] = option((), N_("A variable to ask about. By default all."))
+    given: Sequence[str] = option((), N_("Evidence, as VARIABLE=STATE."))
+    most_probable: bool = option(
+        False, N_("Also give the likeliest state of all variables together.")
+    )
+    samples: int | None = option(
+        None, N_("Estimate by likelihood weighting, for a network too large for exact inference.")
+    )
+
+
+@command(N_("Give posterior probabilities."))
+def query(options: QueryCommand) -> None:
+    network, evidence = terazi.bayesnet.read(options.net), _evidence(options.given)
+    targets = options.target or None
+    if options.samples is None:
+        facts: dict[str, Any] = {"posteriors": network.query(targets, evidence)}
+        facts["p_evidence"] = network.probability(evidence)
+    else:
+        estimate = network.estimate(targets, evidence, samples=options.samples, seed=options.seed)
+        facts = asdict(estimate)
+    blocks: list[Block] = [_posteriors_grid(facts["posteriors"], facts.get("errors"))]
+    if evidence:
+        message = gettext("The evidence has the probability {probability:.4g}.")
+        blocks.append(message.format(probability=facts["p_evidence"]))
+    if options.samples:
+        message = gettext("The samples are worth {count:,.0f} independent ones.")
+        blocks.append(message.format(count=facts["effective_samples"]))
+    if options.most_probable:
+        facts["most_probable"] = states = network.most_probable(evidence)
+        caption = gettext("The most probable explanation, at {probability:.4g}:").format(
+            probability=network.probability(states, evidence)
+        )
+        header = [gettext("variable"), gettext("state")]
+        blocks.append(Grid(header, list(states.items()), caption, labels=2))
+    print_either(facts, blocks, options.as_json)
 
 
 def _evidence(given: Sequence[str]) -> dict[str, str]:
@@ -27,200 +83,121 @@ def _evidence(given: Sequence[str]) -> dict[str, str]:
     for each in given:
         name, equals, state = (part.strip() for part in each.partition("="))
         if not equals:
-            raise InputError(f"Write evidence as VARIABLE=STATE, not {quote(each)}.")
+            message = gettext("Write evidence as VARIABLE=STATE, not {text}.")
+            raise InputError(message.format(text=quote(each)))
         if evidence.setdefault(fold(name), (name, state))[1] != state:
-            raise InputError(f"{quote(name)} is given two different states.")
+            message = gettext("{variable} is given two different states.")
+            raise InputError(message.format(variable=quote(name)))
     return dict(evidence.values())
 
 
-@network.command(sort_key=0)
-def query(
-    net: Net,
-    /,
-    *,
-    target: Sequence[str] = (),
-    given: Sequence[str] = (),
-    most_probable: Flag = False,
-    samples: Whole | None = None,
-    seed: Whole = 0,
-    as_json: Json = False,
-) -> None:
-    """Give posterior probabilities.
-
-    Parameters
-    ----------
-    target
-        A variable to ask about. Repeatable; by default all.
-    given
-        Evidence, as VARIABLE=STATE. Repeatable.
-    most_probable
-        Also give the likeliest state of all variables together.
-    samples
-        Estimate by likelihood weighting, for a network too large for exact inference.
-    seed
-        The seed of the samples.
-    """
-    model, evidence = terazi.bayesnet.read(net), _evidence(given)
-    if samples is None:
-        facts: dict[str, Any] = {"posteriors": model.query(target or None, evidence)}
-        facts["p_evidence"] = model.probability(evidence)
-    else:
-        facts = asdict(model.estimate(target or None, evidence, samples=samples, seed=seed))
+def _posteriors_grid(
+    posteriors: Mapping[str, Mapping[str, float]], errors: Mapping[str, Mapping[str, float]] | None
+) -> Grid:
     rows = [
-        [name if not place else "", state, figure(chance, 4)]
-        + ([figure(facts["errors"][name][state], 4)] if samples else [])
-        for name, chances in facts["posteriors"].items()
-        for place, (state, chance) in enumerate(chances.items())
+        [name if not place else "", state, figure(probability, 4)]
+        + ([figure(errors[name][state], 4)] if errors else [])
+        for name, by_state in posteriors.items()
+        for place, (state, probability) in enumerate(by_state.items())
     ]
-    header = ["variable", "state", "probability", *(["standard error"] if samples else [])]
-    blocks: list[Block] = [Grid(header, rows, labels=2)]
-    if evidence:
-        blocks.append(f"The evidence has the probability {facts['p_evidence']:.4g}.")
-    if samples:
-        blocks.append(f"The samples are worth {facts['effective_samples']:,.0f} independent ones.")
-    if most_probable:
-        facts["most_probable"] = states = model.most_probable(evidence)
-        caption = f"The most probable explanation, at {model.probability(states, evidence):.4g}:"
-        blocks.append(Grid(["variable", "state"], list(states.items()), caption, labels=2))
-    print_either(facts, blocks, as_json)
+    header = [gettext("variable"), gettext("state"), gettext("probability")]
+    return Grid(header + ([gettext("standard error")] if errors else []), rows, labels=2)
 
 
-@network.command(sort_key=1)
-def learn(
-    data: Data,
-    /,
-    *,
-    save: str,
-    structure: str | None = None,
-    criterion: Literal["bic", "bdeu"] = "bic",
-    max_parents: Whole = 4,
-    required: Sequence[str] = (),
-    forbidden: Sequence[str] = (),
-    smoothing: float = 1.0,
-    bins: Whole = 4,
-    ignore: Sequence[str] = (),
-    reading: File = FileOptions(),
-    as_json: Json = False,
-) -> None:
-    """Learn a network from a table.
+@dataclass(frozen=True, kw_only=True)
+class LearnCommand(JsonOption, LearnOptions):
+    save: str = option(REQUIRED, _NETWORK_TO_WRITE, file="written")
 
-    Parameters
-    ----------
-    data
-        The table.
-    save
-        The file to write: .bif, .xml or .xmlbif.
-    structure
-        A network whose arcs to keep, so that only its tables are learned.
-    criterion
-        What the search maximises. By default bic.
-    max_parents
-        By default 4.
-    required
-        An arc that must be there, as "PARENT->CHILD". Repeatable.
-    forbidden
-        An arc that must not be there. Repeatable.
-    smoothing
-        Added to every count. By default 1.
-    bins
-        The bands that a numeric column is cut into. By default 4.
-    ignore
-        A column to leave out. Repeatable.
-    """
+
+@command(N_("Learn a network from a table."))
+def learn(options: LearnCommand) -> None:
     from terazi.bayesnet.files import check_ending
 
-    check_outputs([save], [data, structure])
-    check_ending(save)
-    model = terazi.bayesnet.learn(
-        data,
-        structure=structure,
-        criterion=criterion,
-        max_parents=max_parents,
-        required=required,
-        forbidden=forbidden,
-        smoothing=smoothing,
-        bins=bins,
-        ignore=ignore,
-        **asdict(reading),
+    check_ending(options.save)
+    network = terazi.bayesnet.learn(**options.keywords(LearnOptions))
+    network.save(options.save)
+    rows = [[name, ", ".join(node.parents)] for name, node in network.nodes.items()]
+    n_variables, n_arcs = len(rows), len(network.arcs)
+    caption = sentences(
+        ngettext(
+            "A network of {count:,} variable is saved as {file}.",
+            "A network of {count:,} variables is saved as {file}.",
+            n_variables,
+        ).format(count=n_variables, file=options.save),
+        ngettext("It has {count:,} arc.", "It has {count:,} arcs.", n_arcs).format(count=n_arcs),
     )
-    model.save(save)
-    rows = [[name, ", ".join(node.parents)] for name, node in model.nodes.items()]
-    caption = (
-        f"Saved as {save}: {counted(len(rows), 'variable')} and {counted(len(model.arcs), 'arc')}."
-    )
-    facts = {"variables": list(model.nodes), "arcs": model.arcs}
-    print_either(facts, [Grid(["variable", "parents"], rows, caption, labels=2)], as_json)
+    grid = Grid([gettext("variable"), gettext("parents")], rows, caption, labels=2)
+    print_either({"variables": list(network.nodes), "arcs": network.arcs}, [grid], options.as_json)
 
 
-@network.command(sort_key=2)
-def convert(net: Net, output: str, /) -> None:
-    """Write a network in another format.
-
-    Parameters
-    ----------
-    output
-        The file to write: .bif, .xml or .xmlbif.
-    """
-    check_outputs([output], [net])
-    terazi.bayesnet.read(net).save(output)
+@dataclass(frozen=True)
+class ConvertCommand(NetworkArgument):
+    output: str = option(REQUIRED, _NETWORK_TO_WRITE, argument=True, file="written")
 
 
-@network.command(sort_key=3)
-def independent(
-    net: Net, first: str, second: str, /, *, given: Sequence[str] = (), as_json: Json = False
-) -> None:
-    """Say whether two variables are independent, by d-separation.
-
-    Parameters
-    ----------
-    given
-        A variable whose state is known. Repeatable.
-    """
-    model, known = terazi.bayesnet.read(net), [each.partition("=")[0] for each in given]
-    found = model.independent(first, second, known)
-    said = f"{first} and {second} are {'' if found else 'not '}independent"
-    blankets = {name: model.markov_blanket(name) for name in (first, second)}
-    blocks: list[Block] = [said + (f" given {listing(known)}." if known else ".")]
-    blocks += [
-        f"The Markov blanket of {name} is {listing(its) or 'empty'}."
-        for name, its in blankets.items()
-    ]
-    print_either({"independent": found, "markov_blankets": blankets}, blocks, as_json)
+@command(N_("Write a network in another format."))
+def convert(options: ConvertCommand) -> None:
+    terazi.bayesnet.read(options.net).save(options.output)
 
 
-@network.command(sort_key=4)
-def sample(net: Net, /, *, rows: Whole = 1000, seed: Whole = 0, output: str | None = None) -> None:
-    """Draw rows from a network, as CSV.
+@dataclass(frozen=True)
+class IndependentCommand(JsonOption, NetworkArgument):
+    first: str = option(REQUIRED, N_("One variable."), argument=True)
+    second: str = option(REQUIRED, N_("The other variable."), argument=True)
+    given: Sequence[str] = option((), N_("A variable whose state is known."))
 
-    Parameters
-    ----------
-    rows
-        By default 1,000.
-    output
-        The file to write, instead of standard output.
-    """
+
+@command(N_("Say whether two variables are independent, by d-separation."))
+def independent(options: IndependentCommand) -> None:
+    network, pair = terazi.bayesnet.read(options.net), (options.first, options.second)
+    known = [each.partition("=")[0] for each in options.given]
+    separated = network.independent(*pair, known)
+    answer = {
+        (True, True): gettext("{first} and {second} are independent given {known}."),
+        (True, False): gettext("{first} and {second} are independent."),
+        (False, True): gettext("{first} and {second} are not independent given {known}."),
+        (False, False): gettext("{first} and {second} are not independent."),
+    }[separated, bool(known)]
+    blocks: list[Block] = [answer.format(first=pair[0], second=pair[1], known=listing(known))]
+    blankets = {name: network.markov_blanket(name) for name in pair}
+    for name, blanket in blankets.items():
+        if blanket:
+            message = gettext("The Markov blanket of {variable} is {others}.")
+        else:
+            message = gettext("The Markov blanket of {variable} is empty.")
+        blocks.append(message.format(variable=name, others=listing(blanket)))
+    print_either({"independent": separated, "markov_blankets": blankets}, blocks, options.as_json)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SampleCommand(OutputOption, SeedOption, NetworkArgument):
+    rows: int = option(1000, N_("The number of rows. By default 1,000."))
+
+
+@command(N_("Draw rows from a network, as CSV."))
+def sample(options: SampleCommand) -> None:
     from terazi.data.csv_output import csv_bytes
 
-    check_outputs([output], [net])
-    frame = terazi.bayesnet.read(net).sample(rows, seed=seed)
-    with replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:
+    frame = terazi.bayesnet.read(options.net).sample(options.rows, seed=options.seed)
+    with replacing(options.output) if options.output else nullcontext(sys.stdout.buffer) as stream:
         stream.write(csv_bytes(list(frame.to_dict().items())))
 
 
-@network.command(sort_key=5)
-def draw(net: Net, /, *, output: str | None = None) -> None:
-    """Draw a network.
+@dataclass(frozen=True, kw_only=True)
+class DrawCommand(NetworkArgument):
+    output: str | None = option(
+        None,
+        N_("The picture to write: .svg, .png or .pdf. Without it, DOT is printed."),
+        file="written",
+    )
 
-    Parameters
-    ----------
-    output
-        The picture to write: .svg, .png or .pdf. Without it, DOT is printed.
-    """
+
+@command(N_("Draw a network."))
+def draw(options: DrawCommand) -> None:
     from terazi.drawing.dot import as_dot
 
-    check_outputs([output], [net])
-    model = terazi.bayesnet.read(net)
-    if output:
-        model.draw(output)
+    network = terazi.bayesnet.read(options.net)
+    if options.output:
+        network.draw(options.output)
     else:
-        print(as_dot(model._diagram()))
+        print(as_dot(network._diagram()))

@@ -1,31 +1,25 @@
 import sys
 from contextlib import nullcontext
+from dataclasses import dataclass
 
+from terazi.cli.commands import ModelArgument, OutputOption, command
 from terazi.cli.console import warn
-from terazi.cli.options import Data, File
-from terazi.io.files import check_outputs, replacing
-from terazi.options.reading import FileOptions
+from terazi.io.files import replacing
+from terazi.messages.translation import N_
+from terazi.options.reading import DataArgument, FileOptions
 
 
-def predict(
-    model: str, data: Data, /, *, output: str | None = None, reading: File = FileOptions()
-) -> None:
-    """Write a table's rows as CSV, each with its prediction and probabilities.
+@dataclass(frozen=True)
+class PredictCommand(OutputOption, FileOptions, DataArgument, ModelArgument):
+    pass
 
-    Parameters
-    ----------
-    model
-        A model file.
-    data
-        The rows to predict. Columns are matched by name.
-    output
-        The file to write, instead of standard output.
-    """
+
+@command(N_("Write a table's rows as CSV, each with its prediction and probabilities."))
+def predict(options: PredictCommand) -> None:
     from terazi.api.predictions import write_predictions
     from terazi.modelfile import load
 
-    check_outputs([output], [model, data])
-    trained = load(model)
-    with replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:
-        notices = write_predictions(trained, data, reading, stream)
+    trained = load(options.model)
+    with replacing(options.output) if options.output else nullcontext(sys.stdout.buffer) as stream:
+        notices = write_predictions(trained, options.data, options, stream)
     warn(notices)

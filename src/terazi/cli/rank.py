@@ -1,40 +1,21 @@
-from dataclasses import asdict
+from dataclasses import dataclass
 
 import terazi
+from terazi.cli.commands import JsonOption, ReportOption, command
 from terazi.cli.console import progress_bar, show
-from terazi.cli.options import Json, Reading, Report, Specs, Trial
-from terazi.io.files import check_outputs
-from terazi.options.reading import TableOptions
+from terazi.messages.translation import N_
+from terazi.options.jobs import RankOptions
 
 
-def rank(
-    *data: str,
-    models: Specs = (),
-    metric: str | None = None,
-    report: Report = None,
-    trial: Trial = Trial(),
-    reading: Reading = TableOptions(),
-    as_json: Json = False,
-) -> None:
-    """Rank models over several tables.
+@dataclass(frozen=True)
+class RankCommand(JsonOption, ReportOption, RankOptions):
+    pass
 
-    Parameters
-    ----------
-    data
-        Two tables or more.
-    metric
-        What ranks the models on each table. By default accuracy.
-    """
-    check_outputs([report], data)
+
+@command(N_("Rank models over several tables."))
+def rank(options: RankCommand) -> None:
     with progress_bar() as progress:
-        result = terazi.rank(
-            data,
-            models=models,
-            metric=metric,
-            progress=progress,
-            **asdict(trial),
-            **asdict(reading),
-        )
-    show(result, as_json)
-    if report:
-        result.save_report(report)
+        result = terazi.rank(**options.keywords(RankOptions, progress=progress))
+    show(result, options.as_json)
+    if options.report:
+        result.save_report(options.report)

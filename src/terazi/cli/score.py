@@ -1,54 +1,20 @@
-from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Annotated
-
-from cyclopts import Parameter
+from dataclasses import dataclass
 
 import terazi
+from terazi.cli.commands import JsonOption, ReportOption, command
 from terazi.cli.console import show
-from terazi.cli.options import Data, File, Json, Report, Stakes
-from terazi.io.files import check_outputs
-from terazi.options.reading import FileOptions
+from terazi.messages.translation import N_
+from terazi.options.jobs import ScoreOptions
 
 
-def score(
-    data: Data,
-    /,
-    *,
-    target: str,
-    predicted: Sequence[str] = (),
-    scores: Annotated[Sequence[str], Parameter(name="--score")] = (),
-    weight: str | None = None,
-    report: Report = None,
-    stakes: Stakes = Stakes(),
-    reading: File = FileOptions(),
-    as_json: Json = False,
-) -> None:
-    """Judge predictions made by anything else.
+@dataclass(frozen=True)
+class ScoreCommand(JsonOption, ReportOption, ScoreOptions):
+    pass
 
-    Parameters
-    ----------
-    data
-        A table with the truth and the predictions.
-    target
-        The column of true classes.
-    predicted
-        A column of predicted classes. Repeatable.
-    scores
-        A column in which higher means that the positive class is likelier. Repeatable.
-    weight
-        A column that holds each row's weight.
-    """
-    check_outputs([report], [data, stakes.cost_file])
-    result = terazi.score(
-        data,
-        target,
-        predicted=predicted,
-        scores=scores,
-        weight=weight,
-        **asdict(stakes),
-        **asdict(reading),
-    )
-    show(result, as_json)
-    if report:
-        result.save_report(report)
+
+@command(N_("Judge predictions made by anything else."))
+def score(options: ScoreCommand) -> None:
+    result = terazi.score(**options.keywords(ScoreOptions))
+    show(result, options.as_json)
+    if options.report:
+        result.save_report(options.report)

@@ -1,43 +1,29 @@
-from dataclasses import asdict
+from dataclasses import dataclass
 
 import terazi
-from terazi.cli.options import Data, Goal, Json, Reading, Whole
-from terazi.io.files import check_outputs
-from terazi.options.reading import TableOptions
+from terazi.cli.commands import JsonOption, command
+from terazi.messages.translation import N_, gettext
+from terazi.options.declaration import option
+from terazi.options.jobs import TrainOptions
 
 
-def train(
-    data: Data,
-    /,
-    *,
-    model: str = "c45",
-    save: str | None = None,
-    seed: Whole = 0,
-    goal: Goal = Goal(),
-    reading: Reading = TableOptions(),
-    as_json: Json = False,
-) -> None:
-    """Train one model on all rows.
+@dataclass(frozen=True, kw_only=True)
+class TrainCommand(JsonOption, TrainOptions):
+    save: str | None = option(
+        None, N_("The model file to write. Without it the model is printed."), file="written"
+    )
 
-    Parameters
-    ----------
-    data
-        The table.
-    model
-        The model, as nb or knn:k=5. By default c45.
-    save
-        The model file to write. Without it the model is printed.
-    seed
-        The seed of every random choice. By default 0.
-    """
+
+@command(N_("Train one model on all rows."))
+def train(options: TrainCommand) -> None:
     from terazi.report.models import model_blocks
     from terazi.report.text import as_text
 
-    check_outputs([save], [data, goal.cost_file])
-    trained = terazi.train(data, model=model, seed=seed, **asdict(goal), **asdict(reading))
-    if save:
-        trained.save(save)
-    if as_json or not save:
-        print(trained.explain(format="json" if as_json else "text"))
+    model = terazi.train(**options.keywords(TrainOptions))
+    if options.save:
+        model.save(options.save)
+    if options.as_json or not options.save:
+        print(model.explain(format="json" if options.as_json else "text"))
     else:
-        print(as_text([*model_blocks(trained._trained), f"Saved as {save}."]))
+        saved = gettext("Saved as {file}.").format(file=options.save)
+        print(as_text([*model_blocks(model._trained), saved]))

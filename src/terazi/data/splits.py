@@ -33,6 +33,10 @@ class Splits:
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
+    def first(self, count: int) -> "Splits":
+        bounds = self.bounds[: count + 1]
+        return Splits(self.rows, self.test_rows[: bounds[-1]], bounds, self.training)
+
     def test(self, index: int) -> Ints:
         return self.test_rows[self.bounds[index] : self.bounds[index + 1]]
 

@@ -12,6 +12,7 @@ from typing import Any
 from terazi._version import __version__
 from terazi.compute.blas import one_blas_thread
 from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
 
 PATIENCE_SECONDS = 5
@@ -25,7 +26,7 @@ def cluster_submitter(scheduler: Any, job: object) -> Iterator[Callable[..., Fut
         import distributed
     except ImportError:
         raise InputError(
-            "--scheduler needs Dask. Install terazi with its extra [cluster]."
+            gettext("--scheduler needs Dask. Install terazi with its extra [cluster].")
         ) from None
     with ExitStack() as stack:
         client = scheduler
@@ -37,24 +38,24 @@ def cluster_submitter(scheduler: Any, job: object) -> Iterator[Callable[..., Fut
                     scheduler, timeout=PATIENCE_SECONDS, set_as_default=False
                 )
             except (OSError, ValueError) as error:
-                raise InputError(
-                    f"No Dask scheduler answers at {quote(scheduler)}. {error}"
-                ) from None
+                message = gettext("No Dask scheduler answers at {address}. {error}")
+                raise InputError(message.format(address=quote(scheduler), error=error)) from None
             stack.callback(client.close)
         elif not isinstance(scheduler, distributed.Client):
-            raise InputError("scheduler is an address or a distributed.Client.")
+            raise InputError(gettext("scheduler is an address or a distributed.Client."))
         _check_workers(client)
         # As a task's result the job reaches each worker once, and unlike scattered data it is
         # made again if the worker that held it dies.
         with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
+            warnings.filterwarnings("ignore", "Sending large graph")  # not a message
             shared = client.submit(cloudpickle.loads, cloudpickle.dumps(job), pure=False)
         executor = client.get_executor(pure=False)
         stack.callback(executor.shutdown, wait=False)
         try:
             yield lambda function, *task: executor.submit(partial(_run, function, task), shared)
         except (CancelledError, distributed.KilledWorker) as error:
-            raise InputError(f"The cluster lost the work: {error}") from None
+            message = gettext("The cluster lost the work: {error}")
+            raise InputError(message.format(error=error)) from None
 
 
 async def _greet(address: str) -> None:
@@ -70,12 +71,18 @@ def _check_workers(client: Any) -> None:
         client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
     except TimeoutError:
         raise InputError(
-            "The cluster has no workers. Start one with: dask worker ADDRESS"
+            gettext("The cluster has no workers. Start one with: dask worker ADDRESS")
         ) from None
-    for worker, found in client.run(metadata.version, "terazi", on_error="return").items():
-        if found != __version__:
-            has = f"terazi {found}" if isinstance(found, str) else "no terazi"
-            raise InputError(f"The worker {worker} has {has}. Install terazi {__version__} there.")
+    for worker, version in client.run(metadata.version, "terazi", on_error="return").items():
+        if version == __version__:
+            continue
+        if isinstance(version, str):
+            message = gettext(
+                "The worker {worker} has terazi {version}. Install terazi {ours} there."
+            )
+        else:
+            message = gettext("The worker {worker} has no terazi. Install terazi {ours} there.")
+        raise InputError(message.format(worker=worker, version=version, ours=__version__))
 
 
 def _run(function: Callable[..., Any], task: tuple[Any, ...], job: object) -> Any:

@@ -9,18 +9,18 @@ from typing import Literal
 import numpy as np
 
 from terazi.compute.arrays import Floats
+from terazi.evaluation.job import Failure, Job, Rounds
 from terazi.evaluation.one_vs_rest import OneVsRest, cheapest_threshold, one_vs_rest_costs
-from terazi.evaluation.runner import Failure, Job, Run, refitted, run
 from terazi.evaluation.scorer import PairTest, Score, Scorer, point_632_plus
-from terazi.evaluation.time_estimate import warn_of_long_work
 from terazi.evaluation.uncertainty import Design
 from terazi.evaluation.verdict import Verdict, reach_verdict
-from terazi.evaluation.workers import Workers
 from terazi.learners.catalog import BASELINE
 from terazi.messages.errors import InputError
-from terazi.messages.wording import listing
-from terazi.metrics.catalog import METRICS
+from terazi.messages.translation import gettext
+from terazi.messages.wording import listing, sentences
+from terazi.metrics.catalog import METRICS, Metric
 from terazi.metrics.confusion import Margins, recall
+from terazi.metrics.outcomes import Outcomes
 
 DEFAULT_MARGIN = 0.01
 OVERFIT_GAP = 0.05
@@ -31,10 +31,48 @@ Fit = Literal["underfit", "fit", "overfit"]
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
+    """`planned_rounds` exceeds the job's rounds if the run was stopped."""
+
     job: Job
     scorer: Scorer
-    runs: dict[str, Run]
+    results: dict[str, Rounds]
     failures: dict[str, Failure]
+    planned_rounds: int
+
+    @classmethod
+    def of(
+        cls,
+        job: Job,
+        results: dict[str, Rounds],
+        failures: dict[str, Failure],
+        margin: float | None,
+        planned_rounds: int,
+    ) -> "Evaluation":
+        """Refuses results from which no verdict can come."""
+        if failures and (results.keys() <= {BASELINE} or BASELINE not in results):
+            problem = gettext("{models} could not be fitted.").format(models=listing([*failures]))
+            raise InputError(sentences(problem, next(iter(failures.values())).message))
+        metric, policy = job.context.metric, job.context.policy
+        margin = DEFAULT_MARGIN * metric.unit(policy) if margin is None else margin
+        scorer = Scorer(metric, policy, Design.of(job.table, job.resampling.splits), margin)
+        evaluation = cls(job, scorer, results, failures, planned_rounds)
+        if math.isnan(evaluation.scores[0].value):
+            _refuse_undefined(metric)
+        return evaluation
+
+    @property
+    def unfinished(self) -> list[str]:
+        """The learners that a stop left without a single round."""
+        return [name for name in self.job.learners if name not in self.results | self.failures]
+
+    @property
+    def runs(self) -> dict[str, Rounds]:
+        return self.results
+
+    def _training(self, name: str) -> Outcomes:
+        training = self.results[name].training
+        assert training is not None, "every result has the first round"
+        return training
 
     @cached_property
     def scores(self) -> list[Score]:
@@ -44,11 +82,11 @@ class Evaluation:
             scorer.score(
                 name,
                 each.held_out,
-                point_632_plus(each.training, each.held_out, scorer.metric, scorer.policy)
+                point_632_plus(self._training(name), each.held_out, scorer.metric, scorer.policy)
                 if blended
                 else None,
             )
-            for name, each in self.runs.items()
+            for name, each in self.results.items()
         ]
 
         def rank(score: Score) -> tuple[float, int]:
@@ -74,14 +112,14 @@ class Evaluation:
     def metric_of(self, name: str, metric: str) -> float:
         if metric == self.scorer.metric.name:
             return self.score_of(name).value
-        return METRICS[metric].value(self.runs[name].held_out, self.scorer.policy)
+        return METRICS[metric].value(self.results[name].held_out, self.scorer.policy)
 
     def train_score(self, name: str) -> float:
-        return self.scorer.metric.value(self.runs[name].training, self.scorer.policy)
+        return self.scorer.metric.value(self._training(name), self.scorer.policy)
 
     def confusion(self, name: str) -> Floats:
         """Averaged over repeats, so that it sums to the rows that were tested."""
-        return self.runs[name].held_out.confusion / self.scorer.design.repeats
+        return self.results[name].held_out.confusion / self.scorer.design.repeats
 
     def fit(self, name: str) -> Fit | None:
         """Underfit: poor even on its training rows. Overfit: clearly better there than held out."""
@@ -125,7 +163,7 @@ class Evaluation:
 
     def tuning(self, name: str) -> dict[str, float]:
         """Each combination of settings' inner score, averaged over the rounds."""
-        trials = self.runs[name].trials
+        trials = self.results[name].trials
         return {
             key: float(np.mean([each[key] for each in trials]))
             for key in (trials[0] if trials else ())
@@ -134,30 +172,14 @@ class Evaluation:
     def choices(self, name: str) -> dict[str, Counter[object]]:
         """For each setting that was chosen inside the training parts, how often each value won."""
         counts: dict[str, Counter[object]] = {}
-        for chosen in self.runs[name].choices:
+        for chosen in self.results[name].choices:
             for setting, value in chosen.items():
                 counts.setdefault(setting, Counter())[value] += 1
         return counts
 
 
-def evaluate(job: Job, workers: Workers, margin: float | None = None) -> Evaluation:
-    warn_of_long_work(refitted(job), job.table, len(job.resampling.splits))
-    results = run(job, workers)
-    runs = {name: result for name, result in results.items() if isinstance(result, Run)}
-    failures = {name: result for name, result in results.items() if isinstance(result, Failure)}
-    if failures and runs.keys() <= {BASELINE}:
-        first = next(iter(failures.values())).message
-        raise InputError(f"{listing(list(failures))} could not be fitted. {first}")
-    metric, policy = job.context.metric, job.context.policy
-    margin = DEFAULT_MARGIN * metric.unit(policy) if margin is None else margin
-    scorer = Scorer(metric, policy, Design.of(job.table, job.resampling.splits), margin)
-    evaluation = Evaluation(job, scorer, runs, failures)
-    if math.isnan(evaluation.scores[0].value):
-        reason = ""
-        if metric.name == "auc":
-            reason = " It needs two classes among the rows that one round tests."
-        raise InputError(
-            f"{metric.title} is undefined for every model here.{reason}"
-            " Choose another --metric or --resampling."
-        )
-    return evaluation
+def _refuse_undefined(metric: Metric) -> None:
+    problem = gettext("{metric} is undefined for every model here.").format(metric=metric.title)
+    reason = gettext("It needs two classes among the rows that one round tests.")
+    remedy = gettext("Choose another --metric or --resampling.")
+    raise InputError(sentences(problem, reason if metric.name == "auc" else "", remedy))

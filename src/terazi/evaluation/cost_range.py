@@ -36,7 +36,7 @@ def cost_range(evaluation: Evaluation) -> CostRange | None:
     class_weights = job.table.class_weights(job.table.all_rows)
     margin = scorer.margin / scorer.metric.unit(scorer.policy)
     every = slice(None, None, 1 + len(job.resampling.splits.test_rows) // SAMPLE)
-    samples = {name: run.held_out.part(every) for name, run in evaluation.runs.items()}
+    samples = {name: each.held_out.part(every) for name, each in evaluation.results.items()}
 
     def holds(factor: float) -> bool:
         rescaled = regrets.copy()

@@ -8,6 +8,7 @@ from terazi.compute.arrays import Floats, cross_counts
 from terazi.data.table import Table
 from terazi.learners.relevance import counts_by_value
 from terazi.messages.errors import Notice
+from terazi.messages.translation import gettext
 from terazi.messages.wording import quoted
 
 MOST_ROWS_CHECKED = 10_000
@@ -31,16 +32,16 @@ def _thin_columns(table: Table) -> Iterator[Notice]:
         elif known.min() == known.max():
             constant.append(column.name)
     if constant:
-        yield Notice(
-            "constant-column",
-            f"{quoted(constant)}: one value only, which says nothing. "
-            "Check the export, or --ignore it.",
+        message = gettext(
+            "There is only one value in {columns}, which says nothing."
+            " Check the export, or --ignore it."
         )
+        yield Notice("constant-column", message.format(columns=quoted(constant)))
     if blank:
-        yield Notice(
-            "mostly-blank",
-            f"{quoted(blank)}: blank in most rows. Check that this is meant, or --ignore it.",
+        message = gettext(
+            "Most rows are blank in {columns}. Check that this is meant, or --ignore it."
         )
+        yield Notice("mostly-blank", message.format(columns=quoted(blank)))
 
 
 def _giveaways(table: Table) -> Iterator[Notice]:
@@ -51,7 +52,7 @@ def _giveaways(table: Table) -> Iterator[Notice]:
     allowed = 0.02 * (len(rows) - np.bincount(labels).max())
     if allowed <= 0.08:  # four rows outside the commonest class prove nothing
         return
-    found = []
+    giveaways = []
     for feature, column in enumerate(table.schema.features):
         if column.kind == "nominal":
             codes = table.codes[feature - len(table.numbers), rows] + 1
@@ -64,13 +65,13 @@ def _giveaways(table: Table) -> Iterator[Notice]:
             counts = np.asfortranarray(counts_by_value(values, labels, ones, size)[1])
             errors = min(_errors_by_value(counts), _errors_by_bands(counts))
         if errors <= allowed:
-            found.append(column.name)
-    if found:
-        yield Notice(
-            "giveaway-column",
-            f"{quoted(found)} alone gives the class away. If it would not be known when you"
-            " predict, the scores are too good: leave it out with --ignore.",
+            giveaways.append(column.name)
+    if giveaways:
+        message = gettext(
+            "{columns} alone gives the class away. If it would not be known when you"
+            " predict, the scores are too good: leave it out with --ignore."
         )
+        yield Notice("giveaway-column", message.format(columns=quoted(giveaways)))
 
 
 def _errors_by_value(counts: Floats) -> float:
@@ -91,11 +92,11 @@ def _errors_by_bands(counts: Floats) -> float:
 
 def _light_weights(table: Table) -> Iterator[Notice]:
     if (total := table.weights.sum()) < LIGHT * table.n_rows:
-        yield Notice(
-            "light-weights",
-            f"A weight counts as that many rows, and these add up to only {total:.3g},"
-            " so trees stay small and smoothing is strong. Scale them to average 1.",
+        message = gettext(
+            "A weight counts as that many rows, and these add up to only {total:.3g},"
+            " so trees stay small and smoothing is strong. Scale them to average 1."
         )
+        yield Notice("light-weights", message.format(total=total))
 
 
 def rare_class_notices(class_weights: Floats, classes: tuple[str, ...]) -> list[Notice]:
@@ -103,10 +104,10 @@ def rare_class_notices(class_weights: Floats, classes: tuple[str, ...]) -> list[
         return []
     share = class_weights.max() / class_weights.sum()
     common = classes[class_weights.argmax()]
-    message = (
-        f"Always answering {common!r} is {share:.1%} accurate, so accuracy flatters. Look at the"
+    message = gettext(
+        "Always answering {label!r} is {share:.1%} accurate, so accuracy flatters. Look at the"
         " rare class's recall, give costs, or use balanced_accuracy or f1."
-    )
+    ).format(label=common, share=share)
     return [Notice("rare-class", message)]
 
 

@@ -64,7 +64,7 @@ class ScoredPredictions:
         }
 
     def metrics(self, score: Score) -> dict[str, float]:
-        names = [name for name in METRICS if name not in ("auc", "log_loss", "brier")]
+        names = [name for name, metric in METRICS.items() if not metric.needs_probabilities]
         values = {name: METRICS[name].value(score.outcomes, self.policy) for name in names}
         return values | {"total_cost": float((score.outcomes.confusion * self.policy.costs).sum())}
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from terazi.compute.arrays import Floats, Ints
 from terazi.data.table import Table
-from terazi.evaluation.runner import Job, predicted, training_sample
+from terazi.evaluation.job import Job
+from terazi.evaluation.rounds import predicted, training_sample
 from terazi.evaluation.workers import Workers
 from terazi.learners.contract import Context, Fitted
 from terazi.metrics.policy import DecisionPolicy
@@ -31,24 +32,27 @@ def losses(
     table = table.take(training_sample(table, table.all_rows, context))
     random, columns = context.random(), table.by_name()
 
-    def merit(changed: Table) -> float:
+    def signed_score(changed: Table) -> float:
         outcomes = predicted(changed, table.all_rows, fitted, policy)
         return context.metric.sign * context.metric.value(outcomes, context.policy)
 
     orders = [random.permutation(table.all_rows) for _ in range(shuffles)]
-    whole = merit(table)
+    intact = signed_score(table)
 
     def loss(name: str, order: Ints) -> float:
         shuffled = columns | {name: columns[name].take(order)}
-        return whole - merit(table.rebuilt(table.schema, shuffled))
+        return intact - signed_score(table.rebuilt(table.schema, shuffled))
 
     return np.array([[loss(each.name, order) for order in orders] for each in table.schema.used])
 
 
-def ranked(table: Table, found: Floats) -> list[Importance]:
-    pairs = zip(table.schema.used, found, strict=True)
+def ranked(table: Table, by_column: Floats) -> list[Importance]:
+    pairs = zip(table.schema.used, by_column, strict=True)
     return sorted(
-        (Importance(each.name, float(line.mean()), float(line.std())) for each, line in pairs),
+        (
+            Importance(each.name, float(shuffles.mean()), float(shuffles.std()))
+            for each, shuffles in pairs
+        ),
         key=lambda each: -each.loss,
     )
 
@@ -56,11 +60,12 @@ def ranked(table: Table, found: Floats) -> list[Importance]:
 def across_folds(job: Job, name: str, workers: Workers, scheme: str = "cv:5") -> list[Importance]:
     job = job.lighter(scheme)
     tasks = [(name, index) for index in range(len(job.resampling.splits))]
-    return ranked(job.table, np.hstack(workers.run(_of_fold, job, tasks)))
+    done = [each for each in workers.run(_of_fold, job, tasks) if each is not None]
+    return ranked(job.table, np.hstack(done)) if done else []
 
 
 def _of_fold(job: Job, name: str, index: int) -> Floats:
-    splits, context = job.resampling.splits, job.context.part(index)
+    splits, context = job.resampling.splits, job.context_of(name).part(index)
     fitted, policy = fit_with_policy(job.learners[name], job.table, splits.train(index), context)
     return losses(
         fitted, policy, job.table.take(splits.test(index)), context, max(2, SHUFFLES // len(splits))

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from terazi.data.splits import hold_out
-from terazi.evaluation.runner import Job, predicted, training_sample
+from terazi.evaluation.job import Job
+from terazi.evaluation.rounds import predicted, training_sample
 from terazi.evaluation.workers import Workers
+from terazi.messages.errors import InputError
 from terazi.metrics.outcomes import Outcomes
 from terazi.models.training import fit_with_policy
 
@@ -28,7 +30,7 @@ def learning_curves(job: Job, names: list[str], workers: Workers) -> dict[str, l
 
 
 def _point(job: Job, name: str, share: float) -> CurvePoint | None:
-    table, splits, context = job.table, job.resampling.splits, job.context
+    table, splits, context = job.table, job.resampling.splits, job.context_of(name)
     sizes, training, held_out = [], [], []
     for index in range(len(splits)):
         rows, part = splits.train(index), context.part(index)
@@ -40,7 +42,7 @@ def _point(job: Job, name: str, share: float) -> CurvePoint | None:
                 predicted(table, training_sample(table, rows, part), fitted, policy, index)
             )
             held_out.append(predicted(table, splits.test(index), fitted, policy, index))
-        except ValueError:  # a foreign model may refuse so few rows; the curve starts later
+        except InputError:  # a foreign model may refuse so few rows; the curve starts later
             return None
         sizes.append(len(rows))
     scores = (

@@ -9,7 +9,8 @@ from terazi.evaluation.data_checks import duplicate_share, rare_class_notices, t
 from terazi.evaluation.verdict import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
 from terazi.messages.errors import Notice
-from terazi.messages.wording import counted, listing, quote
+from terazi.messages.translation import gettext, ngettext
+from terazi.messages.wording import listing, quote, quoted, sentences
 from terazi.models.training import text_notices
 
 FEW_ROWS = 100
@@ -18,6 +19,7 @@ MANY_DUPLICATES = 0.02
 
 def result_notices(evaluation: Evaluation) -> list[Notice]:
     checks = (
+        _stopped_early,
         _failures,
         _text_left_out,
         _small_classes,
@@ -27,52 +29,78 @@ def result_notices(evaluation: Evaluation) -> list[Notice]:
         _few_rows,
         _no_gain,
     )
-    found = [notice for check in checks for notice in check(evaluation)]
-    return [*table_notices(evaluation.job.table), *found]
+    notices = [notice for check in checks for notice in check(evaluation)]
+    return [*table_notices(evaluation.job.table), *notices]
+
+
+def _stopped_early(evaluation: Evaluation) -> Iterator[Notice]:
+    done, planned = len(evaluation.job.resampling.splits), evaluation.planned_rounds
+    if done < planned:
+        message = ngettext(
+            "The run was stopped, so the result rests on {done:,} round of {planned:,}.",
+            "The run was stopped, so the result rests on {done:,} rounds of {planned:,}.",
+            done,
+        )
+        yield Notice("stopped-early", message.format(done=done, planned=planned))
+    if unfinished := evaluation.unfinished:
+        message = gettext("The run was stopped before {models} finished a round.")
+        yield Notice("stopped-early", message.format(models=listing(unfinished)))
 
 
 def _failures(evaluation: Evaluation) -> Iterator[Notice]:
     for name, failure in evaluation.failures.items():
-        yield Notice("model-failed", f"{name} failed and is left out. {failure.message}")
+        left_out = gettext("{model} failed and is left out.").format(model=name)
+        yield Notice("model-failed", sentences(left_out, failure.message))
 
 
 def _text_left_out(evaluation: Evaluation) -> Iterator[Notice]:
     job = evaluation.job
-    yield from text_notices({name: job.learners[name] for name in evaluation.runs}, job.table)
+    yield from text_notices({name: job.learners[name] for name in evaluation.results}, job.table)
 
 
 def _small_classes(evaluation: Evaluation) -> Iterator[Notice]:
     table, resampling = evaluation.job.table, evaluation.job.resampling
     folds = round(len(resampling.splits) / evaluation.scorer.design.repeats)
-    sizes = zip(table.schema.classes, np.bincount(table.labels), strict=True)
-    small = [f"{quote(label)} has {counted(size, 'row')}" for label, size in sizes if size < folds]
-    if small and resampling.kind == "cv":
-        yield Notice(
-            "small-class",
-            f"The class {listing(small, 4)}, fewer than the {folds} folds, so some folds test none."
-            " Its scores are rough; merge it with another class or gather more rows.",
-        )
+    sizes = zip(table.schema.classes, np.bincount(table.labels).tolist(), strict=True)
+    small = {label: size for label, size in sizes if size < folds}
+    if not small or resampling.kind != "cv":
+        return
+    if len(small) > 1:
+        message = gettext(
+            "The classes {classes} have fewer rows than the {folds} folds, so some folds test none."
+            " Their scores are rough; merge them with other classes or gather more rows."
+        ).format(classes=quoted(small, 4), folds=folds)
+    else:
+        ((label, size),) = small.items()
+        message = ngettext(
+            "The class {label} has {count:,} row, fewer than the {folds} folds, so some folds test"
+            " none. Its scores are rough; merge it with another class or gather more rows.",
+            "The class {label} has {count:,} rows, fewer than the {folds} folds, so some folds test"
+            " none. Its scores are rough; merge it with another class or gather more rows.",
+            size,
+        ).format(label=quote(label), count=size, folds=folds)
+    yield Notice("small-class", message)
 
 
 def _undefined_auc(evaluation: Evaluation) -> Iterator[Notice]:
     splits = evaluation.job.resampling.splits
     if len(splits) == len(splits.test_rows):
-        yield Notice(
-            "auc-undefined",
+        message = gettext(
             "AUC is undefined: each model was tested on one row, and scores from different"
-            " models cannot fairly be ranked together. Use fewer folds to get it.",
+            " models cannot fairly be ranked together. Use fewer folds to get it."
         )
+        yield Notice("auc-undefined", message)
 
 
 def _duplicates(evaluation: Evaluation) -> Iterator[Notice]:
     table, resampling = evaluation.job.table, evaluation.job.resampling
     tested = slice(int(resampling.splits.test_rows[0]) if resampling.kind == "test" else 0, None)
     if table.groups is None and (share := duplicate_share(table, tested)) >= MANY_DUPLICATES:
-        yield Notice(
-            "duplicate-rows",
-            f"{share:.0%} of the tested rows repeat another row, so models can be tested on what"
-            " they trained on. If they are true copies, remove them or give --group.",
+        message = gettext(
+            "{share:.0%} of the tested rows repeat another row, so models can be tested on what"
+            " they trained on. If they are true copies, remove them or give --group."
         )
+        yield Notice("duplicate-rows", message.format(share=share))
 
 
 def _rare_class(evaluation: Evaluation) -> Iterator[Notice]:
@@ -83,19 +111,29 @@ def _rare_class(evaluation: Evaluation) -> Iterator[Notice]:
 
 def _few_rows(evaluation: Evaluation) -> Iterator[Notice]:
     design = evaluation.scorer.design
-    if design.n_units < (FEW_ROWS // 5 if design.grouped else FEW_ROWS):
-        yield Notice(
-            "few-rows",
-            f"Only {counted(design.n_units, 'group' if design.grouped else 'row')} could be tested:"
-            " too few for a firm verdict. Tied models may still differ much. Gather more.",
+    if design.n_units >= (FEW_ROWS // 5 if design.grouped else FEW_ROWS):
+        return
+    if design.grouped:
+        too_few = ngettext(
+            "Only {count:,} group could be tested: too few for a firm verdict.",
+            "Only {count:,} groups could be tested: too few for a firm verdict.",
+            design.n_units,
         )
+    else:
+        too_few = ngettext(
+            "Only {count:,} row could be tested: too few for a firm verdict.",
+            "Only {count:,} rows could be tested: too few for a firm verdict.",
+            design.n_units,
+        )
+    remedy = gettext("Tied models may still differ much. Gather more.")
+    yield Notice("few-rows", sentences(too_few.format(count=design.n_units), remedy))
 
 
 def _no_gain(evaluation: Evaluation) -> Iterator[Notice]:
     ahead = (t for t in evaluation.tests if t.b == BASELINE and t.p_adjusted < SIGNIFICANCE)
-    if len(evaluation.runs) > 1 and not any(ahead):
-        yield Notice(
-            "nothing-beats-baseline",
+    if len(evaluation.results) > 1 and not any(ahead):
+        message = gettext(
             "No model is shown to beat ignoring the columns. Check the --target, give costs if"
-            " mistakes differ, or gather more rows or better columns.",
+            " mistakes differ, or gather more rows or better columns."
         )
+        yield Notice("nothing-beats-baseline", message)

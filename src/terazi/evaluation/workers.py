@@ -1,17 +1,18 @@
 """Where tasks run. Each is a function of one shared job, and of small arguments of its own."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from terazi.compute.blas import one_blas_thread
+from terazi.options.resampling import Progress
 
 Result = TypeVar("Result")
-Progress = Callable[[int, int], None]
-"""Called with the number of tasks done and the number of all tasks."""
+Tasks = Sequence[tuple[Any, ...]]
 
 
 @dataclass(frozen=True)
@@ -19,20 +20,36 @@ class Workers:
     jobs: int | None = None
     progress: Progress | None = None
     scheduler: Any = None
+    _stopping: threading.Event = field(default_factory=threading.Event, init=False)
 
-    def run(
-        self, function: Callable[..., Result], job: object, tasks: Sequence[tuple[Any, ...]]
-    ) -> list[Result]:
-        """`function(job, *task)` for each task, in the tasks' order."""
+    def stop(self) -> None:
+        """Start no more tasks, and wait for none. Any thread may ask."""
+        self._stopping.set()
+
+    def completed(
+        self, function: Callable[..., Result], job: object, tasks: Tasks
+    ) -> Iterator[tuple[int, Result]]:
+        """Each task's place and `function(job, *task)`, as they come. Errors are raised at once."""
+        if self._stopping.is_set():
+            return
         with self._submitter(job) as submit:
-            futures = [submit(function, *task) for task in tasks]
-            pending = set(futures)
-            while pending:
+            places = {submit(function, *task): place for place, task in enumerate(tasks)}
+            pending = set(places)
+            while pending and not self._stopping.is_set():
                 # Polars' signal handler restarts an endless wait, which would swallow Ctrl-C.
-                _, pending = wait(pending, timeout=0.1)
+                done, pending = wait(pending, timeout=0.1, return_when=FIRST_EXCEPTION)
+                yield from ((places[future], future.result()) for future in done)
                 if self.progress is not None:
                     self.progress(len(tasks) - len(pending), len(tasks))
-            return [future.result() for future in futures]
+            for future in pending:
+                future.cancel()
+
+    def run(
+        self, function: Callable[..., Result], job: object, tasks: Tasks
+    ) -> list[Result | None]:
+        """The results in the tasks' order, with None for those that a stop left undone."""
+        results = dict(self.completed(function, job, tasks))
+        return [results.get(place) for place in range(len(tasks))]
 
     def _submitter(self, job: object) -> AbstractContextManager[Callable[..., Future[Any]]]:
         if self.scheduler is None:

@@ -13,6 +13,7 @@ from terazi.learners.settings import setting_name, setting_types, setting_value
 from terazi.learners.wrappers.calibration import Calibrating
 from terazi.learners.wrappers.tuning import Tuning
 from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
 
 MOST_CANDIDATES = 500
@@ -37,17 +38,18 @@ def _from_spec(spec: str) -> Learner:
     for setting in filter(str.strip, re.split(r",(?![^()\[\]]*[)\]])", written)):
         key, equals, value = (part.strip() for part in setting.partition("="))
         if not equals:
-            raise InputError(f"In {quote(spec)}, write each setting as NAME=VALUE, as in knn:k=5.")
+            message = gettext("In {spec}, write each setting as NAME=VALUE, as in knn:k=5.")
+            raise InputError(message.format(spec=quote(spec)))
         if key in alternatives:
-            raise InputError(f"{quote(spec)} sets {key} twice. Write alternatives as k=1/5/15.")
+            message = gettext("{spec} sets {setting} twice. Write alternatives as k=1/5/15.")
+            raise InputError(message.format(spec=quote(spec), setting=key))
         # A slash in a file's path is no alternative.
         alternatives[key] = (
             [value] if key == "file" else [each.strip() for each in value.split("/")]
         )
     if math.prod(map(len, alternatives.values())) > MOST_CANDIDATES:
-        raise InputError(
-            f"{quote(spec)} has more combinations than the limit of {MOST_CANDIDATES}."
-        )
+        message = gettext("{spec} has more combinations than the limit of {limit}.")
+        raise InputError(message.format(spec=quote(spec), limit=MOST_CANDIDATES))
     grid = [
         dict(zip(alternatives, values, strict=True)) for values in product(*alternatives.values())
     ]

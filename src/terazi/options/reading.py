@@ -1,95 +1,87 @@
 """The options that say how a table is to be read."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
-from typing import Any, Literal, Self
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal
 
-from terazi.messages.errors import InputError, whole
-from terazi.messages.names import locate
-from terazi.messages.translation import gettext
+from terazi.messages.translation import N_
+from terazi.options import checks
+from terazi.options.declaration import REQUIRED, Options, option
 
 
-@dataclass(frozen=True, kw_only=True)
-class FileOptions:
-    """How a file is written.
-
-    Parameters
-    ----------
-    missing
-        A further mark for a blank cell. Repeatable.
-    encoding
-        The text's encoding, if it is not UTF-8: cp1254, cp1252, utf-16, ...
-    separator
-        The character between cells, or "tab". By default it is detected.
-    decimal
-        The decimal mark, where a number such as 1.234 leaves it in doubt.
-    dates
-        Which comes first, where a date such as 01/02/2024 leaves it in doubt.
-    sheet
-        The sheet of a workbook. By default the first that has cells.
-    header
-        Whether the first row holds the columns' names, if that is in doubt.
-    skip
-        The number of a line to leave out, such as a title, units or totals. Repeatable.
-    """
-
-    missing: Sequence[str] = ()
-    encoding: str | None = None
-    separator: str | None = None
-    decimal: Literal[".", ","] | None = None
-    dates: Literal["day_first", "month_first"] | None = None
-    sheet: str | None = None
-    header: bool | None = None
-    skip: Sequence[int] = ()
-
-    def __post_init__(self) -> None:
-        if self.decimal not in (None, ".", ","):
-            raise InputError(f"The decimal mark is '.' or ',', not {self.decimal!r}.")
-        if self.dates not in (None, "day_first", "month_first"):
-            raise InputError(f"dates is 'day_first' or 'month_first', not {self.dates!r}.")
-        for line in self.skip:
-            whole("skip", line, 1)
-
-    @classmethod
-    def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
-        """From a Python call, where one name may stand for a list of one."""
-        defaults = {field.name: field.default for field in fields(cls)}
-        settled = {}
-        for key, value in keywords.items():
-            name = list(defaults)[
-                locate(key, list(defaults), gettext("There is no option {name}."))
-            ]
-            if defaults[name] == ():
-                many = isinstance(value, list | tuple | set)
-                value = () if value is None else tuple(value if many else [value])
-                value = value if name == "skip" else tuple(map(str, value))
-            settled[name] = value
-        return cls(**settled)
+@dataclass(frozen=True)
+class DataArgument(Options):
+    data: Any = option(
+        REQUIRED,
+        N_("The table: CSV, TSV, xlsx, Parquet or ARFF; or - for CSV on standard input."),
+        python_help=N_("It may also be a pandas or Polars frame, or a dict of columns."),
+        typed_as=str,
+        argument=True,
+        leading_hyphen=True,
+        file="read",
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
-class TableOptions(FileOptions):
-    """What a table's columns mean.
+class FileOptions(Options):
+    """How a file is written."""
 
-    Parameters
-    ----------
-    target
-        The class column. By default the last.
-    ignore
-        A column to leave out. Repeatable.
-    nominal
-        A column to read as categories. Repeatable.
-    numeric
-        A column to read as numbers. Repeatable.
-    text
-        A column to read as free text, by its words. Repeatable.
-    weight
-        A column that holds each row's weight.
-    """
+    heading = N_("Reading the table")
 
-    target: str | None = None
-    ignore: Sequence[str] = ()
-    nominal: Sequence[str] = ()
-    numeric: Sequence[str] = ()
-    text: Sequence[str] = ()
-    weight: str | None = None
+    missing: Sequence[str] = option((), N_("A further mark for a blank cell."), check=checks.names)
+    encoding: str | None = option(
+        None, N_("The text's encoding, if it is not UTF-8: cp1254, cp1252, utf-16, ...")
+    )
+    separator: str | None = option(
+        None, N_('The character between cells, or "tab". By default it is detected.')
+    )
+    decimal: Literal[".", ","] | None = option(
+        None,
+        N_("The decimal mark, where a number such as 1.234 leaves it in doubt."),
+        check=checks.one_of(".", ","),
+    )
+    dates: Literal["day_first", "month_first"] | None = option(
+        None,
+        N_("Which comes first, where a date such as 01/02/2024 leaves it in doubt."),
+        check=checks.one_of("day_first", "month_first"),
+    )
+    sheet: str | None = option(
+        None, N_("The sheet of a workbook. By default the first that has cells.")
+    )
+    header: bool | None = option(
+        None, N_("Whether the first row holds the columns' names, if that is in doubt.")
+    )
+    skip: Sequence[int] = option(
+        (),
+        N_("The number of a line to leave out, such as a title, units or totals."),
+        check=checks.line_numbers,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class IgnoreOption(Options):
+    heading = FileOptions.heading
+
+    ignore: Sequence[str] = option((), N_("A column to leave out."), check=checks.names)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WeightOption(Options):
+    heading = FileOptions.heading
+
+    weight: str | None = option(None, N_("A column that holds each row's weight."))
+
+
+@dataclass(frozen=True)
+class TableOptions(WeightOption, IgnoreOption, FileOptions):
+    """What a table's columns mean."""
+
+    heading = FileOptions.heading
+
+    target: str | None = option(None, N_("The class column. By default the last."))
+    _: KW_ONLY
+    nominal: Sequence[str] = option((), N_("A column to read as categories."), check=checks.names)
+    numeric: Sequence[str] = option((), N_("A column to read as numbers."), check=checks.names)
+    text: Sequence[str] = option(
+        (), N_("A column to read as free text, by its words."), check=checks.names
+    )

@@ -1,0 +1,72 @@
+"""`terazi.compare`, and the run behind it."""
+
+from dataclasses import replace
+
+from terazi.api.comparison import Comparison
+from terazi.api.line_up import LineUp
+from terazi.api.policy import context_of
+from terazi.data.dataset import read_dataset
+from terazi.data.new_rows import with_test_rows
+from terazi.data.schemes import given_test, resample
+from terazi.evaluation.importance import across_folds
+from terazi.evaluation.learning_curves import learning_curves
+from terazi.evaluation.run import Run
+from terazi.evaluation.workers import Workers
+from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
+from terazi.options.command_line import command_line
+from terazi.options.jobs import CompareOptions
+from terazi.options.keywords import function_of
+
+
+@function_of(CompareOptions)
+def compare(options: CompareOptions) -> Comparison:
+    """Find out which model is best for a table, how sure that is, and what its mistakes cost."""
+    return ComparisonRun(options).execute()
+
+
+class ComparisonRun:
+    """Making one reads the table and refuses what is wrong. No model is fitted until `execute`."""
+
+    def __init__(self, options: CompareOptions) -> None:
+        line_up = LineUp.of(options.models)
+        _refuse_rival_splits(options)
+        dataset = read_dataset(options.data, options, group=options.group, time=options.time)
+        if options.test is None:
+            table = dataset.table
+            resampling = resample(table, options.resampling, options.seed)
+        else:
+            dataset, table, source = with_test_rows(dataset, options.test, options)
+            resampling = given_test(table, dataset.table.n_rows, source)
+        job = line_up.job(table, resampling, context_of(dataset.table, options, options.seed))
+        self._dataset = dataset
+        self._workers = Workers(options.jobs, options.progress, options.scheduler)
+        self._run = Run(job, self._workers, options.margin)
+        self._options = replace(
+            options,
+            target=table.schema.target,
+            models=line_up.specs,
+            resampling=resampling.spec if options.test is None else None,
+        )
+
+    def stop(self) -> None:
+        """From any thread: make `execute` give its result from what is done."""
+        self._run.stop()
+
+    def execute(self) -> Comparison:
+        options, evaluation = self._options, self._run.execute()
+        job, curves, importance = evaluation.job, {}, []
+        if options.learning_curves:
+            curves = learning_curves(job, list(evaluation.results), self._workers)
+        if options.importance:
+            importance = across_folds(job, evaluation.verdict.recommended, self._workers)
+        command = command_line("compare", options)
+        return Comparison(self._dataset, evaluation, curves, importance, command)
+
+
+def _refuse_rival_splits(options: CompareOptions) -> None:
+    rivals = sum(each is not None for each in (options.group, options.time, options.test))
+    if rivals > 1 or (options.resampling and options.test is not None):
+        raise InputError(
+            gettext("Give only one of --group, --time and --test, and no --resampling with --test.")
+        )

@@ -1,0 +1,118 @@
+"""The models that a caller names, as learners, with the seeds and costs that they bring."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from terazi.data.schemes import Resampling
+from terazi.data.table import Table
+from terazi.evaluation.job import Job
+from terazi.learners.baseline import Baseline
+from terazi.learners.catalog import BASELINE, LINE_UP, NAMES
+from terazi.learners.contract import Context, Learner, Method
+from terazi.learners.settings import spec_of
+from terazi.learners.specs import learner_for
+from terazi.messages.errors import InputError, whole
+from terazi.messages.translation import gettext
+from terazi.metrics.costs import cost_matrix
+from terazi.models.training import can_use
+from terazi.options.decisions import Costs
+from terazi.options.resampling import Models
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A model to train. One of terazi's estimators may have a seed and costs of its own."""
+
+    name: str
+    learner: Learner
+    seed: int | None
+    costs: Costs | None
+
+    @classmethod
+    def of(cls, model: Any, name: str | None = None) -> "Candidate":
+        name = name_of(model) if name is None else name
+        return cls(name, learner_for(model), _own_seed(model), _own_costs(model))
+
+    def check_costs(self, table: Table, context: Context) -> None:
+        """A run has one policy, so costs that differ from it cannot be honoured."""
+        if self.costs and not np.array_equal(
+            cost_matrix(self.costs, table.schema.classes), context.policy.costs
+        ):
+            message = gettext(
+                "The model {model} has costs of its own, which are not those of this call."
+                " Give the costs once, to the call itself, where they hold for every model."
+            )
+            raise InputError(message.format(model=self.name))
+
+
+@dataclass(frozen=True, eq=False)
+class LineUp:
+    """With the baseline always among the `candidates`. `specs` repeat them on a command line."""
+
+    candidates: dict[str, Candidate]
+    specs: list[str]
+
+    @classmethod
+    def of(cls, models: Models | None) -> "LineUp":
+        if isinstance(models, Mapping):
+            listed, named = list(models.values()), {str(key): each for key, each in models.items()}
+        else:
+            given = list(models) if isinstance(models, list | tuple | set) else [models]
+            listed = [] if models is None else given
+            named = _named(listed or list(LINE_UP))
+        candidates = {name: Candidate.of(model, name) for name, model in named.items()}
+        baseline = candidates.setdefault(BASELINE, Candidate.of(BASELINE))
+        if not isinstance(baseline.learner, Baseline):
+            message = gettext("The name {name!r} is taken by the model that ignores the columns.")
+            raise InputError(message.format(name=BASELINE))
+        return cls(candidates, [name_of(model) for model in listed])
+
+    def job(self, table: Table, resampling: Resampling, context: Context) -> Job:
+        """A line-up that the user did not name loses the models that cannot use the table."""
+        by_name = self.specs not in ([], ["all"])
+        kept = [
+            each for each in self.candidates.values() if by_name or can_use(each.learner, table)
+        ]
+        for each in kept:
+            each.check_costs(table, context)
+        seeds = {each.name: each.seed for each in kept if each.seed is not None}
+        return Job(table, resampling, {each.name: each.learner for each in kept}, context, seeds)
+
+
+def name_of(model: object) -> str:
+    if isinstance(model, str):
+        return model.strip()
+    return spec_of(model) if isinstance(model, Method) else type(model).__name__
+
+
+def _named(models: list[Any]) -> dict[str, Any]:
+    named: dict[str, Any] = {}
+    for model in models:
+        if isinstance(model, str):
+            named |= {spec: spec for spec in (NAMES if model == "all" else [model.strip()])}
+        else:
+            name = name_of(model)
+            named[f"{name} ({len(named) + 1})" if name in named else name] = model
+    return named
+
+
+def _own_seed(model: object) -> int | None:
+    """The default of 0, like None, leaves the seed to the run."""
+    state = getattr(model, "random_state", None) if isinstance(model, Method) else None
+    if isinstance(state, np.random.RandomState):
+        return int(state.randint(2**31))
+    if state is None or (isinstance(state, Integral) and state == 0):
+        return None
+    return whole("random_state", state, 0)
+
+
+def _own_costs(model: Any) -> Costs | None:
+    """Those of one of our estimators, even at the end of a pipeline or inside a search."""
+    is_estimator = hasattr(model, "get_params") and not isinstance(model, type)
+    parts = [model, *model.get_params().values()] if is_estimator else []
+    given = (getattr(part, "costs", None) for part in parts if isinstance(part, Method))
+    return next(filter(None, given), None)

@@ -1,0 +1,120 @@
+"""Commands whose flags and help derive from declared options."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, get_args, get_origin
+
+from cyclopts import App, Group, Parameter, Token
+
+from terazi.io.files import check_outputs
+from terazi.messages.translation import N_, gettext
+from terazi.messages.wording import sentences
+from terazi.options.decisions import PolicyOptions
+from terazi.options.declaration import REQUIRED, Option, Options, declared, option
+from terazi.options.reading import FileOptions
+from terazi.options.resampling import ResamplingOptions
+
+_HEADINGS = [PolicyOptions.heading, ResamplingOptions.heading, FileOptions.heading]
+
+
+@dataclass(frozen=True, kw_only=True)
+class JsonOption(Options):
+    as_json: bool = option(False, N_("Print one JSON object."), flag="--json", repeated=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportOption(Options):
+    report: str | None = option(
+        None, N_("An HTML report to write."), file="written", repeated=False
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class OutputOption(Options):
+    output: str | None = option(
+        None, N_("The file to write, instead of standard output."), file="written"
+    )
+
+
+@dataclass(frozen=True)
+class ModelArgument(Options):
+    model: str = option(REQUIRED, N_("A model file."), argument=True, file="read")
+
+
+@dataclass(frozen=True)
+class Command:
+    """`run` takes one argument, whose annotation is the class of its options."""
+
+    run: Callable[[Any], None]
+    summary: str
+
+    def add_to(self, app: App, order: int) -> None:
+        (parameter,) = inspect.signature(self.run).parameters.values()
+        kind: type[Options] = parameter.annotation
+        parameters = [_parameter(each) for each in declared(kind).values() if not each.python_only]
+        signature = inspect.Signature(sorted(parameters, key=lambda each: each.kind))
+
+        def parsed(*arguments: Any, **keywords: Any) -> None:
+            given = signature.bind(*arguments, **keywords)
+            given.apply_defaults()
+            options = kind(**given.arguments)
+            check_outputs(_files(options, "written"), _files(options, "read"))
+            self.run(options)
+
+        vars(parsed)["__signature__"] = signature
+        parsed.__annotations__ = {each.name: each.annotation for each in parameters}
+        app.command(parsed, name=self.run.__name__, help=gettext(self.summary), sort_key=order)
+
+
+def command(summary: str) -> Callable[[Callable[[Any], None]], Command]:
+    return lambda run: Command(run, summary)
+
+
+def _files(options: Options, use: str) -> list[Any]:
+    values = [
+        getattr(options, name) for name, o in declared(type(options)).items() if o.file == use
+    ]
+    return [path for each in values for path in (each if isinstance(each, tuple) else [each])]
+
+
+def _parameter(option: Option) -> inspect.Parameter:
+    hint = option.typed_as or option.hint
+    repeatable = any(get_origin(each) is Sequence for each in (hint, *get_args(hint)))
+    repeats = gettext("Repeatable.") if repeatable and not option.argument else ""
+    details: dict[str, Any] = {"help": sentences(gettext(option.help), repeats)}
+    if option.flag:
+        details["name"] = option.flag
+    if option.heading:
+        details["group"] = _group(option.heading)
+    if hint is bool:
+        details["negative"] = ()
+    if int in (hint, *get_args(hint)):
+        details["converter"] = _whole_numbers if repeatable else _whole_number
+    if option.leading_hyphen:
+        details["allow_leading_hyphen"] = True
+    kind: Any = inspect.Parameter.KEYWORD_ONLY
+    if option.argument and repeatable:
+        kind, hint = inspect.Parameter.VAR_POSITIONAL, get_args(hint)[0]
+    elif option.argument:
+        kind = inspect.Parameter.POSITIONAL_ONLY
+    annotation = Annotated[hint, Parameter(**details)]  # type: ignore[valid-type]
+    return inspect.Parameter(option.name, kind, default=option.default, annotation=annotation)
+
+
+@cache
+def _group(heading: str) -> Group:
+    return Group(gettext(heading), sort_key=_HEADINGS.index(heading) + 1)
+
+
+def _whole_numbers(_hint: object, tokens: Sequence[Token]) -> list[int]:
+    """The parser's own converter would round 2.7 to 3."""
+    try:
+        return [int(token.value) for token in tokens]
+    except ValueError:
+        raise ValueError(gettext("It must be a whole number.")) from None
+
+
+def _whole_number(hint: object, tokens: Sequence[Token]) -> int:
+    return _whole_numbers(hint, tokens)[0]

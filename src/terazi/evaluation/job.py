@@ -1,0 +1,64 @@
+"""What a comparison is asked to do, and what it keeps of each learner."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from terazi.data.schemes import Resampling, resample
+from terazi.data.table import Table
+from terazi.learners.contract import Context, Learner
+from terazi.metrics.outcomes import Outcomes
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """`own_seeds` are those of the learners that do not follow the context's."""
+
+    table: Table
+    resampling: Resampling
+    learners: Mapping[str, Learner]
+    context: Context
+    own_seeds: Mapping[str, int] = field(default_factory=dict)
+
+    def context_of(self, name: str) -> Context:
+        return replace(self.context, seed=self.own_seeds.get(name, self.context.seed))
+
+    def lighter(self, scheme: str) -> "Job":
+        """For further measurements: on the splits of `scheme`, unless it has but one split."""
+        if len(self.resampling.splits) == 1:
+            return self
+        return replace(self, resampling=resample(self.table, scheme, self.context.seed))
+
+
+@dataclass(frozen=True, eq=False)
+class Rounds:
+    """One learner's outcomes over consecutive rounds, and what each round chose and tried.
+
+    `training` holds outcomes on the first round's training rows, if that round is among them.
+    """
+
+    held_out: Outcomes
+    training: Outcomes | None
+    choices: list[dict[str, object]]
+    trials: list[dict[str, float]]
+
+    @classmethod
+    def joined(cls, parts: Sequence["Rounds"]) -> "Rounds":
+        return cls(
+            Outcomes.pooled([part.held_out for part in parts]),
+            parts[0].training,
+            [choice for part in parts for choice in part.choices],
+            [trial for part in parts for trial in part.trials],
+        )
+
+    def first(self, count: int) -> "Rounds":
+        tested = slice(int(self.held_out.rounds.searchsorted(count)))
+        return Rounds(
+            self.held_out.part(tested), self.training, self.choices[:count], self.trials[:count]
+        )
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a learner could not be fitted to this table with these settings."""
+
+    message: str

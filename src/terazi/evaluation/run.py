@@ -1,0 +1,76 @@
+"""A run: every learner on every split. It reports progress, and can be stopped."""
+
+from dataclasses import replace
+from itertools import takewhile
+
+from terazi.evaluation.comparison import Evaluation
+from terazi.evaluation.job import Failure, Job, Rounds
+from terazi.evaluation.rounds import attempt, subtracts
+from terazi.evaluation.time_estimate import warn_of_long_work
+from terazi.evaluation.workers import Workers
+from terazi.learners.catalog import BASELINE
+from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
+
+MOST_TASKS_A_LEARNER = 100
+
+
+class Run:
+    """`execute` does the work. Any thread may `stop` it, or ask for its `evaluation` so far."""
+
+    def __init__(self, job: Job, workers: Workers, margin: float | None = None) -> None:
+        self._job, self._workers, self._margin = job, workers, margin
+        self._refitted = {
+            name: learner for name, learner in job.learners.items() if not subtracts(job, name)
+        }
+        self._tasks = self._planned()
+        self._done: dict[int, Rounds | Failure] = {}
+
+    def _planned(self) -> list[tuple[str, range]]:
+        """Round by round, so that whenever the run stops the learners have rounds in common."""
+        count = len(self._job.resampling.splits)
+        step = -(-count // MOST_TASKS_A_LEARNER)
+        spans = [range(start, min(start + step, count)) for start in range(0, count, step)]
+        # Learners take turns, so that those that hold the GIL run beside those that do not. After
+        # the baseline, which every verdict needs, the slowest go first, so that no core is left
+        # waiting for one at the end.
+        names = sorted(
+            self._refitted, key=lambda name: (name != BASELINE, -self._refitted[name].complexity)
+        )
+        at_once = [(name, range(count)) for name in self._job.learners if name not in names]
+        return at_once + [(name, span) for span in spans for name in names]
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """The number of tasks done, and the number of all tasks."""
+        return len(self._done), len(self._tasks)
+
+    def stop(self) -> None:
+        self._workers.stop()
+
+    def execute(self) -> Evaluation:
+        """Work until all is done or the run is stopped."""
+        warn_of_long_work(self._refitted, self._job.table, len(self._job.resampling.splits))
+        for index, result in self._workers.completed(attempt, self._job, self._tasks):
+            self._done[index] = result
+        return self.evaluation()
+
+    def evaluation(self) -> Evaluation:
+        """Of the learners that have finished a round, on the rounds that all of them have."""
+        job, done = self._job, dict(self._done)
+        results, failures, finished = {}, {}, {}
+        for name in job.learners:
+            own = [index for index, (learner, _) in enumerate(self._tasks) if learner == name]
+            if failed := [each for index in own if isinstance(each := done.get(index), Failure)]:
+                failures[name] = failed[0]
+            elif unbroken := list(takewhile(done.__contains__, own)):
+                parts = [each for index in unbroken if isinstance(each := done[index], Rounds)]
+                results[name] = Rounds.joined(parts)
+                finished[name] = self._tasks[unbroken[-1]][1].stop
+        if BASELINE not in results and not failures:
+            raise InputError(gettext("The run was stopped before any round was finished."))
+        planned, count = len(job.resampling.splits), min(finished.values(), default=0)
+        if 0 < count < planned:
+            job = replace(job, resampling=job.resampling.first(count))
+            results = {name: rounds.first(count) for name, rounds in results.items()}
+        return Evaluation.of(job, results, failures, self._margin, planned)

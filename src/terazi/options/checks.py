@@ -1,0 +1,44 @@
+"""The checks that options declare."""
+
+import math
+from typing import Any
+
+from terazi.messages.errors import InputError, whole, within
+from terazi.messages.translation import gettext
+from terazi.messages.wording import alternatives
+from terazi.options.declaration import Check
+
+
+def whole_number(least: int) -> Check:
+    return lambda name, value: whole(name, value, least)
+
+
+def number(low: float, high: float = math.inf) -> Check:
+    return lambda name, value: within(name, value, low, high)
+
+
+def one_of(*choices: str) -> Check:
+    def check(name: str, value: Any) -> Any:
+        if value not in choices:
+            message = gettext("{name} must be {choices}, not {value!r}.")
+            allowed = alternatives([repr(choice) for choice in choices])
+            raise InputError(message.format(name=name, choices=allowed, value=value))
+        return value
+
+    return check
+
+
+def names(_name: str, value: Any) -> tuple[str, ...]:
+    return tuple(map(str, _as_tuple(value)))
+
+
+def line_numbers(name: str, value: Any) -> tuple[int, ...]:
+    return tuple(whole(name, line, 1) for line in _as_tuple(value))
+
+
+def _as_tuple(value: Any) -> tuple[Any, ...]:
+    """In Python, one value may stand for a list of one."""
+    if value is None:
+        return ()
+    is_one = isinstance(value, str) or not hasattr(value, "__iter__")
+    return (value,) if is_one else tuple(value)

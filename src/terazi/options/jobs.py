@@ -1,0 +1,94 @@
+"""The options of each published function, and so of its command."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal
+
+from terazi.messages.translation import N_
+from terazi.options import checks
+from terazi.options.decisions import CostOptions, MetricOption, PolicyOptions, PositiveOption
+from terazi.options.declaration import REQUIRED, Options, option
+from terazi.options.reading import DataArgument, FileOptions, TableOptions, WeightOption
+from terazi.options.resampling import (
+    EvaluationOptions,
+    ModelsOption,
+    ResamplingOptions,
+    SeedOption,
+)
+
+Format = Literal["text", "rules", "sql", "dot", "json"]
+
+
+@dataclass(frozen=True)
+class CompareOptions(EvaluationOptions, PolicyOptions, ModelsOption, TableOptions, DataArgument):
+    pass
+
+
+@dataclass(frozen=True)
+class DescribeOptions(PositiveOption, TableOptions, DataArgument):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainOptions(SeedOption, PolicyOptions, TableOptions, DataArgument):
+    model: Any = option(
+        "c45",
+        N_("The model, as nb or knn:k=5. By default c45."),
+        python_help=N_("It may also be a scikit-learn classifier."),
+        typed_as=str,
+    )
+
+
+@dataclass(frozen=True)
+class _TablesArgument(Options):
+    tables: Sequence[Any] | Mapping[str, Any] = option(
+        REQUIRED,
+        N_("Two tables or more."),
+        python_help=N_("Give a list, or a dict by name, of paths and frames."),
+        typed_as=Sequence[str],
+        flag="DATA",
+        argument=True,
+        file="read",
+    )
+
+
+@dataclass(frozen=True)
+class RankOptions(ResamplingOptions, MetricOption, ModelsOption, TableOptions, _TablesArgument):
+    pass
+
+
+@dataclass(frozen=True)
+class ScoreOptions(CostOptions, WeightOption, FileOptions, DataArgument):
+    target: str = option(REQUIRED, N_("The column of true classes."))
+    _: KW_ONLY
+    predicted: str | Sequence[str] = option(
+        (), N_("A column of predicted classes."), check=checks.names, typed_as=Sequence[str]
+    )
+    scores: str | Sequence[str] = option(
+        (),
+        N_("A column in which higher means that the positive class is likelier."),
+        check=checks.names,
+        typed_as=Sequence[str],
+        flag="--score",
+    )
+
+
+@dataclass(frozen=True)
+class ExplainOptions(FileOptions):
+    data: Any = option(
+        None,
+        N_("A table, for a row's explanation or for the working."),
+        typed_as=str | None,
+        argument=True,
+        leading_hyphen=True,
+        file="read",
+    )
+    _: KW_ONLY
+    row: int | None = option(
+        None, N_("The row to explain, counting from 1."), check=checks.whole_number(1)
+    )
+    format: Format = option("text", N_("The form to give the model in. By default text."))
+    steps: bool = option(
+        False,
+        N_("Show the working: for the row, or for each split of a tree from its training table."),
+    )
