@@ -82,6 +82,7 @@ def test_a_model_without_the_means_counts_levels_from_0_and_says_so():
     assert "not from the average training row" in explanation.blocks[0].caption
 
 
+@pytest.mark.filterwarnings("ignore::terazi.messages.errors.Notice")  # copies of one row drift
 def test_a_network_s_effect_is_what_the_probability_loses_with_the_training_values_instead():
     frame = mixed(150, blanks=0.2)
     model = terazi.train(frame, model="mlp")

@@ -17,7 +17,7 @@ from terazi.writers.view import View
 from tests.helpers import SPECS, mixed
 
 WRITER_METHODS = {"describe", "explain", "explain_row", "worked_steps", "preface", "is_readable"}
-WRITER_METHODS |= {"rules", "sql", "diagram"}
+WRITER_METHODS |= {"rules", "sql", "diagram", "check"}
 
 
 def trained(spec, data=None):
@@ -72,9 +72,6 @@ def test_sql_never_passes_over_a_step_that_it_does_not_know():
 
         def apply(self, table):
             return replace(table, numbers=-table.numbers)
-
-        def check(self, schema):
-            pass
 
     model = trained("c45")
     with pytest.raises(terazi.InputError, match="SQL"):

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from terazi.compute.arrays import Floats, Ints, shares
-from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Fitted, Subtracting
-from terazi.learners.validation import distributions
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,9 +17,6 @@ class ClassShares(Fitted):
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         return np.tile(self.prior, (len(rows), 1))
-
-    def check(self, schema: Schema) -> None:
-        distributions(self.prior, len(schema.classes))
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

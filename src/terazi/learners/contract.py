@@ -8,7 +8,6 @@ import numpy as np
 from msgspec import Meta
 
 from terazi.compute.arrays import Floats, Ints
-from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.messages.translation import N_
 from terazi.metrics.catalog import METRICS, Metric
@@ -108,10 +107,6 @@ class Fitted(ABC):
     def trials(self) -> dict[str, float]:
         """The inner score of each combination of settings that was tried."""
         return {}
-
-    @abstractmethod
-    def check(self, schema: Schema) -> None:
-        """Raise `Inconsistent` unless the model is safe to apply to tables of this schema."""
 
 
 class Learner(ABC):

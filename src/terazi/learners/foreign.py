@@ -16,12 +16,10 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import get_tags
 
 from terazi.compute.arrays import Floats, Ints, softmax
-from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.baseline import Baseline
 from terazi.learners.contract import Context, Fitted, Learner
 from terazi.learners.moments import known_moments
-from terazi.learners.validation import Inconsistent
 from terazi.messages.errors import InputError, first_line
 from terazi.messages.names import locate
 from terazi.messages.translation import gettext
@@ -61,9 +59,6 @@ class ForeignModel(Fitted):
         result = np.zeros((len(rows), table.n_classes))
         result[:, [table.schema.class_index(label) for label in estimator.classes_]] = given
         return result
-
-    def check(self, schema: Schema) -> None:
-        raise Inconsistent("a scikit-learn model never comes from a file")
 
 
 class Foreign(Learner):

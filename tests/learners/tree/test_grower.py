@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
+import terazi
 from terazi.learners.tree import ranked_columns
 from tests.helpers import fit, mixed, table_of
 
@@ -132,8 +133,8 @@ def test_with_two_classes_the_best_of_all_subsets_is_found(seed):
 @pytest.mark.parametrize(
     "spec", ["forest:trees=2", "cart", "id3:pruning=reduced_error,chi_square=0.2"]
 )
-def test_every_kind_of_tree_is_well_formed(spec):
-    table = table_of(mixed(300, classes=3, blanks=0.2))
-    model = fit(spec, table)
-    model.check(table.schema)
-    assert np.mean(model.probabilities(table, table.all_rows).argmax(axis=1) == table.labels) > 0.55
+def test_every_kind_of_tree_is_well_formed(spec, tmp_path):
+    frame = mixed(300, classes=3, blanks=0.2)
+    terazi.train(frame, model=spec).save(tmp_path / "tree.terazi")
+    model = terazi.load(tmp_path / "tree.terazi")  # which checks every node
+    assert np.mean(model.predict(frame) == frame["kind"].to_numpy()) > 0.55

@@ -7,12 +7,10 @@ from typing import Literal
 import numpy as np
 
 from terazi.compute.arrays import MISSING, Floats, Ints, cross_counts, shares, softmax
-from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.bayes import likelihoods
 from terazi.learners.contract import Context, Fitted, Subtracting
 from terazi.learners.settings import Amount
-from terazi.learners.validation import distributions, require, shaped
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,20 +43,6 @@ class NaiveBayesModel(Fitted):
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         return _posterior(np.tile(self.prior, (len(rows), 1)), self.evidence(table, rows))
-
-    def check(self, schema: Schema) -> None:
-        size = len(schema.classes)
-        distributions(self.prior, size)
-        shaped(self.means, len(schema.numeric), size)
-        shaped(self.deviations, len(schema.numeric), size, low=0)
-        require(len(self.levels) == len(schema.nominal), "a column has no table")
-        for conditionals, count in zip(self.levels, schema.level_counts, strict=True):
-            shaped(conditionals, count, size, low=0, high=1 + 1e-9)
-        require(
-            len(self.words) == len(self.vocabularies) == len(schema.texts), "a text has no table"
-        )
-        for conditionals, vocabulary in zip(self.words, self.vocabularies, strict=True):
-            shaped(conditionals, len(vocabulary), size, low=0, high=1 + 1e-9)
 
 
 def _posterior(prior: Floats, evidence: Iterator[Floats]) -> Floats:

@@ -11,7 +11,6 @@ from scipy import special
 
 from terazi.bayesnet.counting import Observations
 from terazi.bayesnet.files import read
-from terazi.bayesnet.graph import parents_first
 from terazi.bayesnet.junction import JunctionTree
 from terazi.bayesnet.learning import parents_from
 from terazi.bayesnet.search import MOST_FAMILY_CELLS, Criterion, Search
@@ -22,7 +21,6 @@ from terazi.data.table import Table
 from terazi.learners.bayes.likelihoods import log_of
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.settings import Count, Positive
-from terazi.learners.validation import distributions, require
 from terazi.messages.translation import N_
 
 Arcs = Annotated[
@@ -86,17 +84,6 @@ class NetworkModel(Fitted):
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         return self.posteriors(table.codes.take(rows, axis=1))
-
-    def check(self, schema: Schema) -> None:
-        sizes = _sizes(schema)
-        require(
-            len(self.parents) == len(self.tables) == len(sizes) and not schema.numeric,
-            "a table is missing",
-        )
-        for variable, parents in enumerate(self.parents):
-            require(len({*parents} & {*range(len(sizes))}) == len(parents), "no such parent")
-            distributions(self.tables[variable], *(sizes[each] for each in (*parents, variable)))
-        parents_first(self.parents, variable_names(schema))
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

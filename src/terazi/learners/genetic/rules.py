@@ -7,14 +7,12 @@ import numpy as np
 
 from terazi.compute.arrays import Array, Floats, Ints, Longs, ratio, shares
 from terazi.data.bands import equal_frequency
-from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Method
 from terazi.learners.genetic.evolution import evolve
 from terazi.learners.rules.conditions import Condition, merged, packed, row_sets
 from terazi.learners.rules.model import RuleList, first_match
 from terazi.learners.settings import Amount, Count
-from terazi.learners.validation import length, shaped
 from terazi.learners.wrappers.base import Wrapped
 from terazi.metrics.catalog import OfConfusion
 from terazi.metrics.confusion import Margins
@@ -31,10 +29,6 @@ class Evolved(Wrapped):
     structure = "evolved"
 
     history: Floats
-
-    def check(self, schema: Schema) -> None:
-        shaped(self.history, length(self.history))
-        super().check(schema)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

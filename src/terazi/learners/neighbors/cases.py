@@ -8,17 +8,14 @@ import numpy as np
 
 from terazi.compute.arrays import Floats, Ints, cross_counts, offsets, shares
 from terazi.compute.caching import cached_property
-from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.io.files import display_name, open_text
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.moments import known_moments
 from terazi.learners.neighbors import retrieval, similarity
 from terazi.learners.neighbors.retrieval import TIE
-from terazi.learners.neighbors.stored_rows import check_rows
 from terazi.learners.relevance import relevance
 from terazi.learners.settings import Amount, Count
-from terazi.learners.validation import distributions, require, shaped
 from terazi.messages.errors import InputError
 from terazi.messages.names import locate
 from terazi.messages.translation import N_, gettext
@@ -95,15 +92,6 @@ class Cases(Fitted):
         numbers, codes = self.numbers.take(kept, 1), self.codes.take(kept, 1)
         labels, weights = self.labels[kept], self.weights[kept]
         return replace(self, numbers=numbers, codes=codes, labels=labels, weights=weights, k=1)
-
-    def check(self, schema: Schema) -> None:
-        check_rows(schema, self.numbers, self.codes, self.weights)
-        shaped(self.labels, len(self.weights), low=0, high=len(schema.classes) - 1)
-        distributions(self.column_weights, len(schema.features))
-        shaped(self.tolerances, len(schema.numeric), low=1e-300)
-        require(self.k > 0 and len(self.tables) == len(schema.nominal), "a similarity is missing")
-        for table, count in zip(self.tables, schema.level_counts, strict=True):
-            shaped(table, *[count + 1 if table.size else 0] * 2, low=0, high=1)
 
 
 class _Knowledge(msgspec.Struct, forbid_unknown_fields=True):

@@ -6,9 +6,7 @@ from typing import Literal
 import numpy as np
 
 from terazi.compute.arrays import Floats, Ints, ratio
-from terazi.data.schema import Schema
 from terazi.learners.moments import known_moments
-from terazi.learners.validation import require, shaped
 
 Distance = Literal["euclidean", "manhattan", "cosine"]
 Scaling = Literal["range", "standard", "unit", "none"]
@@ -65,12 +63,6 @@ class Geometry:
         ]
         whole = _of_unit_length(np.vstack([scaled, *flags, blank[self.with_blanks]]))
         return np.ascontiguousarray(whole.T)
-
-    def check(self, schema: Schema) -> None:
-        for array in (self.means, self.origin, self.scale):
-            shaped(array, len(schema.numeric))
-        require(self.level_counts == schema.level_counts, "the levels are not the schema's")
-        require(all(0 <= each < len(self.means) for each in self.with_blanks), "no such column")
 
     def lengths(self, sums: Floats) -> Floats:
         """Distances as users know them, from the index's sums."""

@@ -7,15 +7,12 @@ import numpy as np
 
 from terazi.compute.arrays import Floats, Ints, cross_counts, ratio, shares, totals
 from terazi.compute.caching import cached_property
-from terazi.data.schema import Schema
 from terazi.data.splits import units_of
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.neighbors.geometry import Distance, Geometry, Scaling
 from terazi.learners.neighbors.index import Index, Neighbours
-from terazi.learners.neighbors.stored_rows import check_rows
 from terazi.learners.settings import Count
-from terazi.learners.validation import require, shaped
 
 Vote = Literal["majority", "inverse", "inverse_square"]
 CANDIDATES = (1, 3, 5, 7, 11, 15, 21, 31)
@@ -70,13 +67,6 @@ class NeighboursModel(Fitted):
 
     def choices(self) -> dict[str, object]:
         return {"k": self.k} if self.k_was_chosen else {}
-
-    def check(self, schema: Schema) -> None:
-        require(self.k > 0, "k is not positive")
-        check_rows(schema, self.numbers, self.codes, self.weights)
-        limits = (0, len(schema.classes) - 1) if schema.classes else (-1e100, 1e100)
-        shaped(self.outcomes, len(self.weights), low=limits[0], high=limits[1])
-        self.geometry.check(schema)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

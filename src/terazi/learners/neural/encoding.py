@@ -8,7 +8,6 @@ from terazi.compute.arrays import Floats, Ints, offsets, ratio, totals
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.moments import known_moments
-from terazi.learners.validation import require, shaped
 
 FARTHEST = 1e4
 
@@ -50,8 +49,3 @@ class Encoding:
         flags, weights = self.flags(table, rows), table.weights[rows]
         n_flags = int(self.flag_starts(table.schema)[-1])
         return totals(flags.ravel(), weights.repeat(flags.shape[1]), n_flags) / float(weights.sum())
-
-    def check(self, schema: Schema) -> None:
-        shaped(self.means, len(schema.numeric), low=-1e100, high=1e100)
-        shaped(self.scales, len(schema.numeric), low=0, high=1e200)
-        require(all(0 <= each < len(self.means) for each in self.with_blanks), "no such column")

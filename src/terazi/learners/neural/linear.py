@@ -7,11 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from terazi.compute.arrays import Bools, Floats, Ints, softmax
-from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Fitted
 from terazi.learners.neural.encoding import Encoding
-from terazi.learners.validation import require, shaped
 
 
 def sparse_inputs(
@@ -53,16 +51,3 @@ class LinearModel(Fitted):
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         return softmax(np.where(self.present, self.sharpness * self.sums(table, rows), -np.inf))
-
-    def check(self, schema: Schema) -> None:
-        self.encoding.check(schema)
-        require(len(self.vocabularies) == len(schema.texts), "a text has no words")
-        n_inputs = (
-            len(schema.numeric)
-            + int(self.encoding.flag_starts(schema)[-1])
-            + sum(map(len, self.vocabularies))
-        )
-        shaped(self.weights, n_inputs, len(schema.classes), low=-1e50, high=1e50)
-        shaped(self.biases, len(schema.classes), low=-1e50, high=1e50)
-        shaped(self.present, len(schema.classes))
-        require(self.present.any() and 0 < self.sharpness < 1e50, "no class can be predicted")

@@ -10,7 +10,6 @@ import numpy as np
 from msgspec import Meta
 
 from terazi.compute.arrays import Bools, Floats, Ints, Longs, Singles, shares
-from terazi.data.schema import Schema
 from terazi.data.splits import hold_out
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Fitted, Method
@@ -18,7 +17,6 @@ from terazi.learners.neural.backpropagation import Inputs
 from terazi.learners.neural.encoding import Encoding
 from terazi.learners.neural.workspace import Activation, Loss, Workspace
 from terazi.learners.settings import Amount, Count, Positive
-from terazi.learners.validation import length, require, shaped
 from terazi.messages.errors import InputError
 from terazi.messages.translation import N_, gettext
 
@@ -75,18 +73,6 @@ class NeuralNetModel(Fitted):
         outputs = np.empty((len(rows), len(self.present)))
         workspace.run(_inputs(self.encoding, table, rows), np.arange(len(rows)), out=outputs)
         return shares(np.nan_to_num(outputs))
-
-    def check(self, schema: Schema) -> None:
-        self.encoding.check(schema)
-        shaped(self.present, len(schema.classes))
-        require(self.layers and self.present.any(), "the network is empty")
-        inputs = len(schema.numeric) + int(self.encoding.flag_starts(schema)[-1])
-        for layer in self.layers:
-            require(layer.ndim == 2 and layer.size, "a layer is no matrix")
-            shaped(layer, inputs + 1, inputs := layer.shape[1], low=-1e30, high=1e30)
-        require(inputs == len(self.present), "the outputs are not the classes")
-        for curve in (self.losses, self.held_out_losses):
-            shaped(curve, length(curve))
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -13,7 +13,6 @@ from terazi.data.table import Table
 from terazi.learners.contract import Context, Learner
 from terazi.learners.preparation.steps import Prepared, Step
 from terazi.learners.relevance import best_cut, counts_by_value, entropy
-from terazi.learners.validation import length, require, shaped
 from terazi.learners.wrappers.base import Wrapper
 from terazi.messages.errors import InputError
 from terazi.messages.names import locate
@@ -53,12 +52,6 @@ class Bands(Step):
 
     def apply(self, table: Table) -> Table:
         return banded(table, self.cuts_by_column)
-
-    def check(self, schema: Schema) -> None:
-        require({*self.columns} <= {each.name for each in schema.numeric}, "no such numeric column")
-        for cuts in self.cuts_by_column.values():
-            shaped(cuts, length(cuts))
-            require((np.diff(cuts) > 0).all(), "cut points are out of order")
 
 
 class Discretising(Wrapper):

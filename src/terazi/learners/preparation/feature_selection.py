@@ -13,7 +13,6 @@ from terazi.learners.contract import Context, Learner
 from terazi.learners.genetic.evolution import evolve
 from terazi.learners.inner_cv import INNER_FOLDS, held_out, inner_folds
 from terazi.learners.preparation.steps import Prepared, Step
-from terazi.learners.validation import length, shaped
 from terazi.learners.wrappers.base import Wrapper
 
 PRICE_OF_ALL_COLUMNS = 0.02
@@ -35,9 +34,6 @@ class ColumnSelection(Step):
 
     def apply(self, table: Table) -> Table:
         return table.rebuilt(self.schema_after(table.schema), table.by_name())
-
-    def check(self, schema: Schema) -> None:
-        shaped(self.history, length(self.history))
 
 
 class Selecting(Wrapper):

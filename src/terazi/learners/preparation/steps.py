@@ -22,9 +22,6 @@ class Step(ABC):
     @abstractmethod
     def apply(self, table: Table) -> Table: ...
 
-    @abstractmethod
-    def check(self, schema: Schema) -> None: ...
-
 
 @dataclass(frozen=True, eq=False)
 class Prepared(Wrapped):
@@ -37,7 +34,3 @@ class Prepared(Wrapped):
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         prepared = self.step.apply(table.take(rows))
         return self.model.probabilities(prepared, prepared.all_rows)
-
-    def check(self, schema: Schema) -> None:
-        self.step.check(schema)
-        self.model.check(self.step.schema_after(schema))

@@ -8,9 +8,7 @@ from itertools import chain
 import numpy as np
 
 from terazi.compute.arrays import Bools, Ints, Longs
-from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.learners.validation import require
 
 
 @dataclass(frozen=True)
@@ -47,15 +45,6 @@ class Condition:
         return Condition(
             self.feature, above, self.up_to if self.high <= other.high else other.up_to
         )
-
-    def check(self, schema: Schema) -> None:
-        require(0 <= self.feature < len(schema.features), "a condition names no column")
-        column = schema.features[self.feature]
-        require(
-            (self.levels is None) == (column.kind != "nominal"), "a condition misfits its column"
-        )
-        require((self.above, self.up_to, self.levels) != (None,) * 3, "a condition is empty")
-        require(all(0 <= each < len(column.levels) for each in self.levels or ()), "no such level")
 
 
 def merged(conditions: Iterable[Condition]) -> tuple[Condition, ...]:

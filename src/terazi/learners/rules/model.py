@@ -6,11 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from terazi.compute.arrays import Floats, Ints, cross_counts, shares
-from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Fitted
 from terazi.learners.rules.conditions import Condition, all_hold
-from terazi.learners.validation import distributions, require, shaped
 
 
 def first_match(premises: Sequence[Sequence[Condition]], table: Table, rows: Ints) -> Ints:
@@ -48,11 +46,3 @@ class RuleList(Fitted):
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         return self.class_shares[first_match(self.premises, table, rows)]
-
-    def check(self, schema: Schema) -> None:
-        shaped(self.counts, len(self.premises) + 1, len(schema.classes), low=0)
-        distributions(self.class_shares, *self.counts.shape)
-        require(all(self.premises) and self.counts.any(), "a rule is empty")
-        for conditions in self.premises:
-            for condition in conditions:
-                condition.check(schema)

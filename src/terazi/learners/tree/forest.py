@@ -7,14 +7,12 @@ from typing import Literal
 import numpy as np
 
 from terazi.compute.arrays import Floats, Ints, shares
-from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.settings import Count, Positive
 from terazi.learners.tree.grower import Grower
 from terazi.learners.tree.model import Tree
 from terazi.learners.tree.workspace import Plan
-from terazi.learners.validation import require
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,14 +26,6 @@ class ForestModel(Fitted):
         for tree in self.trees:
             total += tree.probabilities(table, rows)
         return total / len(self.trees)
-
-    def check(self, schema: Schema) -> None:
-        require(self.trees, "a forest is empty")
-        for tree in self.trees:
-            tree.check(schema)
-            require(
-                np.isin(tree.branches.n_children, (0, 2)).all(), "a forest's split is not two-way"
-            )
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from terazi.compute.arrays import Floats, Ints
-from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Fitted, Learner
 
@@ -37,6 +36,3 @@ class Wrapped(Fitted):
 
     def choices(self) -> dict[str, object]:
         return self.model.choices()
-
-    def check(self, schema: Schema) -> None:
-        self.model.check(schema)

@@ -8,11 +8,9 @@ import numpy as np
 import scipy  # its parts load on first use
 
 from terazi.compute.arrays import Bools, Floats, Ints, shares, totals
-from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Learner
 from terazi.learners.inner_cv import INNER_FOLDS, held_out, inner_folds
-from terazi.learners.validation import distributions, require, shaped
 from terazi.learners.wrappers.base import Wrapped, Wrapper
 
 CalibrationMethod = Literal["sigmoid", "isotonic"]
@@ -41,14 +39,6 @@ class Calibrated(Wrapped):
             for scores, parameters in zip(raw.T, self.maps, strict=True)
         ]
         return shares(np.maximum(np.column_stack(calibrated), LEAST) * (self.prior > 0))
-
-    def check(self, schema: Schema) -> None:
-        distributions(self.prior, len(schema.classes))
-        require(len(self.maps) == len(self.prior), "a class has no calibration")
-        for parameters in self.maps:
-            shape = (2,) if self.method == "sigmoid" else (2, max(parameters.size // 2, 1))
-            shaped(parameters, *shape, low=-1e9, high=1e9)
-        super().check(schema)
 
 
 class Calibrating(Wrapper):

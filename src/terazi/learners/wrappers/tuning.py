@@ -5,11 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from terazi.compute.arrays import Floats, Ints
-from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Learner
 from terazi.learners.inner_cv import INNER_FOLDS, held_out, inner_folds
-from terazi.learners.validation import require
 from terazi.learners.wrappers.base import Wrapped, Wrapper
 
 
@@ -32,11 +30,6 @@ class Tuned(Wrapped):
 
     def trials(self) -> dict[str, float]:
         return dict(zip(self.option_names, self.scores.tolist(), strict=True))
-
-    def check(self, schema: Schema) -> None:
-        fits = self.scores.shape == (len(self.options),) and 0 <= self.chosen < len(self.options)
-        require(fits, "the chosen settings are not among those tried")
-        super().check(schema)
 
 
 class Tuning(Wrapper):
