@@ -8,14 +8,17 @@ from typing import Any
 import numpy as np
 
 from terazi.api.model import Model
-from terazi.compute.arrays import MISSING, shares, totals
+from terazi.compute.arrays import MISSING, totals
 from terazi.data.columns import ColumnReader
 from terazi.data.dataset import read_dataset
 from terazi.data.formats.frames import read_frame
-from terazi.data.new_rows import Matcher
+from terazi.data.kinds import kind_of
+from terazi.data.levels import merge_notices
+from terazi.data.notices import warn
 from terazi.data.schema import Schema, spelled
 from terazi.data.sources import read_cells
 from terazi.data.table import Table
+from terazi.data.targets import target_name
 from terazi.learners.contract import Context
 from terazi.learners.neighbors import similarity
 from terazi.learners.neighbors.cases import CaseBased
@@ -25,6 +28,7 @@ from terazi.messages.names import find, locate
 from terazi.messages.translation import gettext
 from terazi.metrics.policy import DecisionPolicy
 from terazi.models.drift import Profile
+from terazi.models.predictor import Predictor
 from terazi.models.trained import TrainedModel
 from terazi.options.reading import FileOptions, TableOptions
 
@@ -60,15 +64,18 @@ class CaseBase:
     ) -> None:
         options = TableOptions.from_keywords(reading)
         cells = read_cells(data, options)
-        target = cells.name(list(cells.columns)[-1] if target is None else target)
+        target = target_name(cells, target)
         as_classes = replace(options, target=target, nominal=(*options.nominal, target))
         table = read_dataset(cells, as_classes).table
-        self._numeric = ColumnReader(cells, target, options).kind() == "numeric"
+        warn(table.notices)
+        self._numeric = kind_of(ColumnReader(cells, target, options)) == "numeric"
         settings = {"similarities": similarities, "column_weights": column_weights}
         learner = checked(CaseBased, {"k": k, **settings})
         # A problem may use a value that the similarities know of and no case has.
-        given = similarity.by_column(similarities or {}, table.schema).items()
-        named = {name: each.values() for name, each in given if isinstance(each, similarity.Given)}
+        measures = similarity.by_column(similarities or {}, table.schema).items()
+        named = {
+            name: each.values() for name, each in measures if isinstance(each, similarity.Given)
+        }
         self._schema, self._adaptations = _widened(table.schema, named), adaptations
         policy = DecisionPolicy.zero_one(table.n_classes)
         self._cases = learner.learn(
@@ -80,14 +87,18 @@ class CaseBase:
 
     def _encoded(self, problem: Mapping[str, Any]) -> Table:
         """A column that the problem leaves out is blank."""
-        cells = read_frame([dict(problem)], "The problem")
+        cells = read_frame([dict(problem)], gettext("The problem"))
         known = [column.name for column in self._schema.columns] + [self._schema.target]
         for name in cells.columns:
             locate(name, known, gettext("The case base has no column {name}."))
         absent = {name: None for name in known if find(name, list(cells.columns)) is None}
-        return Matcher(self._schema, FileOptions()).table(read_frame([{**problem, **absent}]))
+        return self._predictor().read_row(read_frame([{**problem, **absent}], cells.source), 1)
 
-    def _case(self, index: int, alike: float) -> Case:
+    def _predictor(self) -> Predictor:
+        """Without a profile, which takes a pass over the cases: one row cannot drift."""
+        return Predictor(self._trained(Profile([], [])))
+
+    def _case(self, index: int, case_similarity: float) -> Case:
         cases, schema = self._cases, self._schema
         problem: dict[str, Any] = {
             each.name: None if np.isnan(value) else float(value)
@@ -99,25 +110,29 @@ class CaseBase:
         return Case(
             problem,
             float(solution) if self._numeric and isinstance(solution, str) else solution,
-            alike,
+            case_similarity,
         )
 
     def retrieve(self, problem: Mapping[str, Any], k: int | None = None) -> list[Case]:
         """The `k` most similar cases, the most similar first."""
         row = self._encoded(problem)
-        alike = self._cases.similarities(row, row.all_rows)[0]
-        order = np.argsort(-alike.round(12), kind="stable")[: whole("k", k or self._cases.k, 1)]
-        return [self._case(index, float(alike[index])) for index in order]
+        warn(row.notices)
+        similarities = self._cases.similarities(row, row.all_rows)[0]
+        order = np.argsort(-similarities.round(12), kind="stable")[
+            : whole("k", k or self._cases.k, 1)
+        ]
+        return [self._case(index, float(similarities[index])) for index in order]
 
     def reuse(self, problem: Mapping[str, Any]) -> Case:
         """A proposed case: the solution that the retrieved cases vote for, adapted by each rule."""
         row = self._encoded(problem)
-        alike = self._cases.similarities(row, row.all_rows)
-        _, cases, say = self._cases.votes(alike)
-        labels, size = self._cases.labels[cases], len(self._schema.classes)
-        voters = cases[labels == self._policy().decide(shares(totals(labels, say, size))[None])[0]]
-        best = int(voters[alike[0, voters].argmax()])
-        source = self._case(best, float(alike[0, best]))
+        warn(row.notices)
+        similarities = self._cases.similarities(row, row.all_rows)
+        _, voters, _ = self._cases.votes(similarities)
+        decision = self._predictor().predict_table(row).decisions[0]
+        voters = voters[self._cases.labels[voters] == decision]
+        best = int(voters[similarities[0, voters].argmax()])
+        source = self._case(best, float(similarities[0, best]))
         for rule in self._adaptations:
             if (adapted := rule(dict(problem), source)) is not None:
                 source = replace(source, solution=adapted)
@@ -136,15 +151,19 @@ class CaseBase:
             for column in self._schema.nominal
             if (place := find(column.name, names)) is not None
             and case.problem[names[place]] is not None
+            and spelled(case.problem[names[place]]) not in self._schema.dialect.blank_marks
         }
         schema, label = _widened(self._schema, values), spelled(case.solution)
         if find(label, schema.classes) is None:
-            alike = type(case.solution) is type(schema.class_values().tolist()[0])
-            kind = schema.class_type if alike else "text"
+            same_type = type(case.solution) is type(schema.class_values().tolist()[0])
+            kind = schema.class_type if same_type else "text"
             schema = replace(schema, classes=(*schema.classes, label), class_type=kind)
             self._numeric &= isinstance(case.solution, Real)
+        solution = read_frame({schema.target: [label]})
+        warn(merge_notices(ColumnReader(solution, schema.target, FileOptions()), schema.classes))
         self._schema, cases = schema, self._cases
         row, tables = self._encoded(case.problem), []
+        warn(row.notices)
         for table, count in zip(cases.tables, schema.level_counts, strict=True):
             tables.append(np.eye(count + 1) if table.size else table)
             tables[-1][: len(table), : len(table)] = table
@@ -161,28 +180,25 @@ class CaseBase:
         """Forget the cases that the rest already solve. From then on the nearest case decides."""
         self._cases = self._cases.condensed()
 
-    def _policy(self) -> DecisionPolicy:
-        size = len(self._schema.classes)
-        return DecisionPolicy.zero_one(size).for_class_weights(
-            totals(self._cases.labels, self._cases.weights, size)
+    def _trained(self, profile: Profile) -> TrainedModel:
+        cases, n_classes = self._cases, len(self._schema.classes)
+        class_weights = totals(cases.labels, cases.weights, n_classes)
+        return TrainedModel(
+            kind=CaseBased.name,
+            name=CaseBased.name,
+            rows=len(self),
+            schema=self._schema,
+            fitted=cases,
+            policy=DecisionPolicy.zero_one(n_classes).for_class_weights(class_weights),
+            profile=profile,
         )
 
     @property
     def model(self) -> Model:
         """The cases as a model to save or to apply to a table. Adaptations are code: left out."""
-        policy, cases = self._policy(), self._cases
+        cases = self._cases
         table = Table(self._schema, cases.numbers, cases.codes, cases.labels, cases.weights)
-        kind = CaseBased.name
-        trained = TrainedModel(
-            kind=kind,
-            name=kind,
-            rows=len(self),
-            schema=self._schema,
-            fitted=cases,
-            policy=policy,
-            profile=Profile.of(table),
-        )
-        return Model(trained)
+        return Model(self._trained(Profile.of(table)))
 
 
 def _widened(schema: Schema, values: Mapping[str, Sequence[str]]) -> Schema:

@@ -1,21 +1,19 @@
 """`terazi.Model` and `terazi.load`."""
 
 import json
-import warnings
 from typing import Any, Literal, get_args
-
-import numpy as np
 
 from terazi import modelfile, writers
 from terazi.api.explanation import explanation, importances
 from terazi.compute.arrays import Array, Floats
+from terazi.data.notices import warn
 from terazi.drawing.dot import as_dot
 from terazi.io.files import PathLike
 from terazi.messages.document import plain
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import locate
 from terazi.messages.translation import gettext
-from terazi.models.predictor import Application
+from terazi.models.predictor import Prediction, Predictor
 from terazi.models.trained import TrainedModel
 from terazi.options.reading import FileOptions
 from terazi.report import markup
@@ -31,7 +29,8 @@ class Model:
     """A trained model with its schema, costs and decision rule.
 
     Its methods take a path, a pandas or Polars frame, or a dict of columns. Columns are matched
-    by name, and `**reading` takes a file's options, such as `encoding` or `decimal`.
+    by name, and cells are read as the training cells were. `**reading` takes a file's options,
+    such as `encoding` or `decimal`, which overrule that.
     """
 
     def __init__(self, trained: TrainedModel) -> None:
@@ -52,21 +51,22 @@ class Model:
         """The classes, in the order of `predict_proba`'s columns."""
         return list(self._trained.schema.class_values().tolist())
 
-    def _probabilities(self, data: Any, reading: dict[str, Any]) -> Floats:
-        applied = Application(self._trained, data, FileOptions.from_keywords(reading))
-        result = np.concatenate([probabilities for _, probabilities in applied])
-        _warn(applied.notices)
-        return result
+    def _predict(self, data: Any, reading: dict[str, Any]) -> Prediction:
+        prediction = Predictor(self._trained, FileOptions.from_keywords(reading)).predict(data)
+        warn(prediction.notices, stacklevel=3)
+        return prediction
 
     def predict_proba(self, data: Any, **reading: Any) -> Floats:
         """Each class's probability, in one line a row."""
         if not self.classes:
-            raise InputError("A model of a numeric target has no probabilities. Use predict.")
-        return self._probabilities(data, reading)
+            raise InputError(
+                gettext("A model of a numeric target has no probabilities. Use predict.")
+            )
+        return self._predict(data, reading).probabilities
 
     def predict(self, data: Any, **reading: Any) -> Array:
         """Each row's class: the one of least expected cost, or by the model's threshold."""
-        return self._trained.predictions(self._probabilities(data, reading))
+        return self._predict(data, reading).values
 
     def importance(
         self, data: Any, *, metric: str | None = None, seed: int = 0, **reading: Any
@@ -75,10 +75,10 @@ class Model:
 
         `data` should be rows that the model was not trained on, with their classes.
         """
-        found, _ = importances(
+        columns, _ = importances(
             self._trained, data, FileOptions.from_keywords(reading), metric, seed
         )
-        return {each.column: each.loss for each in found}
+        return {each.column: each.loss for each in columns}
 
     def explain(
         self,
@@ -99,11 +99,15 @@ class Model:
             FORMATS[locate(format, FORMATS, gettext("There is no format {name}."))],
         )
         if form in ("text", "json"):
-            found = explanation(trained, data, row, steps, FileOptions.from_keywords(reading))
-            return as_text(found.blocks) if form == "text" else json.dumps(plain(found.facts))
+            explained = explanation(trained, data, row, steps, FileOptions.from_keywords(reading))
+            return (
+                as_text(explained.blocks) if form == "text" else json.dumps(plain(explained.facts))
+            )
         if data is not None or row is not None or steps:
             raise InputError(
-                f"The format {form} gives the whole model. For a row use text or json."
+                gettext(
+                    "The format {name} gives the whole model. For a row use text or json."
+                ).format(name=form)
             )
         if form == "rules":
             return "\n".join(map(harmless, writers.rules(trained)))
@@ -131,8 +135,10 @@ class Model:
             svg = inline_svg(writers.diagram(trained, NODES_ON_A_PAGE))
         except InputError:  # it has no drawing
             return first + words
-        drawing = markup.picture(svg, f"A drawing of {self.name}", "drawing")
-        return first + drawing + markup.details("In words", words)
+        drawing = markup.picture(
+            svg, gettext("A drawing of {model}").format(model=self.name), "drawing"
+        )
+        return first + drawing + markup.details(gettext("In words"), words)
 
     def _repr_html_(self) -> str:
         return markup.fragment(self._html(introduced=True))
@@ -142,8 +148,7 @@ class Model:
 
 
 def _warn(notices: list[Notice]) -> None:
-    for notice in notices:
-        warnings.warn(notice, stacklevel=3)
+    warn(notices, stacklevel=3)
 
 
 def load(path: PathLike) -> Model:

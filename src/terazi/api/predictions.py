@@ -4,9 +4,10 @@ from typing import BinaryIO
 
 import polars as pl
 
+from terazi.data.cells import Cells
 from terazi.data.csv_output import csv_bytes
 from terazi.messages.errors import Notice
-from terazi.models.predictor import Application
+from terazi.models.predictor import Prediction, Predictor
 from terazi.models.trained import TrainedModel
 from terazi.options.reading import FileOptions
 
@@ -14,17 +15,22 @@ from terazi.options.reading import FileOptions
 def write_predictions(
     trained: TrainedModel, data: object, options: FileOptions, stream: BinaryIO
 ) -> list[Notice]:
+    """Write CSV to the stream, and give the notices of the whole file."""
+    for number, (cells, prediction) in enumerate(Predictor(trained, options).predict_blocks(data)):
+        stream.write(csv_bytes(_output_columns(cells, prediction), header=not number))
+    return list(prediction.notices)
+
+
+def _output_columns(cells: Cells, prediction: Prediction) -> list[tuple[str, pl.Series]]:
     """The input's columns, then `prediction` and `p(CLASS)` for each class."""
-    applied, classes = Application(trained, data, options), trained.schema.classes
-    for number, (cells, chances) in enumerate(applied):
-        decided = pl.Series(chances[:, 0])
-        if classes:
-            decided = pl.Series(classes).gather(trained.policy.decide(chances))
-        added = {"prediction": decided}
-        added |= {f"p({label})": pl.Series(chances[:, i]) for i, label in enumerate(classes)}
-        given = [
-            (f"{name} (input)" if name in added else name, each)
-            for name, each in cells.columns.items()
-        ]
-        stream.write(csv_bytes([*given, *added.items()], header=not number))
-    return applied.notices
+    classes, probabilities = prediction.model.schema.classes, prediction.probabilities
+    if classes:
+        added = {"prediction": pl.Series(classes).gather(prediction.decisions)}
+    else:
+        added = {"prediction": pl.Series(prediction.values)}
+    added |= {f"p({label})": pl.Series(probabilities[:, i]) for i, label in enumerate(classes)}
+    inputs = [
+        (f"{name} (input)" if name in added else name, column)
+        for name, column in cells.columns.items()
+    ]
+    return [*inputs, *added.items()]

@@ -1,7 +1,6 @@
 """Learning a network from a table."""
 
 import os
-import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any, get_args
 
@@ -17,11 +16,14 @@ from terazi.data.bands import band_codes, band_names, equal_frequency
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.identifiers import is_identifier
+from terazi.data.kinds import kind_of
+from terazi.data.levels import all_levels, level_codes, merge_notices
+from terazi.data.notices import warn
 from terazi.data.schema import Column
 from terazi.data.sources import read_cells
 from terazi.messages.errors import InputError, Notice, whole, within
 from terazi.messages.names import locate
-from terazi.messages.translation import gettext
+from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote, quoted
 from terazi.options.reading import FileOptions
 
@@ -46,30 +48,30 @@ def learn(
     """Learn a network from a path or a frame. An arc is (parent, child), or "parent->child".
 
     With a `structure` (a network, its file, or arcs) only the tables are learned. `smoothing` is
-    added to every count, and blanks are shared out by EM. A numeric column with more than ten
+    pseudocount to every count, and blanks are shared out by EM. A numeric column with more than ten
     values is cut into `bins` bands of equal frequency.
     """
     options = FileOptions.from_keywords(reading)
-    cells, added = read_cells(data, options), within("smoothing", smoothing, 0, 1e12)
-    for notice in cells.notices:
-        warnings.warn(notice, stacklevel=2)
+    cells, pseudocount = read_cells(data, options), within("smoothing", smoothing, 0, 1e12)
+    warn(cells.notices)
     if not cells.n_rows:
-        raise InputError(f"{cells.source} has no rows.")
+        raise InputError(gettext("{source} has no rows.").format(source=cells.source))
     if isinstance(structure, str | os.PathLike):
         structure = read(structure)
-    given = structure.nodes if isinstance(structure, Network) else {}
+    nodes = structure.nodes if isinstance(structure, Network) else {}
     left_out = {cells.name(name) for name in ([ignore] if isinstance(ignore, str) else ignore)}
-    names = list(given) or [name for name in cells.columns if name not in left_out]
+    names = list(nodes) or [name for name in cells.columns if name not in left_out]
     columns = {
-        name: _coded(cells, name, options, given.get(name), whole("bins", bins, 2))
+        name: _coded(cells, name, options, nodes.get(name), whole("bins", bins, 2))
         for name in names
     }
     coded = {name: column for name, column in columns.items() if column is not None}
     if not coded:
-        raise InputError(f"{cells.source} has no column that can be a variable.")
+        message = gettext("{source} has no column that can be a variable.")
+        raise InputError(message.format(source=cells.source))
     names = list(coded)
     weights = np.ones(cells.n_rows) if cells.weights is None else cells.weights
-    seen = Observations(
+    observations = Observations(
         np.array([codes for _, codes in coded.values()]),
         [len(states) for states, _ in coded.values()],
         weights,
@@ -83,14 +85,15 @@ def learn(
         needed, banned = parents_from(required, names), set(_numbered(forbidden, names))
         for parent, child in banned:
             if parent in needed[child]:
-                raise InputError(
-                    f"The arc {names[parent]}->{names[child]} is both required and forbidden."
-                )
-        search = Search(seen, criterion, whole("max_parents", max_parents, 0), needed, banned)
+                message = gettext("The arc {parent}->{child} is both required and forbidden.")
+                raise InputError(message.format(parent=names[parent], child=names[child]))
+        search = Search(
+            observations, criterion, whole("max_parents", max_parents, 0), needed, banned
+        )
         parents = search.best_parents(parents_first(needed, names))
-    tables = seen.tables(parents, added)
-    if any(seen.has_blanks):
-        tables = expectation_maximisation(seen, parents, added, tables)
+    tables = observations.tables(parents, pseudocount)
+    if any(observations.has_blanks):
+        tables = expectation_maximisation(observations, parents, pseudocount, tables)
     return Network(
         {
             name: Node(coded[name][0], tables[v], [names[p] for p in parents[v]])
@@ -112,7 +115,9 @@ def _numbered(arcs: Arcs, names: Sequence[str]) -> list[tuple[int, int]]:
     for arc in [arcs] if isinstance(arcs, str) else arcs:
         ends = arc.split("->") if isinstance(arc, str) else arc
         if len(ends) != 2:
-            raise InputError(f'Write an arc as "PARENT->CHILD", not {arc!r}.')
+            raise InputError(
+                gettext('Write an arc as "PARENT->CHILD", not {arc!r}.').format(arc=arc)
+            )
         parent, child = (
             locate(end, names, gettext("An arc names no known column: {name}.")) for end in ends
         )
@@ -121,30 +126,35 @@ def _numbered(arcs: Arcs, names: Sequence[str]) -> list[tuple[int, int]]:
 
 
 def _coded(
-    cells: Cells, name: str, options: FileOptions, given: Node | None, bins: int
+    cells: Cells, name: str, options: FileOptions, node: Node | None, bins: int
 ) -> tuple[tuple[str, ...], Ints] | None:
     """A column's states and codes, or None if it can be no variable."""
     reader = ColumnReader(cells, cells.name(name), options)
-    if given is not None:
-        codes = reader.codes(tuple(given.states))
+    if node is not None:
+        codes = level_codes(reader, node.states)
         if len(unknown := reader.text.filter(codes == MISSING).drop_nulls()):
-            raise InputError(
-                f"{quote(name)} holds {quote(unknown[0])}, but its states are"
-                f" {quoted(given.states)}."
+            message = gettext("{column} holds {value}, but its states are {states}.").format(
+                column=quote(name), value=quote(unknown[0]), states=quoted(node.states)
             )
-        return tuple(given.states), codes
-    kind = reader.kind()
+            raise InputError(message)
+        return tuple(node.states), codes
+    kind = kind_of(reader)
     if kind in ("numeric", "date") and reader.n_values > MOST_NUMBERS_AS_STATES:
-        values = reader.numbers(kind)
+        values = reader.days() if kind == "date" else reader.numbers()
         cuts = equal_frequency(values, np.ones(len(values)), bins)
-        message = f"{quote(name)} was cut into {len(cuts) + 1} bands of equal frequency."
-        warnings.warn(Notice("banded-column", message), stacklevel=3)
+        message = ngettext(
+            "{column} was cut into {count} band of equal frequency.",
+            "{column} was cut into {count} bands of equal frequency.",
+            len(cuts) + 1,
+        ).format(column=quote(name), count=len(cuts) + 1)
+        warn([Notice("banded-column", message)], stacklevel=3)
         return band_names(Column(name, kind), cuts), band_codes(values, cuts)
     if kind == "text" or not reader.n_values or is_identifier(reader, kind):
-        message = f"{quote(name)} is left out: it is blank, or nearly every row has its own value."
-        warnings.warn(Notice("identifier-column", message), stacklevel=3)
+        message = gettext(
+            "{column} is left out: it is blank, or nearly every row has its own value."
+        )
+        warn([Notice("identifier-column", message.format(column=quote(name)))], stacklevel=3)
         return None
-    states = reader.column("nominal").levels
-    for notice in reader.merges:
-        warnings.warn(notice, stacklevel=3)
-    return states, reader.codes(states)
+    states = all_levels(reader)
+    warn(merge_notices(reader, states), stacklevel=3)
+    return states, level_codes(reader, states)

@@ -1,1 +1,13 @@
-"""Tables: reading them, typing their columns and splitting their rows."""
+"""Tables: reading them, typing their columns and splitting their rows.
+
+A training table passes through these stages once, in the order that `dataset` calls them:
+
+    sources    a path or a frame, to cells
+    rows       the rows that have a class and a weight
+    kinds      each column's kind
+    inference  the schema: each column's levels and spelling
+    encoding   the table of arrays
+    targets    the labels, or a numeric target
+
+`new_rows` puts a model's schema in place of the middle three, and shares the first and `encoding`.
+"""

@@ -1,5 +1,6 @@
 """What every format yields: named columns of cells, not yet typed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -21,7 +22,10 @@ class Cells:
 
     `kept` holds row numbers once some rows are set aside. `usual_decimal` is the mark that the
     format implies, if any; `from_text` says that lines of the file can be skipped.
-    `had_points` says that columns which are now numbers were written with a decimal point.
+
+    `converted` names the columns that were text with decimal points and are now numbers, with
+    their counts of percent signs. `partly_typed` names those in which the source gave fractions
+    among words: they are text now, with a decimal point whatever their users would write.
     """
 
     source: str
@@ -33,7 +37,9 @@ class Cells:
     kept: Longs | None = None
     usual_decimal: str | None = "."
     from_text: bool = False
-    had_points: bool = False
+    separator: str | None = None
+    converted: dict[str, int] = field(default_factory=dict)
+    partly_typed: frozenset[str] = frozenset()
 
     @property
     def n_rows(self) -> int:
@@ -52,9 +58,15 @@ class Cells:
         ]
 
     def place(self, row: int) -> str:
-        if self.lines is None:
-            return f"{self.source}, row {self.row_numbers[row]:,}"
-        return f"{self.source}, line {self.lines[row]:,}"
+        """Where a row is, to fill a message's place."""
+        if self.lines is not None:
+            return line_place(self.source, self.lines[row])
+        return gettext("{source}, row {row:,}").format(
+            source=self.source, row=self.row_numbers[row]
+        )
+
+    def with_notices(self, *notices: Notice) -> "Cells":
+        return replace(self, notices=(*self.notices, *notices))
 
     def keep(self, wanted: Bools) -> "Cells":
         mask = pl.Series(wanted)
@@ -65,6 +77,10 @@ class Cells:
             lines=None if self.lines is None else self.lines[wanted],
             weights=None if self.weights is None else self.weights[wanted],
         )
+
+
+def line_place(source: str, line: int) -> str:
+    return gettext("{source}, line {line:,}").format(source=source, line=line)
 
 
 def joined(blocks: list[Cells]) -> Cells:
@@ -78,6 +94,7 @@ def joined(blocks: list[Cells]) -> Cells:
         columns={name: pl.concat([b.columns[name] for b in blocks]) for name in first.columns},
         lines=np.concatenate(lines) if lines else None,
         kept=None,
+        converted={name: sum(b.converted[name] for b in blocks) for name in first.converted},
         notices=tuple(notice for block in blocks for notice in block.notices),
     )
 
@@ -86,6 +103,11 @@ def sample_of(cells: pl.Series) -> pl.Series:
     if len(cells) <= SAMPLE:
         return cells
     return cells.gather(np.linspace(0, len(cells) - 1, SAMPLE).astype(int))
+
+
+def has_fractions(values: Iterable[object]) -> bool:
+    """Whether any of these Python values is a number whose text has a decimal point."""
+    return any(isinstance(each, float | np.floating) and "." in spelled(each) for each in values)
 
 
 def as_text(cells: pl.Series) -> pl.Series:

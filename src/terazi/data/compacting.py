@@ -7,6 +7,7 @@ from itertools import chain
 
 import polars as pl
 
+from terazi.data import numerals
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.sources import gathered, read_blocks, read_cells
@@ -31,6 +32,14 @@ class _NotAllNumbers(Exception):
     """The first block did not speak for a whole column."""
 
 
+def _shows_points(column: ColumnReader) -> bool:
+    """Whether it is text that can only be numbers with a decimal point."""
+    if column.raw.dtype != pl.String or column.options.decimal == ",":
+        return False
+    sample = column.sample
+    return numerals.evidence(sample) == (".", 1) and not numerals.has_leading_zeros(sample)
+
+
 def _compacted(
     blocks: Iterator[Cells], options: FileOptions, spared: Collection[str | None]
 ) -> Iterator[Cells]:
@@ -39,15 +48,16 @@ def _compacted(
         yield first
         return
     open_names = (name for name in list(first.columns)[:-1] if fold(name) not in spared)
-    names = [name for name in open_names if ColumnReader(first, name, options).shows_points]
+    names = [name for name in open_names if _shows_points(ColumnReader(first, name, options))]
 
     def compact(block: Cells) -> Cells:
-        readers = (ColumnReader(block, name, replace(options, decimal=".")) for name in names)
+        readers = [ColumnReader(block, name, replace(options, decimal=".")) for name in names]
         try:
             numbers = {each.name: pl.Series(each.numbers(), nan_to_null=True) for each in readers}
         except InputError:
             raise _NotAllNumbers from None
-        return replace(block, columns=block.columns | numbers, had_points=bool(names))
+        signs = {each.name: each.n_percentages or 0 for each in readers}
+        return replace(block, columns=block.columns | numbers, converted=signs)
 
     with ThreadPoolExecutor(1) as thread:  # one block is converted while the next is read
         waiting = thread.submit(compact, first)

@@ -8,6 +8,8 @@ SHAPE = (
     r"(?i)^(\d{1,4}[-/.]\d{1,2}[-/.]\d|\d{4}-\d\d$|(\p{L}+,? )?"
     r"(\d{1,2}\w{0,2}[ .-]+\p{L}{3,}\.?|\p{L}{3,}\.? \d{1,2}\w{0,2})[ ,-]+\d{2,4})"
 )
+ORDERED = r"^(\p{L}+,? )?\d\d?[-/]\d"
+"""A date in which either the day or the month may come first."""
 _TIMES = ("", " %H:%M", " %H:%M:%S%.f", " %H:%M:%S%.f%#z", " %I:%M %p", " %I:%M:%S %p")
 _PLAIN = ("%d %b %y", "%d %b %Y", "%b %d %y", "%b %d %Y", "%d.%m.%y", "%d.%m.%Y")
 _MONTHS = {
@@ -48,8 +50,8 @@ def parse(text: pl.Series, *, day_first: bool) -> pl.Series:
     days = pl.Series([None] * len(plain), dtype=pl.Float64)
     for date, time in product(("%Y-%m-%d", f"{order}/%y", f"{order}/%Y", *_PLAIN), _TIMES):
         if days.has_nulls():
-            found = plain.set(days.is_not_null(), None).str.to_datetime(
+            moments = plain.set(days.is_not_null(), None).str.to_datetime(
                 date + time, strict=False, cache=False
             )
-            days = days.fill_null(days_of(found))
+            days = days.fill_null(days_of(moments))
     return text.replace_strict(distinct, days, default=None, return_dtype=pl.Float64)

@@ -4,26 +4,27 @@ import re
 
 import numpy as np
 
+from terazi.data.cells import SAMPLE
 from terazi.data.columns import ColumnReader
 from terazi.data.schema import Kind
 from terazi.messages.names import fold
 
 LEAST_ROWS = 10
-_NAMED_SO = re.compile(
+_IDENTIFIER_NAME = re.compile(
     r"(^|[\W_])(id|uuid|key|index|row|record|no|nr|kod|sira|numara)$|^(id[\W_]|unnamed)"
 )
 
 
 def is_identifier(reader: ColumnReader, kind: Kind) -> bool:
     """Words that nearly all differ; or whole numbers that count the rows or are named as an id."""
-    named = bool(_NAMED_SO.search(fold(re.sub("([a-z])([A-Z])", r"\1 \2", reader.name))))
+    named = bool(_IDENTIFIER_NAME.search(fold(re.sub("([a-z])([A-Z])", r"\1 \2", reader.name))))
     if kind == "nominal":
         known = reader.n_known
         share = 0.5 if named and known > 50 else 0.95
         return known >= LEAST_ROWS and reader.n_values >= share * known
-    if kind != "numeric" or reader.table.n_rows < LEAST_ROWS:
+    if kind != "numeric" or reader.cells.n_rows < LEAST_ROWS:
         return False
-    first = reader.first_numbers
+    first = reader.parsed().head(SAMPLE).to_numpy()
     if not np.isfinite(first).all() or (first % 1).any():
         return False
     if len(np.unique(first)) < 0.9 * len(first):

@@ -1,95 +1,119 @@
-"""Reading further rows by an existing schema, which is never guessed again."""
+"""Reading further rows as the training rows were read. Their schema is never guessed again."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
-import polars as pl
 
 from terazi.compute.arrays import MISSING
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
-from terazi.data.dataset import Dataset, encode
-from terazi.data.rows import labelled
+from terazi.data.dataset import Dataset
+from terazi.data.levels import level_codes, merge_notices, observed_levels
+from terazi.data.row_encoder import RowEncoder
+from terazi.data.rows import labelled_rows, without_blanks
 from terazi.data.schema import Schema, in_order
-from terazi.data.sources import read_cells
+from terazi.data.sources import read_blocks, read_cells
 from terazi.data.table import Table
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import find
-from terazi.messages.wording import counted, listing, quote, quoted
+from terazi.messages.translation import gettext, ngettext
+from terazi.messages.wording import quoted
 from terazi.options.reading import FileOptions, TableOptions
 
-EXAMPLES = 3
+Options = TypeVar("Options", bound=FileOptions)
 
 
-@dataclass(eq=False)
-class Matcher:
-    """Encodes block after block, and remembers the values that the schema does not have."""
+def _with_blank_marks(options: Options, schema: Schema) -> Options:
+    if not schema.dialect.blank_marks:
+        return options
+    return replace(options, missing=(*schema.dialect.blank_marks, *options.missing))
 
-    schema: Schema
-    options: FileOptions
-    _new_counts: dict[str, int] = field(default_factory=dict)
-    _new_examples: dict[str, str] = field(default_factory=dict)
 
-    def table(self, cells: Cells) -> Table:
-        names = list(cells.columns)
-        places = {column.name: find(column.name, names) for column in self.schema.used}
-        if absent := [name for name, place in places.items() if place is None]:
-            raise InputError(
-                f"{cells.source} lacks {counted(len(absent), 'column')} that the model needs:"
-                f" {quoted(absent, 10)}. It has {quoted(names, 10)}."
-            )
-        readers = {
-            name: ColumnReader(cells, names[place or 0], self.options)
-            for name, place in places.items()
-        }
-        table = encode(cells, self.schema, readers.__getitem__)
-        for column, codes in zip(self.schema.nominal, table.codes, strict=True):
-            if (unread := codes == MISSING).any():
-                self._note(column.name, readers[column.name].text.filter(unread).drop_nulls())
-        return table
+def read_new_blocks(
+    schema: Schema, data: object, options: FileOptions
+) -> Iterator[tuple[Cells, Table]]:
+    """Each block as it was given and as it is encoded. The last table has all the notices."""
+    encoder = RowEncoder(schema, _with_blank_marks(options, schema))
+    for cells in read_blocks(data, options, schema):
+        yield cells, encoder.encode(cells)
 
-    def _note(self, name: str, new: pl.Series) -> None:
-        if len(new):
-            self._new_counts[name] = self._new_counts.get(name, 0) + len(new)
-            examples = new.unique(maintain_order=True).head(EXAMPLES).to_list()
-            self._new_examples.setdefault(name, ", ".join(map(quote, examples)))
 
-    def notices(self) -> list[Notice]:
-        found = [
-            f"{quote(name)} in {counted(count, 'row')} ({self._new_examples[name]})"
-            for name, count in self._new_counts.items()
-        ]
-        message = f"Values that training never had are treated as blanks: {listing(found, 5)}."
-        return [Notice("new-values", message)] if found else []
+def read_new_row(schema: Schema, data: object, options: FileOptions, number: int) -> Table:
+    """One row, counting from 1. The others only lend their evidence of how it is written."""
+    encoder, before = RowEncoder(schema, _with_blank_marks(options, schema)), 0
+    row = None
+    for cells in read_blocks(data, options, schema):
+        encoder.observe(cells)
+        if before < number <= before + cells.n_rows:
+            row = cells.keep(np.arange(cells.n_rows) == number - before - 1)
+        before += cells.n_rows
+        if row is not None and not encoder.is_in_doubt(row):
+            break
+    if row is None:
+        message = ngettext(
+            "There is no row {number:,}: the table has {count:,} row.",
+            "There is no row {number:,}: the table has {count:,} rows.",
+            before,
+        )
+        raise InputError(message.format(number=number, count=before))
+    return encoder.encode(row)
+
+
+def read_labelled_rows(schema: Schema, data: object, options: FileOptions) -> Table:
+    """The rows whose class the schema has."""
+    options = _with_blank_marks(options, schema)
+    cells = read_cells(data, options, schema)
+    target = ColumnReader(cells, cells.name(schema.target), options)
+    labels = level_codes(target, schema.classes)
+    if (labels == MISSING).all():
+        message = gettext("No row of {source} has one of the model's classes.")
+        raise InputError(message.format(source=cells.source))
+    notices = [*without_blanks(target, "missing-class").notices]
+    notices += merge_notices(target, schema.classes)
+    if len(unknown := target.text.filter(labels == MISSING).drop_nulls()):
+        message = ngettext(
+            "Set aside {count:,} row with a class that the model does not know: {classes}.",
+            "Set aside {count:,} rows with a class that the model does not know: {classes}.",
+            len(unknown),
+        ).format(count=len(unknown), classes=quoted(unknown.unique().sort()))
+        notices.append(Notice("new-class", message))
+    table = replace(RowEncoder(schema, options).encode(cells), labels=labels)
+    return table.take(table.all_rows[labels != MISSING]).with_notices(*notices)
 
 
 def with_test_rows(
     dataset: Dataset, test: object, options: TableOptions
 ) -> tuple[Dataset, Table, str]:
-    """The training rows followed by a test table's, with any classes that only it has."""
-    training, target = dataset.table, dataset.table.schema.target
-    cells = read_cells(test, options)
-    outcome = labelled(cells, cells.name(target), options)
-    cells = outcome.table
-    own = training.schema.classes
-    unknown = [level for level in outcome.levels if find(level, own) is None]
-    if len(unknown) == len(outcome.levels):
-        raise InputError(
-            f"{cells.source} has the classes {quoted(sorted(unknown))}, but {dataset.source} has"
-            f" {quoted(own)}. Spell them alike."
+    """The training rows alone, then followed by a test table's, and that table's name.
+
+    Both have any classes that only the test table has, and the notices of both tables.
+    """
+    training, known = dataset.table, dataset.table.schema.classes
+    options = _with_blank_marks(options, training.schema)
+    cells = read_cells(test, options, training.schema)
+    target = labelled_rows(cells, cells.name(training.schema.target), options)
+    cells, observed = target.cells, observed_levels(target)
+    unknown = sorted(level for level in observed if find(level, known) is None)
+    if len(unknown) == len(observed):
+        message = gettext(
+            "{test} has the classes {unknown}, but {source} has {known}. Spell them alike."
+        ).format(
+            test=cells.source, unknown=quoted(unknown), source=dataset.source, known=quoted(known)
         )
-    classes = in_order([*own, *unknown])
+        raise InputError(message)
+    classes = in_order([*known, *unknown])
     schema = replace(training.schema, classes=classes)
-    places = np.array([classes.index(label) for label in own], dtype=np.int32)
-    training = replace(training, schema=schema, labels=places[training.labels])
-    matcher = Matcher(schema, options)
-    tested = replace(matcher.table(cells), labels=outcome.codes(classes))
-    notices = [*dataset.notices, *cells.notices, *matcher.notices()]
+    new_labels = np.array([classes.index(label) for label in known], dtype=np.int32)
+    training = replace(training, schema=schema, labels=new_labels[training.labels])
+    tested = replace(RowEncoder(schema, options).encode(cells), labels=level_codes(target, classes))
+    tested = tested.with_notices(*merge_notices(target, classes))
     if unknown:
-        message = (
-            f"Only {cells.source} has the class {quoted(sorted(unknown))}; no model can predict it."
-        )
-        notices.append(Notice("new-class", message))
-    numbers = np.append(dataset.row_numbers, cells.row_numbers)
-    whole = replace(dataset, table=training, notices=tuple(notices), row_numbers=numbers)
-    return whole, training.followed_by(tested), cells.source
+        message = gettext("Only {source} has the class {classes}; no model can predict it.")
+        message = message.format(source=cells.source, classes=quoted(unknown))
+        tested = tested.with_notices(Notice("new-class", message))
+    both = training.followed_by(tested)
+    training = replace(training, notices=both.notices)
+    row_numbers = np.append(dataset.row_numbers, cells.row_numbers)
+    return replace(dataset, table=training, row_numbers=row_numbers), both, cells.source

@@ -1,6 +1,10 @@
 """Numbers as people write them: with either decimal mark, thousands marks, currency or percent."""
 
+from functools import lru_cache
+
 import polars as pl
+
+from terazi.data.schema import DecimalMark
 
 _DRESS = r"\p{Sc}|^(TL|USD|EUR)\s*|\s*(TL|USD|EUR)$|^%|%$"
 _SPACED = r"^[+-]?\d{1,3}([ \u00a0\u202f'’]\d{3})+([.,]\d*)?$"
@@ -27,7 +31,7 @@ def parse(text: pl.Series, decimal: str) -> pl.Series:
     return values.set(~fits, None)
 
 
-def evidence(text: pl.Series) -> tuple[str | None, float]:
+def evidence(text: pl.Series) -> tuple[DecimalMark | None, float]:
     """The decimal mark that more cells need, if any does, and the share that are then numbers."""
     if not len(text):
         return None, 1.0
@@ -41,6 +45,19 @@ def evidence(text: pl.Series) -> tuple[str | None, float]:
     if points == commas:
         return None, share
     return "." if points > commas else ",", share
+
+
+def has_leading_zeros(text: pl.Series) -> bool:
+    """As in 007, which is a code."""
+    return text.str.contains(r"^0\d+$").any()
+
+
+@lru_cache(maxsize=16)
+def certain_values(texts: tuple[str, ...]) -> tuple[float, ...]:
+    """The values of those that are numbers, and that no decimal mark would read otherwise."""
+    text = pl.Series(texts, dtype=pl.String).str.strip_chars()
+    readings = ({*pair} - {None} for pair in zip(parse(text, "."), parse(text, ","), strict=True))
+    return tuple(values.pop() for values in readings if len(values) == 1)
 
 
 def doubtful(text: pl.Series) -> pl.Series:

@@ -1,18 +1,20 @@
 """Reading a table of predictions that were made elsewhere."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from terazi.compute.arrays import Floats, Ints
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
-from terazi.data.rows import labelled, set_aside
+from terazi.data.levels import level_codes, merge_notices, observed_levels
+from terazi.data.rows import labelled_rows, without_blanks
 from terazi.data.schema import in_order
 from terazi.io import limits
-from terazi.messages.errors import InputError
+from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import find
+from terazi.messages.translation import gettext
 from terazi.messages.wording import quote, quoted
 from terazi.options.reading import TableOptions
 
@@ -29,39 +31,51 @@ class Predictions:
     decided: dict[str, Ints]
     scores: dict[str, Floats]
 
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return self.cells.notices
+
     @classmethod
     def read(
         cls, cells: Cells, options: TableOptions, predicted: Sequence[str], scored: Sequence[str]
     ) -> "Predictions":
         target = cells.name(options.target)
         predicted, scored = ([cells.name(name) for name in each] for each in (predicted, scored))
-        cells = labelled(cells, target, options).table
+        cells = labelled_rows(cells, target, options).cells
         for name in (*predicted, *scored):
-            blank = ColumnReader(cells, name, options).blanks
-            cells = set_aside(cells, blank, "missing-prediction", f"a blank in {quote(name)}")
+            cells = without_blanks(ColumnReader(cells, name, options), "missing-prediction")
         truth = ColumnReader(cells, target, options)
-        readers = {name: ColumnReader(cells, name, options) for name in predicted}
-        own, others = truth.levels, set()
-        for name, reader in readers.items():
-            foreign = [
-                level for level in reader.levels[: limits.CLASSES + 1] if find(level, own) is None
-            ]
-            if len(foreign) == len(reader.levels) or len(foreign) > max(len(own), 10):
-                raise InputError(
-                    f"{quote(name)} holds {quoted(sorted(foreign), 3)}, but the classes in"
-                    f" {quote(target)} are {quoted(sorted(own), 3)}."
-                    " If it holds scores, give it with --score."
-                )
-            others.update(foreign)
-        classes = in_order([*own, *others])
-        limits.at_most(len(classes), limits.CLASSES, "classes", quote(target))
-        merges = (each for reader in (truth, *readers.values()) for each in reader.merges)
+        readers = [ColumnReader(cells, name, options) for name in predicted]
+        classes = _classes(truth, readers)
+        merges = (each for reader in (truth, *readers) for each in merge_notices(reader, classes))
         return cls(
-            replace(cells, notices=(*cells.notices, *merges)),
+            cells.with_notices(*merges),
             target,
             classes,
-            truth.codes(classes),
+            level_codes(truth, classes),
             np.ones(cells.n_rows) if cells.weights is None else cells.weights,
-            {name: reader.codes(classes) for name, reader in readers.items()},
+            {reader.name: level_codes(reader, classes) for reader in readers},
             {name: ColumnReader(cells, name, options).numbers() for name in scored},
         )
+
+
+def _classes(truth: ColumnReader, predicted: list[ColumnReader]) -> tuple[str, ...]:
+    """The actual classes, and any others that were predicted."""
+    actual, others = observed_levels(truth), set()
+    for reader in predicted:
+        levels = observed_levels(reader)
+        foreign = [level for level in levels[: limits.CLASSES + 1] if find(level, actual) is None]
+        if len(foreign) == len(levels) or len(foreign) > max(len(actual), 10):
+            message = gettext(
+                "{column} holds {values}, but the classes in {target} are {classes}."
+                " If it holds scores, give it with --score."
+            ).format(
+                column=quote(reader.name),
+                values=quoted(sorted(foreign), 3),
+                target=quote(truth.name),
+                classes=quoted(sorted(actual), 3),
+            )
+            raise InputError(message)
+        others.update(foreign)
+    limits.check_classes(len(actual) + len(others), truth.name)
+    return in_order([*actual, *others])

@@ -7,10 +7,35 @@ import numpy as np
 from terazi.compute.arrays import Bools, Floats
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
-from terazi.data.table import Table
 from terazi.messages.errors import InputError, Notice
-from terazi.messages.wording import counted, quote
+from terazi.messages.translation import gettext, ngettext
+from terazi.messages.wording import quote
 from terazi.options.reading import TableOptions
+
+
+def labelled_rows(cells: Cells, target: str, options: TableOptions) -> ColumnReader:
+    """The target's reader, on the cells of the rows that have a class and some weight."""
+    if not cells.n_rows:
+        raise InputError(gettext("{source} has no rows.").format(source=cells.source))
+    reader = ColumnReader(_weighted(cells, options), target, options)
+    kept = without_blanks(reader, "missing-class")
+    return reader if kept is reader.cells else ColumnReader(kept, target, options)
+
+
+def without_blanks(column: ColumnReader, code: str) -> Cells:
+    """The rows that have a value in this column, with a notice of that `code` for the others."""
+    cells, blanks, name = column.cells, column.blanks, quote(column.name)
+    if not (count := int(blanks.sum())):
+        return cells
+    if count == cells.n_rows:
+        message = gettext("Every row of {source} has a blank in {column}.")
+        raise InputError(message.format(source=cells.source, column=name))
+    message = ngettext(
+        "Set aside {count:,} row with a blank in {column}.",
+        "Set aside {count:,} rows with a blank in {column}.",
+        count,
+    )
+    return cells.keep(~blanks).with_notices(Notice(code, message.format(count=count, column=name)))
 
 
 def _weighted(cells: Cells, options: TableOptions) -> Cells:
@@ -19,40 +44,18 @@ def _weighted(cells: Cells, options: TableOptions) -> Cells:
         weights = ColumnReader(cells, cells.name(options.weight), options).numbers()
     if weights is None:
         return cells
-    wrong = np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))
-    if len(wrong):
-        raise InputError(f"{cells.place(wrong[0])}: a weight must be a number of 0 or more.")
-    return set_aside(replace(cells, weights=weights), weights == 0, "zero-weight", "weight 0")
+    for row in np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))[:1]:
+        message = gettext("{place}: a weight must be a number of 0 or more.")
+        raise InputError(message.format(place=cells.place(row)))
+    return _without_weightless(replace(cells, weights=weights), weights == 0)
 
 
-def labelled(
-    cells: Cells, target: str, options: TableOptions, *, exact: bool = False
-) -> ColumnReader:
-    """The target's reader, on the table of the rows that have a class and some weight."""
-    if not cells.n_rows:
-        raise InputError(f"{cells.source} has no rows.")
-    reader = ColumnReader(_weighted(cells, options), target, options, exact)
-    kept = set_aside(reader.table, reader.blanks, "missing-class", f"a blank in {quote(target)}")
-    return reader if kept is reader.table else ColumnReader(kept, target, options, exact)
-
-
-def set_aside(cells: Cells, unwanted: Bools, code: str, reason: str) -> Cells:
-    if not unwanted.any():
+def _without_weightless(cells: Cells, weightless: Bools) -> Cells:
+    if not (count := int(weightless.sum())):
         return cells
-    if unwanted.all():
-        raise InputError(f"Every row of {cells.source} has {reason}.")
-    notice = Notice(code, f"Set aside {counted(unwanted.sum(), 'row')} with {reason}.")
-    return replace(cells.keep(~unwanted), notices=(*cells.notices, notice))
-
-
-def refuse_totals(cells: Cells, table: Table) -> None:
-    """A last row of sums that has a class, and that no word such as Total gave away."""
-    if not cells.from_text or cells.lines is None or table.n_rows <= 5:
-        return
-    above, last = table.numbers[:, :-1], table.numbers[:, -1]
-    if not (np.fmax.reduce(above[:, :1000], axis=1) < last).any():  # the usual case, cheaply
-        return
-    summed = np.isclose(np.nansum(above, axis=1), last, rtol=1e-6)
-    if (summed & (np.fmax.reduce(above, axis=1) < last)).sum() > len(last) / 2:
-        place, line = cells.place(table.n_rows - 1), cells.lines[-1]
-        raise InputError(f"{place} holds the columns' totals. Leave it out with --skip {line}.")
+    if count == cells.n_rows:
+        raise InputError(gettext("Every row of {source} has weight 0.").format(source=cells.source))
+    message = ngettext(
+        "Set aside {count:,} row with weight 0.", "Set aside {count:,} rows with weight 0.", count
+    )
+    return cells.keep(~weightless).with_notices(Notice("zero-weight", message.format(count=count)))

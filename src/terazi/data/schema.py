@@ -18,6 +18,8 @@ from terazi.messages.wording import quote
 
 Kind = Literal["numeric", "nominal", "text", "date", "ignored"]
 EPOCH = datetime(1970, 1, 1)
+DecimalMark = Literal[".", ","]
+DateOrder = Literal["day_first", "month_first"]
 ClassType = Literal["text", "integer", "float", "boolean"]
 
 
@@ -28,9 +30,9 @@ class Column:
     name: str
     kind: Kind
     levels: tuple[str, ...] = ()
-    decimal: Literal[".", ","] | None = None
+    decimal: DecimalMark | None = None
     percent: bool | None = None
-    date_order: Literal["day_first", "month_first"] | None = None
+    date_order: DateOrder | None = None
 
     def spell(self, value: float) -> str:
         """One of its numbers as a user would write it. A date is held as days since 1970."""
@@ -50,14 +52,17 @@ class Column:
         except (ValueError, TypeError):
             value = math.nan
         if not abs(value) < 1e300:
-            wanted = "a date such as 2024-01-31" if self.kind == "date" else "a number"
-            raise InputError(f"{quote(self.name)} needs {wanted}, not {quote(text)}.")
+            if self.kind == "date":
+                message = gettext("{column} needs a date such as 2024-01-31, not {value}.")
+            else:
+                message = gettext("{column} needs a number, not {value}.")
+            raise InputError(message.format(column=quote(self.name), value=quote(text)))
         return value
 
 
 @dataclass(frozen=True)
 class Dialect:
-    """What the user said of the training file as a whole."""
+    """How the training file as a whole was read: its separator, and what the user said of it."""
 
     blank_marks: tuple[str, ...] = ()
     encoding: str | None = None

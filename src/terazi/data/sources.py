@@ -12,24 +12,32 @@ from terazi.data.formats.arff import read_arff
 from terazi.data.formats.delimited import read_delimited
 from terazi.data.formats.frames import read_frame
 from terazi.data.formats.layout import without_repeated_headers, without_totals
+from terazi.data.schema import Schema
 from terazi.io import limits
 from terazi.io.files import PathLike, display_name, extension, lines_of, open_bytes, open_text
 from terazi.messages.errors import InputError, first_line
+from terazi.messages.translation import gettext
 from terazi.options.reading import FileOptions
 
 PARQUET_CELLS_AT_ONCE = 4_000_000
 
 
-def read_blocks(data: object, options: FileOptions) -> Iterator[Cells]:
-    """The table in one or more blocks of rows, so that a long file need not be held whole."""
+def read_blocks(
+    data: object, options: FileOptions, schema: Schema | None = None
+) -> Iterator[Cells]:
+    """The table in one or more blocks of rows, so that a long file need not be held whole.
+
+    New rows come with the model's `schema`, which knows how the training file was read.
+    """
     if not isinstance(data, str | os.PathLike):
         yield data if isinstance(data, Cells) else read_frame(data)
         return
     source, ending = display_name(data), extension(data)
     if ending in ("xls", "ods", "numbers", "zip"):
-        raise InputError(
-            f"{source} is in a format that terazi does not read. Save it as .xlsx or CSV."
+        message = gettext(
+            "{source} is in a format that terazi does not read. Save it as .xlsx or CSV."
         )
+        raise InputError(message.format(source=source))
     if ending in ("parquet", "pq"):
         yield from _parquet(data, source)
     elif ending in ("xlsx", "xlsm"):
@@ -37,14 +45,15 @@ def read_blocks(data: object, options: FileOptions) -> Iterator[Cells]:
 
         with open_bytes(data) as stream:
             yield without_totals(
-                without_repeated_headers(read_workbook(stream.read(), source, options))
+                without_repeated_headers(read_workbook(stream.read(), source, options, schema))
             )
     else:
-        with open_text(data, options.encoding) as text:
+        with open_text(data, options.encoding, schema.dialect.encoding if schema else None) as text:
             if ending == "arff":
                 yield read_arff(lines_of(text, source), source)
                 return
-            for block, following in pairwise(chain(read_delimited(text, source, options), [None])):
+            blocks = read_delimited(text, source, options, schema)
+            for block, following in pairwise(chain(blocks, [None])):
                 assert block is not None
                 yield without_repeated_headers(
                     without_totals(block) if following is None else block
@@ -57,23 +66,24 @@ def _parquet(path: PathLike, source: str) -> Iterator[Cells]:
             scan = pl.scan_parquet(os.path.abspath(path), glob=False)  # noqa: PTH100
             height = scan.select(pl.len()).collect().item()
             width = len(scan.collect_schema())
-            limits.at_most(width, limits.COLUMNS, "columns", source)
+            limits.check_columns(width, source)
             limits.check_unpacked(height * width, os.path.getsize(path) * 1000, source)  # noqa: PTH202
             step = PARQUET_CELLS_AT_ONCE // max(width, 1)
             for start in range(0, max(height, 1), step):
                 cells = read_frame(scan.slice(start, step).collect(), source)
                 yield replace(cells, kept=cells.row_numbers + start)
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-            raise InputError(f"{source} cannot be read as Parquet: {first_line(error)}") from None
+            message = gettext("{source} cannot be read as Parquet: {reason}")
+            raise InputError(message.format(source=source, reason=first_line(error))) from None
 
 
-def read_cells(data: object, options: FileOptions) -> Cells:
-    return gathered(read_blocks(data, options))
+def read_cells(data: object, options: FileOptions, schema: Schema | None = None) -> Cells:
+    return gathered(read_blocks(data, options, schema))
 
 
 def gathered(blocks: Iterable[Cells]) -> Cells:
     kept, rows = [], 0
     for block in blocks:
-        limits.at_most(rows := rows + block.n_rows, limits.ROWS, "rows", block.source)
+        limits.check_rows(rows := rows + block.n_rows, block.source)
         kept.append(block)
     return joined(kept)

@@ -10,6 +10,8 @@ import numpy as np
 from terazi.compute.arrays import MISSING, Array, Bools, Floats, Ints, totals
 from terazi.data.schema import Schema
 from terazi.data.words import Bag
+from terazi.messages.errors import Notice
+from terazi.messages.translation import pgettext
 
 Derived = TypeVar("Derived")
 _DERIVING = threading.RLock()
@@ -17,11 +19,11 @@ _DERIVING = threading.RLock()
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`numbers` and `codes` have one line for each of `schema.numeric` and `schema.nominal`.
+    """`numbers` and `codes` have one array for each of `schema.numeric` and `schema.nominal`.
 
     `labels` index `schema.classes`, and are MISSING in rows to predict. A numeric target is
     `measured` instead. Rows with equal `groups` stay on one side of every split; with `times`, a
-    split trains on the past only.
+    split trains on the past only. `notices` tell how the rows were read, and stay with every part.
     """
 
     schema: Schema
@@ -33,6 +35,7 @@ class Table:
     measured: Floats | None = None
     groups: Ints | None = None
     times: Floats | None = None
+    notices: tuple[Notice, ...] = ()
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -66,10 +69,13 @@ class Table:
     def cell(self, feature: int, row: int) -> str:
         column = self.schema.features[feature]
         if self.blanks(feature)[row]:
-            return "blank"
+            return pgettext("an empty cell", "blank")
         if column.kind == "nominal":
             return str(column.levels[self.codes[feature - len(self.numbers), row]])
         return column.spell(self.numbers[feature, row])
+
+    def with_notices(self, *notices: Notice) -> "Table":
+        return replace(self, notices=tuple(dict.fromkeys((*self.notices, *notices))))
 
     def take(self, rows: Ints) -> "Table":
         return replace(
@@ -122,6 +128,7 @@ class Table:
             labels=np.append(self.labels, other.labels),
             weights=np.append(self.weights, other.weights),
             texts=tuple(a.followed_by(b) for a, b in zip(self.texts, other.texts, strict=True)),
+            notices=(*self.notices, *other.notices),
         )
 
     def raw_columns(self) -> dict[str, Array]:

@@ -6,14 +6,26 @@ import numpy as np
 import polars as pl
 
 from terazi.compute.arrays import Floats
+from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
+from terazi.data.inference import comma_notices
+from terazi.data.kinds import kind_of
+from terazi.data.levels import level_codes, merge_notices, observed_levels
 from terazi.data.schema import ClassType, Kind, in_order
 from terazi.data.table import Table
 from terazi.io import limits
 from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
 
 MOST_CODED_CLASSES = 30
+
+
+def target_name(cells: Cells, wanted: str | None) -> str:
+    """By default the last column."""
+    if not cells.columns:
+        raise InputError(gettext("{source} has no columns.").format(source=cells.source))
+    return cells.name(list(cells.columns)[-1] if wanted is None else wanted)
 
 
 def with_target(
@@ -21,25 +33,29 @@ def with_target(
 ) -> Table:
     """`given` is the kind that the user named, and `measurements` allows a numeric target."""
     name = quote(target.name)
-    numeric = given != "nominal" and target.kind() == "numeric"
+    numeric = given != "nominal" and kind_of(target) == "numeric"
     if numeric and (given == "numeric" or _is_measurement(target.numbers())):
         if measurements:
-            return replace(table, labels=table.labels * 0, measured=target.numbers())
-        raise InputError(
-            f"{name} looks like a measurement ({target.n_values:,} different numbers), not a class."
-            f" Name the class column with --target, or give --nominal {name} if these are classes."
+            table = replace(table, labels=table.labels * 0, measured=target.numbers())
+            return table.with_notices(*comma_notices([target]))
+        message = gettext(
+            "{column} looks like a measurement ({count:,} different numbers), not a class."
+            " Name the class column with --target, or give --nominal {column} if these are classes."
             " To estimate a number, use train with --model knn."
         )
-    remedy = "Name the class column with --target."
-    limits.at_most(target.n_values, limits.CLASSES, "classes", name, remedy)
-    classes = in_order(target.levels)
+        raise InputError(message.format(column=name, count=target.n_values))
+    remedy = gettext("Name the class column with --target.")
+    limits.check_classes(target.n_values, target.name, remedy)
+    classes = in_order(observed_levels(target, exact=given == "nominal"))
     if len(classes) == 1:
-        raise InputError(
-            f"Every row has the class {quote(classes[0])} in {name}, so there is nothing to tell"
-            " apart. Add rows of another class, or name another column with --target."
+        message = gettext(
+            "Every row has the class {label} in {column}, so there is nothing to tell apart."
+            " Add rows of another class, or name another column with --target."
         )
-    schema = replace(table.schema, classes=classes, class_type=class_type(target.cells))
-    return replace(table, schema=schema, labels=target.codes(classes))
+        raise InputError(message.format(label=quote(classes[0]), column=name))
+    schema = replace(table.schema, classes=classes, class_type=class_type(target.raw))
+    table = replace(table, schema=schema, labels=level_codes(target, classes))
+    return table.with_notices(*merge_notices(target, classes, avoidable=True))
 
 
 def _is_measurement(values: Floats) -> bool:

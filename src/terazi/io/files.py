@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import secrets
 import sys
 import zlib
@@ -19,10 +20,11 @@ from terazi.messages.wording import quote, sentences
 
 PathLike = str | os.PathLike[str]
 STANDARD_INPUT = "-"
+_UTF_8 = re.compile(r"utf[-_]?8([-_]sig)?", re.IGNORECASE)
 
 
 def display_name(path: PathLike) -> str:
-    return "standard input" if path == STANDARD_INPUT else Path(path).name
+    return gettext("standard input") if path == STANDARD_INPUT else Path(path).name
 
 
 def extension(path: PathLike) -> str:
@@ -43,30 +45,49 @@ def open_bytes(path: PathLike) -> Iterator[BinaryIO]:
         absent = gettext("There is no file {path!r}.").format(path=str(file))
         raise InputError(sentences(absent, suggestion(file.name, siblings))) from None
     except OSError as error:
-        raise InputError(f"Cannot read {str(file)!r}: {error.strerror}.") from None
+        message = gettext("Cannot read {path!r}: {reason}.")
+        raise InputError(message.format(path=str(file), reason=error.strerror)) from None
     with stream:
         yield stream
 
 
 @contextmanager
-def open_text(path: PathLike, encoding: str | None = None) -> Iterator[IO[str]]:
-    """The file's text, unpacked if its name ends in .gz, with every line end read as \\n."""
+def open_text(
+    path: PathLike, encoding: str | None = None, training_encoding: str | None = None
+) -> Iterator[IO[str]]:
+    """The file's text, unpacked if its name ends in .gz, with every line end read as \\n.
+
+    The `training_encoding` is never applied. It is only named if the file cannot be decoded.
+    """
     name = display_name(path)
     with open_bytes(path) as stream:
         unpacked = _Unpacking(stream, name) if name.lower().endswith(".gz") else stream
         try:
             text = io.TextIOWrapper(unpacked, encoding=encoding or "utf-8-sig")
         except LookupError:
-            raise InputError(f"There is no text encoding {quote(str(encoding))}.") from None
+            message = gettext("There is no text encoding {name}.")
+            raise InputError(message.format(name=quote(str(encoding)))) from None
         try:
             yield text
         except UnicodeError:
-            raise InputError(
-                f"{name} is not {encoding or 'UTF-8'} text. Save it as UTF-8, or name its encoding:"
-                " --encoding cp1254 (Turkish Windows), cp1252 (Western Windows) or utf-16."
-            ) from None
+            raise _undecodable(name, encoding, training_encoding) from None
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise InputError(f"{name} cannot be unpacked: {error}.") from None
+            message = gettext("{source} cannot be unpacked: {reason}.")
+            raise InputError(message.format(source=name, reason=error)) from None
+
+
+def _undecodable(source: str, encoding: str | None, training_encoding: str | None) -> InputError:
+    if encoding is None and training_encoding and not _UTF_8.fullmatch(training_encoding):
+        message = gettext(
+            "{source} is not UTF-8 text. If it is saved as the model's training file was,"
+            " give --encoding {encoding}."
+        )
+        return InputError(message.format(source=source, encoding=training_encoding))
+    message = gettext(
+        "{source} is not {encoding} text. Save it as UTF-8, or name its encoding:"
+        " --encoding cp1254 (Turkish Windows), cp1252 (Western Windows) or utf-16."
+    )
+    return InputError(message.format(source=source, encoding=encoding or "UTF-8"))
 
 
 class _Unpacking(gzip.GzipFile):
@@ -91,7 +112,7 @@ class _Unpacking(gzip.GzipFile):
 
 def lines_of(text: IO[str], source: str) -> Iterator[str]:
     while line := text.readline(limits.LINE_CHARACTERS + 1):
-        limits.at_most(len(line), limits.LINE_CHARACTERS, "characters in a line", source)
+        limits.check_line(len(line), source)
         yield line
 
 
@@ -102,13 +123,15 @@ def check_outputs(
     taken = {Path(path).resolve() for path in inputs if path}
     for file in (Path(path) for path in outputs if path):
         if file.is_dir():
-            raise InputError(f"Cannot write {str(file)!r}: it is a folder.")
-        if not file.parent.is_dir():
             raise InputError(
-                f"Cannot write {str(file)!r}: there is no folder {str(file.parent)!r}."
+                gettext("Cannot write {path!r}: it is a folder.").format(path=str(file))
             )
+        if not file.parent.is_dir():
+            message = gettext("Cannot write {path!r}: there is no folder {folder!r}.")
+            raise InputError(message.format(path=str(file), folder=str(file.parent)))
         if file.resolve() in taken:
-            raise InputError(f"Writing {str(file)!r} would replace a file that this run uses.")
+            message = gettext("Writing {path!r} would replace a file that this run uses.")
+            raise InputError(message.format(path=str(file)))
         taken.add(file.resolve())
 
 
@@ -127,7 +150,8 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             yield stream
         draft.replace(file)
     except OSError as error:
-        raise InputError(f"Cannot write {str(path)!r}: {error.strerror}.") from None
+        message = gettext("Cannot write {path!r}: {reason}.")
+        raise InputError(message.format(path=str(path), reason=error.strerror)) from None
     finally:
         draft.unlink(missing_ok=True)
 

@@ -1,6 +1,8 @@
 """The limits on a table, all well above real use. docs/input.md lists them."""
 
 from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
+from terazi.messages.wording import quote, sentences
 
 COLUMNS = 20_000
 ROWS = 60_000_000
@@ -14,14 +16,43 @@ PACKING_RATIO = 500
 ALWAYS_UNPACKED_BYTES = 2**26
 
 
-def at_most(count: int, limit: int, what: str, where: str, remedy: str = "") -> None:
-    if count > limit:
-        raise InputError(f"{where} has more {what} than the limit of {limit:,}. {remedy}".strip())
+def check_columns(count: int, source: str) -> None:
+    if count > COLUMNS:
+        message = gettext("{source} has more columns than the limit of {limit:,}.")
+        raise InputError(message.format(source=source, limit=COLUMNS))
 
 
-def check_unpacked(size: int, packed: int, where: str) -> None:
-    if size > min(UNPACKED_BYTES, max(ALWAYS_UNPACKED_BYTES, PACKING_RATIO * packed)):
-        raise InputError(
-            f"{where} unpacks to more than the limit of {UNPACKED_BYTES >> 30} GB or"
-            f" {PACKING_RATIO} times its size. If it is sound, unpack it or save it as CSV."
+def check_rows(count: int, source: str) -> None:
+    if count > ROWS:
+        message = gettext("{source} has more rows than the limit of {limit:,}.")
+        raise InputError(message.format(source=source, limit=ROWS))
+
+
+def check_line(count: int, source: str) -> None:
+    if count > LINE_CHARACTERS:
+        message = gettext("{source} has more characters in a line than the limit of {limit:,}.")
+        raise InputError(message.format(source=source, limit=LINE_CHARACTERS))
+
+
+def check_classes(count: int, column: str, remedy: str = "") -> None:
+    if count > CLASSES:
+        message = gettext("{column} has more classes than the limit of {limit:,}.")
+        raise InputError(sentences(message.format(column=quote(column), limit=CLASSES), remedy))
+
+
+def check_levels(count: int, column: str) -> None:
+    if count > LEVELS:
+        message = gettext(
+            "{column} has more levels than the limit of {limit:,}."
+            " Give --ignore or --text {column}."
         )
+        raise InputError(message.format(column=quote(column), limit=LEVELS))
+
+
+def check_unpacked(size: int, packed: int, source: str) -> None:
+    if size > min(UNPACKED_BYTES, max(ALWAYS_UNPACKED_BYTES, PACKING_RATIO * packed)):
+        message = gettext(
+            "{source} unpacks to more than the limit of {gigabytes} GB or {ratio} times its size."
+            " If it is sound, unpack it or save it as CSV."
+        ).format(source=source, gigabytes=UNPACKED_BYTES >> 30, ratio=PACKING_RATIO)
+        raise InputError(message)

@@ -10,10 +10,14 @@ from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.validation import distributions, length, require, shaped
 from terazi.messages.errors import Notice
+from terazi.messages.translation import gettext
 from terazi.messages.wording import quoted
 
 QUANTILES = (0.01, 0.25, 0.5, 0.75, 0.99)
 MOVED = 0.3
+LEAST_ROWS = 3
+MOST_ROWS_COUNTED = 5000
+"""Of one block. A sample of this size gives each share to within about 0.01."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +29,7 @@ class Profile:
 
     @classmethod
     def of(cls, table: Table) -> "Profile":
-        known = [line[~np.isnan(line)] for line in table.numbers]
+        known = [values[~np.isnan(values)] for values in table.numbers]
         cuts = [np.quantile(each, QUANTILES) if len(each) else np.empty(0) for each in known]
         for each in cuts:
             each[:1] = np.nextafter(each[:1], -np.inf)  # so that the least value is not "below"
@@ -33,7 +37,7 @@ class Profile:
 
     def tally(self, table: Table) -> list[Floats]:
         banded = [
-            band_codes(line, cuts) for line, cuts in zip(table.numbers, self.cuts, strict=True)
+            band_codes(values, cuts) for values, cuts in zip(table.numbers, self.cuts, strict=True)
         ]
         return [
             totals(codes + 1, None, size)
@@ -46,19 +50,6 @@ class Profile:
             *(count + 1 for count in schema.level_counts),
         ]
 
-    def notices(self, schema: Schema, tally: list[Floats]) -> list[Notice]:
-        """Where more of the rows have moved than their number can explain."""
-        moved = []
-        for column, before, counts in zip(schema.features, self.shares, tally, strict=False):
-            chance = np.sqrt(before * (1 - before) / max(counts.sum(), 1)).sum()
-            if counts.sum() > 2 and np.abs(shares(counts) - before).sum() / 2 > MOVED + chance:
-                moved.append(column.name)
-        message = (
-            f"These rows differ much from the training rows in {quoted(moved)}. Check the units,"
-            " spellings and blanks; if they are right, train on rows like these."
-        )
-        return [Notice("unlike-training", message)] if moved else []
-
     def check(self, schema: Schema) -> None:
         require(
             (len(self.cuts), len(self.shares)) == (len(schema.numeric), len(schema.features)),
@@ -68,3 +59,37 @@ class Profile:
             shaped(cuts, length(cuts))
         for each, size in zip(self.shares, self._sizes(schema), strict=True):
             distributions(each, size)
+
+
+class DriftMonitor:
+    """Counts new rows by a profile's bands and levels, block after block."""
+
+    def __init__(self, profile: Profile, schema: Schema) -> None:
+        self._profile, self._schema = profile, schema
+        self._n_rows = 0
+        self._counts: list[Floats] = []
+
+    def add(self, table: Table) -> None:
+        if not self._n_rows and table.n_rows < LEAST_ROWS:
+            return
+        self._n_rows += table.n_rows
+        scale = max(table.n_rows / MOST_ROWS_COUNTED, 1)
+        if scale > 1:
+            rows = np.random.default_rng(0).choice(table.all_rows, MOST_ROWS_COUNTED, replace=False)
+            table = table.take(np.sort(rows))
+        counts = [scale * each for each in self._profile.tally(table)]
+        self._counts = list(map(np.add, self._counts, counts)) if self._counts else counts
+
+    def notices(self) -> list[Notice]:
+        """Where more of the rows have moved than their number can explain."""
+        moved = []
+        columns = zip(self._schema.features, self._profile.shares, self._counts, strict=False)
+        for column, before, counts in columns:
+            noise = np.sqrt(before * (1 - before) / self._n_rows).sum()
+            if np.abs(counts / self._n_rows - before).sum() / 2 > MOVED + noise:
+                moved.append(column.name)
+        message = gettext(
+            "These rows differ much from the training rows in {columns}. Check the units,"
+            " spellings and blanks; if they are right, train on rows like these."
+        )
+        return [Notice("unlike-training", message.format(columns=quoted(moved)))] if moved else []

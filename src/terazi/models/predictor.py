@@ -1,30 +1,74 @@
-"""Applying a trained model to a table, block after block."""
+"""The one path that applies a model: from cells to a table, to probabilities, to decisions."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 
-from terazi.compute.arrays import Floats
+import numpy as np
+
+from terazi.compute.arrays import Array, Floats, Ints
+from terazi.compute.blas import one_blas_thread
 from terazi.data.cells import Cells
-from terazi.data.new_rows import Matcher
-from terazi.data.sources import read_blocks
+from terazi.data.new_rows import read_labelled_rows, read_new_blocks, read_new_row
+from terazi.data.table import Table
 from terazi.messages.errors import Notice
+from terazi.models.drift import DriftMonitor
 from terazi.models.trained import TrainedModel
 from terazi.options.reading import FileOptions
 
+LEAST_ROWS_TO_HOLD_BLAS = 1000
+"""The first search for BLAS's threads takes longer than a few rows do."""
 
-class Application:
-    """Iterate for each block's cells and probabilities; `notices` are complete after that."""
 
-    def __init__(self, trained: TrainedModel, data: object, options: FileOptions) -> None:
-        self._trained, self._data, self._options = trained, data, options
-        self.notices: list[Notice] = []
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """`probabilities` is [row, class], or for a numeric target one column of estimates."""
 
-    def __iter__(self) -> Iterator[tuple[Cells, Floats]]:
-        trained, matcher = self._trained, Matcher(self._trained.schema, self._options)
-        tally: list[Floats] = []
-        for cells in read_blocks(self._data, self._options):
-            table = matcher.table(cells)
-            counts = trained.profile.tally(table)
-            tally = [old + new for old, new in zip(tally, counts, strict=True)] if tally else counts
-            self.notices += cells.notices
-            yield cells, trained.probabilities(table)
-        self.notices += [*matcher.notices(), *trained.profile.notices(trained.schema, tally)]
+    model: TrainedModel
+    probabilities: Floats
+    notices: tuple[Notice, ...]
+
+    @property
+    def decisions(self) -> Ints:
+        """Each row's place among the schema's classes, by the model's policy."""
+        return self.model.policy.decide(self.probabilities)
+
+    @property
+    def values(self) -> Array:
+        """The decided classes as they were given in training, or a numeric target's estimates."""
+        return self.model.predictions(self.probabilities)
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """`data` is a path, a frame or Cells. The `options` overrule what the model remembers."""
+
+    model: TrainedModel
+    options: FileOptions = FileOptions()
+
+    def predict(self, data: object) -> Prediction:
+        blocks = [prediction for _, prediction in self.predict_blocks(data)]
+        if len(blocks) == 1:
+            return blocks[0]
+        probabilities = np.concatenate([block.probabilities for block in blocks])
+        return replace(blocks[-1], probabilities=probabilities)
+
+    def predict_blocks(self, data: object) -> Iterator[tuple[Cells, Prediction]]:
+        """At least one block. Each has the notices of all the rows so far, so the last has all."""
+        drift = DriftMonitor(self.model.profile, self.model.schema)
+        for cells, table in read_new_blocks(self.model.schema, data, self.options):
+            drift.add(table)
+            yield cells, self.predict_table(table.with_notices(*drift.notices()))
+
+    def predict_table(self, table: Table) -> Prediction:
+        """For rows that are already encoded by the model's schema."""
+        with one_blas_thread() if table.n_rows >= LEAST_ROWS_TO_HOLD_BLAS else nullcontext():
+            return Prediction(self.model, self.model.probabilities(table), table.notices)
+
+    def read_row(self, data: object, number: int) -> Table:
+        """Rows count from 1."""
+        return read_new_row(self.model.schema, data, self.options, number)
+
+    def read_labelled(self, data: object) -> Table:
+        """The rows whose class the model knows."""
+        return read_labelled_rows(self.model.schema, data, self.options)

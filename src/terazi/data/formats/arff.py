@@ -9,12 +9,13 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from terazi.data.cells import Cells
+from terazi.data.cells import Cells, line_place
 from terazi.data.formats.layout import refuse_repeats
 from terazi.data.schema import Column
 from terazi.io import limits
 from terazi.messages.errors import InputError
-from terazi.messages.wording import counted, quote
+from terazi.messages.translation import gettext, ngettext
+from terazi.messages.wording import quote
 
 _TOKEN = re.compile(
     r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%.*|[{},]|[^\s{},%'"][^\s{},%]*|['"]"""
@@ -28,7 +29,10 @@ _JAVA_DATE = {
 
 
 class _Malformed(Exception):
-    """A fault in the line being read; `read_arff` adds where it is."""
+    """A fault in the line being read; `read_arff` fills the message's {place}."""
+
+    def __init__(self, message: str, **places: object) -> None:
+        self.message, self.places = message, places
 
 
 @dataclass(frozen=True)
@@ -60,15 +64,18 @@ def read_arff(text: Iterator[str], source: str) -> Cells:
                 lines.append(number)
             elif tokens[0].lower() == "@attribute":
                 attributes.append(_attribute(tokens[1:]))
-                limits.at_most(len(attributes), limits.COLUMNS, "columns", source)
+                limits.check_columns(len(attributes), source)
             elif tokens[0].lower() == "@data" and attributes:
                 in_data = True
             elif tokens[0].lower() != "@relation":
-                raise _Malformed(f"expected @attribute, found {quote(tokens[0])}")
+                message = gettext("{place}: expected @attribute, found {value}.")
+                raise _Malformed(message, value=quote(tokens[0]))
         except _Malformed as fault:
-            raise InputError(f"{source}, line {number:,}: {fault}.") from None
+            place = line_place(source, number)
+            raise InputError(fault.message.format(place=place, **fault.places)) from None
     if not in_data:
-        raise InputError(f"{source} has no @data line, so it holds no rows.")
+        message = gettext("{source} has no @data line, so it holds no rows.")
+        raise InputError(message.format(source=source))
     refuse_repeats([attribute.column.name for attribute in attributes], source)
     declared = {attribute.column.name: attribute.column for attribute in attributes}
     cells = Cells(source, {}, np.array(lines, dtype=np.int64), declared, np.array(weights))
@@ -83,10 +90,11 @@ def _tokens(line: str) -> list[str]:
     tokens = [token for token in _TOKEN.findall(line) if token[0] != "%"]
     if len(line) > limits.CELL_CHARACTERS < max(map(len, tokens), default=0):
         raise _Malformed(
-            f"a value is longer than the limit of {limits.CELL_CHARACTERS:,} characters"
+            gettext("{place}: a value is longer than the limit of {limit:,} characters."),
+            limit=limits.CELL_CHARACTERS,
         )
     if "'" in tokens or '"' in tokens:
-        raise _Malformed("a quote is opened and never closed")
+        raise _Malformed(gettext("{place}: a quote is opened and never closed."))
     return tokens
 
 
@@ -105,7 +113,7 @@ def _items(tokens: list[str]) -> Iterator[list[str]]:
     item: list[str] = []
     for token in tokens:
         if token in ("{", "}"):
-            raise _Malformed(f"a {token!r} is out of place")
+            raise _Malformed(gettext("{place}: a {brace!r} is out of place."), brace=token)
         if token == ",":
             yield item
             item = []
@@ -126,7 +134,7 @@ def _values(tokens: list[str]) -> list[str | None]:
 
 def _attribute(tokens: list[str]) -> _Attribute:
     if len(tokens) < 2:
-        raise _Malformed("an attribute needs a name and a type")
+        raise _Malformed(gettext("{place}: an attribute needs a name and a type."))
     name, kind = _unquoted(tokens[0]).strip(), tokens[1].lower()
     if kind == "{" and "}" in tokens[2:]:
         levels = _values(tokens[2 : tokens.index("}", 2)])
@@ -138,9 +146,10 @@ def _attribute(tokens: list[str]) -> _Attribute:
     if kind == "date":
         pattern = " ".join(map(_unquoted, tokens[2:])) or "yyyy-MM-dd'T'HH:mm:ss"
         return _Attribute(Column(name, "date"), re.sub(r"'[^']*'|([A-Za-z])\1*", _field, pattern))
-    raise _Malformed(
-        f"the type of {quote(name)} must be numeric, string, date or a list such as {{a, b}}"
+    message = gettext(
+        "{place}: the type of {name} must be numeric, string, date or a list such as {{a, b}}."
     )
+    raise _Malformed(message, name=quote(name))
 
 
 def _field(match: re.Match[str]) -> str:
@@ -148,7 +157,9 @@ def _field(match: re.Match[str]) -> str:
     if match[0].startswith("'"):
         return match[0].strip("'")
     if match[0] not in _JAVA_DATE:
-        raise _Malformed(f"{quote(match[0])} in a date pattern is not supported")
+        raise _Malformed(
+            gettext("{place}: {part} in a date pattern is not supported."), part=quote(match[0])
+        )
     return _JAVA_DATE[match[0]]
 
 
@@ -158,25 +169,31 @@ def _take_weight(tokens: list[str]) -> tuple[list[str], float]:
     try:
         return tokens[: -4 if tokens[-4] == "," and len(tokens) > 4 else -3], float(tokens[-2])
     except ValueError:
-        raise _Malformed(f"the weight {quote(tokens[-2])} is not a number") from None
+        raise _Malformed(
+            gettext("{place}: the weight {value} is not a number."), value=quote(tokens[-2])
+        ) from None
 
 
 def _dense(tokens: list[str], attributes: list[_Attribute]) -> list[str | None]:
     values = _values(tokens)
     if len(values) != len(attributes):
-        found = counted(len(values), "value")
-        declared = counted(len(attributes), "attribute")
-        raise _Malformed(f"the row has {found}, but the header declares {declared}")
+        message = ngettext(
+            "{place}: the row has {count:,} value, but the header declares {declared:,}.",
+            "{place}: the row has {count:,} values, but the header declares {declared:,}.",
+            len(values),
+        )
+        raise _Malformed(message, count=len(values), declared=len(attributes))
     return values
 
 
 def _sparse(tokens: list[str], attributes: list[_Attribute]) -> list[str | None]:
     if tokens[-1] != "}":
-        raise _Malformed("a sparse row must end with '}'")
+        raise _Malformed(gettext("{place}: a sparse row must end with '}}'."))
     values = [attribute.omitted for attribute in attributes]
     for item in _items(tokens[1:-1]):
         if len(item) != 2 or not re.fullmatch("[0-9]{1,9}", item[0]) or int(item[0]) >= len(values):
-            raise _Malformed(f"{quote(' '.join(item))} is not an attribute's number and a value")
+            message = gettext("{place}: {value} is not an attribute's number and a value.")
+            raise _Malformed(message, value=quote(" ".join(item)))
         values[int(item[0])] = _value(item[1])
     return values
 
@@ -184,24 +201,25 @@ def _sparse(tokens: list[str], attributes: list[_Attribute]) -> list[str | None]
 def _as_declared(values: pl.Series, attribute: _Attribute, cells: Cells) -> pl.Series:
     column = attribute.column
     if column.kind == "numeric":
-        typed, expected = values.cast(pl.Float64, strict=False), "a number"
+        typed = values.cast(pl.Float64, strict=False)
+        problem = gettext("{place}: {value} in {column} is not a number.")
     elif column.kind == "nominal":
         typed = values.cast(pl.Enum(column.levels), strict=False)
-        expected = "one of the values that the header declares"
+        problem = gettext(
+            "{place}: {value} in {column} is not one of the values that the header declares."
+        )
     elif column.kind == "date":
-        expected = "a date as the header spells them"
+        problem = gettext("{place}: {value} in {column} is not a date as the header spells them.")
         try:
             typed = values.str.to_datetime(attribute.date_format, strict=False)
         except pl.exceptions.PolarsError:
+            message = gettext("{source}: the date pattern of {column} is not supported.")
             raise InputError(
-                f"{cells.source}: the date pattern of {quote(column.name)} is not supported."
+                message.format(source=cells.source, column=quote(column.name))
             ) from None
     else:
         return values
-    wrong = (typed.is_null() & values.is_not_null()).arg_true()
-    if len(wrong):
-        raise InputError(
-            f"{cells.place(wrong[0])}: {quote(values[wrong[0]])} in {quote(column.name)}"
-            f" is not {expected}."
-        )
+    for row in (typed.is_null() & values.is_not_null()).arg_true().head(1):
+        value, name = quote(values[row]), quote(column.name)
+        raise InputError(problem.format(place=cells.place(row), value=value, column=name))
     return typed

@@ -7,16 +7,20 @@ import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cache
 from typing import IO
 
 import numpy as np
 import polars as pl
 
-from terazi.data.cells import Cells, joined
+from terazi.data.cells import Cells, joined, line_place
+from terazi.data.formats.fallbacks import layout_options
 from terazi.data.formats.layout import Layout, Row
+from terazi.data.schema import Schema
 from terazi.io import limits
 from terazi.io.files import lines_of
 from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
 from terazi.options.reading import FileOptions
 
@@ -27,15 +31,29 @@ SAMPLE_LINES = 50
 csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
 
 
-def read_delimited(text: IO[str], source: str, options: FileOptions) -> Iterator[Cells]:
+def read_delimited(
+    text: IO[str], source: str, options: FileOptions, schema: Schema | None = None
+) -> Iterator[Cells]:
     rest = lines_of(text, source)
     sample = [line for _ in range(SAMPLE_LINES) for line in _up_to_content(rest)]
     if any("\0" in line for line in sample):
-        raise InputError(f"{source} is not plain text. If it is UTF-16, give --encoding utf-16.")
+        message = gettext("{source} is not plain text. If it is UTF-16, give --encoding utf-16.")
+        raise InputError(message.format(source=source))
     stated = re.fullmatch(r'"?sep=(.)"?\1*\n?', sample[0], re.IGNORECASE) if sample else None
     if stated:
         sample[0] = "\n"
-    separator = _separator(sample, options.separator or (stated and stated[1]))
+        options = replace(options, separator=options.separator or stated[1])
+
+    @cache
+    def separator_for(given: str | None) -> str:
+        return _separator(sample, given)
+
+    def names_by(candidate: FileOptions) -> list[str]:
+        rows, _ = _rows(sample, iter(()), separator_for(candidate.separator), 0, source)
+        return list(Layout.find(rows, source, candidate).cells(rows).columns)
+
+    options = layout_options(options, schema, names_by)
+    separator = separator_for(options.separator)
     head, line = _rows(sample, rest, separator, 0, source)
     layout = Layout.find(head, source, options)
     waiting = [replace(layout.cells(head), notices=layout.notices)]
@@ -49,7 +67,9 @@ def read_delimited(text: IO[str], source: str, options: FileOptions) -> Iterator
             waiting.append(_without_blank_rows(cells, layout))
             line += frame.height
         usual_decimal = "." if separator == "," else None
-        yield replace(joined(waiting), usual_decimal=usual_decimal, from_text=True)
+        yield replace(
+            joined(waiting), usual_decimal=usual_decimal, from_text=True, separator=separator
+        )
         waiting = []
 
 
@@ -79,7 +99,8 @@ def _separator(sample: list[str], given: str | None) -> str:
     if given is not None:
         given = "\t" if given.lower() in ("tab", "\\t") else given
         if len(given.encode()) != 1 or given in '"\r\n':
-            raise InputError(f"A separator is one character, or 'tab'; not {quote(given)}.")
+            message = gettext("A separator is one character, or 'tab'; not {value}.")
+            raise InputError(message.format(value=quote(given)))
         return given
     text = "".join(line for line in sample if line.strip())[:100_000]
     bare = re.sub(r'"[^"]*"', "", text).splitlines()
@@ -135,22 +156,36 @@ def _rows(
     lines: list[str], rest: Iterator[str], separator: str, before: int, source: str
 ) -> tuple[list[Row], int]:
     """The rows that start in `lines`, and the number of the last line that they take."""
+    overrun = 0
+
+    def run_on() -> Iterator[str]:
+        nonlocal overrun
+        for line in rest:
+            overrun += len(line)
+            yield line
+
     spaces = separator != " "
     reader = csv.reader(
-        itertools.chain(lines, rest), delimiter=separator, strict=True, skipinitialspace=spaces
+        itertools.chain(lines, run_on()), delimiter=separator, strict=True, skipinitialspace=spaces
     )
     rows = []
     while (start := reader.line_num) < len(lines):
         try:
             cells = next(reader)
-        except csv.Error as error:
-            cause = "a quote is not closed, or has text after it"
-            if "limit" in str(error):
-                cause = (
-                    f"a cell is longer than the limit of {limits.CELL_CHARACTERS:,} characters,"
-                    f" or {cause}"
-                )
-            raise InputError(f"{source}, line {before + start + 1:,}: {cause}.") from None
+        except csv.Error:
+            length = sum(map(len, lines[start : reader.line_num])) + overrun
+            raise _malformed(line_place(source, before + start + 1), length) from None
         if any(cell.strip() for cell in cells):
             rows.append((before + start + 1, cells))
     return rows, before + reader.line_num
+
+
+def _malformed(place: str, row_length: int) -> InputError:
+    if row_length > limits.CELL_CHARACTERS:
+        message = gettext(
+            "{place}: a cell is longer than the limit of {limit:,} characters, or a quote is not"
+            " closed, or has text after it."
+        )
+        return InputError(message.format(place=place, limit=limits.CELL_CHARACTERS))
+    message = gettext("{place}: a quote is not closed, or has text after it.")
+    return InputError(message.format(place=place))

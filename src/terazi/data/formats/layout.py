@@ -9,10 +9,11 @@ import numpy as np
 import polars as pl
 
 from terazi.compute.arrays import Bools
-from terazi.data.cells import Cells
+from terazi.data.cells import Cells, line_place
 from terazi.io import limits
 from terazi.messages.errors import InputError, Notice
-from terazi.messages.wording import counted, listing, quote
+from terazi.messages.translation import gettext, ngettext
+from terazi.messages.wording import listing, quote
 from terazi.options.reading import FileOptions
 
 Row = tuple[int, list[str]]
@@ -43,8 +44,8 @@ class Layout:
             if line not in options.skip
         ]
         if not rows:
-            raise InputError(f"{source} is empty.")
-        limits.at_most(max(len(cells) for _, cells in rows), limits.COLUMNS, "columns", source)
+            raise InputError(gettext("{source} is empty.").format(source=source))
+        limits.check_columns(max(len(cells) for _, cells in rows), source)
         filled = [sum(map(bool, cells)) for _, cells in rows]
         usual = sorted(filled)[len(filled) * 3 // 4 - (len(filled) > 3)]
         first = 0 if options.header else next(i for i, n in enumerate(filled) if n > usual / 2)
@@ -52,15 +53,18 @@ class Layout:
         notices = []
         if first:
             lines = listing([str(each) for each, _ in rows[:first]], 3)
-            message = (
-                f"Skipped {counted(first, 'title line')} above the header of {source}: {lines}."
-            )
+            message = ngettext(
+                "Skipped {count:,} title line above the header of {source}: {lines}.",
+                "Skipped {count:,} title lines above the header of {source}: {lines}.",
+                first,
+            ).format(count=first, source=source, lines=lines)
             notices.append(Notice("skipped-rows", message))
         if options.header is None and _is_data(header, body):
-            raise InputError(
-                f"{source}, line {line}: this looks like a row of data, not the columns' names."
+            message = gettext(
+                "{place}: this looks like a row of data, not the columns' names."
                 " Give --no-header, or --header if they are names."
             )
+            raise InputError(message.format(place=line_place(source, line)))
         used = [
             i for i, name in enumerate(header) if name or any(any(row[i : i + 1]) for row in body)
         ]
@@ -75,10 +79,16 @@ class Layout:
         width = max(self.names) + 1
         for line, cells in rows:
             if len(cells) < width or (len(cells) > len(self.names) and self._strays(cells)):
+                message = ngettext(
+                    "{place}: the row has {count:,} cell, but the header names {named}."
+                    " Mend it, leave it out with --skip {line}, or name the --separator.",
+                    "{place}: the row has {count:,} cells, but the header names {named}."
+                    " Mend it, leave it out with --skip {line}, or name the --separator.",
+                    len(cells),
+                )
+                place, named = line_place(self.source, line), len(self.names)
                 raise InputError(
-                    f"{self.source}, line {line:,}: the row has {counted(len(cells), 'cell')}, but"
-                    f" the header names {len(self.names)}. Mend it, leave it out with"
-                    f" --skip {line}, or name the --separator."
+                    message.format(place=place, count=len(cells), named=named, line=line)
                 )
         columns = {
             name: pl.Series([cells[i] for _, cells in rows], dtype=pl.String)
@@ -94,7 +104,8 @@ def refuse_repeats(names: Sequence[str], source: str) -> None:
     seen = set()
     for name in names:
         if name in seen:
-            raise InputError(f"{source} has two columns called {quote(name)}. Rename one.")
+            message = gettext("{source} has two columns called {name}. Rename one.")
+            raise InputError(message.format(source=source, name=quote(name)))
         seen.add(name)
 
 
@@ -102,14 +113,14 @@ def _is_data(header: list[str], body: list[list[str]]) -> bool:
     """Whether most of its cells are like those below them: numbers, or levels that recur."""
     if not body or header[:3] == ["0", "1", "2"]:  # as pandas names an array's columns
         return False
-    alike = []
+    like_data = []
     for place, name in enumerate(header):
         below = [row[place] for row in body if any(row[place : place + 1])]
         if name and below and all(map(_NUMBER.fullmatch, below)):
-            alike.append(bool(_NUMBER.fullmatch(name)))
+            like_data.append(bool(_NUMBER.fullmatch(name)))
         elif name and len(set(below)) < len(below):
-            alike.append(name in below and header not in body)
-    return sum(alike) > len(alike) / 2
+            like_data.append(name in below and header not in body)
+    return sum(like_data) > len(like_data) / 2
 
 
 def without_repeated_headers(cells: Cells) -> Cells:
@@ -121,7 +132,16 @@ def without_repeated_headers(cells: Cells) -> Cells:
         repeated &= (column == name).fill_null(False).to_numpy()
         if not repeated.any():
             return cells
-    return _skipping(cells, repeated, "repeats the header")
+    place = cells.place(int(repeated.argmax()))
+    if more := int(repeated.sum()) - 1:
+        message = ngettext(
+            "Skipped {place}, which repeats the header, and {count:,} more line like it.",
+            "Skipped {place}, which repeats the header, and {count:,} more lines like it.",
+            more,
+        ).format(place=place, count=more)
+    else:
+        message = gettext("Skipped {place}, which repeats the header.").format(place=place)
+    return _skipping(cells, repeated, message)
 
 
 def without_totals(cells: Cells) -> Cells:
@@ -135,14 +155,11 @@ def without_totals(cells: Cells) -> Cells:
             or (first == first[-1]).sum() > 1
         ):
             break
-        cells = _skipping(cells, np.arange(cells.n_rows) == cells.n_rows - 1, "holds totals")
+        last = cells.n_rows - 1
+        message = gettext("Skipped {place}, which holds totals.").format(place=cells.place(last))
+        cells = _skipping(cells, np.arange(cells.n_rows) == last, message)
     return cells
 
 
-def _skipping(cells: Cells, unwanted: Bools, reason: str) -> Cells:
-    more = unwanted.sum() - 1
-    others = f", and {counted(more, 'more line')} like it" if more else ""
-    notice = Notice(
-        "skipped-rows", f"Skipped {cells.place(int(unwanted.argmax()))}, which {reason}{others}."
-    )
-    return replace(cells.keep(~unwanted), kept=None, notices=(*cells.notices, notice))
+def _skipping(cells: Cells, unwanted: Bools, message: str) -> Cells:
+    return replace(cells.keep(~unwanted), kept=None).with_notices(Notice("skipped-rows", message))

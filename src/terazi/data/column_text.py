@@ -1,0 +1,99 @@
+"""One column's cells as tidy text: its blanks, its distinct values and a sample."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from terazi.compute.arrays import MISSING, Bools, Ints, Longs
+from terazi.compute.caching import cached_property
+from terazi.data.cells import BLANK_MARKS, Cells, as_text, sample_of, tidy
+from terazi.messages.wording import quote
+from terazi.options.reading import FileOptions
+
+
+@dataclass(eq=False)
+class ColumnText:
+    """The column `name` of `cells`. Each view of it is made once, and only if it is needed."""
+
+    cells: Cells
+    name: str
+    options: FileOptions
+
+    @property
+    def raw(self) -> pl.Series:
+        return self.cells.columns[self.name]
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether the source gave numbers or dates, which have no spelling."""
+        return self.raw.dtype.is_numeric() or self.raw.dtype in (pl.Date, pl.Datetime)
+
+    @cached_property
+    def declared_levels(self) -> tuple[str, ...]:
+        declared = self.cells.declared.get(self.name)
+        return declared.levels if declared else ()
+
+    @cached_property
+    def blank_marks(self) -> tuple[str, ...]:
+        """Where a format declares the levels, even "NA" is a level."""
+        usual = ("",) if self.declared_levels else BLANK_MARKS
+        return (*usual, *(mark.strip() for mark in self.options.missing))
+
+    def tidied(self, raw: pl.Series) -> pl.Series:
+        return tidy(raw, self.blank_marks)
+
+    @cached_property
+    def text(self) -> pl.Series:
+        return self.tidied(self.raw)
+
+    @cached_property
+    def sample(self) -> pl.Series:
+        """Cells that are not blank, from all over the column."""
+        sample = self.tidied(sample_of(self.raw)).drop_nulls()
+        return sample if len(sample) > 20 else sample_of(self.text.drop_nulls())
+
+    @cached_property
+    def _factorised(self) -> tuple[pl.Series, Ints]:
+        text = as_text(self.raw)
+        distinct = sample_of(text).drop_nulls().unique()
+        indices = text.cast(pl.Enum(distinct), strict=False)
+        if indices.null_count() > text.null_count():
+            distinct = text.drop_nulls().unique()
+            indices = text.cast(pl.Enum(distinct))
+        return distinct, indices.to_physical().cast(pl.Int32).fill_null(MISSING).to_numpy()
+
+    @cached_property
+    def distinct(self) -> pl.Series:
+        """The different cells, tidied afterwards, so that some may be equal or null."""
+        return self.tidied(self._factorised[0])
+
+    @property
+    def indices(self) -> Ints:
+        """Each row's place in `distinct`, or MISSING."""
+        return self._factorised[1]
+
+    @cached_property
+    def counts(self) -> Longs:
+        """How many rows have each of `distinct`."""
+        return np.bincount(self.indices + 1, minlength=1)[1:]
+
+    @property
+    def blanks(self) -> Bools:
+        return np.append(self.distinct.is_null().to_numpy(), True).take(self.indices)
+
+    @property
+    def n_values(self) -> int:
+        return self.distinct.drop_nulls().n_unique()
+
+    @property
+    def n_known(self) -> int:
+        return int(self.counts[self.distinct.is_not_null().to_numpy()].sum())
+
+    def first_row_of(self, value: str) -> int:
+        return int((self.text == value).arg_true()[0])
+
+    def about(self, row: int) -> dict[str, str]:
+        """What fills a message's {place}, {value} and {column} for one cell."""
+        value = quote(self.text[row])
+        return {"place": self.cells.place(row), "value": value, "column": quote(self.name)}

@@ -1,0 +1,83 @@
+"""A training table's schema: each column's levels, and how its cells were written."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from terazi.data.columns import ColumnReader
+from terazi.data.encoding import DescribedCells
+from terazi.data.kinds import TypedColumns
+from terazi.data.levels import all_levels, merge_notices
+from terazi.data.schema import Column, Dialect, Schema
+from terazi.data.spellings import Spelling
+from terazi.data.threads import map_columns
+from terazi.messages.errors import InputError, Notice
+from terazi.messages.translation import gettext
+from terazi.messages.wording import quote, quoted
+from terazi.options.reading import FileOptions
+
+
+def infer_schema(
+    typed: TypedColumns, options: FileOptions, target: str, exact: Collection[str] = ()
+) -> DescribedCells:
+    """In the `exact` columns, values that differ only in case stay apart."""
+    cells, readers = typed.cells, typed.readers
+    if all(kind == "ignored" for kind in typed.kinds.values()):
+        message = gettext("{source} has no column to predict {target} from.")
+        raise InputError(message.format(source=cells.source, target=quote(target)))
+
+    def describe(name: str) -> Column:
+        kind, reader = typed.kinds[name], readers[name]
+        if kind == "nominal":
+            return Column(name, kind, all_levels(reader, exact=name in exact))
+        if kind == "numeric":
+            return Column(name, kind, decimal=reader.decimal(), percent=_percent(reader))
+        return Column(name, kind, date_order=reader.date_order() if kind == "date" else None)
+
+    columns = _with_shared_spellings(map_columns(describe, readers, cells.n_rows))
+    dialect = Dialect(
+        tuple(options.missing), options.encoding, cells.separator, options.sheet, options.header
+    )
+    notices = [
+        notice
+        for column in columns
+        if column.levels
+        for notice in merge_notices(readers[column.name], column.levels, avoidable=True)
+    ]
+    notices += comma_notices(readers[each.name] for each in columns if each.kind == "numeric")
+    schema = Schema(columns, target, (), dialect=dialect)
+    return DescribedCells(cells.with_notices(*notices), schema, readers)
+
+
+def _percent(reader: ColumnReader) -> bool | None:
+    """Whether all of its numbers have a percent sign or none has; None for a mixture."""
+    if reader.n_percentages is None or not (n_numbers := reader.parsed().count()):
+        return None
+    if 0 < reader.n_percentages < n_numbers:
+        return None
+    return reader.n_percentages > 0
+
+
+def _with_shared_spellings(columns: list[Column]) -> tuple[Column, ...]:
+    """A column that shows no spelling takes the one that all the others agree on."""
+    decimal = _agreed(column.decimal for column in columns)
+    date_order = _agreed(column.date_order for column in columns)
+
+    def completed(column: Column) -> Column:
+        if column.kind == "numeric":
+            return replace(column, decimal=column.decimal or decimal)
+        if column.kind == "date":
+            return replace(column, date_order=column.date_order or date_order)
+        return column
+
+    return tuple(map(completed, columns))
+
+
+def _agreed(spellings: Iterable[Spelling | None]) -> Spelling | None:
+    known = {spelling for spelling in spellings if spelling}
+    return known.pop() if len(known) == 1 else None
+
+
+def comma_notices(numeric: Iterable[ColumnReader]) -> tuple[Notice, ...]:
+    names = [each.name for each in numeric if not each.options.decimal and each.decimal() == ","]
+    message = gettext("Read {columns} with a decimal comma. --decimal . overrules that.")
+    return (Notice("decimal-comma", message.format(columns=quoted(names))),) if names else ()

@@ -1,0 +1,119 @@
+"""Each column's kind: as the user gave it, or as its cells show it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import polars as pl
+
+from terazi.data import dates, numerals
+from terazi.data.cells import Cells
+from terazi.data.columns import ColumnReader
+from terazi.data.identifiers import is_identifier
+from terazi.data.schema import Kind
+from terazi.data.spellings import FEW
+from terazi.data.threads import map_columns
+from terazi.messages.errors import InputError, Notice
+from terazi.messages.translation import gettext
+from terazi.messages.wording import quote, quoted
+from terazi.options.reading import FileOptions, TableOptions
+
+
+@dataclass(frozen=True, eq=False)
+class TypedColumns:
+    """A reader and a kind for every column of `cells` but the target."""
+
+    cells: Cells
+    readers: dict[str, ColumnReader]
+    kinds: dict[str, Kind]
+
+
+def given_kinds(
+    cells: Cells, options: TableOptions, target: str, roles: Iterable[str | None]
+) -> dict[str, Kind]:
+    """The kinds that the options name. A column with one of the other `roles` is no feature."""
+    requests: list[tuple[Kind, str]] = [
+        *(("nominal", name) for name in options.nominal),
+        *(("numeric", name) for name in options.numeric),
+        *(("text", name) for name in options.text),
+        *(("ignored", name) for name in options.ignore),
+        *(("ignored", name) for name in roles if name is not None),
+    ]
+    kinds: dict[str, Kind] = {}
+    for kind, wanted in requests:
+        name = cells.name(wanted)
+        if kinds.setdefault(name, kind) != kind:
+            message = gettext("The column {column} cannot be both {kind} and {other}.")
+            raise InputError(message.format(column=quote(name), kind=kinds[name], other=kind))
+    if kinds.get(target) == "ignored":
+        message = gettext(
+            "{column} is the class column, so it cannot be left out or have another role."
+            " Name another with --target."
+        )
+        raise InputError(message.format(column=quote(target)))
+    return kinds
+
+
+def type_columns(
+    cells: Cells,
+    options: FileOptions,
+    target: str,
+    given: Mapping[str, Kind],
+    *,
+    keep_identifiers: bool = False,
+) -> TypedColumns:
+    """Identifiers are left out, unless every column is one."""
+    readers = {name: ColumnReader(cells, name, options) for name in cells.columns if name != target}
+
+    def examine(name: str) -> tuple[Kind, bool]:
+        if name in given:
+            return given[name], False
+        kind = kind_of(readers[name])
+        return kind, not keep_identifiers and is_identifier(readers[name], kind)
+
+    examined = dict(zip(readers, map_columns(examine, readers, cells.n_rows), strict=True))
+    kinds = {name: kind for name, (kind, _) in examined.items()}
+    identifiers = [name for name, (_, identifies) in examined.items() if identifies]
+    if 0 < len(identifiers) < sum(kind != "ignored" for kind in kinds.values()):
+        kinds |= dict.fromkeys(identifiers, "ignored")
+        message = gettext(
+            "Left out {columns}, which only names the rows. --numeric or --nominal keeps it."
+        ).format(columns=quoted(identifiers))
+        cells = cells.with_notices(Notice("identifier-column", message))
+    return TypedColumns(cells, readers, kinds)
+
+
+def kind_of(column: ColumnReader) -> Kind:
+    declared = column.cells.declared.get(column.name)
+    if declared and declared.kind != "text":
+        return declared.kind
+    if column.is_typed:
+        return "numeric" if column.raw.dtype.is_numeric() else "date"
+    sample = column.sample
+    if numerals.evidence(sample)[1] >= 0.25 and _is_numeric(column):
+        return "numeric"
+    if _are_dates(sample):
+        return "date"
+    words = sample.str.count_matches(r"\S+").sum()
+    prose = words >= (1.01 if declared else 3) * len(sample) > 0
+    return "text" if prose and sample.n_unique() > min(len(sample) / 2, 200) else "nominal"
+
+
+def _is_numeric(column: ColumnReader) -> bool:
+    """A few words among many numbers leave it numeric, so that reading it names them."""
+    if numerals.has_leading_zeros(column.sample):
+        return False
+    values = column.parsed()
+    rows = column.unread_rows(values)
+    if not len(rows):
+        return True
+    n_numbers, words = values.drop_nulls().n_unique(), column.text.gather(rows)
+    few = len(words) <= FEW * column.text.count()
+    units = few and rows.to_list() == [0] and column.cells.from_text
+    return units or (few and n_numbers > 5) or (words.n_unique() <= 3 and n_numbers > 20)
+
+
+def _are_dates(sample: pl.Series) -> bool:
+    enough = (1 - FEW) * len(sample)
+    return sample.str.contains(dates.SHAPE).sum() > enough and any(
+        dates.parse(sample, day_first=day_first).count() > enough for day_first in (True, False)
+    )

@@ -1,0 +1,77 @@
+"""One column's cells as categories: its levels, and each row's code."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from terazi.compute.arrays import MISSING, Ints
+from terazi.data.column_text import ColumnText
+from terazi.data.schema import in_order
+from terazi.io import limits
+from terazi.messages.errors import Notice
+from terazi.messages.names import fold
+from terazi.messages.translation import gettext, pgettext
+from terazi.messages.wording import listing, quote, sentences
+
+
+def observed_levels(column: ColumnText, *, exact: bool = False) -> list[str]:
+    """Of values that differ only in case, the commonest stands for all, unless `exact`."""
+    variants: dict[str, Counter[str]] = defaultdict(Counter)
+    apart = exact or column.declared_levels
+    for value, count in zip(column.distinct, column.counts.tolist(), strict=True):
+        if value is not None:
+            variants[value if apart else fold(value)][value] += count
+    return [min((-count, value) for value, count in each.items())[1] for each in variants.values()]
+
+
+def all_levels(column: ColumnText, *, exact: bool = False) -> tuple[str, ...]:
+    """In order, with any that the format declares and no row has."""
+    limits.check_levels(column.n_values, column.name)
+    declared = column.tidied(pl.Series(column.declared_levels, dtype=pl.String)).drop_nulls()
+    return in_order({*observed_levels(column, exact=exact), *declared})
+
+
+def level_codes(column: ColumnText, levels: Sequence[str]) -> Ints:
+    """Each cell's place among `levels`; MISSING for a blank or for any other value."""
+    codes = [*_distinct_codes(column, levels), MISSING]
+    return np.array(codes, dtype=np.int32).take(column.indices)
+
+
+def _distinct_codes(column: ColumnText, levels: Sequence[str]) -> list[int]:
+    exact = {level: code for code, level in enumerate(levels)}
+    values = column.distinct.to_list()
+    if all(value is None or value in exact for value in values):
+        return [exact.get(value, MISSING) for value in values]
+    loose = {_loosely(level): code for level, code in reversed(exact.items())}
+    return [
+        MISSING if value is None else exact.get(value, loose.get(_loosely(value), MISSING))
+        for value in values
+    ]
+
+
+def _loosely(level: str) -> str:
+    """A spreadsheet may change a value's case, or write 1 as 1.0."""
+    return fold(level).removesuffix(".0").removesuffix(",0")
+
+
+def merge_notices(
+    column: ColumnText, levels: Sequence[str], *, avoidable: bool = False
+) -> tuple[Notice, ...]:
+    """Of the values that are read as a level in another case. `avoidable` adds the remedy."""
+    merges = {
+        pgettext("one value is read as another", "{value} as {level}").format(
+            value=quote(value), level=quote(levels[code])
+        )
+        for value, code in zip(column.distinct, _distinct_codes(column, levels), strict=True)
+        if code != MISSING and value != levels[code] and fold(value) == fold(levels[code])
+    }
+    if not merges:
+        return ()
+    name = quote(column.name)
+    message = gettext("In {column}, read {merges}.").format(
+        column=name, merges=listing(sorted(merges), 3)
+    )
+    remedy = gettext("--nominal {column} keeps them apart.").format(column=name)
+    return (Notice("merged-values", sentences(message, remedy if avoidable else "")),)

@@ -1,0 +1,83 @@
+"""What cells show of how their numbers and dates are written."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import polars as pl
+
+from terazi.data import numerals
+from terazi.data.cells import as_text, sample_of
+from terazi.data.column_text import ColumnText
+from terazi.data.schema import DateOrder, DecimalMark
+from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
+
+FEW = 0.2
+"""The share of a column's cells that may be unreadable without changing what it is taken for."""
+Spelling = TypeVar("Spelling", bound=str)
+
+
+@dataclass(frozen=True)
+class Evidence(Generic[Spelling]):
+    """The spelling that cells show; failing that, the first cell whose value depends on it."""
+
+    shown: Spelling | None = None
+    doubtful: str | None = None
+
+
+def decimal_evidence(column: ColumnText) -> Evidence[DecimalMark]:
+    if column.is_typed:
+        return Evidence("." if column.name in column.cells.converted else None)
+    if mark := numerals.evidence(column.sample)[0]:
+        return Evidence(mark)
+    text = as_text(column.raw)
+    marked = column.tidied(text.filter(text.str.contains_any([".", ","])))
+    marked = marked.drop_nulls().unique(maintain_order=True)
+    if not len(marked):
+        return Evidence()
+    if mark := numerals.evidence(marked)[0]:
+        return Evidence(mark)
+    if column.name in column.cells.partly_typed:
+        return Evidence(".")
+    doubtful = numerals.doubtful(marked)
+    return Evidence(doubtful=marked[doubtful[0]] if len(doubtful) else None)
+
+
+def marks_beside(column: ColumnText) -> set[DecimalMark]:
+    """The decimal marks that any columns of its table show."""
+    evidence = (
+        numerals.evidence(column.tidied(sample_of(raw)).drop_nulls())
+        for raw in column.cells.columns.values()
+        if raw.dtype == pl.String
+    )
+    marks = {mark for mark, share in evidence if mark and share > 1 - FEW}
+    if column.cells.converted:
+        marks.add(".")
+    return marks
+
+
+def implied_decimal(column: ColumnText, doubtful: str, marks: Set[DecimalMark]) -> DecimalMark:
+    """For a column in doubt: the one mark that its table shows, or else its format's."""
+    if len(marks) == 1:
+        return next(iter(marks))
+    marked = column.text.filter(column.text.str.contains_any([".", ","]))
+    # Beside a bare 850, 1.234 is likelier to be thousands, whatever the separator.
+    beside_hundreds = column.text.str.contains(r"^[+-]?\d{3}$").any() and marked.n_unique() > 2
+    if column.cells.usual_decimal and not beside_hundreds and not marked.str.contains(",").any():
+        return "."
+    message = gettext(
+        "{place}: {value} in {column} could have a decimal or a thousands mark."
+        " Give --decimal . or --decimal ,"
+    )
+    raise InputError(message.format(**column.about(column.first_row_of(doubtful))))
+
+
+def date_evidence(
+    text: pl.Series, day_first: pl.Series, month_first: pl.Series
+) -> Evidence[DateOrder]:
+    """From the cells and their two readings: the order that reads more of them."""
+    if day_first.count() != month_first.count():
+        return Evidence("day_first" if day_first.count() > month_first.count() else "month_first")
+    differing = (day_first != month_first).arg_true()
+    return Evidence(doubtful=text[differing[0]] if len(differing) else None)

@@ -1,0 +1,118 @@
+"""scikit-learn's protocol, written once for every estimator to inherit."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import (
+    check_consistent_length,
+    check_is_fitted,
+    validate_data,
+)
+
+from terazi.api.arguments import context_of, name_of
+from terazi.api.model import Model
+from terazi.compute.arrays import Array, Floats
+from terazi.data.cells import Cells
+from terazi.data.dataset import read_features
+from terazi.data.formats.frames import read_frame
+from terazi.data.notices import warn
+from terazi.data.schema import spelled
+from terazi.data.table import Table
+from terazi.data.targets import class_type
+from terazi.learners.specs import learner_for
+from terazi.metrics.costs import Costs
+from terazi.metrics.labels import weights_of
+from terazi.models.predictor import Prediction, Predictor
+from terazi.models.training import train_model
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class TableEstimator(BaseEstimator):  # type: ignore[misc]
+    random_state: Any = 0
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _cells(self, X: Any, *, reset: bool) -> Cells:
+        """A frame's columns go by name, and an array's by position."""
+        if hasattr(X, "columns") and all(isinstance(name, str) for name in X.columns):
+            if reset:
+                validate_data(self, X, skip_check_array=True)
+            if hasattr(self, "feature_names_in_"):
+                return read_frame(X, "X")
+        array = validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False)
+        names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(array.shape[1])])
+        return read_frame(dict(zip(names, array.T, strict=True)), "X")
+
+    def _training_table(self, X: Any, y: Any, sample_weight: Any) -> tuple[Table, Array, Array]:
+        """The features, the target, and the rows that have weight."""
+        target = validate_data(self, y=y)
+        cells = self._cells(X, reset=True)
+        check_consistent_length(np.empty(cells.n_rows), target)
+        weights = weights_of(sample_weight, len(target))
+        name = str(getattr(y, "name", None) or "y")
+        while name in cells.columns:
+            name += "_"
+        kept = weights > 0
+        table = read_features(replace(cells, weights=weights).keep(kept), name)
+        warn(table.notices, stacklevel=3)
+        return table, target, kept
+
+    def _train(self, table: Table, costs: Costs | None) -> Self:
+        seed = self.random_state
+        if not isinstance(seed, int | np.integer):
+            seed = check_random_state(seed).randint(2**31)
+        context = context_of(table, costs, None, None, None, int(seed))
+        self.model_ = Model(train_model(table, name_of(self), learner_for(self), context))
+        return self
+
+    def _predict(self, X: Any) -> Prediction:
+        check_is_fitted(self)
+        prediction = Predictor(self.model_._trained).predict(self._cells(X, reset=False))
+        warn(prediction.notices, stacklevel=3)
+        return prediction
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class TableClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
+    costs: Costs | None = None
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn. `model_` is then a `terazi.Model`, which can explain and save itself."""
+        table, target, kept = self._training_table(X, y, sample_weight)
+        check_classification_targets(target)
+        self.classes_, labels = np.unique(target, return_inverse=True)
+        kind = class_type(pl.Series(self.classes_.tolist()))
+        schema = replace(table.schema, classes=tuple(map(spelled, self.classes_)), class_type=kind)
+        return self._train(
+            replace(table, schema=schema, labels=labels[kept].astype(np.int32)), self.costs
+        )
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Each class's probability, in the order of `classes_`."""
+        return self._predict(X).probabilities
+
+    def predict(self, X: Any) -> Array:
+        """The class of least expected cost; without `costs`, the likeliest."""
+        decisions = self._predict(X).decisions
+        return np.asarray(self.classes_[decisions])
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class TableRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn. `model_` is then a `terazi.Model`, which can explain and save itself."""
+        table, target, kept = self._training_table(X, y, sample_weight)
+        measured = target[kept].astype(np.float64)
+        return self._train(replace(table, labels=table.labels * 0, measured=measured), None)
+
+    def predict(self, X: Any) -> Floats:
+        """Each row's estimate."""
+        return self._predict(X).probabilities[:, 0]
