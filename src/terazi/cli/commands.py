@@ -53,7 +53,8 @@ class Command:
     def add_to(self, app: App, order: int) -> None:
         (parameter,) = inspect.signature(self.run).parameters.values()
         kind: type[Options] = parameter.annotation
-        parameters = [_parameter(each) for each in declared(kind).values() if not each.python_only]
+        in_order = (declared(kind)[name] for name in inspect.signature(kind).parameters)
+        parameters = [_parameter(each) for each in in_order if not each.python_only]
         signature = inspect.Signature(sorted(parameters, key=lambda each: each.kind))
 
         def parsed(*arguments: Any, **keywords: Any) -> None:

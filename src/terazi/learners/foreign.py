@@ -2,6 +2,8 @@
 
 import ast
 import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pkgutil import resolve_name
@@ -47,17 +49,12 @@ class ForeignModel(Fitted):
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         inputs, estimator = self.inputs(table, rows), self.estimator
-        if hasattr(estimator, "predict_proba"):
-            given = estimator.predict_proba(inputs)
-        elif hasattr(estimator, "decision_function"):
-            scores = estimator.decision_function(inputs)
-            given = softmax(scores if scores.ndim == 2 else np.c_[np.zeros(len(rows)), scores])
-        else:
-            given = np.asarray(estimator.predict(inputs))[:, None] == estimator.classes_
-        if not np.isfinite(given).all():
-            raise InputError("It gave probabilities that are not numbers.")
+        with _blaming(estimator):
+            probabilities = _probabilities(estimator, inputs)
+        if not np.isfinite(probabilities).all():
+            raise InputError(gettext("It gave probabilities that are not numbers."))
         result = np.zeros((len(rows), table.n_classes))
-        result[:, [table.schema.class_index(label) for label in estimator.classes_]] = given
+        result[:, [table.schema.class_index(label) for label in estimator.classes_]] = probabilities
         return result
 
 
@@ -68,10 +65,11 @@ class Foreign(Learner):
         if not isinstance(estimator, BaseEstimator) or not (
             is_classifier(estimator) or hasattr(estimator, "predict_proba")
         ):
-            raise InputError(
-                f"{quote(repr(estimator))} is not a model: give a name such as 'c45',"
-                " or an instance of a scikit-learn classifier."
+            message = gettext(
+                "{given} is not a model: give a name such as 'c45', or an instance of a"
+                " scikit-learn classifier."
             )
+            raise InputError(message.format(given=quote(repr(estimator))))
         self.estimator, self.takes_text = estimator, _reads_frames(estimator)
 
     @property
@@ -81,7 +79,8 @@ class Foreign(Learner):
     def learn(self, table: Table, rows: Ints, context: Context) -> Fitted:
         if np.count_nonzero(table.class_weights(rows)) == 1:
             return Baseline().learn(table, rows, context)
-        estimator = clone(self.estimator)
+        with _blaming(self.estimator):
+            estimator = clone(self.estimator)
         unseeded = [
             name
             for name, value in estimator.get_params().items()
@@ -93,11 +92,35 @@ class Foreign(Learner):
         step = f"{estimator.steps[-1][0]}__" if isinstance(estimator, Pipeline) else ""
         weighing = {f"{step}sample_weight": weights} if (weights != 1).any() else {}
         labels = table.schema.class_values()[table.labels[rows]]
-        try:
-            estimator.fit(model.inputs(table, rows), labels, **weighing)
-        except (ValueError, TypeError) as error:  # how scikit-learn refuses settings and data
-            raise InputError(f"{self.kind} says: {first_line(error)}") from error
+        inputs = model.inputs(table, rows)
+        with _blaming(estimator):
+            estimator.fit(inputs, labels, **weighing)
         return model
+
+
+@contextmanager
+def _blaming(estimator: Any) -> Iterator[None]:
+    """Code that is not ours can raise anything. That is its refusal, and no bug of terazi's."""
+    name = type(estimator).__name__
+    try:
+        yield
+    except (ValueError, TypeError) as error:  # how scikit-learn refuses settings and data
+        message = gettext("{model} says: {error}")
+        raise InputError(message.format(model=name, error=first_line(error))) from error
+    except Exception as error:
+        message = gettext("{model} raised {kind}: {error}").format(
+            model=name, kind=type(error).__name__, error=first_line(error)
+        )
+        raise InputError(message) from error
+
+
+def _probabilities(estimator: Any, inputs: Any) -> Any:
+    if hasattr(estimator, "predict_proba"):
+        return estimator.predict_proba(inputs)
+    if hasattr(estimator, "decision_function"):
+        scores = estimator.decision_function(inputs)
+        return softmax(scores if scores.ndim == 2 else np.c_[np.zeros(len(scores)), scores])
+    return np.asarray(estimator.predict(inputs))[:, None] == estimator.classes_
 
 
 def foreign_learner(dotted: str, settings: dict[str, str]) -> Foreign:
@@ -105,9 +128,10 @@ def foreign_learner(dotted: str, settings: dict[str, str]) -> Foreign:
     try:
         kind = resolve_name(dotted)
     except (ImportError, AttributeError, ValueError) as error:
-        raise InputError(f"There is no class {quote(dotted)}: {error}.") from None
+        message = gettext("There is no class {name}: {error}.")
+        raise InputError(message.format(name=quote(dotted), error=error)) from None
     if not (isinstance(kind, type) and issubclass(kind, BaseEstimator)):
-        raise InputError(f"{quote(dotted)} is not a scikit-learn class.")
+        raise InputError(gettext("{name} is not a scikit-learn class.").format(name=quote(dotted)))
     names = list(inspect.signature(kind).parameters)
     problem = gettext("The model {model} has no setting {name}.")
     values = {
@@ -117,7 +141,8 @@ def foreign_learner(dotted: str, settings: dict[str, str]) -> Foreign:
     try:
         return Foreign(kind(**values))
     except TypeError as error:
-        raise InputError(f"{quote(dotted)} needs more than a SPEC can give: {error}.") from None
+        message = gettext("{name} needs more than a SPEC can give: {error}.")
+        raise InputError(message.format(name=quote(dotted), error=error)) from None
 
 
 def _literal(text: str) -> object:
