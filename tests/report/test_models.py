@@ -9,7 +9,6 @@ import terazi
 from terazi.evaluation.one_vs_rest import STEPS, OneVsRest
 from terazi.metrics.policy import DecisionPolicy, ThresholdTarget
 from terazi.models.trained import Promise
-from terazi.report.explorer import as_decided
 from terazi.report.models import model_blocks
 from terazi.report.policy import policy_blocks
 from tests.helpers import mixed
@@ -79,7 +78,7 @@ def test_the_cost_curve_calls_positive_the_rows_that_the_policy_does():
     scores = np.concatenate([steps, 1 - steps, np.maximum(steps - 1e-6, 0)])
     assert not np.isin(1 - steps, steps).all()  # some miss a step only by rounding
     rows = OneVsRest(scores, np.ones(len(scores), dtype=bool), np.ones(len(scores)))
-    curve = as_decided(rows).stepped()
+    curve = rows.stepped()
     called = [
         replace(EVEN, threshold=threshold).decide(np.c_[1 - scores, scores]).sum()
         for threshold in curve.thresholds[1:]

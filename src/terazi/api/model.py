@@ -11,6 +11,7 @@ from terazi.drawing.dot import as_dot
 from terazi.io.files import PathLike
 from terazi.messages.document import plain
 from terazi.messages.errors import InputError, Notice
+from terazi.messages.escaping import harmless
 from terazi.messages.names import locate
 from terazi.messages.translation import gettext
 from terazi.models.predictor import Prediction, Predictor
@@ -18,7 +19,7 @@ from terazi.models.trained import TrainedModel
 from terazi.options.reading import FileOptions
 from terazi.report import markup
 from terazi.report.models import model_blocks
-from terazi.report.text import as_text, harmless
+from terazi.report.text import as_text
 
 Format = Literal["text", "rules", "sql", "dot", "json"]
 FORMATS = get_args(Format)

@@ -12,9 +12,10 @@ from typing import Any
 from terazi.api.result import Result, warning_line
 from terazi.messages.document import Block, plain
 from terazi.messages.errors import Notice, first_line
+from terazi.messages.escaping import harmless
 from terazi.messages.translation import gettext
 from terazi.options.resampling import Progress
-from terazi.report.text import as_text, harmless, wrapped
+from terazi.report.text import as_text, wrapped
 
 
 def complain(message: str) -> None:

@@ -5,10 +5,10 @@ import terazi
 from terazi.cli.commands import JsonOption, ModelArgument, command
 from terazi.cli.console import print_either
 from terazi.messages.errors import InputError
+from terazi.messages.escaping import harmless
 from terazi.messages.translation import N_, gettext
 from terazi.options.declaration import declared, option
 from terazi.options.jobs import ExplainOptions
-from terazi.report.text import harmless
 
 
 @dataclass(frozen=True, kw_only=True)

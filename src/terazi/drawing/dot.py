@@ -3,8 +3,8 @@
 import html
 import textwrap
 
-from terazi.drawing.escaping import harmless
 from terazi.messages.document import Diagram
+from terazi.messages.escaping import harmless
 
 FILLS = ("#cfe5f5", "#fbe3c0", "#c7ebdf", "#f1d9e7", "#fbf7c4", "#f5d2bd", "#dcd6f0", "#e3e3e3")
 

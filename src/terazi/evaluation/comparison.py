@@ -65,10 +65,6 @@ class Evaluation:
         """The learners that a stop left without a single round."""
         return [name for name in self.job.learners if name not in self.results | self.failures]
 
-    @property
-    def runs(self) -> dict[str, Rounds]:
-        return self.results
-
     def _training(self, name: str) -> Outcomes:
         training = self.results[name].training
         assert training is not None, "every result has the first round"

@@ -6,7 +6,7 @@ import numpy as np
 
 from terazi.compute.arrays import Bools, Floats, cross_counts
 from terazi.metrics.curves import CalibrationCurve, ThresholdCurve, calibration, sweep
-from terazi.metrics.policy import DecisionPolicy
+from terazi.metrics.policy import TIE, DecisionPolicy
 
 STEPS = 200
 CURVE_POINTS = 200
@@ -37,7 +37,8 @@ class OneVsRest:
 
     def histogram(self) -> Floats:
         """[the rest or the class, i]: the weight scoring from i / STEPS up to the next step."""
-        step = (np.arange(STEPS + 1) / STEPS).searchsorted(self.scores, "right") - 1
+        # As in the policy, a score that is short of a threshold by mere rounding reaches it.
+        step = (np.arange(STEPS + 1) / STEPS).searchsorted(self.scores + TIE / 2, "right") - 1
         return cross_counts(self.positive, step, self.weights, (2, STEPS + 1))
 
     def stepped(self) -> ThresholdCurve:

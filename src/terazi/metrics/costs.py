@@ -2,8 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -12,9 +11,7 @@ from terazi.messages.errors import InputError
 from terazi.messages.names import find, locate
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
-
-Costs = Mapping[tuple[Any, Any], float] | Iterable[str] | str
-"""{(actual, predicted): cost}, or sentences such as "bad as good=5"."""
+from terazi.options.decisions import Costs
 
 
 def cost_matrix(costs: Costs | None, classes: Sequence[str], right: float = 0) -> Floats:

@@ -16,9 +16,10 @@ from terazi.messages.translation import N_, gettext
 from terazi.metrics import confusion
 from terazi.metrics.catalog import METRICS, OfConfusion
 from terazi.metrics.confusion import Margins
-from terazi.metrics.costs import Costs, cost_matrix
+from terazi.metrics.costs import cost_matrix
 from terazi.metrics.labels import coded, positive_place, weights_of
 from terazi.metrics.policy import DecisionPolicy
+from terazi.options.decisions import Costs
 
 Average = Literal["macro", "micro", "weighted", "per_class"]
 Weights = ArrayLike | None

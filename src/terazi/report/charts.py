@@ -15,9 +15,9 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from terazi.compute.arrays import Array, Floats
-from terazi.drawing.escaping import harmless
 from terazi.evaluation.scorer import Score
 from terazi.messages.document import amount
+from terazi.messages.escaping import harmless
 from terazi.messages.translation import gettext
 from terazi.report.palette import GREY, INK, Palette
 

@@ -66,8 +66,9 @@ def ranking_grid(evaluation: Evaluation) -> Grid:
         for score in evaluation.scores
     ]
     titles = [METRICS[name].title for name in others]
-    caption = gettext("Ranked by {metric}, from {resampling}:").format(
-        metric=metric_label(metric), resampling=evaluation.job.resampling.description
+    caption = sentences(
+        evaluation.job.resampling.description,
+        gettext("They are ranked by {metric}:").format(metric=metric_label(metric)),
     )
     header = [
         gettext("model"),

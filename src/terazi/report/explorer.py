@@ -2,20 +2,14 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 
-from terazi.drawing.escaping import harmless
 from terazi.evaluation.one_vs_rest import OneVsRest, one_vs_rest_costs
 from terazi.evaluation.summaries import counts
+from terazi.messages.escaping import harmless
 from terazi.messages.translation import gettext, pgettext
-from terazi.metrics.policy import TIE, DecisionPolicy
+from terazi.metrics.policy import DecisionPolicy
 from terazi.report.markup import asset, text
 from terazi.report.palette import Palette
-
-
-def as_decided(one_vs_rest: OneVsRest) -> OneVsRest:
-    """For counting at thresholds as `DecisionPolicy` does: short by mere rounding is not short."""
-    return replace(one_vs_rest, scores=one_vs_rest.scores + TIE / 2)
 
 
 def explorer(
@@ -42,9 +36,7 @@ def explorer(
                 "name": harmless(classes[label]),
                 "rest": harmless(classes[1 - label]) if len(classes) == 2 else gettext("the rest"),
                 "costs": one_vs_rest_costs(policy, label),
-                "histograms": [
-                    counts(as_decided(each[name]).histogram()).tolist() for name in in_use
-                ],
+                "histograms": [counts(each[name].histogram()).tolist() for name in in_use],
             }
             for label in labels
             if (each := one_vs_rest(label))

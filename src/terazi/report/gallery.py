@@ -16,7 +16,6 @@ from terazi.metrics.catalog import Metric
 from terazi.metrics.policy import DecisionPolicy
 from terazi.report import charts
 from terazi.report.charts import Chart
-from terazi.report.explorer import as_decided
 from terazi.report.labels import metric_label
 from terazi.report.palette import Palette
 
@@ -57,7 +56,7 @@ def curve_charts(
     }
     if probabilistic := {name: each for name, each in one_vs_rest.items() if each.is_probability}:
         bands = {name: each.calibration() for name, each in probabilistic.items()}
-        steps = {name: as_decided(each).stepped() for name, each in probabilistic.items()}
+        steps = {name: each.stepped() for name, each in probabilistic.items()}
         costs = one_vs_rest_costs(policy, label)
         by_name["calibration"] = charts.lines(
             gettext("Calibration"),
@@ -92,7 +91,7 @@ def comparison_charts(
     }
     if curves:
         by_name["learning"] = _learning(curves, axis, palette)
-    for name in evaluation.runs:
+    for name in evaluation.results:
         if tried := evaluation.tuning(name):
             by_name[f"tuning {name}"] = _tuning(name, tried, metric, palette)
     if importance:

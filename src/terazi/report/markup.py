@@ -4,9 +4,9 @@ import html
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
 
-from terazi.drawing.escaping import harmless
 from terazi.messages.document import Block, Grid, Lines
 from terazi.messages.errors import Notice
+from terazi.messages.escaping import harmless
 from terazi.messages.translation import gettext, ngettext
 
 MOST_LINES = 300

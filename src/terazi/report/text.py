@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from rich.cells import cell_len
 
-from terazi.drawing.escaping import harmless as harmless
 from terazi.messages.document import Block, Grid, Lines
+from terazi.messages.escaping import harmless
 
 
 def as_text(blocks: Iterable[Block]) -> str:
