@@ -10,7 +10,7 @@ from tests import oracles
 from tests.evaluation.scripted import Scripted, compare_scripted, table_of_accuracies, table_with
 from tests.helpers import mixed
 
-FOUR_MODELS = table_of_accuracies(200, c=0.8, a=0.9, d=0.62, b=0.87)
+FOUR_MODELS = table_of_accuracies(200, c=0.7, a=0.9, d=0.62, b=0.87)
 
 
 def by_name(result):

@@ -60,3 +60,10 @@ def test_the_search_ends_32_fold_away():
 )
 def test_there_is_no_range_unless_costs_rank_and_decide_and_every_mistake_costs(cost, options):
     assert range_of({("yes", "no"): cost}, **options)[1] is None
+
+
+def test_deciding_again_gives_a_tie_to_the_commoner_class():
+    positive = np.arange(100) < 70
+    # Flawless for as long as an even chance counts as a "yes": down to equal costs.
+    _, found = range_of({("yes", "no"): 2}, table_with(positive, {"shy": positive / 2}), margin=0)
+    assert found["low"] == pytest.approx(1)

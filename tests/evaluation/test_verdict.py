@@ -211,3 +211,14 @@ def test_a_model_without_an_error_does_not_stop_the_others_from_being_marked_dow
     scores, scorer = unrelated_scores([0.7] * 3, 0.02), scorer_of(Design.plain(200))
     unknown = score_of("rules", 0.1, np.full(200, math.nan))
     assert mean_expected_score([*scores, unknown], scorer) == mean_expected_score(scores, scorer)
+
+
+def test_a_pattern_in_the_order_of_the_rows_does_not_cancel_within_the_blocks():
+    halves = unrelated_scores([0.7, 0.7], 0.02, 300)
+    scores = [
+        replace(each, influence=np.append(each.influence, -each.influence)) for each in halves
+    ]
+    expected = mean_expected_score(scores, scorer_of(Design.plain(600), margin=0))
+    maximum_of_two_normals = 1 / math.sqrt(math.pi)
+    optimism = maximum_of_two_normals * 0.02 * math.sqrt(3 / 4)
+    assert 0.7 - expected == pytest.approx(optimism, rel=0.15)
