@@ -8,7 +8,8 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import IO, Any
+from functools import lru_cache
+from typing import IO, Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -29,6 +30,13 @@ MOST_HEADER_BYTES = 1024
 CHUNK_BYTES = 2**20
 
 Shape = tuple[int, ...]
+
+
+class _Header(NamedTuple):
+    shape: Shape
+    fortran_order: bool
+    dtype: np.dtype[Any]
+
 
 # What zipfile, msgspec and NumPy's header parser raise on bytes that they cannot read.
 _READING_ERRORS = (
@@ -79,7 +87,7 @@ class Archive:
     def declared_shape(self, member: Member) -> Shape:
         """From the array's header alone."""
         with _reading(), self._zip.open(self._entry(member)) as stream:
-            return _header(stream)[1]
+            return _header(stream).shape
 
     def check_declared_size(self, member: Member, dtype: np.dtype[Any], shape: Shape) -> None:
         """From the archive's directory alone."""
@@ -95,7 +103,10 @@ class Archive:
         with _reading(), self._zip.open(entry) as stream:
             header = _header(stream)
             size = stream.tell() + dtype.itemsize * math.prod(shape)
-            if header != (dtype, shape, False) or size != entry.file_size:
+            if (
+                header != _Header(shape, fortran_order=False, dtype=dtype)
+                or size != entry.file_size
+            ):
                 message = gettext("{member} is not an array of {dtype} with the shape {shape}.")
                 raise Damaged(message.format(member=quote(member), dtype=dtype, shape=shape))
             array = np.empty(shape, dtype)
@@ -118,12 +129,17 @@ class Archive:
         return entry
 
 
-def _header(stream: IO[bytes]) -> tuple[np.dtype[Any], Shape, bool]:
-    """An array's dtype and shape, and whether it is in Fortran's order."""
+def _header(stream: IO[bytes]) -> _Header:
     # Later versions of .npy can declare a header of gigabytes.
     require(np.lib.format.read_magic(stream) == (1, 0), gettext("An array is not in .npy 1.0."))
-    shape, fortran_order, dtype = np.lib.format.read_array_header_1_0(stream, MOST_HEADER_BYTES)
-    return dtype, shape, fortran_order
+    length = stream.read(2)
+    return _parsed_header(length + stream.read(int.from_bytes(length, "little")))
+
+
+@lru_cache(maxsize=1024)
+def _parsed_header(header: bytes) -> _Header:
+    """Cached, since parsing is slow and a forest's many small arrays share few headers."""
+    return _Header(*np.lib.format.read_array_header_1_0(io.BytesIO(header), MOST_HEADER_BYTES))
 
 
 @contextmanager
