@@ -5,6 +5,8 @@ Files that exist are never written again: they stand for those that users have.
 
 import json
 import re
+import tempfile
+from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -12,9 +14,11 @@ import polars as pl
 
 import terazi
 from terazi.modelfile import VERSION
+from terazi.models.trained import Promise
 from tests.helpers import SPECS, mixed
 
 SAVED = Path(__file__).with_name("saved")
+SPELLED_ROWS = "amount;rate;day;age\n1,250;2,375%;03/11/2024;-999\n5,125;1,125%;04/02/2024;yok\n"
 
 
 def rows(size, seed):
@@ -32,6 +36,30 @@ def models():
     yield "costs", terazi.train(frame, "kind", costs={("a", "b"): 4})
     yield "threshold", terazi.train(numbered, "kind", model="logistic", recall=0.9)
     yield "regression", terazi.train(frame, "size", model="knn")
+    yield "precision", terazi.train(numbered, "kind", model="nb", precision=0.8)
+    promise = Promise("accuracy", 0.75, (0.625, 0.85))
+    yield "promise", terazi.Model(replace(terazi.train(frame, "kind")._trained, promise=promise))
+    yield "spellings", trained_on_spellings()
+
+
+def trained_on_spellings():
+    """Alone, each cell of `SPELLED_ROWS` is ambiguous or no number."""
+    lines = ["amount;rate;day;age;kind"]
+    for n in range(60):
+        age = {0: "-999", 1: "yok"}.get(n % 9, 20 + n)
+        kind = "ab"[n % 7 + n % 4 > 4]
+        lines.append(
+            f"{n % 7},{n % 10}5;{n % 4},5%;{1 + n % 28:02}/{1 + n % 11:02}/2024;{age};{kind}"
+        )
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "spelled.csv")).write_text("\n".join(lines))
+        return terazi.train(path, "kind", model="logistic", missing=["-999", "yok"])
+
+
+def rows_for(path):
+    """The rows that a saved model is asked about: its own, or else its folder's."""
+    own = path.with_suffix(".csv")
+    return own if own.exists() else path.with_name("rows.csv")
 
 
 def answers(model, path):
@@ -44,7 +72,9 @@ if __name__ == "__main__":
     folder.mkdir(parents=True, exist_ok=True)
     if not (asked := folder / "rows.csv").exists():
         rows(12, 1).write_csv(asked)
+    if not (spelled := folder / "spellings.csv").exists():
+        spelled.write_text(SPELLED_ROWS)
     for name, model in models():
         if not (path := folder / f"{name}.terazi").exists():
             model.save(path)
-            path.with_suffix(".json").write_text(json.dumps(answers(model, asked)) + "\n")
+            path.with_suffix(".json").write_text(json.dumps(answers(model, rows_for(path))) + "\n")
