@@ -127,9 +127,10 @@ def test_a_column_without_evidence_follows_its_neighbours_in_training_and_later(
     assert_allclose(ask("1.025", "7.5"), ask(1.025, 7.5))
 
 
-def test_a_model_that_knows_no_spelling_refuses_a_doubt(write):
+@pytest.mark.parametrize("cells", [AGES, SIZES.tolist()], ids=["whole", "typed among words"])
+def test_a_model_that_knows_no_spelling_refuses_a_doubt(cells, write):
     with pytest.raises(terazi.InputError, match="--decimal"):
-        trained(with_outcomes("30", AGES)).predict(write("n.csv", as_csv(one_row("1.250"))))
+        trained(with_outcomes("NA", cells)).predict(write("n.csv", as_csv(one_row("1.250"))))
 
 
 @pytest.mark.parametrize("cell", [-999, -999.0, "-999.0", "-999,00", " -999", "yok"])

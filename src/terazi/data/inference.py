@@ -7,7 +7,7 @@ from terazi.data.columns import ColumnReader
 from terazi.data.encoding import DescribedCells
 from terazi.data.kinds import TypedColumns
 from terazi.data.levels import all_levels, merge_notices
-from terazi.data.schema import Column, Dialect, Schema
+from terazi.data.schema import Column, DecimalMark, Dialect, Schema
 from terazi.data.spellings import Spelling
 from terazi.data.threads import map_columns
 from terazi.messages.errors import InputError, Notice
@@ -30,7 +30,7 @@ def infer_schema(
         if kind == "nominal":
             return Column(name, kind, all_levels(reader, exact=name in exact))
         if kind == "numeric":
-            return Column(name, kind, decimal=reader.decimal(), percent=_percent(reader))
+            return Column(name, kind, decimal=_decimal(reader), percent=_percent(reader))
         return Column(name, kind, date_order=reader.date_order() if kind == "date" else None)
 
     columns = _with_shared_spellings(map_columns(describe, readers, cells.n_rows))
@@ -46,6 +46,14 @@ def infer_schema(
     notices += comma_notices(readers[each.name] for each in columns if each.kind == "numeric")
     schema = Schema(columns, target, (), dialect=dialect)
     return DescribedCells(cells.with_notices(*notices), schema, readers)
+
+
+def _decimal(reader: ColumnReader) -> DecimalMark | None:
+    """The points that we wrote in a source's own numbers say nothing of how its users write."""
+    mark = reader.decimal()
+    if mark == "." and reader.name in reader.cells.partly_typed:
+        return reader.options.decimal
+    return mark
 
 
 def _percent(reader: ColumnReader) -> bool | None:
