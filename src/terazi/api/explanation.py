@@ -16,9 +16,6 @@ from terazi.options.reading import FileOptions
 from terazi.report.models import decision_blocks, model_blocks
 from terazi.writers import Explanation
 
-USER = 3
-"""The stack level of the code that called one of `Model`'s methods."""
-
 
 def explanation(
     trained: TrainedModel, data: object, row: int | None, steps: bool, options: FileOptions
@@ -37,7 +34,7 @@ def explanation(
         explained = _of_model(trained) + writers.worked_steps(trained, table)
     else:
         raise InputError(gettext("With a table, name a row with --row N, or ask for --steps."))
-    warn(table.notices, USER)
+    warn(table.notices)
     return explained + Explanation([], {"warnings": [asdict(each) for each in table.notices]})
 
 
@@ -86,6 +83,6 @@ def importances(
         raise InputError(message)
     chosen = metric_named(metric or ("accuracy" if trained.policy.is_zero_one else "cost"))
     table = Predictor(trained, options).read_labelled(data)
-    warn(table.notices, USER)
+    warn(table.notices)
     context = Context(trained.policy, chosen.name, seed)
     return ranked(table, losses(trained.fitted, trained.policy, table, context)), chosen

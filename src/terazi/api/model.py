@@ -54,7 +54,7 @@ class Model:
 
     def _predict(self, data: Any, reading: dict[str, Any]) -> Prediction:
         prediction = Predictor(self._trained, FileOptions.from_keywords(reading)).predict(data)
-        warn(prediction.notices, stacklevel=3)
+        warn(prediction.notices)
         return prediction
 
     def predict_proba(self, data: Any, **reading: Any) -> Floats:
@@ -149,7 +149,7 @@ class Model:
 
 
 def _warn(notices: list[Notice]) -> None:
-    warn(notices, stacklevel=3)
+    warn(notices)
 
 
 def load(path: PathLike) -> Model:

@@ -147,14 +147,14 @@ def _coded(
             "{column} was cut into {count} bands of equal frequency.",
             len(cuts) + 1,
         ).format(column=quote(name), count=len(cuts) + 1)
-        warn([Notice("banded-column", message)], stacklevel=3)
+        warn([Notice("banded-column", message)])
         return band_names(Column(name, kind), cuts), band_codes(values, cuts)
     if kind == "text" or not reader.n_values or is_identifier(reader, kind):
         message = gettext(
             "{column} is left out: it is blank, or nearly every row has its own value."
         )
-        warn([Notice("identifier-column", message.format(column=quote(name)))], stacklevel=3)
+        warn([Notice("identifier-column", message.format(column=quote(name)))])
         return None
     states = all_levels(reader)
-    warn(merge_notices(reader, states), stacklevel=3)
+    warn(merge_notices(reader, states))
     return states, level_codes(reader, states)

@@ -62,7 +62,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
             name += "_"
         kept = weights > 0
         table = read_features(replace(cells, weights=weights).keep(kept), name)
-        warn(table.notices, stacklevel=3)
+        warn(table.notices)
         return table, target, kept
 
     def _train(self, table: Table, costs: Costs | None) -> Self:
@@ -76,7 +76,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
     def _predict(self, X: Any) -> Prediction:
         check_is_fitted(self)
         prediction = Predictor(self.model_._trained).predict(self._cells(X, reset=False))
-        warn(prediction.notices, stacklevel=3)
+        warn(prediction.notices)
         return prediction
 
 

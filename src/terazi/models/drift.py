@@ -8,7 +8,6 @@ from terazi.compute.arrays import Floats, shares, totals
 from terazi.data.bands import band_codes
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.learners.validation import distributions, length, require, shaped
 from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quoted
@@ -49,16 +48,6 @@ class Profile:
             *(len(each) + 2 for each in self.cuts),
             *(count + 1 for count in schema.level_counts),
         ]
-
-    def check(self, schema: Schema) -> None:
-        require(
-            (len(self.cuts), len(self.shares)) == (len(schema.numeric), len(schema.features)),
-            "a profile is missing",
-        )
-        for cuts in self.cuts:
-            shaped(cuts, length(cuts))
-        for each, size in zip(self.shares, self._sizes(schema), strict=True):
-            distributions(each, size)
 
 
 class DriftMonitor:
