@@ -207,9 +207,10 @@ def test_one_unit_cannot_be_resampled_and_keeps_its_score(metric):
     assert verdict_of(scores, scorer_of(Design.plain(1), metric)).expected_score == 0.6
 
 
-def test_a_model_without_an_error_does_not_stop_the_others_from_being_marked_down():
+@pytest.mark.parametrize("influence", [math.nan, 0.01])
+def test_a_model_without_an_error_does_not_stop_the_others_from_being_marked_down(influence):
     scores, scorer = unrelated_scores([0.7] * 3, 0.02), scorer_of(Design.plain(200))
-    unknown = score_of("rules", 0.1, np.full(200, math.nan))
+    unknown = score_of("rules", 0.1, np.full(200, influence), math.nan)
     assert mean_expected_score([*scores, unknown], scorer) == mean_expected_score(scores, scorer)
 
 
@@ -222,3 +223,16 @@ def test_a_pattern_in_the_order_of_the_rows_does_not_cancel_within_the_blocks():
     maximum_of_two_normals = 1 / math.sqrt(math.pi)
     optimism = maximum_of_two_normals * 0.02 * math.sqrt(3 / 4)
     assert 0.7 - expected == pytest.approx(optimism, rel=0.15)
+
+
+def test_accuracy_and_error_rate_expect_the_same():
+    right = np.random.default_rng(0).random((3, 60)) < 0.9
+    outcomes = [right_on(each) for each in right[np.argsort(-right.sum(axis=1))]]
+
+    def expected(metric):
+        scorer = scorer_of(Design.plain(60), metric)
+        scores = list(map(scorer.score, ["tree", "rules", "baseline"], outcomes))
+        return verdict_of(scores, scorer).expected_score
+
+    assert expected("accuracy") < right.mean(axis=1).max() - 0.01
+    assert expected("accuracy") == pytest.approx(1 - expected("error_rate"))
