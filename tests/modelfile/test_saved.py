@@ -14,7 +14,7 @@ from terazi.data import schema
 from terazi.data.schema import Dialect
 from terazi.learners.catalog import NAMES
 from terazi.metrics.policy import ThresholdTarget
-from terazi.modelfile import VERSION, structures, upgrades
+from terazi.modelfile import VERSION, registry, upgrades
 from terazi.modelfile.archive import Archive
 from terazi.models.trained import Promise
 from tests.modelfile.editing import FILES, for_each, members_of
@@ -60,7 +60,7 @@ def test_it_does_not_depend_on_the_rule_that_orders_features(path, monkeypatch):
 def test_every_method_and_every_type_has_a_file_of_the_current_version():
     paths = SAVED.glob(f"version-{VERSION}/*.terazi")
     documents = "".join(members_of(path)["model.json"].decode() for path in paths)
-    assert set(re.findall(r'"type": "(\w+)"', documents)) == structures.names()
+    assert set(re.findall(r'"type": "(\w+)"', documents)) == registry.names()
     assert set(re.findall(r'"kind": "(\w+)"', documents)) >= set(NAMES)
 
 

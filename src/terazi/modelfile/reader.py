@@ -16,7 +16,7 @@ from terazi.learners.contract import Fitted
 from terazi.learners.preparation.steps import Step
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
-from terazi.modelfile import structures
+from terazi.modelfile import registry
 from terazi.modelfile.archive import Archive
 from terazi.modelfile.records import (
     BaseRecord,
@@ -114,10 +114,10 @@ class Reader:
     def _record(self, node: Node, role: type[BaseRecord]) -> tuple[ModuleType, BaseRecord]:
         fields = dict(node)
         name = str(fields.pop("type", ""))
-        if name not in structures.names():
+        if name not in registry.names():
             message = gettext("It has a part of the type {name}, which this terazi does not know.")
             raise Damaged(message.format(name=quote(name)))
-        structure = structures.module(name)
+        structure = registry.module(name)
         require(issubclass(structure.Record, role), gettext("A step and a model are mixed up."))
         return structure, as_record(fields, structure.Record)
 

@@ -5,7 +5,7 @@ from terazi.learners.contract import Fitted
 from terazi.learners.preparation.steps import Step
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
-from terazi.modelfile import structures
+from terazi.modelfile import registry
 from terazi.modelfile.records import Member, Node, as_node
 
 
@@ -27,5 +27,5 @@ class Writer:
                     " Train one of terazi's own models to save."
                 )
             )
-        record = structures.module(part.structure).to_record(part, self)
+        record = registry.module(part.structure).to_record(part, self)
         return {"type": part.structure} | as_node(record)

@@ -8,20 +8,3 @@
 
 `class_shares` is the smallest example, and `tuned` one that holds a model.
 """
-
-import pkgutil
-from functools import cache
-from importlib import import_module
-from types import ModuleType
-
-
-@cache
-def names() -> frozenset[str]:
-    return frozenset(each.name for each in pkgutil.iter_modules(__path__))
-
-
-def module(name: str) -> ModuleType:
-    """Imported on first use, so that loading a model imports no other learner."""
-    if name not in names():
-        raise LookupError(name)
-    return import_module(f"{__name__}.{name}")
