@@ -3,6 +3,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+from llvmlite.binding import get_host_cpu_name
+
 from terazi.compute import kernels
 from terazi.learners.tree import impurity, node_expansion
 
@@ -30,6 +33,17 @@ def test_first_runs_at_once_and_a_damaged_cache_stop_nothing(tmp_path):
     for file in tmp_path.rglob("*.nb?"):
         file.write_bytes(file.read_bytes()[:40])
     assert [compiles(start(tmp_path)), compiles(start(tmp_path))] == [1, 0]
+
+
+def test_the_cache_never_serves_one_processor_s_code_to_another(tmp_path):
+    own, generic = {"NUMBA_CPU_NAME": get_host_cpu_name()}, {"NUMBA_CPU_NAME": "generic"}
+    if own == generic:
+        pytest.skip("LLVM does not know this processor")
+    assert [compiles(start(tmp_path, **each)) for each in (own, generic, generic)] == [1, 1, 0]
+    # What two machines leave if they write to one folder at once.
+    own_code, generic_code = sorted(tmp_path.rglob("*.nbc"))
+    generic_code.write_bytes(own_code.read_bytes())
+    assert compiles(start(tmp_path, **generic)) == 1
 
 
 def test_kernels_run_where_no_cache_can_be_written(write):

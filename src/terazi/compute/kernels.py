@@ -33,7 +33,23 @@ def _stamp(module: str) -> str:
     return hashlib.sha256(source + stamps.encode()).hexdigest()
 
 
-_FunctionCache: Any = caching.FunctionCache  # its methods have no types
+_FunctionCache: Any = caching.FunctionCache  # their methods have no types
+_CacheFile: Any = caching.IndexDataCacheFile
+
+
+class _LabelledCacheFile(_CacheFile):  # type: ignore[misc]
+    """Keeps with the code the source, signature and processor that it was compiled for.
+
+    Numba has these only in an index, which it writes before the code and without a lock. After a
+    race or a failed write, the index can point to another processor's code.
+    """
+
+    def save(self, key: Any, code: Any) -> None:
+        super().save(key, ((self._source_stamp, key), code))
+
+    def load(self, key: Any) -> Any:
+        label, code = super().load(key) or (None, None)
+        return code if label == (self._source_stamp, key) else None
 
 
 class _ForgivingCache(_FunctionCache):  # type: ignore[misc]
@@ -42,7 +58,8 @@ class _ForgivingCache(_FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         # Numba watches only the kernel's own file, though its callees are compiled into it.
-        self._cache_file._source_stamp = _stamp(function.__module__)
+        stamp = _stamp(function.__module__)
+        self._cache_file = _LabelledCacheFile(self._cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:  # Numba's own method first loads its whole compiler, which a cached kernel never uses
