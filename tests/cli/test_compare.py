@@ -16,9 +16,9 @@ def data(write):
 def test_the_screen_has_the_reading_the_costs_the_ranking_the_matrix_and_the_verdict(cli, data):
     out = cli("compare", data, "--cost", "a as b=5", "--model", "nb", "--model", "c45")
     said = " ".join(out.split())
-    assert "things.csv: 200 rows, 3 numeric and 2 nominal columns" in said
+    assert "things.csv: 200 rows, 3 numeric columns, 2 nominal columns" in said
     assert "Predicting kind (the last column)" in said
-    assert "predicting b when the truth is a costs 5; any other mistake costs 1" in said
+    assert "Predicting b when the truth is a costs 5. Any other mistake costs 1." in said
     assert all(part in said for part in ("baseline", "actual \\ predicted", "Verdict:"))
     assert len(out.splitlines()) <= 24
 

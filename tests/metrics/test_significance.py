@@ -35,13 +35,18 @@ def test_the_p_of_a_difference_is_student_s(shift):
 def test_the_chance_of_a_negligible_difference_is_student_s_mass_within_the_margin():
     belief = stats.t(6, loc=0.03, scale=0.02)
     expected = belief.cdf(0.01) - belief.cdf(-0.01)
-    assert significance.chance_within(0.01, 0.03, 0.02, 6) == pytest.approx(expected)
+    assert significance.probability_within(0.01, 0.03, 0.02, 6) == pytest.approx(expected)
 
 
 def test_without_an_error_a_difference_is_certain():
     assert [significance.two_sided_p(each, 0) for each in (0, 0.1, -0.1)] == [1, 0, 0]
     differences = (0, 0.01, 0.02, -0.02)
-    assert [significance.chance_within(0.01, each, 0, 6) for each in differences] == [1, 1, 0, 0]
+    assert [significance.probability_within(0.01, each, 0, 6) for each in differences] == [
+        1,
+        1,
+        0,
+        0,
+    ]
 
 
 @pytest.mark.parametrize("seed", range(10))

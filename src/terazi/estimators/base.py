@@ -25,10 +25,10 @@ from terazi.data.schema import spelled
 from terazi.data.table import Table
 from terazi.data.targets import class_type
 from terazi.learners.specs import learner_for
-from terazi.metrics.costs import Costs
 from terazi.metrics.labels import weights_of
 from terazi.models.predictor import Prediction, Predictor
 from terazi.models.training import train_model
+from terazi.options.decisions import Costs
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -87,7 +87,7 @@ class Scorer:
         )
         # Even models that never disagreed might on the next row.
         doubt = max(size, self.metric.unit(self.policy) / error.rows)
-        negligible = significance.chance_within(self.margin, difference, doubt, error.df)
+        negligible = significance.probability_within(self.margin, difference, doubt, error.df)
         return PairTest(a.name, b.name, method, difference, p, p, negligible)
 
     def _exact_test(self, a: Outcomes, b: Outcomes) -> tuple[str, float] | None:

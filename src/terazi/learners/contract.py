@@ -115,8 +115,6 @@ class Learner(ABC):
     complexity: int
     takes_text = False
     takes_measurements = False
-    seed: int | None = None
-    """Its own seed, if it does not follow the run's."""
 
     @property
     @abstractmethod

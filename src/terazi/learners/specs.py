@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from terazi.learners.catalog import BASELINE, learner_class
 from terazi.learners.contract import Learner, Method
-from terazi.learners.preparation.discretisation import Discretising
-from terazi.learners.preparation.feature_selection import Selecting
+from terazi.learners.preparation.discretisation import Discretiser
+from terazi.learners.preparation.feature_selection import GeneticSelector
 from terazi.learners.settings import setting_name, setting_types, setting_value
-from terazi.learners.wrappers.calibration import Calibrating
-from terazi.learners.wrappers.tuning import Tuning
+from terazi.learners.wrappers.calibration import Calibrator
+from terazi.learners.wrappers.tuning import GridSearch
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
@@ -57,7 +57,7 @@ def _from_spec(spec: str) -> Learner:
     if len(candidates) == 1:
         return candidates[0]
     varied = [key for key, values in alternatives.items() if len(values) > 1]
-    return Tuning(candidates, [{key: settings[key] for key in varied} for settings in grid])
+    return GridSearch(candidates, [{key: settings[key] for key in varied} for settings in grid])
 
 
 def _candidate(name: str, settings: dict[str, str]) -> Learner:
@@ -69,7 +69,7 @@ def _candidate(name: str, settings: dict[str, str]) -> Learner:
     learner = foreign_learner(
         name, {key: text for key, text in settings.items() if key != "calibrate"}
     )
-    return Calibrating(learner, calibrate) if calibrate else learner
+    return Calibrator(learner, calibrate) if calibrate else learner
 
 
 def checked(kind: type[Kind], settings: dict[str, object]) -> Kind:
@@ -81,9 +81,9 @@ def _wrapped(method: Method) -> Learner:
     """The method inside the wrappers that its shared settings ask for."""
     learner: Learner = method
     if method.binning or method.cuts:
-        learner = Discretising(learner, method.binning, method.bins, method.cuts or {})
+        learner = Discretiser(learner, method.binning, method.bins, method.cuts or {})
     if method.select:
-        learner = Selecting(learner, method.select_population, method.select_generations)
+        learner = GeneticSelector(learner, method.select_population, method.select_generations)
     if method.calibrate:
-        learner = Calibrating(learner, method.calibrate)
+        learner = Calibrator(learner, method.calibrate)
     return learner

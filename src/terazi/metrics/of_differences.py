@@ -26,7 +26,7 @@ class Difference:
 
     def p_negligible(self, margin: float = 0.01) -> float:
         """The probability, from a flat prior, that the true difference is within ±`margin`."""
-        return significance.chance_within(margin, self.difference, self.error, self.df)
+        return significance.probability_within(margin, self.difference, self.error, self.df)
 
 
 @dataclass(frozen=True)

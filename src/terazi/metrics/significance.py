@@ -27,7 +27,7 @@ def two_sided_p(difference: float, error: float, df: float = math.inf) -> float:
     return float(2 * scipy.special.stdtr(df, -abs(difference) / error))
 
 
-def chance_within(margin: float, difference: float, error: float, df: float) -> float:
+def probability_within(margin: float, difference: float, error: float, df: float) -> float:
     """The probability, from a flat prior, that the true difference is within ±`margin`."""
     if error == 0:
         return float(abs(difference) <= margin)

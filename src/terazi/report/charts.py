@@ -6,7 +6,7 @@ import textwrap
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Final
 
 import matplotlib as mpl
 import numpy as np
@@ -169,7 +169,7 @@ def lines(
                 axes.plot(x, each, alpha=0.3, **style)
         axes.set(xlabel=_label(labels[0], 50), ylabel=_label(labels[1], 36))
         axes.grid()
-        position = "outside lower center"  # not a message
+        position: Final = "outside lower center"  # not a message
         axes.figure.legend(handles, names, loc=position, ncols=columns, frameon=False)
 
     rows = -(-sum(name.count("\n") + 1 for name in names) // columns)

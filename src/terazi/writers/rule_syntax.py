@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from terazi.compute.arrays import Floats, ratio
 from terazi.data.schema import Column, Schema
-from terazi.learners.rules.conditions import Condition
+from terazi.learners.conditions import Condition
 from terazi.learners.rules.model import RuleList
 from terazi.learners.rules.parsing import BARE_WORD
 from terazi.messages.document import amount

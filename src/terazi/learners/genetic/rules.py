@@ -8,9 +8,9 @@ import numpy as np
 from terazi.compute.arrays import Array, Floats, Ints, Longs, ratio, shares
 from terazi.data.bands import equal_frequency
 from terazi.data.table import Table
+from terazi.learners.conditions import Condition, merged, packed, row_sets
 from terazi.learners.contract import Context, Method
 from terazi.learners.genetic.evolution import evolve
-from terazi.learners.rules.conditions import Condition, merged, packed, row_sets
 from terazi.learners.rules.model import RuleList, first_match
 from terazi.learners.settings import Amount, Count
 from terazi.learners.wrappers.base import Wrapped

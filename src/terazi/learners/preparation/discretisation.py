@@ -54,7 +54,7 @@ class Bands(Step):
         return banded(table, self.cuts_by_column)
 
 
-class Discretising(Wrapper):
+class Discretiser(Wrapper):
     """Columns in `fixed_cuts` are cut there; the other numeric ones by `method`, if any."""
 
     def __init__(

@@ -36,7 +36,7 @@ class ColumnSelection(Step):
         return table.rebuilt(self.schema_after(table.schema), table.by_name())
 
 
-class Selecting(Wrapper):
+class GeneticSelector(Wrapper):
     def __init__(self, learner: Learner, population: int, generations: int) -> None:
         super().__init__(learner)
         self.population, self.generations = population, generations

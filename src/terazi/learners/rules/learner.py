@@ -10,9 +10,9 @@ from terazi.compute.arrays import Bools, Floats, Ints, Longs, offsets, totals
 from terazi.data.splits import hold_out
 from terazi.data.table import Table
 from terazi.io.files import display_name, open_text
+from terazi.learners.conditions import Condition, merged, packed, row_sets
 from terazi.learners.contract import Context, Method
 from terazi.learners.rules import covering
-from terazi.learners.rules.conditions import Condition, merged, packed, row_sets
 from terazi.learners.rules.model import RuleList
 from terazi.learners.rules.parsing import parse_rules
 from terazi.learners.settings import Amount, Positive, Share

@@ -7,8 +7,8 @@ import numpy as np
 
 from terazi.compute.arrays import Floats, Ints, cross_counts, shares
 from terazi.data.table import Table
+from terazi.learners.conditions import Condition, all_hold
 from terazi.learners.contract import Fitted
-from terazi.learners.rules.conditions import Condition, all_hold
 
 
 def first_match(premises: Sequence[Sequence[Condition]], table: Table, rows: Ints) -> Ints:

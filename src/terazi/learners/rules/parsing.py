@@ -7,7 +7,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from terazi.data.schema import Column, Schema
-from terazi.learners.rules.conditions import Condition, merged
+from terazi.learners.conditions import Condition, merged
 from terazi.messages.errors import InputError
 from terazi.messages.names import locate
 from terazi.messages.translation import gettext

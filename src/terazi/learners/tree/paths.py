@@ -7,7 +7,7 @@ import numpy as np
 from terazi.compute.arrays import Floats
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.learners.rules.conditions import Condition
+from terazi.learners.conditions import Condition
 from terazi.learners.tree.walking import Branches
 from terazi.learners.tree.workspace import MANY_WAY, THRESHOLD
 

@@ -1,4 +1,4 @@
-"""Calibrating a learner's probabilities by a map learned from inner folds."""
+"""Calibrator a learner's probabilities by a map learned from inner folds."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ class Calibrated(Wrapped):
         return shares(np.maximum(np.column_stack(calibrated), LEAST) * (self.prior > 0))
 
 
-class Calibrating(Wrapper):
+class Calibrator(Wrapper):
     def __init__(self, learner: Learner, method: CalibrationMethod) -> None:
         super().__init__(learner)
         self.method = method

@@ -32,7 +32,7 @@ class Tuned(Wrapped):
         return dict(zip(self.option_names, self.scores.tolist(), strict=True))
 
 
-class Tuning(Wrapper):
+class GridSearch(Wrapper):
     """Of equally good candidates the first wins."""
 
     def __init__(self, candidates: list[Learner], options: list[dict[str, str]]) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from terazi.data.schema import Schema
-from terazi.learners.rules.conditions import Condition
+from terazi.learners.conditions import Condition
 from terazi.learners.rules.model import RuleList
 from terazi.messages.translation import gettext
 from terazi.modelfile.reader import Reader

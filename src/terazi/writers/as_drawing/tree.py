@@ -3,7 +3,7 @@
 import numpy as np
 
 from terazi.data.schema import Schema
-from terazi.learners.rules.conditions import Condition
+from terazi.learners.conditions import Condition
 from terazi.learners.tree.model import Tree
 from terazi.learners.tree.paths import branch_conditions
 from terazi.messages.document import Diagram, amount

@@ -1,6 +1,6 @@
 """A tree as one rule a leaf."""
 
-from terazi.learners.rules.conditions import merged
+from terazi.learners.conditions import merged
 from terazi.learners.tree.model import Tree
 from terazi.learners.tree.paths import leaf_paths
 from terazi.messages.translation import gettext

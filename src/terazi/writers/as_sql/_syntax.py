@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from terazi.data.schema import Column, Schema
-from terazi.learners.rules.conditions import Condition
+from terazi.learners.conditions import Condition
 
 Columns = Mapping[str, str]
 """For each column's name, the SQL of its value."""

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from terazi.data.schema import Schema
-from terazi.learners.rules.conditions import Condition
+from terazi.learners.conditions import Condition
 from terazi.learners.tree.model import Tree
 from terazi.learners.tree.paths import descend, parent_on
 from terazi.messages.errors import InputError

@@ -4,8 +4,8 @@ from functools import reduce
 
 from terazi.compute.arrays import Floats, Ints, totals
 from terazi.data.table import Table
+from terazi.learners.conditions import Condition
 from terazi.learners.relevance import entropy, gini, relevance
-from terazi.learners.rules.conditions import Condition
 from terazi.learners.tree.model import Tree
 from terazi.learners.tree.paths import descend, parent_on
 from terazi.messages.document import Block, Grid, amount, figure
