@@ -65,7 +65,7 @@ def test_classes_are_given_back_as_they_were_written(labels):
 def test_rows_without_a_class_are_counted_and_set_aside():
     reading = read_dataset({"x": [1, 2, 3], "y": ["a", None, "b"]}, TableOptions())
     assert reading.table.numbers.tolist() == [[1, 3]]
-    assert [notice.code for notice in reading.notices] == ["missing-class"]
+    assert [notice.code for notice in reading.table.notices] == ["missing-class"]
 
 
 @pytest.mark.parametrize(

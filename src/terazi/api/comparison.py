@@ -51,7 +51,7 @@ class Comparison(Reported):
 
     @property
     def warnings(self) -> list[Notice]:
-        return [*self._dataset.notices, *self._notices]
+        return [*self._dataset.table.notices, *self._notices]
 
     @cached_property
     def _cost_range(self) -> CostRange | None:

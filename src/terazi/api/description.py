@@ -30,7 +30,7 @@ class Description(Result):
 
     @property
     def warnings(self) -> list[Notice]:
-        return [*self._dataset.notices, *table_notices(self._dataset.table)]
+        return [*self._dataset.table.notices, *table_notices(self._dataset.table)]
 
     def _entries(self) -> dict[str, Any]:
         ranking = [{"column": name, **asdict(each)} for name, each in self._ranking.items()]

@@ -7,27 +7,27 @@ from terazi.data.notices import warn
 from terazi.data.table import Table
 from terazi.evaluation.importance import Importance, losses, ranked
 from terazi.learners.contract import Context
-from terazi.messages.errors import InputError, whole
+from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.metrics.catalog import Metric, metric_named
 from terazi.models.predictor import Predictor
 from terazi.models.trained import TrainedModel
+from terazi.options.jobs import ExplainOptions
 from terazi.options.reading import FileOptions
 from terazi.report.models import decision_blocks, model_blocks
 from terazi.writers import Explanation
 
 
-def explanation(
-    trained: TrainedModel, data: object, row: int | None, steps: bool, options: FileOptions
-) -> Explanation:
+def explanation(trained: TrainedModel, options: ExplainOptions) -> Explanation:
     """The notices of `data` are raised as warnings, and are also among the facts."""
+    data, row, steps = options.data, options.row, options.steps
     if data is None:
         if row is not None or steps:
             raise InputError(gettext("--row and --steps need a table: explain MODEL DATA."))
         return _of_model(trained)
     predictor = Predictor(trained, options)
     if row is not None:
-        table = predictor.read_row(data, whole("row", row, 1))
+        table = predictor.read_row(data, row)
         explained = _of_row(predictor, table, row, steps)
     elif steps:
         table = predictor.read_labelled(data)

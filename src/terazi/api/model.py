@@ -1,28 +1,27 @@
 """`terazi.Model` and `terazi.load`."""
 
 import json
-from typing import Any, Literal, get_args
+from typing import Any
 
 from terazi import modelfile, writers
 from terazi.api.explanation import explanation, importances
 from terazi.compute.arrays import Array, Floats
 from terazi.data.notices import warn
-from terazi.drawing.dot import as_dot
 from terazi.io.files import PathLike
 from terazi.messages.document import plain
-from terazi.messages.errors import InputError, Notice
-from terazi.messages.escaping import harmless
+from terazi.messages.errors import InputError, whole
 from terazi.messages.names import locate
 from terazi.messages.translation import gettext
 from terazi.models.predictor import Prediction, Predictor
 from terazi.models.trained import TrainedModel
+from terazi.options.jobs import ExplainOptions
+from terazi.options.keywords import method_of
 from terazi.options.reading import FileOptions
 from terazi.report import markup
 from terazi.report.models import model_blocks
 from terazi.report.text import as_text
 
-Format = Literal["text", "rules", "sql", "dot", "json"]
-FORMATS = get_args(Format)
+FORMATS = ("text", "json", *writers.FORMATS)
 NODES_ON_A_PAGE = 30
 
 
@@ -76,45 +75,23 @@ class Model:
 
         `data` should be rows that the model was not trained on, with their classes.
         """
-        columns, _ = importances(
-            self._trained, data, FileOptions.from_keywords(reading), metric, seed
-        )
+        options = FileOptions.from_keywords(reading)
+        columns, _ = importances(self._trained, data, options, metric, whole("seed", seed, 0))
         return {each.column: each.loss for each in columns}
 
-    def explain(
-        self,
-        data: Any = None,
-        *,
-        row: int | None = None,
-        format: Format = "text",
-        steps: bool = False,
-        **reading: Any,
-    ) -> str:
-        """The model as text, rules, SQL, DOT or JSON; or why it decides `row` of `data` as it does.
-
-        Rows count from 1. `steps` adds the working: for a row, or with the training table as
-        `data` for each split of a tree.
-        """
-        trained, form = (
-            self._trained,
-            FORMATS[locate(format, FORMATS, gettext("There is no format {name}."))],
-        )
-        if form in ("text", "json"):
-            explained = explanation(trained, data, row, steps, FileOptions.from_keywords(reading))
-            return (
-                as_text(explained.blocks) if form == "text" else json.dumps(plain(explained.facts))
-            )
-        if data is not None or row is not None or steps:
-            raise InputError(
-                gettext(
+    @method_of(ExplainOptions)
+    def explain(self, options: ExplainOptions) -> str:
+        """The model as text, rules, SQL, DOT or JSON; or why it decides a row as it does."""
+        form = FORMATS[locate(options.format, FORMATS, gettext("There is no format {name}."))]
+        if form in writers.FORMATS:
+            if options.data is not None or options.row is not None or options.steps:
+                message = gettext(
                     "The format {name} gives the whole model. For a row use text or json."
-                ).format(name=form)
-            )
-        if form == "rules":
-            return "\n".join(map(harmless, writers.rules(trained)))
-        if form == "sql":
-            return writers.sql(trained)
-        return as_dot(writers.diagram(trained))
+                )
+                raise InputError(message.format(name=form))
+            return writers.FORMATS[form](self._trained)
+        explained = explanation(self._trained, options)
+        return as_text(explained.blocks) if form == "text" else json.dumps(plain(explained.facts))
 
     def save(self, path: PathLike) -> None:
         """Write the model file. It holds plain data, and opens in every later terazi."""
@@ -146,10 +123,6 @@ class Model:
 
     def __repr__(self) -> str:
         return self.explain()
-
-
-def _warn(notices: list[Notice]) -> None:
-    warn(notices)
 
 
 def load(path: PathLike) -> Model:

@@ -86,7 +86,7 @@ def rank(options: RankOptions) -> Ranking:
         about = gettext("{table}: {warning}")
         warnings += [
             Notice(notice.code, about.format(table=name, warning=notice.message))
-            for notice in (*dataset.notices, *result_notices(evaluation))
+            for notice in (*dataset.table.notices, *result_notices(evaluation))
         ]
     ranked = [
         name

@@ -36,7 +36,7 @@ class Scores(Reported):
     def warnings(self) -> list[Notice]:
         given = self._scoring.given
         rare = rare_class_notices(totals(given.actual, given.weights), given.classes)
-        return [*given.cells.notices, *(rare if given.decided else [])]
+        return [*given.notices, *(rare if given.decided else [])]
 
     def _entries(self) -> dict[str, Any]:
         scoring, given, positive = self._scoring, self._scoring.given, self._scoring.policy.positive

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from terazi.api.line_up import Candidate
-from terazi.api.model import Model, _warn
+from terazi.api.model import Model
 from terazi.api.policy import context_of
 from terazi.data.dataset import read_dataset
+from terazi.data.notices import warn
 from terazi.evaluation.data_checks import table_notices
 from terazi.evaluation.time_estimate import warn_of_long_work
 from terazi.models.training import text_notices, train_model
@@ -26,5 +27,5 @@ def train(options: TrainOptions) -> Model:
     candidate.check_costs(table, context)
     warn_of_long_work({name: learner}, table, 1)
     trained = train_model(table, name, learner, context)
-    _warn([*dataset.notices, *table_notices(table), *text_notices({name: learner}, table)])
+    warn([*dataset.table.notices, *table_notices(table), *text_notices({name: learner}, table)])
     return Model(trained)

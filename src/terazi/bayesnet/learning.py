@@ -1,8 +1,8 @@
 """Learning a network from a table."""
 
 import os
-from collections.abc import Iterable, Sequence
-from typing import Any, get_args
+from collections.abc import Sequence
+from typing import get_args
 
 import numpy as np
 
@@ -21,50 +21,35 @@ from terazi.data.levels import all_levels, level_codes, merge_notices
 from terazi.data.notices import warn
 from terazi.data.schema import Column
 from terazi.data.sources import read_cells
-from terazi.messages.errors import InputError, Notice, whole, within
+from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import locate
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote, quoted
+from terazi.options.keywords import function_of
+from terazi.options.networks import Arcs, LearnOptions
 from terazi.options.reading import FileOptions
 
-Arcs = Iterable[tuple[str, str] | str]
 CRITERIA = get_args(Criterion)
 MOST_NUMBERS_AS_STATES = 10
 
 
-def learn(
-    data: Any,
-    *,
-    structure: Network | os.PathLike[str] | str | Arcs | None = None,
-    criterion: Criterion = "bic",
-    max_parents: int = 4,
-    required: Arcs = (),
-    forbidden: Arcs = (),
-    smoothing: float = 1.0,
-    bins: int = 4,
-    ignore: Sequence[str] = (),
-    **reading: Any,
-) -> Network:
+@function_of(LearnOptions, listed=("ignore",))
+def learn(options: LearnOptions) -> Network:
     """Learn a network from a path or a frame. An arc is (parent, child), or "parent->child".
 
-    With a `structure` (a network, its file, or arcs) only the tables are learned. `smoothing` is
-    pseudocount to every count, and blanks are shared out by EM. A numeric column with more than ten
-    values is cut into `bins` bands of equal frequency.
+    Blanks are shared out by EM. A numeric column with more than ten values is cut into bands of
+    equal frequency.
     """
-    options = FileOptions.from_keywords(reading)
-    cells, pseudocount = read_cells(data, options), within("smoothing", smoothing, 0, 1e12)
+    cells, structure = read_cells(options.data, options), options.structure
     warn(cells.notices)
     if not cells.n_rows:
         raise InputError(gettext("{source} has no rows.").format(source=cells.source))
     if isinstance(structure, str | os.PathLike):
         structure = read(structure)
     nodes = structure.nodes if isinstance(structure, Network) else {}
-    left_out = {cells.name(name) for name in ([ignore] if isinstance(ignore, str) else ignore)}
+    left_out = {cells.name(name) for name in options.ignore}
     names = list(nodes) or [name for name in cells.columns if name not in left_out]
-    columns = {
-        name: _coded(cells, name, options, nodes.get(name), whole("bins", bins, 2))
-        for name in names
-    }
+    columns = {name: _coded(cells, name, options, nodes.get(name), options.bins) for name in names}
     coded = {name: column for name, column in columns.items() if column is not None}
     if not coded:
         message = gettext("{source} has no column that can be a variable.")
@@ -81,19 +66,22 @@ def learn(
             structure.arcs if isinstance(structure, Network) else structure, names
         )
     else:
-        criterion = CRITERIA[locate(criterion, CRITERIA, gettext("There is no criterion {name}."))]
-        needed, banned = parents_from(required, names), set(_numbered(forbidden, names))
+        criterion = CRITERIA[
+            locate(options.criterion, CRITERIA, gettext("There is no criterion {name}."))
+        ]
+        needed, banned = (
+            parents_from(options.required, names),
+            set(_numbered(options.forbidden, names)),
+        )
         for parent, child in banned:
             if parent in needed[child]:
                 message = gettext("The arc {parent}->{child} is both required and forbidden.")
                 raise InputError(message.format(parent=names[parent], child=names[child]))
-        search = Search(
-            observations, criterion, whole("max_parents", max_parents, 0), needed, banned
-        )
+        search = Search(observations, criterion, options.max_parents, needed, banned)
         parents = search.best_parents(parents_first(needed, names))
-    tables = observations.tables(parents, pseudocount)
+    tables = observations.tables(parents, options.smoothing)
     if any(observations.has_blanks):
-        tables = expectation_maximisation(observations, parents, pseudocount, tables)
+        tables = expectation_maximisation(observations, parents, options.smoothing, tables)
     return Network(
         {
             name: Node(coded[name][0], tables[v], [names[p] for p in parents[v]])

@@ -14,6 +14,8 @@ import numba
 import numpy as np
 from numba.core import caching, event
 
+from terazi.messages.translation import gettext
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so they need no reference counts, which slow every inner call.
@@ -100,7 +102,8 @@ class _FirstCompilation(event.Listener):
         ours = started.data["dispatcher"].py_func.__module__.startswith("terazi.")
         if ours and not self.announced:
             self.announced = True
-            logging.getLogger("terazi").info("Compiling kernels. Later runs will reuse them.")
+            message = gettext("Compiling kernels. Later runs will reuse them.")
+            logging.getLogger("terazi").info(message)
 
     def on_end(self, ended: Any) -> None:
         """Only the start is news."""

@@ -16,7 +16,6 @@ from terazi.data.split_columns import with_groups, with_times
 from terazi.data.table import Table
 from terazi.data.targets import target_name, with_target
 from terazi.data.totals import refuse_totals
-from terazi.messages.errors import Notice
 from terazi.options.reading import FileOptions, TableOptions
 
 
@@ -29,10 +28,6 @@ class Dataset:
     target_given: bool
     missing: dict[str, int]
     row_numbers: Longs
-
-    @property
-    def notices(self) -> tuple[Notice, ...]:
-        return self.table.notices
 
     def to_dict(self, positive: int | None) -> dict[str, Any]:
         schema = self.table.schema

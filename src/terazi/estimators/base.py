@@ -14,8 +14,9 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from terazi.api.arguments import context_of, name_of
+from terazi.api.line_up import name_of
 from terazi.api.model import Model
+from terazi.api.policy import context_of
 from terazi.compute.arrays import Array, Floats
 from terazi.data.cells import Cells
 from terazi.data.dataset import read_features
@@ -25,10 +26,11 @@ from terazi.data.schema import spelled
 from terazi.data.table import Table
 from terazi.data.targets import class_type
 from terazi.learners.specs import learner_for
+from terazi.messages.errors import whole
 from terazi.metrics.labels import weights_of
 from terazi.models.predictor import Prediction, Predictor
 from terazi.models.training import train_model
-from terazi.options.decisions import Costs
+from terazi.options.decisions import Costs, PolicyOptions
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -69,7 +71,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         seed = self.random_state
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31)
-        context = context_of(table, costs, None, None, None, int(seed))
+        context = context_of(table, PolicyOptions(costs=costs), whole("random_state", seed, 0))
         self.model_ = Model(train_model(table, name_of(self), learner_for(self), context))
         return self
 

@@ -1,8 +1,8 @@
 """Saying beforehand that a model would need hours."""
 
-import warnings
 from collections.abc import Mapping
 
+from terazi.data.notices import warn
 from terazi.data.table import Table
 from terazi.learners.contract import Learner
 from terazi.messages.errors import Notice
@@ -22,4 +22,4 @@ def warn_of_long_work(learners: Mapping[str, Learner], table: Table, fits: int) 
                 " Ctrl-C stops it; fewer rounds, rows or alternatives make it quicker.",
                 hours,
             ).format(model=name, hours=hours)
-            warnings.warn(Notice("long-run", message), stacklevel=3)
+            warn([Notice("long-run", message)])

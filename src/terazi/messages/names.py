@@ -27,8 +27,8 @@ def locate(name: object, names: Sequence[str], problem: str, **places: object) -
     """Like `find`, but a miss raises `problem`, a sentence with the place {name}, and a remedy."""
     index = find(str(name), names)
     if index is None:
-        said = problem.format(name=quote(str(name)), **places)
-        raise InputError(sentences(said, suggestion(str(name), names) or _choices(names)))
+        sentence = problem.format(name=quote(str(name)), **places)
+        raise InputError(sentences(sentence, suggestion(str(name), names) or _choices(names)))
     return index
 
 

@@ -36,7 +36,3 @@ def _joined(items: Sequence[str], most: int, pattern: str) -> str:
     if len(items) < 2:
         return "".join(items)
     return pattern.format(items=", ".join(items[:-1]), last=items[-1])
-
-
-def counted(count: float, noun: str, plural: str = "") -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,.10g} {plural or noun + 's'}"

@@ -7,6 +7,7 @@ Each output is a subpackage, with one module for each structure that has that ou
 from collections.abc import Callable
 
 from terazi.data.table import Table
+from terazi.drawing.dot import as_dot
 from terazi.messages.document import Diagram
 from terazi.models.trained import TrainedModel
 from terazi.writers import as_drawing, as_rules, as_sql, as_text
@@ -47,5 +48,6 @@ def diagram(model: TrainedModel, most_nodes: int | None = None) -> Diagram:
 FORMATS: dict[str, Callable[[TrainedModel], str]] = {
     "rules": lambda model: "\n".join(rules(model)),
     "sql": sql,
+    "dot": lambda model: as_dot(diagram(model)),
 }
 """The outputs that give a whole model as finished text, by the name that users ask for."""
