@@ -47,6 +47,16 @@ def test_a_threshold_gives_the_model_that_the_costs_it_implies_would(spec):
     assert_array_equal(by_threshold.predict(table), by_costs.predict(table))
 
 
+@pytest.mark.parametrize("spec", ["knn:k=1/15/31", "knn"])
+def test_the_threshold_is_chosen_for_the_settings_that_won(spec):
+    def explained(model):
+        trained = terazi.train(overlapping(400), model=model, metric="f1", recall=0.7)
+        return json.loads(trained.explain(format="json"))
+
+    tuned = explained(spec)
+    assert tuned["threshold"] == explained(f"knn:k={tuned['k']}")["threshold"]
+
+
 def test_train_uses_an_estimator_s_costs():
     costs = {("a", "b"): 10}
     estimator = terazi.LogisticClassifier(costs=costs)

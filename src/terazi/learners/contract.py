@@ -129,6 +129,10 @@ class Learner(ABC):
     def learn(self, table: Table, rows: Ints, context: Context) -> Fitted:
         """Fit on `rows`, which may repeat, without regard to the table's other rows."""
 
+    def as_chosen(self, fitted: Fitted) -> "Learner":
+        """The learner with its settings fixed at those that it chose for `fitted`."""
+        return self
+
 
 @dataclass(kw_only=True, eq=False, repr=False)  # not frozen: scikit-learn assigns to fields
 class Method(Learner):

@@ -44,7 +44,10 @@ def fit_with_policy(
     fitted = learner.learn(table, rows, context)
     policy = context.policy.for_class_weights(table.class_weights(rows))
     if policy.target is not None:
-        inner = held_out(learner, table, inner_folds(table, rows, context), context)
+        # Other settings would give probabilities on another scale than the finished model's.
+        inner = held_out(
+            learner.as_chosen(fitted), table, inner_folds(table, rows, context), context
+        )
         policy = policy.reaching_target(inner.probabilities, inner.actual, inner.weights)
     return fitted, policy
 

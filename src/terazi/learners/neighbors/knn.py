@@ -107,6 +107,10 @@ class KNN(Method):
         vars(chosen)["index"] = model.index  # already built, and the same for every k
         return chosen
 
+    def as_chosen(self, fitted: Fitted) -> "KNN":
+        assert isinstance(fitted, NeighboursModel)
+        return replace(self, k=fitted.k)
+
 
 def _best_k(model: NeighboursModel, part: Table, context: Context) -> int:
     """One search, in which each row passes over itself and its copies, serves every candidate."""

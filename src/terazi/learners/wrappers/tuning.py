@@ -6,7 +6,7 @@ import numpy as np
 
 from terazi.compute.arrays import Floats, Ints
 from terazi.data.table import Table
-from terazi.learners.contract import Context, Learner
+from terazi.learners.contract import Context, Fitted, Learner
 from terazi.learners.inner_cv import INNER_FOLDS, held_out, inner_folds
 from terazi.learners.wrappers.base import Wrapped, Wrapper
 
@@ -58,3 +58,7 @@ class GridSearch(Wrapper):
             np.where(np.isinf(signed_scores), np.nan, metric.sign * signed_scores),
             chosen,
         )
+
+    def as_chosen(self, fitted: Fitted) -> Learner:
+        assert isinstance(fitted, Tuned)
+        return self.candidates[fitted.chosen].as_chosen(fitted.model)
