@@ -63,9 +63,11 @@ def test_long_work_is_announced_before_it_starts():
 def test_every_code_has_an_entry_in_the_docs():
     root = Path(__file__).parents[2]
     source = "".join(file.read_text() for file in (root / "src").rglob("*.py"))
-    codes = re.findall(r'(?:Notice\(\s*|set_aside\(.*, )"([a-z]+(?:-[a-z]+)+)"', source)
+    codes = re.findall(r'(?:Notice\(\s*|without_blanks\([^"\n]*)"([a-z]+(?:-[a-z]+)+)"', source)
     assert set(codes) == set(
-        re.findall(r"^\| `([a-z-]+)`", (root / "docs" / "warnings.md").read_text(), re.MULTILINE)
+        re.findall(
+            r"^\| `([a-z]+(?:-[a-z]+)+)`", (root / "docs" / "warnings.md").read_text(), re.MULTILINE
+        )
     )
 
 

@@ -29,12 +29,12 @@ def test_a_new_option_reaches_python_the_command_and_the_repeat_line(capsys):
         """Summary."""
         return options
 
-    @command("Summary.")
+    @command
     def shown(options: Extended):
         print(command_line("shown", options))
 
     app = App(result_action="return_value")
-    shown.add_to(app, 0)
+    app.command(shown)
     app(["shown", "t.csv", "--sample-size", "7"])
 
     assert capsys.readouterr().out == "terazi shown t.csv --sample-size 7\n"

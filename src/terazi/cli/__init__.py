@@ -1,6 +1,7 @@
 """The command line. Each command parses, calls the library and prints.
 
-Commands import the library inside their bodies, so that `--help` stays quick.
+A command's module is imported only when it is asked for, and imports the library inside its body,
+so that start-up and `--help` stay quick.
 """
 
 import gc
@@ -12,8 +13,8 @@ from typing import NoReturn
 from cyclopts import App, CycloptsError, Parameter
 
 from terazi._version import __version__
-from terazi.cli import compare, demo, describe, explain, network, predict, rank, score, train
 from terazi.cli.console import complain, showing_log
+from terazi.cli.summaries import SUMMARIES
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 
@@ -30,19 +31,8 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-_COMMANDS = [
-    demo.demo,
-    compare.compare,
-    describe.describe,
-    train.train,
-    predict.predict,
-    explain.explain,
-    score.score,
-    rank.rank,
-]
-for order, command in enumerate(_COMMANDS):
-    command.add_to(app, order)
-app.command(network.subcommands(len(_COMMANDS)))
+for order, (name, summary) in enumerate(SUMMARIES.items()):
+    app.command(f"terazi.cli.{name}:{name}", name=name, help=gettext(summary), sort_key=order)
 
 
 def run(arguments: Sequence[str]) -> int:

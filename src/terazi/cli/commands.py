@@ -6,17 +6,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, get_args, get_origin
 
-from cyclopts import App, Group, Parameter, Token
+from cyclopts import Group, Parameter, Token
 
 from terazi.io.files import check_outputs
 from terazi.messages.translation import N_, gettext
 from terazi.messages.wording import sentences
-from terazi.options.decisions import PolicyOptions
-from terazi.options.declaration import REQUIRED, Option, Options, declared, option
-from terazi.options.reading import FileOptions
-from terazi.options.resampling import ResamplingOptions
-
-_HEADINGS = [PolicyOptions.heading, ResamplingOptions.heading, FileOptions.heading]
+from terazi.options.declaration import HEADINGS, REQUIRED, Option, Options, declared, option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,34 +38,25 @@ class ModelArgument(Options):
     model: str = option(REQUIRED, N_("A model file."), argument=True, file="read")
 
 
-@dataclass(frozen=True)
-class Command:
-    """`run` takes one argument, whose annotation is the class of its options."""
+def command(run: Callable[[Any], None]) -> Callable[..., None]:
+    """What the parser calls. `run` takes one argument, annotated with the class of its options."""
+    (parameter,) = inspect.signature(run).parameters.values()
+    kind: type[Options] = parameter.annotation
+    in_order = (declared(kind)[name] for name in inspect.signature(kind).parameters)
+    parameters = [_parameter(each) for each in in_order if not each.python_only]
+    signature = inspect.Signature(sorted(parameters, key=lambda each: each.kind))
 
-    run: Callable[[Any], None]
-    summary: str
+    def parsed(*arguments: Any, **keywords: Any) -> None:
+        given = signature.bind(*arguments, **keywords)
+        given.apply_defaults()
+        options = kind(**given.arguments)
+        check_outputs(_files(options, "written"), _files(options, "read"))
+        run(options)
 
-    def add_to(self, app: App, order: int) -> None:
-        (parameter,) = inspect.signature(self.run).parameters.values()
-        kind: type[Options] = parameter.annotation
-        in_order = (declared(kind)[name] for name in inspect.signature(kind).parameters)
-        parameters = [_parameter(each) for each in in_order if not each.python_only]
-        signature = inspect.Signature(sorted(parameters, key=lambda each: each.kind))
-
-        def parsed(*arguments: Any, **keywords: Any) -> None:
-            given = signature.bind(*arguments, **keywords)
-            given.apply_defaults()
-            options = kind(**given.arguments)
-            check_outputs(_files(options, "written"), _files(options, "read"))
-            self.run(options)
-
-        vars(parsed)["__signature__"] = signature
-        parsed.__annotations__ = {each.name: each.annotation for each in parameters}
-        app.command(parsed, name=self.run.__name__, help=gettext(self.summary), sort_key=order)
-
-
-def command(summary: str) -> Callable[[Callable[[Any], None]], Command]:
-    return lambda run: Command(run, summary)
+    vars(parsed)["__signature__"] = signature
+    parsed.__name__ = run.__name__
+    parsed.__annotations__ = {each.name: each.annotation for each in parameters}
+    return parsed
 
 
 def _files(options: Options, use: str) -> list[Any]:
@@ -106,7 +92,7 @@ def _parameter(option: Option) -> inspect.Parameter:
 
 @cache
 def _group(heading: str) -> Group:
-    return Group(gettext(heading), sort_key=_HEADINGS.index(heading) + 1)
+    return Group(gettext(heading), sort_key=HEADINGS.index(heading) + 1)
 
 
 def _whole_numbers(_hint: object, tokens: Sequence[Token]) -> list[int]:

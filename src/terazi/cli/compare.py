@@ -20,7 +20,7 @@ class CompareCommand(JsonOption, ReportOption, CompareOptions):
     )
 
 
-@command(N_("Say which model is best, how sure that is, and what it costs."))
+@command
 def compare(options: CompareCommand) -> None:
     with progress_bar() as progress:
         result = terazi.compare(**options.keywords(CompareOptions, progress=progress))

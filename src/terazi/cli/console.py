@@ -4,7 +4,7 @@ import json
 import logging
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -14,7 +14,6 @@ from terazi.messages.document import Block, plain
 from terazi.messages.errors import Notice, first_line
 from terazi.messages.escaping import harmless
 from terazi.messages.translation import gettext
-from terazi.options.resampling import Progress
 from terazi.report.text import as_text, wrapped
 
 
@@ -64,14 +63,14 @@ def showing_log() -> Iterator[None]:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress | None]:
+def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
     """A bar that vanishes when the work ends, and only where a person is watching."""
     if not sys.stderr.isatty():
         yield None
         return
     from rich.console import Console
-    from rich.progress import Progress as Bar
+    from rich.progress import Progress
 
-    with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(gettext("Working"), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -15,7 +15,7 @@ class DemoCommand(JsonOption):
     )
 
 
-@command(N_("Compare models on a real table of breast tumours, where a missed cancer costs most."))
+@command
 def demo(options: DemoCommand) -> None:
     from terazi.api.demo import run_demo
 

@@ -24,7 +24,7 @@ class ExplainCommand(JsonOption, ExplainOptions, ModelArgument):
     )
 
 
-@command(N_("Show a model, or the reason for one row's decision."))
+@command
 def explain(options: ExplainCommand) -> None:
     form = "json" if options.as_json else options.format
     if options.output:

@@ -11,6 +11,7 @@ from cyclopts import App
 import terazi
 from terazi.cli.commands import JsonOption, OutputOption, command
 from terazi.cli.console import print_either
+from terazi.cli.summaries import SUMMARIES
 from terazi.io.files import replacing
 from terazi.messages.document import Block, Grid, figure
 from terazi.messages.errors import InputError
@@ -22,14 +23,6 @@ from terazi.options.networks import LearnOptions
 from terazi.options.resampling import SeedOption
 
 _NETWORK_TO_WRITE = N_("The file to write: .bif, .xml or .xmlbif.")
-
-
-def subcommands(order: int) -> App:
-    summary = gettext("Query, learn, convert, sample and draw Bayesian networks.")
-    app = App(name="network", help=summary, sort_key=order)
-    for place, each in enumerate([query, learn, convert, independent, sample, draw]):
-        each.add_to(app, place)
-    return app
 
 
 @dataclass(frozen=True)
@@ -51,7 +44,7 @@ class QueryCommand(JsonOption, SeedOption, NetworkArgument):
     )
 
 
-@command(N_("Give posterior probabilities."))
+@command
 def query(options: QueryCommand) -> None:
     network, evidence = terazi.bayesnet.read(options.net), _evidence(options.given)
     targets = options.target or None
@@ -109,7 +102,7 @@ class LearnCommand(JsonOption, LearnOptions):
     save: str = option(REQUIRED, _NETWORK_TO_WRITE, file="written")
 
 
-@command(N_("Learn a network from a table."))
+@command
 def learn(options: LearnCommand) -> None:
     from terazi.bayesnet.files import check_ending
 
@@ -135,7 +128,7 @@ class ConvertCommand(NetworkArgument):
     output: str = option(REQUIRED, _NETWORK_TO_WRITE, argument=True, file="written")
 
 
-@command(N_("Write a network in another format."))
+@command
 def convert(options: ConvertCommand) -> None:
     terazi.bayesnet.read(options.net).save(options.output)
 
@@ -147,7 +140,7 @@ class IndependentCommand(JsonOption, NetworkArgument):
     given: Sequence[str] = option((), N_("A variable whose state is known."))
 
 
-@command(N_("Say whether two variables are independent, by d-separation."))
+@command
 def independent(options: IndependentCommand) -> None:
     network, pair = terazi.bayesnet.read(options.net), (options.first, options.second)
     known = [each.partition("=")[0] for each in options.given]
@@ -174,7 +167,7 @@ class SampleCommand(OutputOption, SeedOption, NetworkArgument):
     rows: int = option(1000, N_("The number of rows. By default 1,000."))
 
 
-@command(N_("Draw rows from a network, as CSV."))
+@command
 def sample(options: SampleCommand) -> None:
     from terazi.data.csv_output import csv_bytes
 
@@ -192,7 +185,7 @@ class DrawCommand(NetworkArgument):
     )
 
 
-@command(N_("Draw a network."))
+@command
 def draw(options: DrawCommand) -> None:
     from terazi.drawing.dot import as_dot
 
@@ -201,3 +194,16 @@ def draw(options: DrawCommand) -> None:
         network.draw(options.output)
     else:
         print(as_dot(network._diagram()))
+
+
+network = App(name="network", help=gettext(SUMMARIES["network"]))
+_SUBCOMMANDS = {
+    query: gettext("Give posterior probabilities."),
+    learn: gettext("Learn a network from a table."),
+    convert: gettext("Write a network in another format."),
+    independent: gettext("Say whether two variables are independent, by d-separation."),
+    sample: gettext("Draw rows from a network, as CSV."),
+    draw: gettext("Draw a network."),
+}
+for order, (subcommand, summary) in enumerate(_SUBCOMMANDS.items()):
+    network.command(subcommand, help=summary, sort_key=order)

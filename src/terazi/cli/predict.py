@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from terazi.cli.commands import ModelArgument, OutputOption, command
 from terazi.cli.console import warn
 from terazi.io.files import replacing
-from terazi.messages.translation import N_
 from terazi.options.reading import DataArgument, FileOptions
 
 
@@ -14,7 +13,7 @@ class PredictCommand(OutputOption, FileOptions, DataArgument, ModelArgument):
     pass
 
 
-@command(N_("Write a table's rows as CSV, each with its prediction and probabilities."))
+@command
 def predict(options: PredictCommand) -> None:
     from terazi.api.predictions import write_predictions
     from terazi.modelfile import load

@@ -3,7 +3,6 @@ from dataclasses import dataclass
 import terazi
 from terazi.cli.commands import JsonOption, ReportOption, command
 from terazi.cli.console import progress_bar, show
-from terazi.messages.translation import N_
 from terazi.options.jobs import RankOptions
 
 
@@ -12,7 +11,7 @@ class RankCommand(JsonOption, ReportOption, RankOptions):
     pass
 
 
-@command(N_("Rank models over several tables."))
+@command
 def rank(options: RankCommand) -> None:
     with progress_bar() as progress:
         result = terazi.rank(**options.keywords(RankOptions, progress=progress))

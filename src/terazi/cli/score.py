@@ -3,7 +3,6 @@ from dataclasses import dataclass
 import terazi
 from terazi.cli.commands import JsonOption, ReportOption, command
 from terazi.cli.console import show
-from terazi.messages.translation import N_
 from terazi.options.jobs import ScoreOptions
 
 
@@ -12,7 +11,7 @@ class ScoreCommand(JsonOption, ReportOption, ScoreOptions):
     pass
 
 
-@command(N_("Judge predictions made by anything else."))
+@command
 def score(options: ScoreCommand) -> None:
     result = terazi.score(**options.keywords(ScoreOptions))
     show(result, options.as_json)

@@ -14,7 +14,7 @@ class TrainCommand(JsonOption, TrainOptions):
     )
 
 
-@command(N_("Train one model on all rows."))
+@command
 def train(options: TrainCommand) -> None:
     from terazi.report.models import model_blocks
     from terazi.report.text import as_text

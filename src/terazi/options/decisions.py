@@ -7,7 +7,7 @@ from typing import Any
 from terazi.io.files import PathLike
 from terazi.messages.translation import N_
 from terazi.options import checks
-from terazi.options.declaration import Options, option
+from terazi.options.declaration import DECIDING, Options, option
 
 Costs = Mapping[tuple[Any, Any], float] | Iterable[str] | str
 """{(actual, predicted): cost}, or sentences such as "bad as good=5"."""
@@ -15,7 +15,7 @@ Costs = Mapping[tuple[Any, Any], float] | Iterable[str] | str
 
 @dataclass(frozen=True, kw_only=True)
 class PositiveOption(Options):
-    heading = N_("What a good decision is")
+    heading = DECIDING
 
     positive: object = option(
         None,
@@ -27,7 +27,7 @@ class PositiveOption(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class CostOptions(PositiveOption):
-    heading = PositiveOption.heading
+    heading = DECIDING
 
     costs: Costs | None = option(
         None,
@@ -47,7 +47,7 @@ class CostOptions(PositiveOption):
 
 @dataclass(frozen=True, kw_only=True)
 class MetricOption(Options):
-    heading = PositiveOption.heading
+    heading = DECIDING
 
     metric: str | None = option(
         None,
@@ -60,7 +60,7 @@ class MetricOption(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class PolicyOptions(MetricOption, CostOptions):
-    heading = PositiveOption.heading
+    heading = DECIDING
 
     threshold: float | None = option(
         None,

@@ -8,9 +8,15 @@ from functools import cache
 from typing import Any, ClassVar, Literal, Self, cast
 
 from terazi.messages.names import locate
-from terazi.messages.translation import gettext
+from terazi.messages.translation import N_, gettext
 
 REQUIRED: Any = inspect.Parameter.empty
+DECIDING = N_("What a good decision is")
+TESTING = N_("How models are tested")
+READING = N_("Reading the table")
+HEADINGS = (DECIDING, TESTING, READING)
+"""In the order of `--help`."""
+
 Check = Callable[[str, Any], Any]
 """Takes an option's name and a value other than None, and gives the value in its settled form."""
 

@@ -7,8 +7,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from terazi.messages.wording import sentences
-from terazi.options.declaration import Options, declared
-from terazi.options.reading import FileOptions
+from terazi.options.declaration import READING, Options, declared
 
 Keywords = ParamSpec("Keywords")
 Kind = TypeVar("Kind", bound=Options)
@@ -44,7 +43,7 @@ def _published(function: Callable[..., Any], kind: type[Options], listed: tuple[
         for each in inspect.signature(kind).parameters.values()
         if each.kind != each.KEYWORD_ONLY
         or each.name in listed
-        or declared(kind)[each.name].heading != FileOptions.heading
+        or declared(kind)[each.name].heading != READING
     ]
     reading = inspect.Parameter("reading", inspect.Parameter.VAR_KEYWORD, annotation=Any)
     signature = own.replace(parameters=[*leading, *shown, reading])

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from terazi.messages.translation import N_
 from terazi.options import checks
-from terazi.options.declaration import REQUIRED, Options, option
+from terazi.options.declaration import READING, REQUIRED, Options, option
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class DataArgument(Options):
 class FileOptions(Options):
     """How a file is written."""
 
-    heading = N_("Reading the table")
+    heading = READING
 
     missing: Sequence[str] = option((), N_("A further mark for a blank cell."), check=checks.names)
     encoding: str | None = option(
@@ -60,14 +60,14 @@ class FileOptions(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class IgnoreOption(Options):
-    heading = FileOptions.heading
+    heading = READING
 
     ignore: Sequence[str] = option((), N_("A column to leave out."), check=checks.names)
 
 
 @dataclass(frozen=True, kw_only=True)
 class WeightOption(Options):
-    heading = FileOptions.heading
+    heading = READING
 
     weight: str | None = option(None, N_("A column that holds each row's weight."))
 
@@ -76,7 +76,7 @@ class WeightOption(Options):
 class TableOptions(WeightOption, IgnoreOption, FileOptions):
     """What a table's columns mean."""
 
-    heading = FileOptions.heading
+    heading = READING
 
     target: str | None = option(None, N_("The class column. By default the last."))
     _: KW_ONLY

@@ -6,7 +6,7 @@ from typing import Any
 
 from terazi.messages.translation import N_
 from terazi.options import checks
-from terazi.options.declaration import Options, option
+from terazi.options.declaration import TESTING, Options, option
 
 Models = str | Iterable[Any] | Mapping[str, Any]
 Progress = Callable[[int, int], None]
@@ -38,7 +38,7 @@ class SeedOption(Options):
 class ResamplingOptions(SeedOption):
     """How models are tested on any table."""
 
-    heading = N_("How models are tested")
+    heading = TESTING
 
     resampling: str | None = option(
         None,
@@ -71,7 +71,7 @@ class ResamplingOptions(SeedOption):
 class EvaluationOptions(ResamplingOptions):
     """How models are tested on one table."""
 
-    heading = ResamplingOptions.heading
+    heading = TESTING
 
     test: Any = option(
         None, N_("A table to test on, instead of resampling."), typed_as=str | None, file="read"

@@ -1,0 +1,17 @@
+"""The commands, in the order of `--help`. Each has a module and a function of its name."""
+
+from terazi.messages.translation import N_
+
+SUMMARIES = {
+    "demo": N_(
+        "Compare models on a real table of breast tumours, where a missed cancer costs most."
+    ),
+    "compare": N_("Say which model is best, how sure that is, and what it costs."),
+    "describe": N_("Say how each column was read, and how much it says about the class."),
+    "train": N_("Train one model on all rows."),
+    "predict": N_("Write a table's rows as CSV, each with its prediction and probabilities."),
+    "explain": N_("Show a model, or the reason for one row's decision."),
+    "score": N_("Judge predictions made by anything else."),
+    "rank": N_("Rank models over several tables."),
+    "network": N_("Query, learn, convert, sample and draw Bayesian networks."),
+}
