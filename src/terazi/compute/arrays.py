@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
 Bytes = NDArray[np.int8]
+Octets = NDArray[np.uint8]
+RowNumbers = NDArray[np.uint32]
+"""Unsigned, so that a kernel indexes by them without a test for negative ones."""
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
 Bools = NDArray[np.bool_]

@@ -20,10 +20,17 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so they need no reference counts, which slow every inner call.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_NO_WRAPPERS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 wide = cast(Callable[[Any], int], np.int64)
 """An index as 64 bits, so that a function that takes it is compiled only once."""
+
+unsigned = cast(Callable[[Any], int], np.uint64)
+"""An index that a kernel need not test for being negative. Add only others like it."""
+
+narrow = cast(Callable[[Any], int], np.int32)
+"""A whole number as 32 bits, to which whole vectors of floats convert at once."""
 
 
 @cache
@@ -85,14 +92,13 @@ def kernel(function: Function) -> Function:
 
 
 def inner(function: Function) -> Function:
-    """Compile a function that only kernels call, without the wrappers that Python would need."""
-    options = {
-        "no_cpython_wrapper": True,
-        "no_cfunc_wrapper": True,
-        "forceinline": True,
-        **_OPTIONS,
-    }
-    return cast(Function, numba.njit(**options)(function))
+    """Compile a function that only kernels call, into each of its callers."""
+    return cast(Function, numba.njit(forceinline=True, **_NO_WRAPPERS, **_OPTIONS)(function))
+
+
+def subroutine(function: Function) -> Function:
+    """Like `inner`, for a long loop, which need not be copied into its callers."""
+    return cast(Function, numba.njit(**_NO_WRAPPERS, **_OPTIONS)(function))
 
 
 class _FirstCompilation(event.Listener):

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Meta
 
 from terazi.compute.arrays import Floats, Ints
+from terazi.data.splits import Splits
 from terazi.data.table import Table
 from terazi.messages.translation import N_
 from terazi.metrics.catalog import METRICS, Metric
@@ -129,6 +130,21 @@ class Learner(ABC):
     def learn(self, table: Table, rows: Ints, context: Context) -> Fitted:
         """Fit on `rows`, which may repeat, without regard to the table's other rows."""
 
+    def learn_and_validate(
+        self, table: Table, splits: Splits, context: Context
+    ) -> tuple[Fitted, Floats]:
+        """The model of all `splits.rows`, and held-out probabilities for `splits.test_rows`.
+
+        A learner that is made of bags takes the splits for its bags, and so needs no further fit.
+        """
+        held_out = [
+            self.learn(table, splits.train(index), context.part(index)).probabilities(
+                table, splits.test(index)
+            )
+            for index in range(len(splits))
+        ]
+        return self.learn(table, splits.rows, context), np.concatenate(held_out)
+
     def as_chosen(self, fitted: Fitted) -> "Learner":
         """The learner with its settings fixed at those that it chose for `fitted`."""
         return self
@@ -139,6 +155,9 @@ class Method(Learner):
     """A learner that users name. Its fields are its settings; those here ask for wrappers."""
 
     name: ClassVar[str] = "any model"  # not a message
+
+    derives_columns: ClassVar[bool] = False
+    """Whether it also gets the parts of dates, statistics of many levels, and scores of text."""
 
     calibrate: Literal["sigmoid", "isotonic"] | None = None
     discretize: Literal["mdl", "width", "frequency"] | None = None

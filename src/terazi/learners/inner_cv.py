@@ -9,6 +9,7 @@ from terazi.learners.contract import Context, Learner
 from terazi.metrics.outcomes import Outcomes
 
 INNER_FOLDS = 5
+MOST_ROWS_FOR_ALL_BAGS = 15_000
 
 
 def inner_folds(table: Table, rows: Ints, context: Context) -> Splits:
@@ -31,4 +32,18 @@ def held_out(learner: Learner, table: Table, splits: Splits, context: Context) -
         np.concatenate(probabilities),
         np.array(class_weights)[splits.rounds],
         splits.rounds,
+    )
+
+
+def bag_splits(table: Table, rows: Ints, context: Context, bags: int | None = None) -> Splits:
+    """A split for each bag, whose test rows tell it when to stop. No row tests two bags.
+
+    Bags steady a model of few rows. A large table needs fewer, and can train each on more.
+    """
+    large = len(rows) > MOST_ROWS_FOR_ALL_BAGS
+    if bags is None:
+        bags = max(1, min(INNER_FOLDS, INNER_FOLDS * MOST_ROWS_FOR_ALL_BAGS // len(rows)))
+    splits = k_folds(table, rows, max(bags, INNER_FOLDS * (2 if large else 1)), 1, context.seed)
+    return (
+        splits.first(min(bags, len(splits))) if len(splits) else inner_folds(table, rows, context)
     )
