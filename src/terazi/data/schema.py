@@ -25,7 +25,9 @@ ClassType = Literal["text", "integer", "float", "boolean"]
 
 @dataclass(frozen=True)
 class Column:
-    """The last three fields say how its cells were written, where the training rows showed it."""
+    """`decimal`, `percent` and `date_order` say how its cells were written, where the training
+    rows showed it. A column that preparation derived has the user's columns as its `sources`.
+    """
 
     name: str
     kind: Kind
@@ -33,6 +35,7 @@ class Column:
     decimal: DecimalMark | None = None
     percent: bool | None = None
     date_order: DateOrder | None = None
+    sources: tuple[str, ...] = ()
 
     def spell(self, value: float) -> str:
         """One of its numbers as a user would write it. A date is held as days since 1970."""
@@ -121,6 +124,15 @@ class Schema:
     @cached_property
     def level_counts(self) -> list[int]:
         return [len(column.levels) for column in self.nominal]
+
+    def by_source(self, values: Array) -> dict[str, float]:
+        """One value for each feature, summed by the user's columns. Sources share evenly."""
+        sums: dict[str, float] = {}
+        for column, value in zip(self.features, values.tolist(), strict=True):
+            sources = column.sources or (column.name,)
+            for source in sources:
+                sums[source] = sums.get(source, 0.0) + value / len(sources)
+        return sums
 
     def class_index(self, label: object) -> int:
         return locate(

@@ -9,10 +9,13 @@ from terazi.learners.contract import Context, Fitted, Learner
 from terazi.learners.inner_cv import held_out, inner_folds
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.translation import gettext
-from terazi.messages.wording import listing, quoted
+from terazi.messages.wording import alternatives, listing, quoted
 from terazi.metrics.policy import DecisionPolicy
 from terazi.models.drift import Profile
 from terazi.models.trained import Promise, TrainedModel
+
+TEXT_READERS = ("nb", "logistic", "perceptron", "mlp", "forest", "boost", "additive", "ensemble")
+"""Listed, since to ask each learner would import them all."""
 
 
 def can_use(learner: Learner, table: Table) -> bool:
@@ -23,9 +26,11 @@ def text_notices(learners: Mapping[str, Learner], table: Table) -> list[Notice]:
     blind = [name for name, learner in learners.items() if not learner.takes_text]
     if not blind or not table.texts:
         return []
-    message = gettext(
-        "{models} left out the text in {columns}. nb, logistic and perceptron use it."
-    ).format(models=listing(blind), columns=quoted(column.name for column in table.schema.texts))
+    message = gettext("{models} left out the text in {columns}. {readers} use it.").format(
+        models=listing(blind),
+        columns=quoted(column.name for column in table.schema.texts),
+        readers=listing(TEXT_READERS),
+    )
     return [Notice("text-left-out", message)]
 
 
@@ -34,9 +39,8 @@ def fit_with_policy(
 ) -> tuple[Fitted, DecisionPolicy]:
     """The fitted learner, and the context's policy as `rows` settle it."""
     if not can_use(learner, table):
-        raise InputError(
-            gettext("The table has only text, which this model cannot use. Try nb or logistic.")
-        )
+        message = gettext("The table has only text, which this model cannot use. Try {readers}.")
+        raise InputError(message.format(readers=alternatives(TEXT_READERS)))
     if table.measured is not None and not learner.takes_measurements:
         raise InputError(
             gettext("A numeric target cannot be calibrated, discretised, selected or tuned.")

@@ -6,9 +6,10 @@ from typing import TypeVar
 from terazi.compute.arrays import Floats
 from terazi.data.table import Table
 from terazi.messages.document import Grid
-from terazi.messages.translation import gettext
+from terazi.messages.translation import gettext, pgettext
 from terazi.writers.explanation import Explanation
 
+MOST_LETTERS = 40
 Key = TypeVar("Key")
 
 
@@ -19,13 +20,32 @@ def strongest(sizes: Mapping[Key, float], most: int | None = 15) -> list[Key]:
 def effects_table(
     row: Table, effects: Floats, caption: str, words: Mapping[tuple[str, str], float] | None = None
 ) -> Explanation:
-    """`effects` has one for each feature, and `words` one for each (column, word)."""
-    cells = [(each.name, row.cell(index, 0)) for index, each in enumerate(row.schema.features)]
-    sizes = dict(zip(cells, effects.tolist(), strict=True)) | dict(words or {})
-    rows = [[*key, f"{sizes[key]:+z.3f}"] for key in strongest(sizes)]
+    """`effects` has one for each feature, and `words` one for each (column, word).
+
+    The effect of a derived column goes to the user's columns that it comes from.
+    """
+    cells = _cells(row)
+    sizes = {(name, cells[name]): size for name, size in row.schema.by_source(effects).items()}
+    sizes |= words or {}
+    texts = {column.name for column in row.schema.texts}
+    rows = [
+        [name, _opening(value) if name in texts else value, f"{sizes[name, value]:+z.3f}"]
+        for name, value in strongest(sizes)
+    ]
     facts = [
         {"column": column, "value": value, "effect": sizes[column, value]}
         for column, value in strongest(sizes, None)
     ]
     header = [gettext("column"), gettext("value"), gettext("effect")]
     return Explanation([Grid(header, rows, caption, labels=2)], {"effects": facts})
+
+
+def _cells(row: Table) -> dict[str, str]:
+    cells = {each.name: row.cell(index, 0) for index, each in enumerate(row.schema.features)}
+    for column, bag in zip(row.schema.texts, row.texts, strict=True):
+        cells[column.name] = bag.cells[0] or pgettext("an empty cell", "blank")
+    return cells
+
+
+def _opening(text: str) -> str:
+    return text if len(text) <= MOST_LETTERS else text[: MOST_LETTERS - 1] + "…"

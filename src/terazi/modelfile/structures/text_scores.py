@@ -1,0 +1,56 @@
+"""The step that derives scores from the words of text columns."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from terazi.data.schema import Schema
+from terazi.learners.preparation.text_scores import TextScores, WordWeights
+from terazi.messages.translation import gettext
+from terazi.modelfile.parts.scored_classes import read_classes
+from terazi.modelfile.reader import Reader
+from terazi.modelfile.records import BaseRecord, Member, Pending, StepRecord
+from terazi.modelfile.validation import require
+from terazi.modelfile.writer import Writer
+
+
+class TextRecord(BaseRecord, frozen=True):
+    column: str
+    vocabulary: list[str]
+    idf: Member
+    weights: Member
+
+
+class Record(StepRecord, frozen=True):
+    classes: list[int]
+    texts: Annotated[list[TextRecord], Meta(min_length=1)]
+
+
+def to_record(step: TextScores, writer: Writer) -> Record:
+    texts = [
+        TextRecord(
+            column=text.column,
+            vocabulary=text.vocabulary,
+            idf=writer.array(text.idf),
+            weights=writer.array(text.weights),
+        )
+        for text in step.texts
+    ]
+    return Record(classes=step.classes.tolist(), texts=texts)
+
+
+def from_record(record: Record, schema: Schema, reader: Reader) -> Pending[TextScores]:
+    classes = read_classes(record.classes, schema)
+    require(
+        {each.column for each in record.texts} <= {column.name for column in schema.texts},
+        gettext("It refers to a text column that does not exist."),
+    )
+    texts = [_text(each, len(classes), reader) for each in record.texts]
+    return lambda: TextScores(classes=classes, texts=[each() for each in texts])
+
+
+def _text(record: TextRecord, n_scores: int, reader: Reader) -> Pending[WordWeights]:
+    n_words = len(record.vocabulary)
+    idf = reader.floats(record.idf, n_words, low=0, high=1e50)
+    weights = reader.floats(record.weights, n_words, n_scores, low=-1e50, high=1e50)
+    return lambda: WordWeights(record.column, record.vocabulary, idf(), weights())
