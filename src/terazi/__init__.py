@@ -19,9 +19,11 @@ if TYPE_CHECKING:
     from terazi.estimators import (
         BaselineClassifier,
         BayesNetClassifier,
+        BoostClassifier,
         C45Classifier,
         CARTClassifier,
         CaseBasedClassifier,
+        EnsembleClassifier,
         ForestClassifier,
         GeneticRulesClassifier,
         ID3Classifier,
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
 __all__ = [
     "BaselineClassifier",
     "BayesNetClassifier",
+    "BoostClassifier",
     "C45Classifier",
     "CARTClassifier",
     "Case",
@@ -45,6 +48,7 @@ __all__ = [
     "CaseBasedClassifier",
     "Comparison",
     "Description",
+    "EnsembleClassifier",
     "ForestClassifier",
     "GeneticRulesClassifier",
     "ID3Classifier",

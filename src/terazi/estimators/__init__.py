@@ -10,6 +10,8 @@ from terazi.estimators.base import TableClassifier, TableRegressor
 from terazi.learners.baseline import Baseline
 from terazi.learners.bayes.naive import NaiveBayes
 from terazi.learners.bayes.networks import TAN, BayesNet
+from terazi.learners.boosting.learner import Boost
+from terazi.learners.ensemble.learner import Ensemble
 from terazi.learners.genetic.rules import GeneticRules
 from terazi.learners.neighbors.cases import CaseBased
 from terazi.learners.neighbors.knn import KNN
@@ -99,6 +101,16 @@ class LogisticClassifier(TableClassifier, Logistic):
 @dataclass(kw_only=True, eq=False, repr=False)
 class ForestClassifier(TableClassifier, Forest):
     """A random forest."""
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class BoostClassifier(TableClassifier, Boost):
+    """Gradient-boosted trees, bagged and stopped early."""
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class EnsembleClassifier(TableClassifier, Ensemble):
+    """A weighted mean of other models' probabilities."""
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -165,6 +165,15 @@ class Evaluation:
             for key in (trials[0] if trials else ())
         }
 
+    def members(self, name: str) -> dict[str, float]:
+        """An ensemble's weights, the heaviest first. If each round chose its own, their mean."""
+        by_round = self.results[name].member_weights
+        mean: dict[str, float] = {}
+        for weights in by_round:
+            for member, weight in weights.items():
+                mean[member] = mean.get(member, 0) + weight / len(by_round)
+        return dict(sorted(mean.items(), key=lambda pair: -pair[1]))
+
     def choices(self, name: str) -> dict[str, Counter[object]]:
         """For each setting that was chosen inside the training parts, how often each value won."""
         counts: dict[str, Counter[object]] = {}

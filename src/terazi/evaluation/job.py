@@ -34,12 +34,15 @@ class Rounds:
     """One learner's outcomes over consecutive rounds, and what each round chose and tried.
 
     `training` holds outcomes on the first round's training rows, if that round is among them.
+    `n_terms` is the size of one of its models.
     """
 
     held_out: Outcomes
     training: Outcomes | None
     choices: list[dict[str, object]]
     trials: list[dict[str, float]]
+    member_weights: list[dict[str, float]]
+    n_terms: int
 
     @classmethod
     def joined(cls, parts: Sequence["Rounds"]) -> "Rounds":
@@ -48,12 +51,18 @@ class Rounds:
             parts[0].training,
             [choice for part in parts for choice in part.choices],
             [trial for part in parts for trial in part.trials],
+            [weights for part in parts for weights in part.member_weights],
+            parts[0].n_terms,
         )
 
     def first(self, count: int) -> "Rounds":
         tested = slice(int(self.held_out.rounds.searchsorted(count)))
-        return Rounds(
-            self.held_out.part(tested), self.training, self.choices[:count], self.trials[:count]
+        return replace(
+            self,
+            held_out=self.held_out.part(tested),
+            choices=self.choices[:count],
+            trials=self.trials[:count],
+            member_weights=self.member_weights[:count],
         )
 
 

@@ -1,5 +1,7 @@
 """Fitting one learner on some splits, and keeping what it predicts for the held-out rows."""
 
+from dataclasses import replace
+
 from terazi.compute.arrays import Ints
 from terazi.data.splits import hold_out
 from terazi.data.table import Table
@@ -33,7 +35,7 @@ def attempt(job: Job, name: str, rounds: range) -> Rounds | Failure:
 
 def _fit(job: Job, name: str, rounds: range) -> Rounds:
     table, splits, learner = job.table, job.resampling.splits, job.learners[name]
-    held_out, choices, trials, training = [], [], [], None
+    held_out, choices, trials, member_weights, training = [], [], [], [], None
     for index in rounds:
         rows, context = splits.train(index), job.context_of(name).part(index)
         fitted, policy = fit_with_policy(learner, table, rows, context)
@@ -41,12 +43,16 @@ def _fit(job: Job, name: str, rounds: range) -> Rounds:
         threshold = {} if policy.threshold is None else {"threshold": policy.threshold}
         choices.append(fitted.choices() | threshold)
         trials.append(fitted.trials())
+        member_weights.append(fitted.member_weights())
         if index == 0:
             if job.resampling.kind == "bootstrap632":  # that rule wants a fit on all rows
                 rows = table.all_rows
                 fitted, policy = fit_with_policy(learner, table, rows, context)
-            training = predicted(table, training_sample(table, rows, context), fitted, policy)
-    return Rounds(Outcomes.pooled(held_out), training, choices, trials)
+            sample = training_sample(table, rows, job.context.part(index))  # the same for all
+            training = predicted(table, sample, fitted, policy)
+    return Rounds(
+        Outcomes.pooled(held_out), training, choices, trials, member_weights, fitted.n_terms
+    )
 
 
 def _leave_one_out(job: Job, name: str) -> Rounds:
@@ -55,7 +61,7 @@ def _leave_one_out(job: Job, name: str) -> Rounds:
     policy = job.context.policy.for_class_weights(splits.training_class_weights(table))
     probabilities = learner.leave_one_out(table, job.context_of(name))
     held_out = outcomes_of(table, table.all_rows, probabilities, policy, splits.rounds)
-    return Rounds(held_out, _fit(job, name, range(1)).training, [], [])
+    return replace(_fit(job, name, range(1)), held_out=held_out, choices=[], trials=[])
 
 
 def predicted(

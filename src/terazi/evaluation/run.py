@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from terazi.evaluation.comparison import Evaluation
+from terazi.evaluation.ensembling import drawn_ensembles, mixed_rounds
 from terazi.evaluation.job import Failure, Job, Rounds
 from terazi.evaluation.rounds import attempt, subtracts
 from terazi.evaluation.time_estimate import warn_of_long_work
@@ -19,9 +20,15 @@ class Run:
     """`execute` does the work. Any thread may `stop` it, or ask for its `evaluation` so far."""
 
     def __init__(self, job: Job, workers: Workers, margin: float | None = None) -> None:
-        self._job, self._workers, self._margin = job, workers, margin
+        self._ensembles = drawn_ensembles(job)
+        self._job = job = replace(job, learners={**job.learners, **self._ensembles})
+        self._workers, self._margin = workers, margin
+        if len(job.resampling.splits) == 1:
+            # No other round could choose the weights, so it is fitted like any other learner.
+            self._ensembles = {}
+        self._fitted = [name for name in job.learners if name not in self._ensembles]
         self._refitted = {
-            name: learner for name, learner in job.learners.items() if not subtracts(job, name)
+            name: job.learners[name] for name in self._fitted if not subtracts(job, name)
         }
         self._tasks = self._planned()
         self._done: dict[int, Rounds | Failure] = {}
@@ -37,7 +44,7 @@ class Run:
         names = sorted(
             self._refitted, key=lambda name: (name != BASELINE, -self._refitted[name].complexity)
         )
-        at_once = [(name, range(count)) for name in self._job.learners if name not in names]
+        at_once = [(name, range(count)) for name in self._fitted if name not in names]
         return at_once + [(name, span) for span in spans for name in names]
 
     @property
@@ -59,7 +66,7 @@ class Run:
         """Of the learners that have finished a round, on the rounds that all of them have."""
         job, done = self._job, dict(self._done)
         results, failures, finished = {}, {}, {}
-        for name in job.learners:
+        for name in self._fitted:
             own = [index for index, (learner, _) in enumerate(self._tasks) if learner == name]
             if failed := [each for index in own if isinstance(each := done.get(index), Failure)]:
                 failures[name] = failed[0]
@@ -73,4 +80,10 @@ class Run:
         if 0 < count < planned:
             job = replace(job, resampling=job.resampling.first(count))
             results = {name: rounds.first(count) for name, rounds in results.items()}
+        for name, mixture in self._ensembles.items():
+            if results.keys() & mixture.learners:
+                results[name], settled = mixed_rounds(job, mixture, results)
+                job = replace(job, learners={**job.learners, name: settled})
+            elif failures.keys() >= mixture.learners.keys():
+                failures[name] = Failure(gettext("None of its members could be fitted."))
         return Evaluation.of(job, results, failures, self._margin, planned)

@@ -59,6 +59,7 @@ def _model(evaluation: Evaluation, name: str) -> dict[str, Any]:
         "metrics": metrics | {"total_cost": total_cost},
         "per_class": per_class(matrix, evaluation.job.table.schema.classes),
         "confusion": counts(matrix),
+        **({"members": members} if (members := evaluation.members(name)) else {}),
         "tuning": evaluation.tuning(name),
         "choices": {
             setting: [{"value": value, "rounds": rounds} for value, rounds in tally.most_common()]

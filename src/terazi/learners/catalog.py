@@ -21,11 +21,15 @@ _LEARNERS = {
     "mlp": "neural.network:NeuralNet",
     "genetic": "genetic.rules:GeneticRules",
     "logistic": "neural.logistic:Logistic",
+    "ensemble": "ensemble.learner:Ensemble",
+    "boost": "boosting.learner:Boost",
     "forest": "tree.forest:Forest",
 }
 BASELINE = "baseline"
 NAMES = tuple(_LEARNERS)
 LINE_UP = ("baseline", "c45", "rules", "nb", "tan", "knn", "logistic", "mlp", "forest")
+QUERYABLE = frozenset(NAMES) - {BASELINE, "tan", "bayesnet", "knn", "cbr", "ensemble"}
+"""What an ensemble may draw on: models that keep no rows, and that a query can always compute."""
 
 
 def learner_class(name: str) -> type[Method]:

@@ -109,6 +109,15 @@ class Fitted(ABC):
         """The inner score of each combination of settings that was tried."""
         return {}
 
+    def member_weights(self) -> dict[str, float]:
+        """Of an ensemble, each member's weight by name."""
+        return {}
+
+    @property
+    def n_terms(self) -> int:
+        """Its nodes or weights, if it is of a kind that can have very many."""
+        return 0
+
 
 class Learner(ABC):
     """Of two learners, the one of lower `complexity` gives the model that is easier to read."""

@@ -1,0 +1,109 @@
+"""An ensemble inside a comparison, from the held-out probabilities that its members have there."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from terazi.compute.arrays import Bools, Floats, Ints
+from terazi.data.splits import units_of
+from terazi.evaluation.job import Job, Rounds
+from terazi.learners.catalog import QUERYABLE
+from terazi.learners.ensemble.learner import Ensemble, Mixture
+from terazi.learners.ensemble.selection import choose_weights, price_of
+from terazi.metrics.policy import DecisionPolicy
+
+LEAVE_ONE_OUT_BLOCKS = 20
+
+
+def drawn_ensembles(job: Job) -> dict[str, Mixture]:
+    """The job's ensembles whose members are other learners of the job. Any other trains alone."""
+    others = {name: each for name, each in job.learners.items() if each.kind != Ensemble.name}
+    ensembles = {}
+    for name, learner in job.learners.items():
+        if not isinstance(learner, Ensemble):
+            continue
+        if not learner.members:
+            members = {key: each for key, each in others.items() if each.kind in QUERYABLE}
+            if len(members) > 1:
+                ensembles[name] = Mixture(members)
+        elif others.keys() >= set(learner.member_specs):
+            members = {spec: others[spec] for spec in learner.member_specs}
+            ensembles[name] = Mixture(members, priced=False)
+    return ensembles
+
+
+def mixed_rounds(
+    job: Job, mixture: Mixture, results: Mapping[str, Rounds]
+) -> tuple[Rounds, Mixture]:
+    """The ensemble's outcomes, and the mixture with the weights that all held-out rows choose.
+
+    Each round is scored with weights that none of its rows had a say in.
+    """
+    members = {name: results[name] for name in mixture.learners if name in results}
+    outcomes = next(iter(members.values())).held_out
+    actual, row_weights, entries = (
+        outcomes.actual,
+        outcomes.weights,
+        np.arange(len(outcomes.actual)),
+    )
+    probabilities = [each.held_out.probabilities for each in members.values()]
+    likelihoods = np.array([each[entries, actual] for each in probabilities])
+    prices = np.array([price_of(each.n_terms) * mixture.priced for each in members.values()])
+    class_weights = job.resampling.splits.training_class_weights(job.table)
+
+    def settled(choosing: Bools) -> tuple[Floats, DecisionPolicy]:
+        policy = job.context.policy
+        if not choosing.any():  # as in the first round in time: no evidence, so an even mix
+            weights = np.full(len(members), 1 / len(members))
+            return weights, policy if policy.target is None else replace(policy, threshold=0.5)
+        weights = choose_weights(likelihoods[:, choosing], row_weights[choosing], prices)
+        if policy.target is not None:
+            mean = _mean(weights, [each[choosing] for each in probabilities])
+            policy = policy.reaching_target(mean, actual[choosing], row_weights[choosing])
+        return weights, policy
+
+    mixed, decided = np.empty_like(outcomes.probabilities), np.empty_like(outcomes.decided)
+    choices: list[dict[str, object]] = []
+    training = None
+    for scored, choosing in _blocks(job):
+        weights, policy = settled(choosing)
+        mixed[scored] = _mean(weights, [each[scored] for each in probabilities])
+        by_round = policy.for_class_weights(class_weights[outcomes.rounds[scored]])
+        decided[scored] = by_round.decide(mixed[scored])
+        choices.append({} if policy.threshold is None else {"threshold": policy.threshold})
+        if training is None:
+            on_training = [each.training for each in members.values() if each.training]
+            mean = _mean(weights, [each.probabilities for each in on_training])
+            its_decisions = policy.for_class_weights(class_weights[0]).decide(mean)
+            training = replace(on_training[0], probabilities=mean, decided=its_decisions)
+    final = choose_weights(likelihoods, row_weights, prices).tolist()
+    heaviest_first = sorted(zip(members, final, strict=True), key=lambda pair: -pair[1])
+    named = {name: weight for name, weight in heaviest_first if weight}
+    held_out = replace(outcomes, probabilities=mixed, decided=decided)
+    n_terms = sum(members[name].n_terms for name in named)
+    return Rounds(held_out, training, choices, [], [named], n_terms), Mixture(
+        mixture.learners, named
+    )
+
+
+def _blocks(job: Job) -> Iterator[tuple[Bools, Bools]]:
+    """The held-out entries that are scored together, and those that may choose their weights."""
+    splits = job.resampling.splits
+    units = units_of(job.table, splits.test_rows)
+    blocks: Ints = splits.rounds
+    if job.resampling.kind == "loo":
+        blocks = blocks % LEAVE_ONE_OUT_BLOCKS
+    for block in np.unique(blocks):
+        scored = blocks == block
+        if job.table.times is not None:
+            yield scored, blocks < block
+        else:  # a repeat tests the same rows again, and they must have no say there either
+            yield scored, ~np.isin(units, units[scored], kind="table")
+
+
+def _mean(weights: Floats, probabilities: list[Floats]) -> Floats:
+    mean = np.zeros_like(probabilities[0])
+    for weight, each in zip(weights, probabilities, strict=True):
+        mean += weight * each
+    return mean

@@ -1,0 +1,147 @@
+"""Kernels that grow one tree, always splitting the leaf that gains most."""
+
+import math
+
+from terazi.compute.arrays import Floats, Longs, Octets, RowNumbers
+from terazi.compute.kernels import inner, subroutine, unsigned, wide
+from terazi.learners.boosting.partitioning import partition
+from terazi.learners.boosting.splitter import find_split, mark_left_bins
+from terazi.learners.boosting.workspace import HALF, LOWER_HALF, Data, Nodes, Plan, Scratch
+
+LARGEST_STEP = 20.0
+LARGEST_ODDS = 1e100
+
+
+@subroutine
+def fill_histogram(
+    rows: RowNumbers, by_row: Octets, packed: Longs, features: RowNumbers, starts: RowNumbers,
+    histogram: Longs,
+) -> int:  # fmt: skip
+    """Add the rows to their bins of the `features`, and give their total."""
+    total, paired = 0, len(rows) // 2 * 2
+    # Two rows at a time share the loads of a feature's number and start.
+    for place in range(0, paired, 2):
+        one, other = rows[unsigned(place)], rows[unsigned(place + 1)]
+        first, second = packed[one], packed[other]
+        for index in range(len(features)):
+            feature, start = features[index], starts[index]
+            first_bin, second_bin = start + by_row[one, feature], start + by_row[other, feature]
+            histogram[first_bin] += first
+            histogram[second_bin] += second
+        total += first + second
+    for row in rows[paired:]:
+        for index in range(len(features)):
+            histogram[starts[index] + by_row[row, features[index]]] += packed[row]
+        total += packed[row]
+    return total
+
+
+@inner
+def _fill(node: int, data: Data, plan: Plan, work: Scratch) -> None:
+    own = work.nodes[node]
+    histogram, features = work.histograms[own["histogram"]], work.features[: plan.n_features]
+    for feature in features:
+        for place in range(unsigned(data.starts[feature]), unsigned(data.starts[feature + 1])):
+            histogram[place] = 0
+    rows = work.rows[own["start"] : own["end"]]
+    own["total"] = fill_histogram(
+        rows, data.by_row, work.packed, features, work.feature_starts, histogram
+    )
+
+
+@inner
+def _subtract(larger: int, smaller: int, data: Data, plan: Plan, work: Scratch) -> None:
+    parent = work.histograms[work.nodes[larger]["histogram"]]
+    sibling = work.histograms[work.nodes[smaller]["histogram"]]
+    for feature in work.features[: plan.n_features]:
+        for place in range(unsigned(data.starts[feature]), unsigned(data.starts[feature + 1])):
+            parent[place] -= sibling[place]
+
+
+@inner
+def _split(node: int, child: int, data: Data, plan: Plan, work: Scratch, mask: Octets) -> None:
+    """Deal the node's rows to `child` and the next. The larger inherits its histogram."""
+    own, left, right = work.nodes[node], work.nodes[child], work.nodes[child + 1]
+    mark_left_bins(node, data, plan, work, mask)
+    bins = data.by_feature[own["feature"]]
+    middle = partition(work.rows, own["start"], own["end"], bins, mask, work.spare)
+    left["start"], left["end"], right["start"], right["end"] = (
+        own["start"], middle, middle, own["end"],
+    )  # fmt: skip
+    middle = partition(work.rows, own["others_start"], own["others_end"], bins, mask, work.spare)
+    left["others_start"], left["others_end"], right["others_start"], right["others_end"] = (
+        own["others_start"], middle, middle, own["others_end"],
+    )  # fmt: skip
+    left["total"], right["total"] = own["left_total"], own["total"] - own["left_total"]
+    left["depth"] = right["depth"] = own["depth"] + 1
+    left["gain"] = right["gain"] = own["gain"] = 0.0
+
+
+@inner
+def grow(
+    tree: int, n_sampled: int, data: Data, plan: Plan, seed: Longs, work: Scratch, out: Nodes
+) -> int:
+    """From the first `n_sampled` of the rows. Gives the number of nodes."""
+    root = work.nodes[0]
+    root["start"], root["end"], root["histogram"], root["depth"] = 0, n_sampled, 0, 0
+    root["others_start"], root["others_end"] = n_sampled, len(data.labels)
+    size, smaller, larger = 1, wide(0), wide(-1)
+    while True:
+        _fill(smaller, data, plan, work)
+        if larger >= 0:
+            _subtract(larger, smaller, data, plan, work)
+        for node in range(max(size - 2, 0), size):
+            find_split(node, data, plan, seed, work)
+        best = 0
+        for node in range(size):
+            if work.nodes[node]["gain"] > work.nodes[best]["gain"]:
+                best = node
+        own = work.nodes[best]
+        if own["gain"] <= 0:
+            return size
+        out.feature[tree, best], out.first_child[tree, best] = own["feature"], size
+        out.gain[tree, best] = own["gain"]
+        _split(best, size, data, plan, work, out.left[tree, best])
+        size += 2
+        if size == 2 * plan.leaves - 1:
+            return size
+        left = work.nodes[size - 2]
+        left_is_smaller = 2 * (left["end"] - left["start"]) <= own["end"] - own["start"]
+        smaller, larger = (size - 2, size - 1) if left_is_smaller else (size - 1, size - 2)
+        work.nodes[larger]["histogram"] = own["histogram"]
+        work.nodes[smaller]["histogram"] = size // 2
+
+
+@inner
+def take_step(
+    tree: int, size: int, data: Data, plan: Plan, work: Scratch, out: Nodes, odds: Floats
+) -> None:
+    """Give each node its Newton step and its weight, and move the odds of each leaf's rows."""
+    values, weights = out.value[tree], out.weight[tree]
+    for node in range(size):
+        own = work.nodes[node]
+        gradient = (own["total"] >> HALF) / work.scales[0]
+        hessian = (own["total"] & LOWER_HALF) / work.scales[1]
+        step = min(max(-gradient / (hessian + plan.l2), -LARGEST_STEP), LARGEST_STEP)
+        # So far its value is its parent's, toward which a node of few rows is drawn.
+        n_rows = own["end"] - own["start"]
+        trust = n_rows / (n_rows + plan.path_smoothing) if node else 1.0
+        values[node] += trust * (plan.learning_rate * step - values[node])
+        child = out.first_child[tree, node]
+        if child:
+            values[child], values[child + 1] = values[node], values[node]
+            continue
+        factor = math.exp(values[node])
+        weight = 0.0
+        for place in range(unsigned(own["start"]), unsigned(own["end"])):
+            row = work.rows[place]
+            odds[row] = min(max(odds[row] * factor, 1 / LARGEST_ODDS), LARGEST_ODDS)
+            weight += data.weights[row]
+        for place in range(unsigned(own["others_start"]), unsigned(own["others_end"])):
+            row = work.rows[place]
+            odds[row] = min(max(odds[row] * factor, 1 / LARGEST_ODDS), LARGEST_ODDS)
+        weights[node] = weight
+    for node in range(size - 1, -1, -1):
+        first = out.first_child[tree, node]
+        if first:
+            weights[node] = weights[first] + weights[first + 1]

@@ -1,0 +1,104 @@
+"""Training an ensemble: its members, and the weights that their held-out rows give them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+
+from terazi.compute.arrays import Ints
+from terazi.data.table import Table
+from terazi.learners.contract import Context, Learner, Method
+from terazi.learners.ensemble.model import EnsembleModel
+from terazi.learners.ensemble.selection import choose_weights, price_of
+from terazi.learners.inner_cv import bag_splits
+from terazi.learners.specs import learner_for
+from terazi.messages.errors import InputError
+from terazi.messages.translation import N_, gettext
+
+USUAL_MEMBERS = ("boost", "mlp", "logistic")
+Members = Annotated[
+    str | list[str] | None,
+    Meta(
+        description=N_(
+            "The setting {setting} of {model} must be models such as boost+mlp, or a list of them,"
+            " not {value}."
+        )
+    ),
+]
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Ensemble(Method):
+    """`members` are SPECs, as a list or joined by +. In a comparison they are by default drawn
+    from the other models there.
+    """
+
+    name = "ensemble"
+    complexity = 95
+    takes_text = True
+
+    members: Members = None
+
+    @property
+    def member_specs(self) -> list[str]:
+        given = self.members
+        specs = given.split("+") if isinstance(given, str) else given or USUAL_MEMBERS
+        return list(dict.fromkeys(spec.strip() for spec in specs))
+
+    def _mixture(self) -> "Mixture":
+        learners = {spec: learner_for(spec) for spec in self.member_specs}
+        return Mixture(learners, priced=not self.members)
+
+    def seconds(self, table: Table) -> float:
+        return self._mixture().seconds(table)
+
+    def learn(self, table: Table, rows: Ints, context: Context) -> EnsembleModel:
+        return self._mixture().learn(table, rows, context)
+
+
+class Mixture(Learner):
+    """An ensemble of these learners. Without `weights`, held-out rows choose them.
+
+    If `priced`, a member must earn its size.
+    """
+
+    complexity = Ensemble.complexity
+    takes_text = True
+
+    def __init__(
+        self,
+        learners: Mapping[str, Learner],
+        weights: Mapping[str, float] | None = None,
+        *,
+        priced: bool = True,
+    ) -> None:
+        self.learners, self.weights, self.priced = learners, weights, priced
+
+    @property
+    def kind(self) -> str:
+        return Ensemble.name
+
+    def seconds(self, table: Table) -> float:
+        return 2 * sum(learner.seconds(table) for learner in self.learners.values())
+
+    def learn(self, table: Table, rows: Ints, context: Context) -> EnsembleModel:
+        if self.weights is not None:
+            members = {
+                name: self.learners[name].learn(table, rows, context) for name in self.weights
+            }
+            return EnsembleModel.of(members, dict(self.weights))
+        part = table.sample(rows)
+        splits = bag_splits(part, part.all_rows, context)
+        tested = np.arange(len(splits.test_rows)), part.labels[splits.test_rows]
+        members, likelihoods = {}, []
+        for name, learner in self.learners.items():
+            if learner.takes_text or table.schema.features:
+                members[name], held_out = learner.learn_and_validate(part, splits, context)
+                likelihoods.append(held_out[tested])
+        if not members:
+            raise InputError(gettext("The table has only text, which none of the members can use."))
+        prices = np.array([price_of(member.n_terms) * self.priced for member in members.values()])
+        weights = choose_weights(np.array(likelihoods), part.weights[splits.test_rows], prices)
+        return EnsembleModel.of(members, dict(zip(members, weights.tolist(), strict=True)))
