@@ -9,6 +9,7 @@ NAMES = [
     "main_job",
     "commands",
     "trees",
+    "boosting",
     "neighbours_and_neurons",
     "networks",
     "evaluation",

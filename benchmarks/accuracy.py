@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import terazi
-from benchmarks.harness import path_of
+from benchmarks.harness import path_of, shared
 
 PEERS = {
     "scikit-learn's forest": RandomForestClassifier(),
@@ -53,9 +53,7 @@ def scores_on(entry):
 
 def main():
     warnings.simplefilter("ignore")
-    entries = json.loads((path_of("").parents[1] / "reference" / "weka.json").read_text())[
-        "tables"
-    ].values()
+    entries = json.loads(shared("reference", "weka.json").read_text())["tables"].values()
     tables = [scores_on(entry) for entry in entries if entry["rows"] >= 100]
     print("| terazi | accuracy | peer | accuracy | tables |", "| --- " * 5 + "|", sep="\n")
     for ours, theirs in PAIRS:

@@ -24,8 +24,12 @@ def scratch(name):
     return Path(SCRATCH.name) / name
 
 
+def shared(*parts):
+    return Path(os.environ["TERAZI_SHARED"], *parts)
+
+
 def path_of(name):
-    return Path(os.environ["TERAZI_SHARED"]) / "data" / "tables" / name
+    return shared("data", "tables", name)
 
 
 @cache
