@@ -30,6 +30,10 @@ class Derivation(Step):
     def values(self, table: Table) -> Floats:
         """[derived column, row], for rows that it did not learn from."""
 
+    def replaced(self, schema: Schema) -> set[str]:
+        """The columns that the learner sees no more."""
+        return set()
+
     def new_columns(self, schema: Schema) -> list[Column]:
         taken = {schema.target, *(column.name for column in schema.columns)}
         columns = []
@@ -43,16 +47,21 @@ class Derivation(Step):
         return columns
 
     def schema_after(self, schema: Schema) -> Schema:
-        added = self.new_columns(schema)
+        added, replaced = self.new_columns(schema), self.replaced(schema)
+        kept = (
+            Column(each.name, "ignored") if each.name in replaced else each
+            for each in schema.columns
+        )
         order = tuple(column.name for column in (*schema.ordered, *added))
-        return replace(schema, columns=(*schema.columns, *added), order=order)
+        return replace(schema, columns=(*kept, *added), order=order)
 
     def apply(self, table: Table) -> Table:
         return self.extended(table, self.values(table))
 
     def extended(self, table: Table, values: Floats) -> Table:
-        numbers = np.vstack([table.numbers, values])
-        return replace(table, schema=self.schema_after(table.schema), numbers=numbers)
+        names = [column.name for column in self.new_columns(table.schema)]
+        columns = table.by_name() | dict(zip(names, values, strict=True))
+        return table.rebuilt(self.schema_after(table.schema), columns)
 
 
 def cross_fitting_folds(table: Table, folds: int, random: np.random.Generator) -> Longs:

@@ -54,6 +54,10 @@ class LevelStatistics(Derivation):
             for name in (*names, "count")
         ]
 
+    def replaced(self, schema: Schema) -> set[str]:
+        """Given the levels as well, a learner would fit their noise."""
+        return {each.column for each in self.lookups} & {each.name for each in schema.nominal}
+
     def values(self, table: Table) -> Floats:
         columns = table.by_name()
         return np.vstack([lookup.values(columns[lookup.column]) for lookup in self.lookups])

@@ -8,6 +8,7 @@ from terazi.data.table import Table
 from terazi.messages.document import Grid
 from terazi.messages.translation import gettext, pgettext
 from terazi.writers.explanation import Explanation
+from terazi.writers.unwrapping import PreparedRows
 
 MOST_LETTERS = 40
 Key = TypeVar("Key")
@@ -24,7 +25,7 @@ def effects_table(
 
     The effect of a derived column goes to the user's columns that it comes from.
     """
-    cells = _cells(row)
+    cells = _cells(row.original if isinstance(row, PreparedRows) else row)
     sizes = {(name, cells[name]): size for name, size in row.schema.by_source(effects).items()}
     sizes |= words or {}
     texts = {column.name for column in row.schema.texts}
