@@ -79,6 +79,7 @@ class Boost(Method):
     rc: Amount = 0.5
     ls: Amount = 10
     ps: Amount = 0
+    lp: Amount = 1
     over: Amount = 1.2
 
     def seconds(self, table: Table) -> float:
@@ -161,5 +162,6 @@ class Boost(Method):
             node_share=float(self.node),
             random_cuts=float(self.rc),
             level_smoothing=float(self.ls),
+            level_price=float(self.lp),
             path_smoothing=float(self.ps),
         )

@@ -45,6 +45,7 @@ class Plan(NamedTuple):
     random_cuts: float
     level_smoothing: float
     path_smoothing: float
+    level_price: float
 
 
 class Bag(NamedTuple):
