@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from terazi.api.scores import Scores, score
     from terazi.api.training import train
     from terazi.estimators import (
+        AdditiveClassifier,
         BaselineClassifier,
         BayesNetClassifier,
         BoostClassifier,
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
+    "AdditiveClassifier",
     "BaselineClassifier",
     "BayesNetClassifier",
     "BoostClassifier",

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from terazi.estimators.base import TableClassifier, TableRegressor
+from terazi.learners.additive.learner import Additive
 from terazi.learners.baseline import Baseline
 from terazi.learners.bayes.naive import NaiveBayes
 from terazi.learners.bayes.networks import TAN, BayesNet
@@ -106,6 +107,11 @@ class ForestClassifier(TableClassifier, Forest):
 @dataclass(kw_only=True, eq=False, repr=False)
 class BoostClassifier(TableClassifier, Boost):
     """Gradient-boosted trees, bagged and stopped early."""
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class AdditiveClassifier(TableClassifier, Additive):
+    """A sum of one curve or table for each column, and of a few for pairs."""
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -24,6 +24,7 @@ _LEARNERS = {
     "ensemble": "ensemble.learner:Ensemble",
     "boost": "boosting.learner:Boost",
     "forest": "tree.forest:Forest",
+    "additive": "additive.learner:Additive",
 }
 BASELINE = "baseline"
 NAMES = tuple(_LEARNERS)

@@ -106,7 +106,15 @@ def find_split(node: int, data: Data, plan: Plan, seed: Longs, work: Scratch) ->
                 _sorted_levels(node, feature, data, plan, work),
             )
         first, before = start, 0
-        price = 0.0 if feature < data.n_numeric else plan.level_price * max(end - 2, 0) * (data.starts[feature + 1] - data.starts[feature] > 17) * work.scales[0] ** 2 / work.scales[1]
+        price = (
+            0.0
+            if feature < data.n_numeric
+            else plan.level_price
+            * max(end - 2, 0)
+            * (data.starts[feature + 1] - data.starts[feature] > 17)
+            * work.scales[0] ** 2
+            / work.scales[1]
+        )
         if work.random_tree[0]:
             wanted = uniform(seed) * (hessian - (blanks & LOWER_HALF))
             while (
@@ -121,7 +129,9 @@ def find_split(node: int, data: Data, plan: Plan, seed: Longs, work: Scratch) ->
             end = min(first + 1, end)
         for blanks_left in range(2 if blanks != 0 else 1):
             left = before + blanks * blanks_left
-            score, position, left = best_position(bins, first, end, left, total, least, l2, bar + price)
+            score, position, left = best_position(
+                bins, first, end, left, total, least, l2, bar + price
+            )
             if position >= 0:
                 bar = score - price
                 own["feature"], own["position"] = feature, position - start

@@ -1,0 +1,126 @@
+"""An additive model in the user's names and units, as its words and its picture both need it."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from terazi.compute.arrays import Longs
+from terazi.data.schema import Column, Schema
+from terazi.drawing.terms import Scale, ShownTerm, TermSheet
+from terazi.learners.additive.model import AdditiveModel, Axis, NominalAxis, NumericAxis, Term
+from terazi.messages.translation import gettext, pgettext
+from terazi.messages.wording import sentences
+
+
+def term_sheet(model: AdditiveModel, schema: Schema) -> TermSheet:
+    classes, outputs = scored_classes(model, schema)
+    terms = [
+        ShownTerm(
+            title=" \N{MULTIPLICATION SIGN} ".join(column_names(term, schema)),
+            scales=[_scale(axis, schema) for axis in term.axes],
+            effects=term.effects[:, outputs].reshape(*term.shape, -1),
+            counts=term.counts.reshape(term.shape),
+        )
+        for term in model.terms
+    ]
+    return TermSheet(classes, model.intercept[outputs], terms, _guide(model, schema))
+
+
+def scored_classes(model: AdditiveModel, schema: Schema) -> tuple[list[str], Longs]:
+    """The classes that have a score, and their places among the model's outputs."""
+    if len(schema.classes) == 2:
+        return [schema.classes[1]], np.array([0])
+    outputs = np.flatnonzero(model.present)
+    return [schema.classes[label] for label in outputs], outputs
+
+
+def column_names(term: Term, schema: Schema) -> list[str]:
+    return [schema.features[axis.feature].name for axis in term.axes]
+
+
+def _guide(model: AdditiveModel, schema: Schema) -> str:
+    if model.present.sum() == 1:
+        message = gettext("Every training row was {label}, so it always predicts that.")
+        return message.format(label=schema.classes[model.present.argmax()])
+    if len(schema.classes) == 2:
+        adding = gettext(
+            "A row's score starts at {intercept:+z.3f}, and each term adds its effect. Positive"
+            " effects speak for {second}, and negative ones for {first}. The probability of"
+            " {second} is 1 / (1 + exp(-score))."
+        ).format(intercept=model.intercept[0], first=schema.classes[0], second=schema.classes[1])
+    else:
+        adding = gettext(
+            "Each class's score starts at its intercept, and each term adds its effect. A class's"
+            " probability is exp(score), divided by the sum of that over the classes."
+        )
+    return sentences(
+        adding,
+        gettext("An effect of 0 is that of the average training row."),
+        gettext("A new value counts as a blank, and a blank that is not shown adds 0."),
+    )
+
+
+def _scale(axis: Axis, schema: Schema) -> Scale:
+    column, blank = schema.features[axis.feature], pgettext("an empty cell", "blank")
+    if isinstance(axis, NominalAxis):
+        rest = blank if len(axis.levels) == len(column.levels) else gettext("blank or other")
+        return Scale(column.name, [rest, *(column.levels[level] for level in axis.levels)])
+    if names := _calendar_names(column, schema):
+        return Scale(column.name, [blank, *_named_bins(axis, names)])
+    labels = [blank, *map(column.spell, _values_in_bins(axis, column))]
+    return Scale(column.name, labels, axis.edges, column.kind == "date", _note(column, schema))
+
+
+def _values_in_bins(axis: NumericAxis, column: Column) -> list[float]:
+    """The ends of the training range, and a round value from each bin between."""
+    edges = axis.edges.tolist()
+    between = [
+        _round_value(low, high, whole_first=column.kind == "date")
+        for low, high in pairwise(edges[1:-1])
+    ]
+    return [edges[0], *between, edges[-1]][: axis.size - 1]
+
+
+def _round_value(above: float, up_to: float, *, whole_first: bool) -> float:
+    """The middle of a bin, to as few digits as keep it inside."""
+    middle = above / 2 + up_to / 2
+    fewest = 0 if whole_first or not middle else -math.floor(math.log10(abs(middle))) - 1
+    rounded = (round(middle, digits) + 0.0 for digits in range(fewest, fewest + 17))
+    return next((value for value in rounded if above < value < up_to), up_to)
+
+
+def _source_kinds(column: Column, schema: Schema) -> list[str]:
+    return [each.kind for each in schema.columns if each.name in column.sources]
+
+
+def _calendar_names(column: Column, schema: Schema) -> list[str]:
+    """Of the values from 1, if the column is a date's weekday or month."""
+    if _source_kinds(column, schema) != ["date"]:
+        return []
+    part = column.name.removeprefix(f"{column.sources[0]}: ").partition(" ")[0]
+    names = {
+        "weekday": pgettext("parted by spaces", "Mon Tue Wed Thu Fri Sat Sun"),
+        "month": pgettext("parted by spaces", "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"),
+    }
+    return names.get(part, "").split()
+
+
+def _named_bins(axis: NumericAxis, names: list[str]) -> list[str]:
+    bins = axis.cuts.searchsorted(np.arange(1, len(names) + 1))
+    labels = []
+    for place in range(axis.size - 1):
+        inside = [names[value] for value in np.flatnonzero(bins == place)]
+        labels.append("\N{EN DASH}".join(inside[:1] + inside[1:][-1:]))
+    return labels
+
+
+def _note(column: Column, schema: Schema) -> str:
+    kinds = _source_kinds(column, schema)
+    if not kinds or kinds == ["date"]:
+        return ""
+    if "date" in kinds:
+        return gettext("days from one date to the other")
+    if "text" in kinds:
+        return gettext("computed from the words of the text")
+    return gettext("a statistic of the training rows with the same value")
