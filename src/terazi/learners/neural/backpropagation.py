@@ -17,6 +17,8 @@ from terazi.compute.simd import LANES, greatest, least, load, splat, store, summ
 RELU, SIGMOID, TANH = range(3)
 FEW_UNITS = 4
 """A layer of so few units would fill its vectors with padding, so they run along its inputs."""
+DROPOUT_WINDOWS = 4099
+"""Each batch reads its factors from one of so many starting points, and so draws no numbers."""
 
 
 class Shape(NamedTuple):
@@ -46,6 +48,13 @@ class Batch(NamedTuple):
     flags: Ints
     labels: Ints
     weights: Floats
+
+
+class Dropout(NamedTuple):
+    """`factors` is a long random run of 0 and `scale`, or empty. Only ReLU units can take it."""
+
+    factors: Singles
+    scale: float
 
 
 class Optimiser(NamedTuple):
@@ -122,7 +131,7 @@ def _gather(shape: Shape, inputs: Inputs, rows: Longs, batch: Batch) -> None:
 
 
 @inner
-def _forward(shape: Shape, parameters: Singles, count: int, batch: Batch) -> None:
+def _forward(shape: Shape, parameters: Singles, count: int, batch: Batch, factors: Singles) -> None:
     """Leaves the last layer's sums, before softmax or sigmoid."""
     layers = len(shape.sizes) - 1
     for layer in range(1, layers + 1):
@@ -150,6 +159,8 @@ def _forward(shape: Shape, parameters: Singles, count: int, batch: Batch) -> Non
             for cell in range(cells):
                 squashed = math.tanh(out[cell] if shape.activation == TANH else out[cell] / 2)
                 out[cell] = squashed if shape.activation == TANH else (1 + squashed) / 2
+        for cell in range(min(cells, len(factors))):
+            out[cell] *= factors[cell]
 
 
 @inner
@@ -216,7 +227,7 @@ def _errors(shape: Shape, count: int, batch: Batch) -> float:
 
 @inner
 def _backward(
-    shape: Shape, parameters: Singles, count: int, batch: Batch, gradient: Singles
+    shape: Shape, parameters: Singles, count: int, batch: Batch, gradient: Singles, scale: float
 ) -> None:
     for layer in range(len(shape.sizes) - 1, 0, -1):
         own, below = gradient[shape.starts[layer] :], batch.values[layer - 1]
@@ -246,7 +257,7 @@ def _backward(
         _multiply(deltas, width, wide(1), batch.transposed, out, count, units, narrow)
         if shape.activation == RELU:
             for cell in range(count * narrow):
-                out[cell] = out[cell] if below[cell] > 0 else np.float32(0)
+                out[cell] = out[cell] * np.float32(scale) if below[cell] > 0 else np.float32(0)
         else:
             for cell in range(count * narrow):
                 out[cell] *= (1 - below[cell]) * (below[cell] + (shape.activation == TANH))
@@ -283,7 +294,7 @@ def _update(parameters: Singles, state: Optimiser, rate: float) -> None:
 @kernel
 def one_pass(
     shape: Shape, parameters: Singles, inputs: Inputs, order: Longs, size: int, batch: Batch,
-    state: Optimiser, rate: float, out: Floats,
+    state: Optimiser, dropout: Dropout, rate: float, out: Floats,
 ) -> float:  # fmt: skip
     """The mean loss over `order`, in batches of `size`. It learns if `rate` is above 0.
 
@@ -293,12 +304,13 @@ def one_pass(
     for start in range(0, len(order), size):
         rows = order[start : start + size]
         _gather(shape, inputs, rows, batch)
-        _forward(shape, parameters, len(rows), batch)
+        window = state.steps[0] * 1597 % DROPOUT_WINDOWS
+        _forward(shape, parameters, len(rows), batch, dropout.factors[window:])
         loss += _errors(shape, len(rows), batch)
         for place in range(len(rows) if len(out) else 0):
             for label in range(out.shape[1]):
                 out[start + place, label] = batch.values[last, place * shape.padded[last] + label]
         if rate > 0:
-            _backward(shape, parameters, len(rows), batch, state.gradient)
+            _backward(shape, parameters, len(rows), batch, state.gradient, dropout.scale)
             _update(parameters, state, rate)
     return loss / len(order)

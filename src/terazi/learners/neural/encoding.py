@@ -8,26 +8,47 @@ from terazi.compute.arrays import Floats, Ints, offsets, ratio, totals
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.moments import known_moments
+from terazi.learners.neural.quantiles import SortedColumn
 
 FARTHEST = 1e4
+TAIL = 0.05
+SPREADS_TO_BOUND = 5
+
+
+def columns_with_blanks(numbers: Floats) -> list[int]:
+    return [int(column) for column in np.flatnonzero(np.isnan(numbers).any(axis=1))]
 
 
 @dataclass(frozen=True, eq=False)
 class Encoding:
     """Numbers are standardised, with a blank at the mean. Each nominal column, and each numeric one
-    that had blanks in training, turns on one flag of its own: the first of them for a blank."""
+    that had blanks in training, turns on one flag of its own: the first of them for a blank.
+
+    With `bounds`, which is [least or greatest, column], a number beyond one counts as that bound.
+    """
 
     means: Floats
     scales: Floats
     with_blanks: list[int]
+    bounds: Floats | None = None
 
     @classmethod
     def fit(cls, table: Table, rows: Ints) -> "Encoding":
         numbers = table.numbers.take(rows, axis=1)
         means, deviations = known_moments(numbers, table.weights[rows])
-        return cls(
-            means, ratio(1, deviations, 0), np.flatnonzero(np.isnan(numbers).any(axis=1)).tolist()
-        )
+        return cls(means, ratio(1, deviations, 0), columns_with_blanks(numbers))
+
+    @classmethod
+    def fit_bounded(cls, table: Table, rows: Ints) -> "Encoding":
+        """Bounds lie far outside the bulk of a column. Its moments are taken within them."""
+        numbers, weights = table.numbers.take(rows, axis=1), table.weights[rows]
+        bounds = np.zeros((2, len(numbers)))
+        for index, values in enumerate(numbers):
+            column = SortedColumn.of(values, weights)
+            reach = SPREADS_TO_BOUND * column.spread()
+            bounds[:, index] = column.quantiles([TAIL, 1 - TAIL]) + np.array([-reach, reach])
+        means, deviations = known_moments(numbers.clip(*bounds[:, :, None]), weights)
+        return cls(means, ratio(1, deviations, 0), columns_with_blanks(numbers), bounds)
 
     def flag_starts(self, schema: Schema) -> Ints:
         sizes = [*(count + 1 for count in schema.level_counts), *[2] * len(self.with_blanks)]
@@ -35,7 +56,10 @@ class Encoding:
 
     def numbers(self, table: Table, rows: Ints) -> Floats:
         """[row, numeric column]"""
-        scaled = (table.numbers.take(rows, axis=1).T - self.means) * self.scales
+        numbers = table.numbers.take(rows, axis=1).T
+        if self.bounds is not None:
+            numbers = numbers.clip(*self.bounds)
+        scaled = (numbers - self.means) * self.scales
         return np.ascontiguousarray(np.where(np.isnan(scaled), 0, scaled.clip(-FARTHEST, FARTHEST)))
 
     def flags(self, table: Table, rows: Ints) -> Ints:

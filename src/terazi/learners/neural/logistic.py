@@ -25,7 +25,7 @@ class Logistic(Method):
     iterations: Count = 300
 
     def learn(self, table: Table, rows: Ints, context: Context) -> LinearModel:
-        encoding = Encoding.fit(table, rows)
+        encoding = Encoding.fit_bounded(table, rows)
         vocabularies = table.vocabularies(rows)
         dense = encoding.numbers(table, rows)
         sparse = sparse_inputs(encoding, vocabularies, table, rows)

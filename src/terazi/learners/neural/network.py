@@ -2,19 +2,23 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import pairwise
 from typing import Annotated, Literal
 
 import numpy as np
 from msgspec import Meta
 
-from terazi.compute.arrays import Bools, Floats, Ints, Longs, Singles, shares
-from terazi.data.splits import hold_out
+from terazi.compute.arrays import Bools, Floats, Ints, Longs
+from terazi.data.splits import Splits, hold_out
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Fitted, Method
+from terazi.learners.inner_cv import bag_splits
 from terazi.learners.neural.backpropagation import Inputs
-from terazi.learners.neural.encoding import Encoding
+from terazi.learners.neural.bagging import learn_bags
+from terazi.learners.neural.initialisation import initial_layers
+from terazi.learners.neural.model import NeuralNetModel
+from terazi.learners.neural.network_encoding import NetworkEncoding
 from terazi.learners.neural.workspace import Activation, Loss, Workspace
 from terazi.learners.settings import Amount, Count, Positive
 from terazi.messages.errors import InputError
@@ -39,51 +43,26 @@ Momentum = Annotated[
         ),
     ),
 ]
-MOST_PARAMETERS = 5 * 10**7
 LEAST_ROWS_TO_STOP_EARLY = 100
 MOST_ROWS_TO_RETRAIN = 5000
 HALVINGS = 2
-
-
-def _inputs(encoding: Encoding, table: Table, rows: Ints) -> Inputs:
-    weights, numbers = table.weights[rows], encoding.numbers(table, rows).astype(np.float32)
-    return Inputs(
-        numbers, encoding.flags(table, rows), table.labels[rows].clip(0), weights / weights.mean()
-    )
-
-
-@dataclass(frozen=True, eq=False)
-class NeuralNetModel(Fitted):
-    """`losses` has each epoch's training loss, and `held_out_losses` those that stopped it."""
-
-    structure = "layers"
-
-    encoding: Encoding
-    layers: list[Singles]
-    activation: Activation
-    loss: Loss
-    present: Bools
-    losses: Floats
-    held_out_losses: Floats
-
-    def probabilities(self, table: Table, rows: Ints) -> Floats:
-        workspace = Workspace(
-            self.layers, len(table.numbers), self.activation, self.loss, self.present, 64
-        )
-        outputs = np.empty((len(rows), len(self.present)))
-        workspace.run(_inputs(self.encoding, table, rows), np.arange(len(rows)), out=outputs)
-        return shares(np.nan_to_num(outputs))
+USUAL_WIDTH = 64
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class NeuralNet(Method):
-    """With `early_stopping`, an eighth of the rows watch the loss. When it stalls the learning rate
-    is halved twice, and then training ends. A small table is then learned again on all its rows."""
+    """By default several networks with richer inputs, joined into one. Change any of the settings
+    below, and it is one plain network, of 64 units unless `hidden` says otherwise.
+
+    With `early_stopping`, an eighth of the rows watch its loss. When that stalls the learning rate
+    is halved twice, and then training ends. A small table is then learned again on all its rows.
+    """
 
     name = "mlp"
     complexity = 80
+    derives_columns = True
 
-    hidden: Widths = 64
+    hidden: Widths | None = None
     activation: Activation = "relu"
     loss: Loss = "cross_entropy"
     optimizer: Literal["adam", "sgd"] = "adam"
@@ -96,7 +75,18 @@ class NeuralNet(Method):
 
     @property
     def _widths(self) -> list[int]:
-        return [int(width) for width in re.findall(r"\d+", str(self.hidden))]
+        return [
+            int(width)
+            for width in re.findall(
+                r"\d+", str(USUAL_WIDTH if self.hidden is None else self.hidden)
+            )
+        ]
+
+    def _is_bagged(self, rows: Ints) -> bool:
+        shared = {field.name for field in fields(Method)}
+        own = [field for field in fields(NeuralNet) if field.name not in shared]
+        is_default = all(getattr(self, field.name) == field.default for field in own)
+        return is_default and len(rows) >= LEAST_ROWS_TO_STOP_EARLY
 
     def seconds(self, table: Table) -> float:
         weights = sum(a * b for a, b in pairwise([len(table.schema.used), *self._widths, 32]))
@@ -108,16 +98,28 @@ class NeuralNet(Method):
         )
 
     def learn(self, table: Table, rows: Ints, context: Context) -> NeuralNetModel:
-        encoding, present = Encoding.fit(table, rows), table.class_weights(rows) > 0
-        inputs, random = _inputs(encoding, table, rows), context.random()
-        start = self._start(
-            inputs, int(encoding.flag_starts(table.schema)[-1]), table.n_classes, random
-        )
+        if self._is_bagged(rows):
+            return learn_bags(table, bag_splits(table, rows, context), context)[0]
+        return self._learn_plain(table, rows, context)
+
+    def learn_and_validate(
+        self, table: Table, splits: Splits, context: Context
+    ) -> tuple[Fitted, Floats]:
+        if self._is_bagged(splits.rows):
+            return learn_bags(table, splits, context)
+        return super().learn_and_validate(table, splits, context)
+
+    def _learn_plain(self, table: Table, rows: Ints, context: Context) -> NeuralNetModel:
+        encoding, present = NetworkEncoding.fit_plain(table, rows), table.class_weights(rows) > 0
+        inputs, random = encoding.inputs(table, rows), context.random()
+        n_flags, widths = sum(encoding.flag_counts(table.schema)), [*self._widths, table.n_classes]
+        gain = 4 if self.activation == "sigmoid" else 1
+        start = initial_layers(inputs.flags, encoding.n_numbers, n_flags, widths, gain, random)
         size = min(self.batch_size or int(np.clip(len(rows) // 20, 16, 200)), len(rows))
 
         def fresh() -> Workspace:
             workspace = Workspace(
-                start, len(table.numbers), self.activation, self.loss, present, size
+                start, encoding.n_numbers, self.activation, self.loss, present, size
             )
             workspace.prepare(
                 adam=self.optimizer == "adam",
@@ -156,23 +158,6 @@ class NeuralNet(Method):
             np.array(losses),
             np.array(held_out),
         )
-
-    def _start(
-        self, inputs: Inputs, n_flags: int, n_classes: int, random: np.random.Generator
-    ) -> list[Singles]:
-        """Glorot's weights. A flag that no training row has on stays at 0, and so has no effect."""
-        n_numbers, layers = inputs.numbers.shape[1], []
-        sizes = [n_numbers + n_flags, *self._widths, n_classes]
-        if sum(a * b for a, b in pairwise(sizes)) > MOST_PARAMETERS:
-            message = gettext("The network would have more weights than the limit of {limit:,}.")
-            raise InputError(message.format(limit=MOST_PARAMETERS))
-        for before, width in pairwise(sizes):
-            reach = math.sqrt(6 / (before + width)) * (4 if self.activation == "sigmoid" else 1)
-            layers.append(random.uniform(-reach, reach, (before + 1, width)).astype(np.float32))
-        layers[0][n_numbers + 1 :] *= (
-            np.bincount(inputs.flags.ravel(), minlength=n_flags)[:, None] > 0
-        )
-        return layers
 
     def _until_stalled(
         self,

@@ -8,11 +8,19 @@ import numpy as np
 from terazi.compute.arrays import Bools, Floats, Longs, Singles, offsets
 from terazi.compute.simd import LANES, aligned
 from terazi.learners.neural import backpropagation
-from terazi.learners.neural.backpropagation import Batch, Inputs, Optimiser, Shape
+from terazi.learners.neural.backpropagation import (
+    DROPOUT_WINDOWS,
+    Batch,
+    Dropout,
+    Inputs,
+    Optimiser,
+    Shape,
+)
 
 Activation = Literal["relu", "sigmoid", "tanh"]
 Loss = Literal["cross_entropy", "squared_error"]
 _NO_OUTPUTS = np.empty((0, 0))
+_NO_DROPOUT = Dropout(np.empty(0, dtype=np.float32), 1.0)
 
 
 class Workspace:
@@ -45,6 +53,7 @@ class Workspace:
             view[:] = layer
         self._values, self._deltas = aligned(2, len(sizes), batch_size * padded.max())
         self._transposed = aligned((padded[1:-1] * padded[2:]).max(initial=0))
+        self._dropout = _NO_DROPOUT
         self.prepare(adam=False, momentum=0, decay=0)
 
     def layers_of(self, flat: Singles) -> list[Singles]:
@@ -65,6 +74,17 @@ class Workspace:
             adam, float(momentum), decays, gradient, first, second, np.zeros(1, dtype=np.int64)
         )
 
+    @property
+    def decays(self) -> list[Singles]:
+        """Each weight's own decay, which may be changed between passes."""
+        return self.layers_of(self._state.decays)
+
+    def drop_out(self, share: float, random: np.random.Generator) -> None:
+        """From now on, silence this share of the hidden units for each row."""
+        scale = 1 / (1 - share)
+        kept = random.random(DROPOUT_WINDOWS + self._values.shape[1]) >= share
+        self._dropout = Dropout((kept * scale).astype(np.float32), scale)
+
     def run(
         self, inputs: Inputs, order: Longs, rate: float = 0, out: Floats = _NO_OUTPUTS
     ) -> float:
@@ -79,6 +99,7 @@ class Workspace:
             self._size,
             batch,
             self._state,
+            self._dropout,
             float(rate),
             out,
         )

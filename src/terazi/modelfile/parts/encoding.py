@@ -2,9 +2,10 @@
 
 from terazi.data.schema import Schema
 from terazi.learners.neural.encoding import Encoding
+from terazi.messages.translation import gettext
 from terazi.modelfile.reader import Reader
 from terazi.modelfile.records import BaseRecord, Count, Member, Pending
-from terazi.modelfile.validation import require_numeric_columns
+from terazi.modelfile.validation import require, require_numeric_columns
 from terazi.modelfile.writer import Writer
 
 
@@ -12,6 +13,7 @@ class Record(BaseRecord, frozen=True):
     means: Member
     scales: Member
     with_blanks: list[Count]
+    bounds: Member | None = None
 
     def n_flags(self, schema: Schema) -> int:
         return sum(count + 1 for count in schema.level_counts) + 2 * len(self.with_blanks)
@@ -22,6 +24,7 @@ def to_record(encoding: Encoding, writer: Writer) -> Record:
         means=writer.array(encoding.means),
         scales=writer.array(encoding.scales),
         with_blanks=encoding.with_blanks,
+        bounds=None if encoding.bounds is None else writer.array(encoding.bounds),
     )
 
 
@@ -30,4 +33,13 @@ def from_record(record: Record, schema: Schema, reader: Reader) -> Pending[Encod
     require_numeric_columns(record.with_blanks, schema)
     means = reader.floats(record.means, n_numeric, low=-1e100, high=1e100)
     scales = reader.floats(record.scales, n_numeric, low=0, high=1e200)
-    return lambda: Encoding(means=means(), scales=scales(), with_blanks=record.with_blanks)
+    bounds = None if record.bounds is None else reader.floats(record.bounds, 2, n_numeric)
+
+    def build() -> Encoding:
+        encoding = Encoding(means(), scales(), record.with_blanks, bounds() if bounds else None)
+        if encoding.bounds is not None:
+            least, greatest = encoding.bounds
+            require((least <= greatest).all(), gettext("A column's bounds are out of order."))
+        return encoding
+
+    return build

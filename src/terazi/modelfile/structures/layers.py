@@ -6,9 +6,9 @@ import numpy as np
 from msgspec import Meta
 
 from terazi.data.schema import Schema
-from terazi.learners.neural.network import NeuralNetModel
+from terazi.learners.neural.model import NeuralNetModel
 from terazi.messages.translation import gettext
-from terazi.modelfile.parts import encoding
+from terazi.modelfile.parts import encoding, network_encoding
 from terazi.modelfile.parts.series import Series
 from terazi.modelfile.reader import Reader
 from terazi.modelfile.records import BaseRecord, Member, ModelRecord, Pending, PositiveCount
@@ -29,11 +29,13 @@ class Record(ModelRecord, frozen=True):
     present: Member
     losses: Series
     held_out_losses: Series
+    inputs: network_encoding.Record = network_encoding.Record()
 
 
 def to_record(model: NeuralNetModel, writer: Writer) -> Record:
     return Record(
-        encoding=encoding.to_record(model.encoding, writer),
+        encoding=encoding.to_record(model.encoding.basic, writer),
+        inputs=network_encoding.to_record(model.encoding, writer),
         layers=[LayerRecord(layer.shape[1], writer.array(layer)) for layer in model.layers],
         activation=model.activation,
         loss=model.loss,
@@ -44,9 +46,9 @@ def to_record(model: NeuralNetModel, writer: Writer) -> Record:
 
 
 def from_record(record: Record, schema: Schema, reader: Reader) -> Pending[NeuralNetModel]:
-    widths = [len(schema.numeric) + record.encoding.n_flags(schema)]
+    widths = [record.inputs.n_inputs(record.encoding, schema)]
     widths += [layer.n_units for layer in record.layers]
-    inputs = encoding.from_record(record.encoding, schema, reader)
+    inputs = network_encoding.from_record(record.inputs, record.encoding, schema, reader)
     layers = [
         reader.array(layer.weights, np.float32, n_inputs + 1, layer.n_units, low=-1e30, high=1e30)
         for layer, n_inputs in zip(record.layers, widths[:-1], strict=True)

@@ -4,7 +4,7 @@ import numpy as np
 
 from terazi.compute.arrays import MISSING, totals
 from terazi.data.table import Table
-from terazi.learners.neural.network import NeuralNetModel
+from terazi.learners.neural.model import NeuralNetModel
 from terazi.messages.document import Grid, figure
 from terazi.messages.translation import N_, gettext
 from terazi.messages.wording import sentences
@@ -32,7 +32,7 @@ def describe(model: NeuralNetModel, view: View) -> Explanation:
     ).format(
         units=" + ".join(map(str, hidden)),
         activation=model.activation,
-        weights=sum(layer.size for layer in model.layers),
+        weights=model.n_terms,
     )
     advice = gettext(
         "Its weights cannot be read one by one: explain a row, or ask for --importance on"
@@ -90,5 +90,5 @@ def _substitutes(model: NeuralNetModel, view: View, feature: int) -> list[tuple[
     shares = view.training_shares.get(view.schema.features[feature])
     if feature < len(view.schema.numeric):
         blanks = 0.0 if shares is None else float(shares[0])
-        return [(np.nan, blanks), (model.encoding.means[feature], 1 - blanks)]
+        return [(np.nan, blanks), (model.encoding.basic.means[feature], 1 - blanks)]
     return [(MISSING, 1.0)] if shares is None else list(enumerate(shares.tolist(), MISSING))

@@ -73,7 +73,28 @@ def describe(model: LinearModel, view: View) -> Explanation:
     word_scores = [
         each - each.mean(axis=1, keepdims=True) for each in _word_weights(model, len(inputs))
     ]
-    return Explanation([grid], facts) + top_words(schema, model.vocabularies, word_scores)
+    return (
+        Explanation([grid], facts)
+        + _bounds(model, schema, order)
+        + top_words(schema, model.vocabularies, word_scores)
+    )
+
+
+def _bounds(model: LinearModel, schema: Schema, order: list[int]) -> Explanation:
+    """Of the numbers that have a weight; as text, only of those whose weight is shown."""
+    bounds = model.encoding.bounds
+    if bounds is None:
+        return Explanation([], {})
+    names = {i: schema.numeric[i].name for i in order if i < len(schema.numeric)}
+    facts = {name: {"low": bounds[0, i], "high": bounds[1, i]} for i, name in names.items()}
+    rows = [
+        [names[i], *(f"{each:.6g}" for each in bounds[:, i])]
+        for i in order[:MOST_WEIGHTS_SHOWN]
+        if i in names
+    ]
+    header = [gettext("column"), pgettext("bound", "low"), pgettext("bound", "high")]
+    grid = Grid(header, rows, gettext("A number beyond one of its bounds counts as that bound:"))
+    return Explanation([grid] if rows else [], {"bounds": facts})
 
 
 def explain_row(model: LinearModel, view: View, row: Table, steps: bool) -> Explanation:
