@@ -71,7 +71,7 @@ class Boost(Method):
     min_leaf: Positive = 10
     max_bins: BinCount = MOST_BINS
     l2: Amount = 3
-    row_share: Fraction = 0.8
+    row_share: Fraction = 1
     column_share: Fraction = 0.5
     bags: Count | None = None
     depth: Count = 64
