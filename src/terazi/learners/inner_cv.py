@@ -40,9 +40,10 @@ def bag_splits(table: Table, rows: Ints, context: Context, bags: int | None = No
 
     Bags steady a model of few rows. A large table needs fewer, and can train each on more.
     """
-    large = len(rows) > MOST_ROWS_FOR_ALL_BAGS
+    work = len(rows) * max(1, table.n_classes // 5)  # each class takes trees of its own
+    large = work > MOST_ROWS_FOR_ALL_BAGS
     if bags is None:
-        bags = max(1, min(INNER_FOLDS, INNER_FOLDS * MOST_ROWS_FOR_ALL_BAGS // len(rows)))
+        bags = max(1, min(INNER_FOLDS, INNER_FOLDS * MOST_ROWS_FOR_ALL_BAGS // work))
     splits = k_folds(table, rows, max(bags, INNER_FOLDS * (2 if large else 1)), 1, context.seed)
     return (
         splits.first(min(bags, len(splits))) if len(splits) else inner_folds(table, rows, context)

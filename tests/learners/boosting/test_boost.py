@@ -119,7 +119,10 @@ def test_it_is_as_good_as_scikit_learn_s_at_the_same_settings():
         trees=30, leaves=8, learning_rate=0.1, min_leaf=20, l2=0, row_share=1, column_share=1
     )
     theirs = HistGradientBoostingClassifier(max_iter=30, max_leaf_nodes=8)
-    losses = [log_loss(y[3000:], m.fit(X[:3000], y[:3000]).predict_proba(X[3000:])) for m in (ours, theirs)]
+    losses = [
+        log_loss(y[3000:], m.fit(X[:3000], y[:3000]).predict_proba(X[3000:]))
+        for m in (ours, theirs)
+    ]
     assert losses[0] < 1.02 * losses[1]
 
 

@@ -1,81 +1,79 @@
 """Boosting several bags side by side, until their watched rows stop gaining."""
 
-from dataclasses import dataclass, field
+import math
 
 import numpy as np
 
-from terazi.compute.arrays import Floats, Longs, Octets, offsets, totals
+from terazi.compute.arrays import Bools, Floats, offsets, totals
 from terazi.learners.boosting import rounds
 from terazi.learners.boosting.model import Trees
+from terazi.learners.boosting.splitter import MODULUS
 from terazi.learners.boosting.workspace import Bag, Data, Nodes, Plan, Scratch
 
 ROUNDS_AT_ONCE = 20
+MOST_ROUNDS = 3000
 LEAST_GAIN = 1e-5
-"""A smaller fall in the held-out log loss is not worth further trees."""
+"""A round that takes less off the held-out log loss is not worth its trees."""
+PATIENCE = 2.0
+"""Rounds without gain before stopping, times the learning rate."""
+OVERRUN = 1.2
+"""The mean of several bags overfits later than one does, and so may grow for so much longer."""
 
 
-def boosting_data(
-    bins: Octets, sizes: Longs, n_numeric: int, labels: Longs, weights: Floats
-) -> Data:
-    """`labels` count only the classes that are present."""
-    by_row = np.ascontiguousarray(bins.T)
-    return Data(by_row, bins, offsets(sizes), n_numeric, labels.astype(np.int32), weights)
+class Booster:
+    """Each of `watched` marks the rows that one bag does not learn from."""
 
+    def __init__(
+        self, data: Data, plan: Plan, watched: list[Bools], random: np.random.Generator
+    ) -> None:
+        self._data, self._plan = data, plan
+        logs = np.log(totals(data.labels, data.weights))
+        self.intercepts: Floats = logs[1:] - logs[0] if len(logs) == 2 else logs - logs.max()
+        self._bags = [self._new_bag(each, int(random.integers(1, MODULUS))) for each in watched]
+        self._work = Scratch.for_data(data, plan.leaves, random)
+        self._trees: list[list[Trees]] = [[] for _ in watched]
+        self._summed_losses = np.empty(0)
 
-def prior_scores(data: Data, n_classes: int) -> Floats:
-    logs: Floats = np.log(totals(data.labels, data.weights, n_classes))
-    return logs[1:] - logs[0] if n_classes == 2 else logs - logs.max()
+    def _new_bag(self, watched: Bools, seed: int) -> Bag:
+        training = ~watched | watched.all()  # a single row or group must serve for both
+        return Bag(
+            training=np.flatnonzero(training).astype(np.uint32),
+            watched=np.flatnonzero(watched).astype(np.uint32),
+            odds=np.repeat(np.exp(self.intercepts)[:, None], len(watched), axis=1),
+            seed=np.array([seed], dtype=np.int64),
+        )
 
+    @property
+    def losses(self) -> Floats:
+        """The log loss of all watched rows after each round; empty if none is watched."""
+        weight = sum(float(self._data.weights[bag.watched].sum()) for bag in self._bags)
+        return self._summed_losses / weight if weight else np.empty(0)
 
-@dataclass(eq=False)
-class Sequence:
-    """One bag's trees so far, and the summed log loss of its watched rows after each round."""
+    def boost(self, n_rounds: int) -> None:
+        for done in range(0, n_rounds, ROUNDS_AT_ONCE):
+            count = min(ROUNDS_AT_ONCE, n_rounds - done)
+            losses = [self._extend(index, count) for index in range(len(self._bags))]
+            self._summed_losses = np.append(self._summed_losses, np.sum(losses, axis=0))
 
-    plan: Plan
-    bag: Bag
-    parts: list[Trees] = field(default_factory=list)
-    losses: list[float] = field(default_factory=list)
-
-    @classmethod
-    def start(
-        cls, plan: Plan, training: Longs, watched: Longs, intercepts: Floats, n_rows: int, seed: int
-    ) -> "Sequence":
-        odds = np.repeat(np.exp(intercepts)[:, None], n_rows, axis=1)
-        rows = (each.astype(np.uint32) for each in (training, watched))
-        return cls(plan, Bag(*rows, odds, np.array([seed], dtype=np.int64)))  # type: ignore[call-arg, arg-type]
-
-    def extend(self, count: int, data: Data, work: Scratch) -> None:
-        n_trees = count * len(self.bag.odds)
-        nodes = Nodes.zeros(n_trees, 2 * self.plan.leaves - 1)
-        sizes, losses = np.empty(n_trees, dtype=np.int64), np.empty(count)
-        rounds.boost(data, self.plan, self.bag, work, nodes, sizes, losses)
+    def _extend(self, index: int, n_rounds: int) -> Floats:
+        n_trees = n_rounds * len(self.intercepts)
+        nodes = Nodes.zeros(n_trees, 2 * self._plan.leaves - 1)
+        sizes, losses = np.empty(n_trees, dtype=np.int64), np.empty(n_rounds)
+        rounds.boost(self._data, self._plan, self._bags[index], self._work, nodes, sizes, losses)
         used = np.arange(nodes.value.shape[1]) < sizes[:, None]
-        self.parts.append(Trees(offsets(sizes), nodes.take(used)))
-        self.losses += losses.tolist()
+        self._trees[index].append(Trees(offsets(sizes), nodes.take(used)))
+        return losses
 
-    def trees(self, n_rounds: int) -> Trees:
-        return Trees.joined(self.parts).first(n_rounds * len(self.bag.odds))
+    def boost_until_stalled(self) -> int:
+        """Gives the rounds to keep. The bags share one number, which is steadier than one each."""
+        patience = math.ceil(PATIENCE / self._plan.learning_rate)
+        while True:
+            self.boost(ROUNDS_AT_ONCE)
+            grown = len(self._summed_losses)
+            best = int(np.argmin(self.losses + LEAST_GAIN * np.arange(grown))) + 1
+            if grown - best >= patience or grown >= MOST_ROUNDS:
+                return best if len(self._bags) == 1 else min(int(OVERRUN * best), grown)
 
-
-def boost_for(count: int, sequences: list[Sequence], data: Data, work: Scratch) -> None:
-    for sequence in sequences:
-        for done in range(0, count, ROUNDS_AT_ONCE):
-            sequence.extend(min(ROUNDS_AT_ONCE, count - done), data, work)
-
-
-def held_out_losses(sequences: list[Sequence], data: Data) -> Floats:
-    """By round, over all bags' watched rows."""
-    weight = sum(data.weights[each.bag.watched].sum() for each in sequences)
-    return np.sum([each.losses for each in sequences], axis=0) / weight if weight else np.empty(0)
-
-
-def boost_until_stalled(
-    patience: int, most: int, sequences: list[Sequence], data: Data, work: Scratch
-) -> int:
-    """The best number of rounds. The bags share it, which is steadier than each having its own."""
-    while True:
-        boost_for(ROUNDS_AT_ONCE, sequences, data, work)
-        losses = held_out_losses(sequences, data)
-        best = int(np.argmin(losses + LEAST_GAIN * np.arange(len(losses)))) + 1
-        if len(losses) - best >= patience or len(losses) >= most:
-            return best
+    def bags(self, n_rounds: int) -> list[Trees]:
+        """Each bag's trees of its first rounds."""
+        return [Trees.joined(each).first(n_rounds * len(self.intercepts)) for each in self._trees]

@@ -5,7 +5,7 @@ import math
 from terazi.compute.arrays import Floats, Longs, Octets, RowNumbers
 from terazi.compute.kernels import inner, subroutine, unsigned, wide
 from terazi.learners.boosting.partitioning import partition
-from terazi.learners.boosting.splitter import find_split, mark_left_bins
+from terazi.learners.boosting.splitter import find_split, mark_left_bins, uniform
 from terazi.learners.boosting.workspace import HALF, LOWER_HALF, Data, Nodes, Plan, Scratch
 
 LARGEST_STEP = 20.0
@@ -59,10 +59,10 @@ def _subtract(larger: int, smaller: int, data: Data, plan: Plan, work: Scratch) 
 
 
 @inner
-def _split(node: int, child: int, data: Data, plan: Plan, work: Scratch, mask: Octets) -> None:
+def _split(node: int, child: int, data: Data, work: Scratch, mask: Octets) -> None:
     """Deal the node's rows to `child` and the next. The larger inherits its histogram."""
     own, left, right = work.nodes[node], work.nodes[child], work.nodes[child + 1]
-    mark_left_bins(node, data, plan, work, mask)
+    mark_left_bins(node, data, work, mask)
     bins = data.by_feature[own["feature"]]
     middle = partition(work.rows, own["start"], own["end"], bins, mask, work.spare)
     left["start"], left["end"], right["start"], right["end"] = (
@@ -73,7 +73,6 @@ def _split(node: int, child: int, data: Data, plan: Plan, work: Scratch, mask: O
         own["others_start"], middle, middle, own["others_end"],
     )  # fmt: skip
     left["total"], right["total"] = own["left_total"], own["total"] - own["left_total"]
-    left["depth"] = right["depth"] = own["depth"] + 1
     left["gain"] = right["gain"] = own["gain"] = 0.0
 
 
@@ -83,7 +82,8 @@ def grow(
 ) -> int:
     """From the first `n_sampled` of the rows. Gives the number of nodes."""
     root = work.nodes[0]
-    root["start"], root["end"], root["histogram"], root["depth"] = 0, n_sampled, 0, 0
+    root["start"], root["end"], root["histogram"] = 0, n_sampled, 0
+    at_random = uniform(seed) < plan.random_cuts
     root["others_start"], root["others_end"] = n_sampled, len(data.labels)
     size, smaller, larger = 1, wide(0), wide(-1)
     while True:
@@ -91,7 +91,7 @@ def grow(
         if larger >= 0:
             _subtract(larger, smaller, data, plan, work)
         for node in range(max(size - 2, 0), size):
-            find_split(node, data, plan, seed, work)
+            find_split(node, at_random, data, plan, seed, work)
         best = 0
         for node in range(size):
             if work.nodes[node]["gain"] > work.nodes[best]["gain"]:
@@ -101,7 +101,7 @@ def grow(
             return size
         out.feature[tree, best], out.first_child[tree, best] = own["feature"], size
         out.gain[tree, best] = own["gain"]
-        _split(best, size, data, plan, work, out.left[tree, best])
+        _split(best, size, data, work, out.left[tree, best])
         size += 2
         if size == 2 * plan.leaves - 1:
             return size
@@ -123,13 +123,8 @@ def take_step(
         gradient = (own["total"] >> HALF) / work.scales[0]
         hessian = (own["total"] & LOWER_HALF) / work.scales[1]
         step = min(max(-gradient / (hessian + plan.l2), -LARGEST_STEP), LARGEST_STEP)
-        # So far its value is its parent's, toward which a node of few rows is drawn.
-        n_rows = own["end"] - own["start"]
-        trust = n_rows / (n_rows + plan.path_smoothing) if node else 1.0
-        values[node] += trust * (plan.learning_rate * step - values[node])
-        child = out.first_child[tree, node]
-        if child:
-            values[child], values[child + 1] = values[node], values[node]
+        values[node] = plan.learning_rate * step
+        if out.first_child[tree, node]:
             continue
         factor = math.exp(values[node])
         weight = 0.0

@@ -99,7 +99,6 @@ def boost(
         n_sampled = _draw_rows(data, plan, bag, work)
         for output in range(len(bag.odds)):
             tree = turn * len(bag.odds) + output
-            work.random_tree[0] = uniform(bag.seed) < plan.random_cuts
             _draw_features(data, plan, bag.seed, work)
             _pack_gradients(output, data, bag, work)
             for place in range(len(data.labels)):

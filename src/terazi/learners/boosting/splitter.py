@@ -5,6 +5,8 @@ from terazi.compute.kernels import inner, subroutine, wide
 from terazi.learners.boosting.workspace import HALF, LOWER_HALF, Data, Plan, Scratch
 
 LEAST_HESSIAN = 1e-3
+LEVEL_SMOOTHING = 10.0
+"""Added to a level's hessian when levels are ordered, so that a rare one is not put at an end."""
 MODULUS = 2**31 - 1
 
 
@@ -66,12 +68,12 @@ def sort_levels(
 
 
 @inner
-def _sorted_levels(node: int, feature: int, data: Data, plan: Plan, work: Scratch) -> int:
+def _sorted_levels(node: int, feature: int, data: Data, work: Scratch) -> int:
     return sort_levels(
         work.histograms[work.nodes[node]["histogram"]],
         data.starts[feature],
         data.starts[feature + 1],
-        plan.level_smoothing * work.scales[1],
+        LEVEL_SMOOTHING * work.scales[1],
         work.sort_keys,
         work.sorted_bins,
         work.sorted_totals,
@@ -79,12 +81,30 @@ def _sorted_levels(node: int, feature: int, data: Data, plan: Plan, work: Scratc
 
 
 @inner
-def find_split(node: int, data: Data, plan: Plan, seed: Longs, work: Scratch) -> None:
+def _random_place(bins: Longs, start: int, end: int, hessian: int, seed: Longs) -> tuple[int, int]:
+    """A place to cut after, drawn by hessian, and the packed total of the bins before it."""
+    wanted, place, total = uniform(seed) * hessian, start, 0
+    last_used, before_it = start, 0
+    # A bin goes left if most of it lies below the point that was drawn.
+    while place < end and (
+        total == 0 or (total & LOWER_HALF) + (bins[place] & LOWER_HALF) / 2 < wanted
+    ):
+        if bins[place] != 0:
+            last_used, before_it = place, total
+        total += bins[place]
+        place += 1
+    return last_used, before_it
+
+
+@inner
+def find_split(
+    node: int, at_random: bool, data: Data, plan: Plan, seed: Longs, work: Scratch
+) -> None:
     """Note the node's best split. Its gain is 0 if it has none."""
     own = work.nodes[node]
     total, n_rows = own["total"], own["end"] - own["start"]
     own["gain"] = 0.0
-    if n_rows < 2 * plan.min_leaf or own["depth"] >= plan.max_depth:
+    if n_rows < 2 * plan.min_leaf:
         return
     hessian, l2 = total & LOWER_HALF, plan.l2 * work.scales[1]
     # Histograms hold no counts: a side's share of the rows is taken to be that of the hessian.
@@ -93,54 +113,27 @@ def find_split(node: int, data: Data, plan: Plan, seed: Longs, work: Scratch) ->
     bar = unsplit * (1 + 1e-9)
     for index in range(plan.n_features):
         feature = wide(work.features[index])
-        if plan.node_share < 1 and uniform(seed) > plan.node_share:
-            continue
         bins, blanks = work.histograms[own["histogram"]], 0
         start, end = data.starts[feature] + 1, data.starts[feature + 1]
         if feature < data.n_numeric:
             blanks = bins[start - 1]
         else:
-            bins, start, end = (
-                work.sorted_totals,
-                0,
-                _sorted_levels(node, feature, data, plan, work),
-            )
+            bins, start, end = work.sorted_totals, 0, _sorted_levels(node, feature, data, work)
         first, before = start, 0
-        price = (
-            0.0
-            if feature < data.n_numeric
-            else plan.level_price
-            * max(end - 2, 0)
-            * (data.starts[feature + 1] - data.starts[feature] > 17)
-            * work.scales[0] ** 2
-            / work.scales[1]
-        )
-        if work.random_tree[0]:
-            wanted = uniform(seed) * (hessian - (blanks & LOWER_HALF))
-            while (
-                first < end - 1 and (before & LOWER_HALF) + (bins[first] & LOWER_HALF) // 2 < wanted
-            ):
-                before += bins[first]
-                first += 1
-            # Cut just before that bin, unless no row is there.
-            if before != 0:
-                first -= 1
-                before -= bins[first]
+        if at_random:
+            first, before = _random_place(bins, start, end, hessian - (blanks & LOWER_HALF), seed)
             end = min(first + 1, end)
         for blanks_left in range(2 if blanks != 0 else 1):
             left = before + blanks * blanks_left
-            score, position, left = best_position(
-                bins, first, end, left, total, least, l2, bar + price
-            )
+            bar, position, left = best_position(bins, first, end, left, total, least, l2, bar)
             if position >= 0:
-                bar = score - price
                 own["feature"], own["position"] = feature, position - start
                 own["blanks_left"], own["left_total"] = blanks_left, left
                 own["gain"] = (bar - unsplit) * work.scales[1] / work.scales[0] ** 2
 
 
 @inner
-def mark_left_bins(node: int, data: Data, plan: Plan, work: Scratch, mask: Octets) -> None:
+def mark_left_bins(node: int, data: Data, work: Scratch, mask: Octets) -> None:
     """Set the bit of each bin that goes left. A bin without rows here follows the heavier side."""
     own = work.nodes[node]
     feature, histogram = own["feature"], work.histograms[own["histogram"]]
@@ -152,7 +145,7 @@ def mark_left_bins(node: int, data: Data, plan: Plan, work: Scratch, mask: Octet
         if own["blanks_left"] or (histogram[start] == 0 and left_is_heavier):
             mask[0] |= 1
         return
-    _sorted_levels(node, feature, data, plan, work)
+    _sorted_levels(node, feature, data, work)
     for place in range(own["position"] + 1):
         mask[work.sorted_bins[place] >> 3] |= 1 << int(work.sorted_bins[place] & 7)
     for place in range(data.starts[feature + 1] - start):

@@ -32,20 +32,15 @@ class Data(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """A tree sees `n_features` features drawn at random, and a node `node_share` of those."""
+    """A tree sees `n_features` features drawn at random, and has `random_cuts` by that chance."""
 
     leaves: int
-    max_depth: int
     min_leaf: float
     l2: float
     learning_rate: float
     row_share: float
     n_features: int
-    node_share: float
     random_cuts: float
-    level_smoothing: float
-    path_smoothing: float
-    level_price: float
 
 
 class Bag(NamedTuple):
@@ -85,7 +80,7 @@ class Nodes(NamedTuple):
 NODE = np.dtype(
     [
         *((name, np.int64) for name in ("start", "end", "others_start", "others_end")),
-        *((name, np.int64) for name in ("histogram", "depth", "total")),
+        *((name, np.int64) for name in ("histogram", "total")),
         *((name, np.int64) for name in ("feature", "position", "blanks_left", "left_total")),
         ("gain", np.float64),
     ]
@@ -114,7 +109,6 @@ class Scratch(NamedTuple):
     sorted_totals: Longs
     sort_keys: Floats
     draws: Singles
-    random_tree: Longs
 
     @classmethod
     def for_data(cls, data: Data, leaves: int, random: np.random.Generator) -> "Scratch":
@@ -134,6 +128,5 @@ class Scratch(NamedTuple):
             sorted_bins=np.empty(256, dtype=np.int64),
             sorted_totals=np.empty(256, dtype=np.int64),
             sort_keys=np.empty(256),
-            random_tree=np.zeros(1, dtype=np.int64),
             draws=random.random(2 * n_rows + DRAWS_TO_SPARE, dtype=np.float32),
         )

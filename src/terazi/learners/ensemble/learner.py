@@ -17,7 +17,7 @@ from terazi.learners.specs import learner_for
 from terazi.messages.errors import InputError
 from terazi.messages.translation import N_, gettext
 
-USUAL_MEMBERS = ("boost", "mlp", "logistic")
+USUAL_MEMBERS = ("boost", "additive", "mlp", "logistic")
 Members = Annotated[
     str | list[str] | None,
     Meta(

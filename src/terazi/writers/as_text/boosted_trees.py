@@ -35,9 +35,7 @@ def describe(model: BoostedTrees, view: View) -> Explanation:
         ).format(bags=model.bags, rounds=model.rounds),
     )
     gains = totals(nodes.feature, nodes.gain, len(view.schema.features))
-    importance = dict(
-        zip([c.name for c in view.schema.features], shares(gains).tolist(), strict=True)
-    )
+    importance = view.by_source(shares(gains))
     rows = [[name, figure(importance[name])] for name in strongest(importance)]
     caption = gettext("Each column's share of the fall in log loss on the training rows:")
     blocks: list[Block] = [summary, Grid([gettext("column"), gettext("share")], rows, caption)]
