@@ -12,6 +12,9 @@ from terazi.data.splits import units_of
 from terazi.data.table import Table
 from terazi.learners.preparation.steps import Step
 
+MOST_CLASSES = 100
+LEAST_Z_SCORE = 2.0
+
 
 class Derived(NamedTuple):
     """One new column. Its `name` is no message: it is the same in every language."""
@@ -75,11 +78,17 @@ def relative_weights(table: Table) -> Floats:
     return table.weights / (table.weights.mean() or 1)
 
 
-def scored_classes(table: Table, most: int) -> Ints:
-    """The classes that get a column: the commonest, or the second of two."""
+def candidate_classes(table: Table) -> Ints:
+    """The classes that may get a column: the commonest, or the second of two."""
     weights = table.class_weights(table.all_rows)
     present = np.flatnonzero(weights)
     if len(present) <= 2:
         return present[1:].astype(np.int32)
-    commonest = present[np.argsort(-weights[present], kind="stable")[:most]]
+    commonest = present[np.argsort(-weights[present], kind="stable")[:MOST_CLASSES]]
     return np.sort(commonest).astype(np.int32)
+
+
+def telling_classes(z_scores: Floats, most: int) -> Longs:
+    """The places of the candidates whose columns would be more than noise."""
+    best = np.sort(np.argsort(-z_scores, kind="stable")[:most])
+    return best[z_scores[best] > LEAST_Z_SCORE]

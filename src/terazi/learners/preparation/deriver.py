@@ -64,7 +64,7 @@ class Deriver(Wrapper):
         dates = learn_date_parts(part, self.kinds)
         if dates.parts or dates.gaps:
             yield dates, dates.values(part)
-        if "levels" in self.kinds and (levels := learn_level_statistics(part, self.kinds, random)):
+        if levels := learn_level_statistics(part, self.kinds, random):
             yield levels
         if "text" in self.kinds and part.texts:
             yield learn_text_scores(part, random)

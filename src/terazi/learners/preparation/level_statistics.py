@@ -1,58 +1,69 @@
-"""For a column of many levels, how common each level is and how its classes lean."""
+"""For a column of many levels or codes, how common each is and to which classes it leans."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from terazi.compute.arrays import MISSING, Array, Floats, Ints, Longs, cross_counts, shares
+from terazi.compute.arrays import MISSING, Array, Floats, Ints, Longs, cross_counts, ratio
 from terazi.data.schema import Schema
 from terazi.data.table import Table
+from terazi.learners.preparation.association import Association
 from terazi.learners.preparation.derived_columns import (
     Derivation,
     Derived,
+    candidate_classes,
     cross_fitting_folds,
     relative_weights,
-    scored_classes,
+    telling_classes,
 )
 
 MOST_PLAIN_LEVELS = 16
-MOST_CLASSES = 8
-FOLDS = 5
+MOST_PLAIN_CODES = 32
+LEAST_CODE_Z_SCORE = 6.0
+MOST_CODE_SMOOTHNESS = 0.5
+MOST_CODE_COLUMNS = 16
+TREND_BANDS = 16
+MOST_LEANS = 128
+"""Shared between the columns, each of which may have at least one."""
+MOST_LEVELS = 20_000
+MOST_STATISTICS = 200_000
+FOLDS = 10
 SMOOTHING = 10.0
 
 
 @dataclass(frozen=True, eq=False)
 class Lookup:
-    """`statistics` is [level, statistic], for the levels whose rising codes are `keys`.
+    """`keys` are a column's codes or numbers, rising, and `statistics` is [key, statistic].
 
-    A blank or any other level has 0 for each.
+    A key's statistics are its lean to each of `classes`, and then its count. A lean is a smoothed
+    share of the key's rows, less the class's share of all rows with a key. A blank or any other
+    value has 0 for each.
     """
 
     column: str
+    classes: Ints
     keys: Floats
     statistics: Floats
 
     def values(self, cells: Array) -> Floats:
-        return _with_unknown(self.statistics)[_places(self.keys, cells)].T
+        return _looked_up(self.statistics, _places(self.keys, cells)).T
 
 
 @dataclass(frozen=True, eq=False)
 class LevelStatistics(Derivation):
-    """A level's statistics are its lean to each of `classes`, and then its count."""
-
     structure = "level_statistics"
 
-    classes: Ints
     lookups: list[Lookup]
 
     def derived(self, schema: Schema) -> list[Derived]:
-        names = [f"lean to {schema.classes[label]}" for label in self.classes]  # not a message
-        return [
-            Derived(f"{lookup.column}: {name}", (lookup.column,))
-            for lookup in self.lookups
-            for name in (*names, "count")
-        ]
+        derived = []
+        for lookup in self.lookups:
+            labels = [schema.classes[label] for label in lookup.classes]
+            names = [*(f"lean to {label}" for label in labels), "count"]  # not a message
+            derived += [Derived(f"{lookup.column}: {name}", (lookup.column,)) for name in names]
+        return derived
 
     def replaced(self, schema: Schema) -> set[str]:
         """Given the levels as well, a learner would fit their noise."""
@@ -63,33 +74,100 @@ class LevelStatistics(Derivation):
         return np.vstack([lookup.values(columns[lookup.column]) for lookup in self.lookups])
 
 
+class _Candidate(NamedTuple):
+    """`places` has each row's place among the `keys`, or MISSING."""
+
+    column: str
+    keys: Floats
+    places: Longs
+    association: Association
+
+
 def learn_level_statistics(
     table: Table, kinds: Collection[str], random: np.random.Generator
 ) -> tuple[LevelStatistics, Floats] | None:
     """The step, and the cross-fitted values of the table's own rows."""
-    classes, weights = scored_classes(table, MOST_CLASSES), relative_weights(table)
-    folds = cross_fitting_folds(table, FOLDS, random)
+    classes = candidate_classes(table)
+    candidates = list(_many_levels(table, classes)) if "levels" in kinds else []
+    if "codes" in kinds:
+        codes = sorted(_codes(table, classes), key=lambda each: -each.association.z_score)
+        candidates += codes[:MOST_CODE_COLUMNS]
+    if not candidates:
+        return None
+    folds, most = cross_fitting_folds(table, FOLDS, random), max(1, MOST_LEANS // len(candidates))
     lookups, values = [], []
-    for column, codes in zip(table.schema.nominal, table.codes, strict=True):
-        keys = np.unique(codes[codes != MISSING]).astype(np.float64)
-        if len(keys) <= MOST_PLAIN_LEVELS:
-            continue
-        places, shape = _places(keys, codes), (len(keys), table.n_classes)
-        held_out = np.zeros((table.n_rows, len(classes) + 1))
-        for fold in range(FOLDS):
-            counts = cross_counts(places, table.labels, weights * (folds != fold), shape)
-            statistics = _with_unknown(_statistics(counts, classes))
-            held_out[folds == fold] = statistics[places[folds == fold]]
-        counts = cross_counts(places, table.labels, weights, shape)
-        lookups.append(Lookup(column.name, keys, _statistics(counts, classes)))
+    for column, keys, places, association in candidates:
+        kept = classes[telling_classes(association.z_scores, most)]
+        statistics, held_out = cross_fitted_statistics(table, places, kept, folds)
+        lookups.append(Lookup(column, kept, keys, statistics))
         values.append(held_out.T)
-    return (LevelStatistics(classes, lookups), np.vstack(values)) if lookups else None
+    return LevelStatistics(lookups), np.vstack(values)
 
 
-def _statistics(counts: Floats, classes: Ints) -> Floats:
-    sizes, prior = counts.sum(axis=1, keepdims=True), shares(counts.sum(axis=0))
+def cross_fitted_statistics(
+    table: Table, places: Longs, classes: Ints, folds: Longs
+) -> tuple[Floats, Floats]:
+    """[place, statistic] from all rows, and [row, statistic] from the folds without the row."""
+    slots = np.full(table.n_classes, len(classes))  # the other classes share the last
+    slots[classes] = np.arange(len(classes))
+    labels, weights = slots[table.labels], relative_weights(table)
+    shape = (int(places.max()) + 1, len(classes) + 1)
+    tests = [np.flatnonzero(folds == fold) for fold in range(folds.max() + 1)]
+    counts = [cross_counts(places[rows], labels[rows], weights[rows], shape) for rows in tests]
+    all_counts = np.sum(counts, axis=0)
+    held_out = np.zeros((table.n_rows, len(classes) + 1))
+    for rows, own_counts in zip(tests, counts, strict=True):
+        statistics = _statistics(all_counts - own_counts)
+        statistics[:, -1] *= ratio(weights.sum(), weights.sum() - weights[rows].sum(), 0)
+        held_out[rows] = _looked_up(statistics, places[rows])
+    return _statistics(all_counts), held_out
+
+
+def _statistics(counts: Floats) -> Floats:
+    sizes = counts.sum(axis=1, keepdims=True)
+    prior = ratio(counts.sum(axis=0), sizes.sum(), 0)
     leans = (counts - sizes * prior) / (sizes + SMOOTHING)
-    return np.hstack([leans[:, classes], sizes])
+    return np.hstack([leans[:, :-1], sizes])
+
+
+def _many_levels(table: Table, classes: Ints) -> Iterator[_Candidate]:
+    for column, codes in zip(table.schema.nominal, table.codes, strict=True):
+        if len(column.levels) > MOST_PLAIN_LEVELS:
+            keys, counts = np.unique(codes[codes != MISSING], return_counts=True)
+            if len(keys) > MOST_PLAIN_LEVELS:
+                keys = _commonest(keys, counts, classes)
+                places = _places(keys, codes)
+                yield _Candidate(column.name, keys, places, Association.of(table, places, classes))
+
+
+def _codes(table: Table, classes: Ints) -> Iterator[_Candidate]:
+    """Whole numbers that repeat, and that clearly tell of the class as their neighbours do not.
+
+    For a mere amount the statistics are a noisy copy of what a learner finds itself, and do harm.
+    """
+    for column, numbers in zip(table.schema.numeric, table.numbers, strict=True):
+        if column.kind == "date" or (np.floor(numbers) < numbers).any():
+            continue
+        keys, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
+        if not MOST_PLAIN_CODES < len(keys) <= counts.sum() / 2:
+            continue
+        running = np.cumsum(counts)
+        cuts = keys[running.searchsorted(running[-1] * np.arange(1, TREND_BANDS) / TREND_BANDS)]
+        # The commonest value often means "none", and would make all the others look alike.
+        commonest = (numbers == keys[counts.argmax()]).astype(np.int64)
+        keys = _commonest(keys, counts, classes)
+        places = _places(keys, numbers)
+        beyond_trend = Association.of(table, places, classes, cuts.searchsorted(numbers))
+        if (
+            beyond_trend.z_score > LEAST_CODE_Z_SCORE
+            and Association.of(table, places, classes, commonest).smoothness < MOST_CODE_SMOOTHNESS
+        ):
+            yield _Candidate(column.name, keys, places, beyond_trend)
+
+
+def _commonest(keys: Array, counts: Array, classes: Ints) -> Floats:
+    most = min(MOST_LEVELS, MOST_STATISTICS // (len(classes) + 1))
+    return np.sort(keys[np.argsort(-counts, kind="stable")[:most]]).astype(np.float64)
 
 
 def _places(keys: Floats, cells: Array) -> Longs:
@@ -97,6 +175,5 @@ def _places(keys: Floats, cells: Array) -> Longs:
     return np.where(keys[places] == cells, places, MISSING)
 
 
-def _with_unknown(statistics: Floats) -> Floats:
-    """With a last row of zeros, which MISSING indexes."""
-    return np.pad(statistics, ((0, 1), (0, 0)))
+def _looked_up(statistics: Floats, places: Longs) -> Floats:
+    return np.where(places[:, None] == MISSING, 0, statistics[places])

@@ -6,7 +6,7 @@ import numpy as np
 
 from terazi.compute.arrays import Floats, ratio, shares
 
-STEPS = 20
+STEPS = 15
 
 
 def ridge_weights(inputs: Any, targets: Floats, row_weights: Floats, penalty: float) -> Floats:
@@ -18,12 +18,16 @@ def ridge_weights(inputs: Any, targets: Floats, row_weights: Floats, penalty: fl
 
     residual = correlations(targets)
     weights, direction = np.zeros_like(residual), residual
-    size = (residual**2).sum(axis=0)
+    size = _dots(residual, residual)
     for _ in range(STEPS):
         change = correlations(inputs @ direction) + penalty * direction
-        step = ratio(size, (direction * change).sum(axis=0), 0)
+        step = ratio(size, _dots(direction, change), 0)
         weights += step * direction
         residual = residual - step * change
-        size, previous = (residual**2).sum(axis=0), size
+        size, previous = _dots(residual, residual), size
         direction = residual + ratio(size, previous, 0) * direction
     return weights
+
+
+def _dots(first: Floats, second: Floats) -> Floats:
+    return np.asarray(np.einsum("it,it->t", first, second))

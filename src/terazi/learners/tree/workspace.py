@@ -47,10 +47,7 @@ class Columns(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """`quinlan` turns on C4.5's rules for numeric columns; `tried` is the columns a node sees.
-
-    With `charge_levels`, a column of many levels loses the part of its gain that is chance.
-    """
+    """`quinlan` turns on C4.5's rules for numeric columns; `tried` is the columns a node sees."""
 
     gini: bool
     ratio: bool
@@ -63,7 +60,6 @@ class Plan(NamedTuple):
     max_depth: int
     tried: int
     chi_square_limits: Floats
-    charge_levels: bool = False
 
 
 class Nodes(NamedTuple):

@@ -17,13 +17,13 @@ from terazi.modelfile.writer import Writer
 
 class LookupRecord(BaseRecord, frozen=True):
     column: str
+    classes: list[int]
     n_keys: PositiveCount
     keys: Member
     statistics: Member
 
 
 class Record(StepRecord, frozen=True):
-    classes: list[int]
     lookups: Annotated[list[LookupRecord], Meta(min_length=1)]
 
 
@@ -31,31 +31,34 @@ def to_record(step: LevelStatistics, writer: Writer) -> Record:
     lookups = [
         LookupRecord(
             column=lookup.column,
+            classes=lookup.classes.tolist(),
             n_keys=len(lookup.keys),
             keys=writer.array(lookup.keys),
             statistics=writer.array(lookup.statistics),
         )
         for lookup in step.lookups
     ]
-    return Record(classes=step.classes.tolist(), lookups=lookups)
+    return Record(lookups=lookups)
 
 
 def from_record(record: Record, schema: Schema, reader: Reader) -> Pending[LevelStatistics]:
-    classes = read_classes(record.classes, schema)
     require(
         {each.column for each in record.lookups} <= {column.name for column in schema.features},
         gettext("It has statistics for a column that does not exist."),
     )
-    lookups = [_lookup(each, len(classes) + 1, reader) for each in record.lookups]
-    return lambda: LevelStatistics(classes=classes, lookups=[each() for each in lookups])
+    lookups = [_lookup(each, schema, reader) for each in record.lookups]
+    return lambda: LevelStatistics(lookups=[each() for each in lookups])
 
 
-def _lookup(record: LookupRecord, n_statistics: int, reader: Reader) -> Pending[Lookup]:
+def _lookup(record: LookupRecord, schema: Schema, reader: Reader) -> Pending[Lookup]:
+    classes = read_classes(record.classes, schema)
     keys = reader.floats(record.keys, record.n_keys)
-    statistics = reader.floats(record.statistics, record.n_keys, n_statistics, low=-1e50, high=1e50)
+    statistics = reader.floats(
+        record.statistics, record.n_keys, len(classes) + 1, low=-1e50, high=1e50
+    )
 
     def build() -> Lookup:
-        lookup = Lookup(column=record.column, keys=keys(), statistics=statistics())
+        lookup = Lookup(record.column, classes, keys(), statistics())
         require((np.diff(lookup.keys) > 0).all(), gettext("Levels are out of order."))
         return lookup
 

@@ -16,13 +16,12 @@ from terazi.modelfile.writer import Writer
 
 class TextRecord(BaseRecord, frozen=True):
     column: str
+    classes: list[int]
     vocabulary: list[str]
-    idf: Member
     weights: Member
 
 
 class Record(StepRecord, frozen=True):
-    classes: list[int]
     texts: Annotated[list[TextRecord], Meta(min_length=1)]
 
 
@@ -30,27 +29,26 @@ def to_record(step: TextScores, writer: Writer) -> Record:
     texts = [
         TextRecord(
             column=text.column,
+            classes=text.classes.tolist(),
             vocabulary=text.vocabulary,
-            idf=writer.array(text.idf),
             weights=writer.array(text.weights),
         )
         for text in step.texts
     ]
-    return Record(classes=step.classes.tolist(), texts=texts)
+    return Record(texts=texts)
 
 
 def from_record(record: Record, schema: Schema, reader: Reader) -> Pending[TextScores]:
-    classes = read_classes(record.classes, schema)
     require(
         {each.column for each in record.texts} <= {column.name for column in schema.texts},
         gettext("It refers to a text column that does not exist."),
     )
-    texts = [_text(each, len(classes), reader) for each in record.texts]
-    return lambda: TextScores(classes=classes, texts=[each() for each in texts])
+    texts = [_text(each, schema, reader) for each in record.texts]
+    return lambda: TextScores(texts=[each() for each in texts])
 
 
-def _text(record: TextRecord, n_scores: int, reader: Reader) -> Pending[WordWeights]:
+def _text(record: TextRecord, schema: Schema, reader: Reader) -> Pending[WordWeights]:
     n_words = len(record.vocabulary)
-    idf = reader.floats(record.idf, n_words, low=0, high=1e50)
-    weights = reader.floats(record.weights, n_words, n_scores, low=-1e50, high=1e50)
-    return lambda: WordWeights(record.column, record.vocabulary, idf(), weights())
+    classes = read_classes(record.classes, schema)
+    weights = reader.floats(record.weights, n_words, len(classes), low=-1e50, high=1e50)
+    return lambda: WordWeights(record.column, classes, record.vocabulary, weights())
