@@ -17,7 +17,7 @@ from terazi.data.splits import k_folds
 from terazi.learners.catalog import NAMES
 from terazi.learners.contract import Fitted, Learner
 from terazi.learners.preparation import derived_columns, level_statistics, text_scores
-from terazi.learners.preparation.association import Association
+from terazi.learners.preparation.association import Tally
 from terazi.learners.preparation.date_parts import MOST_GAPS
 from terazi.learners.preparation.deriver import ALL_KINDS, Deriver
 from terazi.learners.specs import learner_for
@@ -26,9 +26,9 @@ from terazi.models.training import TEXT_READERS
 from terazi.writers.unwrapping import unwrap
 from terazi.writers.view import View
 from tests.helpers import context_for, fit, mixed, table_of
+from tests.modelfile.editing import Edited, members_of
 
 START = datetime(2023, 1, 1)
-STRONG = [name for name in ("boost", "additive", "ensemble", "mlp", "forest") if name in NAMES]
 
 
 class Spy(Learner, Fitted):
@@ -219,7 +219,7 @@ def test_with_shuffled_classes_no_derived_column_ranks_rows(unscreened):
         assert np.mean(found) == pytest.approx(0.5, abs=0.02), key
 
 
-@pytest.mark.parametrize("name", [name for name in STRONG if name not in ("mlp", "forest")])
+@pytest.mark.parametrize("name", ["boost", "additive", "ensemble"])
 def test_with_shuffled_classes_no_strong_model_ranks_held_out_rows(name, unscreened):
     table, areas = table_of(orders(3200)), []
     for seed in range(4):
@@ -246,9 +246,18 @@ def test_the_z_score_of_unrelated_levels_is_about_standard_normal(copies):
     rows, scores = np.repeat(table.all_rows, copies), []
     for seed in range(200):
         part = shuffled(table, seed).sample(rows)
-        scores.append(Association.of(part, part.codes[0].astype(int), np.array([1])).z_score)
+        scores.append(Tally.of(part, part.codes[0].astype(int)).association([1]).z_score)
     assert np.mean(scores) == pytest.approx(0, abs=0.3)
     assert np.std(scores) == pytest.approx(1, abs=0.2)
+
+
+def test_counting_like_rows_together_gives_the_z_scores_of_one_row_at_a_time():
+    table = table_of(orders(classes=3).select("town", "kind"))
+    quick, plain = (
+        Tally.of(each, table.codes[0].astype(int)).association([0, 1, 2]).z_scores
+        for each in (table, replace(table, groups=table.all_rows))
+    )
+    assert_allclose(quick, plain)
 
 
 def test_columns_that_tell_nothing_get_no_leans_or_scores():
@@ -355,7 +364,7 @@ def test_values_are_summed_by_source_and_a_gap_is_shared():
     assert sums == {"ordered": 9, "sent": 10, "size": 4, "town": 96}
 
 
-@pytest.mark.parametrize("name", [name for name in STRONG if name != "ensemble"])
+@pytest.mark.parametrize("name", ["boost", "additive", "mlp", "forest"])
 def test_a_saved_model_answers_the_same_and_explains_rows_in_the_users_columns(name, tmp_path):
     frame, fresh = orders(400, classes=3)[:300], orders(400, classes=3)[300:]
     model = terazi.train(frame, model=name)
@@ -369,6 +378,36 @@ def test_a_saved_model_answers_the_same_and_explains_rows_in_the_users_columns(n
     values = {each["column"]: each["value"] for each in effects}
     assert values.keys() == set(frame.columns) - {"kind"}
     assert (values["town"], values["note"]) == frame.select("town", "note").row(0)
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    path = tmp_path_factory.mktemp("derived") / "m.terazi"
+    terazi.train(orders(), model="boost:trees=1").save(path)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "problem"),
+    [
+        ("step.parts.0.0", "size", "date column"),
+        ("step.parts.0.1.0", "century", "field"),
+        ("step.gaps.0.1", "town", "date column"),
+        ("model.step.lookups.0.column", "note", "column that does not exist"),
+        ("model.step.lookups.0.classes", [2], "class"),
+        ("model.step.lookups.0.keys", np.zeros(24), "out of order"),
+        ("model.step.lookups.0.statistics", np.full((24, 2), np.nan), "out of range"),
+        ("model.model.step.texts.0.column", "size", "text column"),
+        ("model.model.step.texts.0.classes", [1, 1], "class"),
+    ],
+)
+def test_a_damaged_step_is_refused(saved, place, value, problem, tmp_path):
+    file = Edited("baseline")
+    file.members = members_of(saved)
+    file.document = json.loads(file.members["model.json"])
+    file[f"learner.{place}"] = value
+    with pytest.raises(terazi.InputError, match=problem):
+        terazi.load(file.write(tmp_path / "m"))
 
 
 def test_the_models_named_as_reading_text_are_those_that_do():

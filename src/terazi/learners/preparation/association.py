@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.compute.arrays import MISSING, Floats, Ints, Longs, cross_counts, ratio, shares, totals
+from terazi.compute.arrays import MISSING, Array, Floats, Ints, Longs, ratio, totals
 from terazi.data.splits import units_of
 from terazi.data.table import Table
 from terazi.learners.preparation.derived_columns import relative_weights
@@ -29,32 +29,6 @@ class Association:
     products: Floats
     variances: Floats
 
-    @classmethod
-    def of(
-        cls, table: Table, levels: Longs, classes: Ints, bands: Longs | None = None
-    ) -> "Association":
-        """`levels` has each row's level, from 0, or MISSING.
-
-        With `bands`, shares are those of a row's band, so that a slow trend counts for nothing.
-        """
-        known = np.flatnonzero(levels != MISSING).astype(np.int32)
-        weights, labels = relative_weights(table)[known], table.labels[known]
-        levels, cells = levels[known], np.arange(len(known))
-        if table.groups is not None:
-            pairs = levels * table.n_rows + units_of(table, table.all_rows)[known]
-            pairs, cells = np.unique(pairs, return_inverse=True)
-            levels = pairs // table.n_rows
-        sizes = totals(levels, totals(cells, weights))
-        bands = np.zeros_like(known, dtype=np.int64) if bands is None else bands[known]
-        shape = (int(bands.max(initial=0)) + 1, table.n_classes)
-        expected = shares(cross_counts(bands, labels, weights, shape))
-        sums = np.zeros((3, len(classes), len(sizes)))
-        for index, label in enumerate(classes):
-            residuals = totals(cells, weights * ((labels == label) - expected[bands, label]))
-            squares = residuals**2
-            sums[:, index] = [totals(levels, each) for each in (residuals, squares, squares**2)]
-        return cls(sizes, sums[0], sums[0] ** 2 - sums[1], 2 * (sums[1] ** 2 - sums[2]))
-
     @property
     def z_scores(self) -> Floats:
         """For each class. About standard normal where levels and classes are unrelated."""
@@ -71,8 +45,54 @@ class Association:
     def smoothness(self) -> float:
         """How well a level's lean foretells the next one's: near 1 for amounts, 0 for codes."""
         weights = 1 / (self.sizes + DAMPING)
-        trust = self.sizes * weights
-        leans = self.residuals * weights
+        trust, leans = self.sizes * weights, self.residuals * weights
         within = ratio((self.products @ weights**2).sum(), trust @ (trust - weights), 0)
         between = ratio((leans[:, 1:] * leans[:, :-1]).sum(), trust[1:] @ trust[:-1], 0)
         return float(ratio(between, within, 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """The rows that have a level, in cells: a cell is one unit's rows in one level.
+
+    `cells`, `labels` and `weights` are [row], and `levels` and `repeats` are [cell]. A cell stands
+    for `repeats` like it.
+    """
+
+    cells: Array
+    labels: Array
+    weights: Floats
+    levels: Array
+    repeats: Array
+
+    @classmethod
+    def of(cls, table: Table, levels: Longs) -> "Tally":
+        """`levels` has each row's level, from 0, or MISSING."""
+        if table.groups is None and not np.ptp(table.weights):
+            n_classes = table.n_classes
+            repeats = np.bincount((levels - MISSING) * n_classes + table.labels)[n_classes:]
+            found = np.flatnonzero(repeats)
+            levels, labels = np.divmod(found, n_classes)
+            return cls(np.arange(len(found)), labels, np.ones(len(found)), levels, repeats[found])
+        known = levels != MISSING
+        pairs = levels * table.n_rows + units_of(table, table.all_rows)
+        pairs, cells = np.unique(pairs[known], return_inverse=True)
+        weights = relative_weights(table)[known]
+        return cls(cells, table.labels[known], weights, pairs // table.n_rows, np.ones(len(pairs)))
+
+    def association(self, classes: Ints, bands: Array | None = None) -> Association:
+        """With a band for each level, shares are the band's, so that a slow trend counts for 0."""
+        cell_weights = totals(self.cells, self.weights)
+        sizes = self._by_level(cell_weights)
+        bands = np.zeros(len(sizes), dtype=np.int64) if bands is None else bands
+        sums = np.zeros((3, len(classes), len(sizes)))
+        for index, label in enumerate(classes):
+            hits = totals(self.cells, self.weights * (self.labels == label))
+            band_shares = ratio(totals(bands, self._by_level(hits)), totals(bands, sizes), 0)
+            residuals = hits - cell_weights * band_shares[bands[self.levels]]
+            squares = residuals**2
+            sums[:, index] = [self._by_level(each) for each in (residuals, squares, squares**2)]
+        return Association(sizes, sums[0], sums[0] ** 2 - sums[1], 2 * (sums[1] ** 2 - sums[2]))
+
+    def _by_level(self, values: Floats) -> Floats:
+        return totals(self.levels, values * self.repeats)

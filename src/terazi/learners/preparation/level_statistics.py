@@ -6,10 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terazi.compute.arrays import MISSING, Array, Floats, Ints, Longs, cross_counts, ratio
+from terazi.compute.arrays import (
+    MISSING,
+    Array,
+    Floats,
+    Ints,
+    Longs,
+    cross_counts,
+    ratio,
+    shares,
+    totals,
+)
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.learners.preparation.association import Association
+from terazi.learners.preparation.association import Association, Tally
 from terazi.learners.preparation.derived_columns import (
     Derivation,
     Derived,
@@ -22,7 +32,7 @@ from terazi.learners.preparation.derived_columns import (
 MOST_PLAIN_LEVELS = 16
 MOST_PLAIN_CODES = 32
 LEAST_CODE_Z_SCORE = 6.0
-MOST_CODE_SMOOTHNESS = 0.5
+MOST_CODE_SMOOTHNESS = 0.7
 MOST_CODE_COLUMNS = 16
 TREND_BANDS = 16
 MOST_LEANS = 128
@@ -110,24 +120,23 @@ def cross_fitted_statistics(
     """[place, statistic] from all rows, and [row, statistic] from the folds without the row."""
     slots = np.full(table.n_classes, len(classes))  # the other classes share the last
     slots[classes] = np.arange(len(classes))
-    labels, weights = slots[table.labels], relative_weights(table)
-    shape = (int(places.max()) + 1, len(classes) + 1)
-    tests = [np.flatnonzero(folds == fold) for fold in range(folds.max() + 1)]
-    counts = [cross_counts(places[rows], labels[rows], weights[rows], shape) for rows in tests]
-    all_counts = np.sum(counts, axis=0)
-    held_out = np.zeros((table.n_rows, len(classes) + 1))
-    for rows, own_counts in zip(tests, counts, strict=True):
-        statistics = _statistics(all_counts - own_counts)
-        statistics[:, -1] *= ratio(weights.sum(), weights.sum() - weights[rows].sum(), 0)
-        held_out[rows] = _looked_up(statistics, places[rows])
-    return _statistics(all_counts), held_out
+    weights, n_folds, n_places = relative_weights(table), folds.max() + 1, places.max() + 1
+    cells = np.where(places == MISSING, MISSING, folds * n_places + places)
+    shape = (n_folds * n_places, len(classes) + 1)
+    counts = cross_counts(cells, slots[table.labels], weights, shape).reshape(n_folds, n_places, -1)
+    held_out = _statistics(counts.sum(axis=0) - counts)
+    # Counts are scaled up to all rows, which those of new rows come from.
+    fold_weights = totals(folds, weights)
+    held_out[:, :, -1] *= ratio(fold_weights.sum(), fold_weights.sum() - fold_weights, 0)[:, None]
+    return _statistics(counts.sum(axis=0)), _looked_up(held_out.reshape(shape), cells)
 
 
 def _statistics(counts: Floats) -> Floats:
-    sizes = counts.sum(axis=1, keepdims=True)
-    prior = ratio(counts.sum(axis=0), sizes.sum(), 0)
+    """From [..., place, class] to [..., place, statistic]. The last class gets no lean."""
+    sizes = counts.sum(axis=-1, keepdims=True)
+    prior = shares(counts.sum(axis=-2, keepdims=True))
     leans = (counts - sizes * prior) / (sizes + SMOOTHING)
-    return np.hstack([leans[:, :-1], sizes])
+    return np.concatenate([leans[..., :-1], sizes], axis=-1)
 
 
 def _many_levels(table: Table, classes: Ints) -> Iterator[_Candidate]:
@@ -135,9 +144,11 @@ def _many_levels(table: Table, classes: Ints) -> Iterator[_Candidate]:
         if len(column.levels) > MOST_PLAIN_LEVELS:
             keys, counts = np.unique(codes[codes != MISSING], return_counts=True)
             if len(keys) > MOST_PLAIN_LEVELS:
-                keys = _commonest(keys, counts, classes)
+                keys, _ = _commonest(keys, counts, classes)
                 places = _places(keys, codes)
-                yield _Candidate(column.name, keys, places, Association.of(table, places, classes))
+                yield _Candidate(
+                    column.name, keys, places, Tally.of(table, places).association(classes)
+                )
 
 
 def _codes(table: Table, classes: Ints) -> Iterator[_Candidate]:
@@ -151,23 +162,23 @@ def _codes(table: Table, classes: Ints) -> Iterator[_Candidate]:
         keys, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
         if not MOST_PLAIN_CODES < len(keys) <= counts.sum() / 2:
             continue
-        running = np.cumsum(counts)
-        cuts = keys[running.searchsorted(running[-1] * np.arange(1, TREND_BANDS) / TREND_BANDS)]
-        # The commonest value often means "none", and would make all the others look alike.
-        commonest = (numbers == keys[counts.argmax()]).astype(np.int64)
-        keys = _commonest(keys, counts, classes)
+        keys, counts = _commonest(keys, counts, classes)
         places = _places(keys, numbers)
-        beyond_trend = Association.of(table, places, classes, cuts.searchsorted(numbers))
+        tally, below = Tally.of(table, places), np.cumsum(counts) - counts
+        beyond_trend = tally.association(classes, below * TREND_BANDS // counts.sum())
+        # The commonest value often means "none", and would make all the others look alike.
+        among_others = tally.association(classes, (keys == keys[counts.argmax()]).astype(np.int64))
         if (
             beyond_trend.z_score > LEAST_CODE_Z_SCORE
-            and Association.of(table, places, classes, commonest).smoothness < MOST_CODE_SMOOTHNESS
+            and among_others.smoothness < MOST_CODE_SMOOTHNESS
         ):
             yield _Candidate(column.name, keys, places, beyond_trend)
 
 
-def _commonest(keys: Array, counts: Array, classes: Ints) -> Floats:
+def _commonest(keys: Array, counts: Array, classes: Ints) -> tuple[Floats, Array]:
     most = min(MOST_LEVELS, MOST_STATISTICS // (len(classes) + 1))
-    return np.sort(keys[np.argsort(-counts, kind="stable")[:most]]).astype(np.float64)
+    kept = np.sort(np.argsort(-counts, kind="stable")[:most])
+    return keys[kept].astype(np.float64), counts[kept]
 
 
 def _places(keys: Floats, cells: Array) -> Longs:
@@ -176,4 +187,5 @@ def _places(keys: Floats, cells: Array) -> Longs:
 
 
 def _looked_up(statistics: Floats, places: Longs) -> Floats:
-    return np.where(places[:, None] == MISSING, 0, statistics[places])
+    """MISSING is -1, and so picks the added row of zeros."""
+    return np.pad(statistics, ((0, 1), (0, 0))).take(places, axis=0)
