@@ -1,11 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import special
 
 import terazi
+from terazi.learners.inner_cv import bag_splits
 from terazi.learners.neural.backpropagation import Inputs
+from terazi.learners.neural.bagging import joined
 from terazi.learners.neural.workspace import Workspace
-from tests.helpers import fit, mixed, table_of
+from terazi.learners.specs import learner_for
+from tests.helpers import context_for, fit, mixed, table_of
 
 ACTIVATIONS = {"relu": lambda z: np.maximum(z, 0), "sigmoid": special.expit, "tanh": np.tanh}
 
@@ -63,7 +68,7 @@ def test_early_stopping_and_weight_decay_each_hold_the_weights_back():
     stopped, free, decayed = (
         fit(spec, table)
         for spec in (
-            "mlp",
+            "mlp:hidden=64",
             "mlp:early_stopping=no,weight_decay=0",
             "mlp:early_stopping=no,weight_decay=9",
         )
@@ -71,3 +76,72 @@ def test_early_stopping_and_weight_decay_each_hold_the_weights_back():
     assert len(stopped.losses) < len(free.losses) == 200
     assert free.losses[-1] < free.losses[0] / 3
     assert np.abs(decayed.layers[0]).sum() < np.abs(free.layers[0]).sum() / 3
+
+
+@pytest.mark.kernel
+def test_with_dropout_the_gradient_is_that_of_the_thinned_network():
+    random = np.random.default_rng(0)
+    numbers, labels = random.normal(size=(1, 2)).astype(np.float32), np.ones(1, np.int32)
+    inputs = Inputs(numbers, np.empty((1, 0), np.int32), labels, np.ones(1))
+    hidden, output = np.abs(random.normal(size=(3, 64))) / 20, random.normal(size=(65, 2)) / 20
+    hidden[-1] = 1  # every unit is active, so only dropout can silence one
+    workspace = Workspace([hidden, output], 2, "relu", "cross_entropy", np.ones(2, bool), 1)
+    workspace.drop_out(0.25, random)
+    workspace.run(inputs, np.arange(1), rate=1)
+    new_hidden, new_output = workspace.layers_of(workspace.parameters)
+
+    factors = (np.abs(new_output - output)[:-1, 0] > 1e-4) / 0.75
+    assert 6 < np.sum(factors == 0) < 28
+    below = np.append(numbers, 1)
+    units = np.append(below @ hidden * factors, 1)
+    errors = special.softmax(units @ output) - [0, 1]
+    assert output - new_output == pytest.approx(np.outer(units, errors), abs=1e-5)
+    slopes = np.outer(below, output[:-1] @ errors * factors)
+    assert hidden - new_hidden == pytest.approx(slopes, abs=1e-5)
+
+
+def test_joined_networks_give_the_mean_of_their_sums():
+    random = np.random.default_rng(0)
+    networks = [[random.normal(size=(4, 5)), random.normal(size=(6, 3))] for _ in range(3)]
+    rows = random.normal(size=(7, 4))
+
+    def sums(hidden, output):
+        return np.c_[np.maximum(rows @ hidden, 0), np.ones(7)] @ output
+
+    assert sums(*joined(networks)) == pytest.approx(np.mean([sums(*n) for n in networks], axis=0))
+
+
+def test_the_default_follows_a_zigzag_that_the_plain_network_blurs():
+    random = np.random.default_rng(0)
+    x = random.random((1500, 6))
+    columns = {f"x{i}": x[:, i] for i in range(6)} | {"y": (x[:, 0] * 8).astype(int) % 2}
+    table = table_of(columns)
+    train, test = table.all_rows[:1000], table.all_rows[1000:]
+    default, plain = (
+        np.mean(fit(spec, table, train).probabilities(table, test).argmax(1) == table.labels[test])
+        for spec in ("mlp", "mlp:hidden=64")
+    )
+    assert default > max(0.85, plain + 0.1)
+
+
+@pytest.mark.parametrize(
+    ("settings", "widths"), [("hidden=7x5", [7, 5]), ("epochs=3", [64]), ("optimizer=sgd", [64])]
+)
+def test_a_changed_setting_gives_the_plain_network(settings, widths):
+    table = table_of(mixed(200, blanks=0))
+    model = fit(f"mlp:{settings}", table)
+    assert [layer.shape[1] for layer in model.layers] == [*widths, 2]
+    assert model.encoding.n_numbers == len(table.numbers)
+
+
+def test_the_bags_held_out_probabilities_are_for_their_own_test_rows_and_hold_no_leak():
+    table = table_of(mixed(900))
+    noise = replace(table, labels=np.random.default_rng(0).permutation(table.labels))
+    accuracies = []
+    for each in (table, noise):
+        context = context_for(each)
+        splits = bag_splits(each, each.all_rows[100:], context)
+        _, held_out = learner_for("mlp").learn_and_validate(each, splits, context)
+        accuracies.append(np.mean(held_out.argmax(axis=1) == each.labels[splits.test_rows]))
+    assert accuracies[0] > 0.75
+    assert accuracies[1] < 0.58

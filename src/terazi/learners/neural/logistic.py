@@ -20,6 +20,8 @@ class Logistic(Method):
     name = "logistic"
     complexity = 35
     takes_text = True
+    derives_columns = True
+    derived_kinds = ("date_parts", "date_gaps")  # levels and words keep weights that one can read
 
     penalty: Amount = 1
     iterations: Count = 300

@@ -33,6 +33,13 @@ class SortedColumn:
         reached = np.cumsum(self.weights)
         return np.asarray(self.values[np.searchsorted(reached, wanted * reached[-1])])
 
+    def with_ties_capped(self, most_share: float) -> "SortedColumn":
+        """Each distinct value once, with no more than this share of the whole weight."""
+        firsts = np.flatnonzero(np.diff(self.values, prepend=-np.inf))
+        weights = np.ones(len(self.values)) if self.weights is None else self.weights
+        capped = np.minimum(np.add.reduceat(weights, firsts), most_share * weights.sum())
+        return SortedColumn(self.values[firsts], capped)
+
     def median(self) -> float:
         return float(self.quantiles(0.5))
 

@@ -10,6 +10,8 @@ from terazi.learners.neural.quantiles import SortedColumn
 
 TAIL = 0.005
 HEIGHT = 0.7
+MOST_SHARE_OF_A_VALUE = 0.04
+"""Or a column that is mostly 0 would have all its knots there."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +30,9 @@ class Ramps:
     def fit(cls, columns: Sequence[SortedColumn], count: int) -> "Ramps":
         """Up to `count` a column, between its quantiles. One alone would repeat the column."""
         found = []
-        for index, column in enumerate(columns):
-            knots = np.unique(column.quantiles(np.linspace(TAIL, 1 - TAIL, count + 1)))
+        for index, column in enumerate(columns if count > 1 else []):
+            evened = column.with_ties_capped(MOST_SHARE_OF_A_VALUE)
+            knots = np.unique(evened.quantiles(np.linspace(TAIL, 1 - TAIL, count + 1)))
             if len(knots) > 2:
                 clipped = column.values.clip(knots[:-1, None], knots[1:, None])
                 centres = np.average(clipped, axis=1, weights=column.weights)

@@ -14,6 +14,13 @@ from terazi.learners.tree.grower import Grower
 from terazi.learners.tree.model import Tree
 from terazi.learners.tree.workspace import Plan
 
+SMOOTHING_FOR_TWO_CLASSES = 3.0
+SMOOTHING_FOR_MORE = 0.3
+"""Rows' worth of its parent's class shares in each node's, so that no probability is 0.
+
+Telling many classes apart takes long paths of small nodes, along which it adds up.
+"""
+
 
 @dataclass(frozen=True, eq=False)
 class ForestModel(Fitted):
@@ -36,6 +43,7 @@ class Forest(Method):
 
     name = "forest"
     complexity = 90
+    derives_columns = True
 
     trees: Count = 100
     columns: Count | None = None
@@ -63,9 +71,11 @@ class Forest(Method):
         random = context.random()
         grower = Grower(table, rows, plan)
         trees = []
+        many_classes = np.count_nonzero(table.class_weights(rows)) > 2
+        smoothing = SMOOTHING_FOR_MORE if many_classes else SMOOTHING_FOR_TWO_CLASSES
         draw_probabilities = shares(weights) if np.ptp(weights := table.weights[rows]) else None
         for _ in range(self.trees):
             drawn = random.choice(rows, len(rows), p=draw_probabilities)
             grown = grower.grow(drawn, None, int(random.integers(2**31)))
-            trees.append(Tree(*grown, smoothing=0.0))
+            trees.append(Tree(*grown, smoothing=smoothing))
         return ForestModel(trees)
