@@ -27,7 +27,7 @@ NEWEST_SHARE = 0.2
 """What the last epoch's weights count for in the moving average."""
 UNAVERAGED_EPOCHS = 3
 MOST_EPOCHS = 60
-PATIENCE = 5
+PATIENCE = 8
 
 
 class Problem(NamedTuple):

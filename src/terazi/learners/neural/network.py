@@ -20,6 +20,7 @@ from terazi.learners.neural.initialisation import initial_layers
 from terazi.learners.neural.model import NeuralNetModel
 from terazi.learners.neural.network_encoding import NetworkEncoding
 from terazi.learners.neural.workspace import Activation, Loss, Workspace
+from terazi.learners.preparation.deriver import ALL_KINDS, DerivedKind
 from terazi.learners.settings import Amount, Count, Positive
 from terazi.messages.errors import InputError
 from terazi.messages.translation import N_, gettext
@@ -82,11 +83,19 @@ class NeuralNet(Method):
             )
         ]
 
-    def _is_bagged(self, rows: Ints) -> bool:
+    @property
+    def _is_default(self) -> bool:
         shared = {field.name for field in fields(Method)}
         own = [field for field in fields(NeuralNet) if field.name not in shared]
-        is_default = all(getattr(self, field.name) == field.default for field in own)
-        return is_default and len(rows) >= LEAST_ROWS_TO_STOP_EARLY
+        return all(getattr(self, field.name) == field.default for field in own)
+
+    @property
+    def derived_kinds(self) -> tuple[DerivedKind, ...]:
+        """A plain network has a flag for every level, and so does without their statistics."""
+        return ALL_KINDS if self._is_default else ("date_parts", "date_gaps", "text")
+
+    def _is_bagged(self, rows: Ints) -> bool:
+        return self._is_default and len(rows) >= LEAST_ROWS_TO_STOP_EARLY
 
     def seconds(self, table: Table) -> float:
         weights = sum(a * b for a, b in pairwise([len(table.schema.used), *self._widths, 32]))

@@ -83,9 +83,9 @@ def explain_row(model: NeuralNetModel, view: View, row: Table, steps: bool) -> E
 
 
 def _substitutes(model: NeuralNetModel, view: View, feature: int) -> list[tuple[float, float]]:
-    """A blank, and the column's mean or each of its levels, with their training shares.
+    """A blank, and the column's centre or each of its levels, with their training shares.
 
-    The shares of a column that preparation made are not known, so its mean or a blank stands in.
+    The shares of a column that preparation made are not known, so its centre or a blank stands in.
     """
     shares = view.training_shares.get(view.schema.features[feature])
     if feature < len(view.schema.numeric):
