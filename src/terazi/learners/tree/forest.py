@@ -15,7 +15,7 @@ from terazi.learners.tree.model import Tree
 from terazi.learners.tree.workspace import Plan
 
 SMOOTHING_FOR_TWO_CLASSES = 3.0
-SMOOTHING_FOR_MORE = 0.3
+SMOOTHING_FOR_MORE = 0.1
 """Rows' worth of its parent's class shares in each node's, so that no probability is 0.
 
 Telling many classes apart takes long paths of small nodes, along which it adds up.
