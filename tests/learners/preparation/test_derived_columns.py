@@ -293,6 +293,14 @@ def test_any_number_of_rows_and_blank_columns_work(rows):
         assert np.isfinite(values).all(), name
 
 
+@pytest.mark.parametrize("present", [[1], [0, 2]])
+def test_absent_classes_get_no_columns(present):
+    table = table_of(orders(900, classes=3))
+    found = applied(table, table.all_rows[np.isin(table.labels, present)], table.all_rows)
+    assert {name[-3:] for name in found if "c0" in name} == {f"c0{each}" for each in present[1:]}
+    assert all(np.isfinite(values).all() for values in found.values())
+
+
 def test_other_rows_change_nothing_and_the_order_of_columns_neither():
     frame = orders()
     expected = trained_on(table_of(frame[:200]))
