@@ -21,7 +21,7 @@ EXPECTED_FAILURES = {
     **dict.fromkeys(["CARTClassifier", "ForestClassifier", "GeneticRulesClassifier"], DRAWS_ROWS),
     **dict.fromkeys(["NeuralNetClassifier", "PerceptronClassifier"], DRAWS_ROWS),
     **dict.fromkeys(["KNNClassifier", "KNNRegressor", "CaseBasedClassifier"], COUNTS_ROWS),
-    "AdditiveClassifier": DRAWS_ROWS,
+    **dict.fromkeys(["AdditiveClassifier", "BoostClassifier", "EnsembleClassifier"], DRAWS_ROWS),
 }
 
 

@@ -28,7 +28,20 @@ _LEARNERS = {
 }
 BASELINE = "baseline"
 NAMES = tuple(_LEARNERS)
-LINE_UP = ("baseline", "c45", "rules", "nb", "tan", "knn", "logistic", "mlp", "forest")
+LINE_UP = (
+    "baseline",
+    "c45",
+    "rules",
+    "nb",
+    "tan",
+    "knn",
+    "logistic",
+    "mlp",
+    "forest",
+    "additive",
+    "boost",
+    "ensemble",
+)
 QUERYABLE = frozenset(NAMES) - {BASELINE, "tan", "bayesnet", "knn", "cbr", "ensemble"}
 """What an ensemble may draw on: models that keep no rows, and that a query can always compute."""
 

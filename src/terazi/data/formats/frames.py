@@ -58,6 +58,11 @@ def _series(values: Any) -> tuple[pl.Series, bool]:
         return values, values.dtype == pl.Object and has_fractions(values)
     if isinstance(getattr(values, "dtype", None), np.dtype) and values.dtype.kind in "biufM":
         return pl.Series(np.ascontiguousarray(values)), False
+    if hasattr(values, "cat") and len(values.cat.categories):
+        # Each level is converted once, and not in every row.
+        levels, had_fractions = _series(values.cat.categories.to_series())
+        codes = pl.Series(values.cat.codes.to_numpy())
+        return levels.gather(codes.set(codes < 0, None)), had_fractions
     if hasattr(values, "isna"):
         items = values.astype(object).where(values.notna(), None).tolist()
     else:

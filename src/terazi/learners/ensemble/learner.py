@@ -17,7 +17,9 @@ from terazi.learners.specs import learner_for
 from terazi.messages.errors import InputError
 from terazi.messages.translation import N_, gettext
 
-USUAL_MEMBERS = ("boost", "additive", "mlp", "logistic")
+DEEP_BOOST = "boost:leaves=48,min_leaf=2,random_cuts=1,learning_rate=0.08"
+"""Large, wholly random trees, which err where the usual small ones do not."""
+USUAL_MEMBERS = ("boost", DEEP_BOOST, "additive", "mlp", "logistic")
 Members = Annotated[
     str | list[str] | None,
     Meta(
