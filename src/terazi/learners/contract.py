@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, get_args
 
 import numpy as np
 from msgspec import Meta
@@ -46,6 +46,8 @@ Cuts = Annotated[
         )
     ),
 ]
+DerivedKind = Literal["date_parts", "date_gaps", "levels", "codes", "text"]
+ALL_KINDS: tuple[DerivedKind, ...] = get_args(DerivedKind)
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,6 +177,11 @@ class Method(Learner):
     select: Literal["genetic"] | None = None
     select_population: Count = 20
     select_generations: Count = 10
+
+    @property
+    def derived_kinds(self) -> tuple[DerivedKind, ...]:
+        """Which of those columns it gets, if it `derives_columns`."""
+        return ALL_KINDS
 
     @property
     def binning(self) -> str | None:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from terazi.learners.catalog import BASELINE, learner_class
 from terazi.learners.contract import Learner, Method
-from terazi.learners.preparation.deriver import ALL_KINDS, Deriver
+from terazi.learners.preparation.deriver import Deriver
 from terazi.learners.preparation.discretisation import Discretiser
 from terazi.learners.preparation.feature_selection import GeneticSelector
 from terazi.learners.settings import setting_name, setting_types, setting_value
@@ -82,7 +82,7 @@ def _wrapped(method: Method) -> Learner:
     """The method inside the wrappers that its shared settings ask for."""
     learner: Learner = method
     if method.derives_columns:
-        learner = Deriver(learner, getattr(method, "derived_kinds", ALL_KINDS))
+        learner = Deriver(learner, method.derived_kinds)
     if method.binning or method.cuts:
         learner = Discretiser(learner, method.binning, method.bins, method.cuts or {})
     if method.select:

@@ -1,24 +1,21 @@
 """The wrapper that gives a learner columns derived from dates, many levels and text."""
 
 from collections.abc import Collection, Iterator
-from typing import Literal, get_args
 
 import numpy as np
 
 from terazi.compute.arrays import Floats, Ints
 from terazi.data.splits import Splits
 from terazi.data.table import Table
+from terazi.learners.contract import ALL_KINDS as ALL_KINDS
 from terazi.learners.contract import Context, Fitted, Learner
+from terazi.learners.contract import DerivedKind as DerivedKind
 from terazi.learners.preparation.date_parts import learn_date_parts
 from terazi.learners.preparation.derived_columns import Derivation
 from terazi.learners.preparation.level_statistics import learn_level_statistics
 from terazi.learners.preparation.steps import Prepared
 from terazi.learners.preparation.text_scores import learn_text_scores
 from terazi.learners.wrappers.base import Wrapper
-
-DerivedKind = Literal["date_parts", "date_gaps", "levels", "codes", "text"]
-"""A method that wants only some names them, as in `derived_kinds = ("date_gaps", "text")`."""
-ALL_KINDS: tuple[DerivedKind, ...] = get_args(DerivedKind)
 
 
 class Deriver(Wrapper):

@@ -26,6 +26,10 @@ class Tree(Fitted):
     def sizes(self) -> Floats:
         return np.asarray(np.einsum("nc->n", self.counts))  # quicker than sum for few classes
 
+    @property
+    def n_terms(self) -> int:
+        return len(self.counts)
+
     def node_probabilities(self) -> Floats:
         shrunk = np.empty_like(self.counts)
         shrunk[0] = shares(self.counts[0])

@@ -36,3 +36,10 @@ class Wrapped(Fitted):
 
     def choices(self) -> dict[str, object]:
         return self.model.choices()
+
+    def member_weights(self) -> dict[str, float]:
+        return self.model.member_weights()
+
+    @property
+    def n_terms(self) -> int:
+        return self.model.n_terms
