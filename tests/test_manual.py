@@ -26,6 +26,8 @@ def test_the_examples_run_and_print_what_is_shown(page, cli, tmp_path, monkeypat
     monkeypatch.setenv("COLUMNS", "100")
     names = {}
     for language, text in blocks_of(page):
+        for package in re.findall(r"\b(?:lightgbm|xgboost|catboost)\b", text):
+            pytest.importorskip(package)
         if language == "sh":
             for line in re.findall(r"^terazi (.*)", text, re.MULTILINE):
                 cli(*shlex.split(line, comments=True))

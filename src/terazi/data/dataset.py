@@ -16,6 +16,7 @@ from terazi.data.split_columns import with_groups, with_times
 from terazi.data.table import Table
 from terazi.data.targets import target_name, with_target
 from terazi.data.totals import refuse_totals
+from terazi.data.weights import light_weight_notices, with_light_weights_scaled
 from terazi.options.reading import FileOptions, TableOptions
 
 
@@ -60,6 +61,9 @@ def read_dataset(
     described = infer_schema(typed, options, target, exact)
     table = encode(described)
     refuse_totals(described.cells, table)
+    table = with_light_weights_scaled(table).with_notices(
+        *light_weight_notices(table, cells.source)
+    )
     table = with_target(table, outcome, given.get(target), measurements=measurements)
     if group is not None:
         table = with_groups(table, described.readers[cells.name(group)])
@@ -72,7 +76,7 @@ def read_dataset(
 def read_features(cells: Cells, target: str) -> Table:
     """Every column as a feature, for a target that is given apart."""
     typed = type_columns(cells, FileOptions(), target, {}, keep_identifiers=True)
-    return encode(infer_schema(typed, FileOptions(), target))
+    return with_light_weights_scaled(encode(infer_schema(typed, FileOptions(), target)))
 
 
 def _count_blanks(described: DescribedCells, table: Table) -> dict[str, int]:

@@ -2,7 +2,10 @@
 
 from itertools import product
 
+import numpy as np
 import polars as pl
+
+from terazi.compute.arrays import Array, Floats
 
 SHAPE = (
     r"(?i)^(\d{1,4}[-/.]\d{1,2}[-/.]\d|\d{4}-\d\d$|(\p{L}+,? )?"
@@ -38,6 +41,11 @@ def days_of(moments: pl.Series) -> pl.Series:
     if moments.dtype == pl.Date:
         return moments.cast(pl.Float64)
     return pl.Series(moments.dt.epoch("us").to_numpy() / 86_400e6).fill_nan(None)
+
+
+def moments_of(days: Floats) -> Array:
+    """The inverse of `days_of`, with NaT for a blank."""
+    return np.round(days * 86_400e6).astype("datetime64[us]")
 
 
 def parse(text: pl.Series, *, day_first: bool) -> pl.Series:

@@ -16,6 +16,7 @@ from terazi.data.rows import labelled_rows, without_blanks
 from terazi.data.schema import Schema, in_order
 from terazi.data.sources import read_blocks, read_cells
 from terazi.data.table import Table
+from terazi.data.weights import light_weight_notices, with_light_weights_scaled
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import find
 from terazi.messages.translation import gettext, ngettext
@@ -108,7 +109,9 @@ def with_test_rows(
     new_labels = np.array([classes.index(label) for label in known], dtype=np.int32)
     training = replace(training, schema=schema, labels=new_labels[training.labels])
     tested = replace(RowEncoder(schema, options).encode(cells), labels=level_codes(target, classes))
-    tested = tested.with_notices(*merge_notices(target, classes))
+    tested = with_light_weights_scaled(tested).with_notices(
+        *light_weight_notices(tested, cells.source), *merge_notices(target, classes)
+    )
     if unknown:
         message = gettext("Only {source} has the class {classes}; no model can predict it.")
         message = message.format(source=cells.source, classes=quoted(unknown))

@@ -8,7 +8,8 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from terazi.compute.arrays import MISSING, Array, Bools, Floats, Ints, totals
-from terazi.data.schema import Schema
+from terazi.data.dates import moments_of
+from terazi.data.schema import Column, Schema
 from terazi.data.words import Bag
 from terazi.messages.errors import Notice
 from terazi.messages.translation import pgettext
@@ -132,8 +133,11 @@ class Table:
         )
 
     def raw_columns(self) -> dict[str, Array]:
-        """The columns in the file's order, with levels by name and None for a blank one."""
-        columns = dict(zip(self.schema.numeric, self.numbers, strict=True))
+        """The columns in the file's order: dates as dates, levels by name or None if blank."""
+        columns: dict[Column, Array] = {
+            column: moments_of(numbers) if column.kind == "date" else numbers
+            for column, numbers in zip(self.schema.numeric, self.numbers, strict=True)
+        }
         for column, codes in zip(self.schema.nominal, self.codes, strict=True):
             columns[column] = np.array([*column.levels, None], dtype=object)[codes]
         for column, bag in zip(self.schema.texts, self.texts, strict=True):

@@ -6,6 +6,8 @@ import numpy as np
 
 from terazi.compute.arrays import Floats, cross_counts
 from terazi.data.table import Table
+from terazi.data.weights import row_hashes
+from terazi.evaluation.outliers import outlier_notices
 from terazi.learners.relevance import counts_by_value
 from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext
@@ -14,11 +16,10 @@ from terazi.messages.wording import quoted
 MOST_ROWS_CHECKED = 10_000
 LEAST_ROWS_TO_GIVE_AWAY = 20
 RARE = 0.1
-LIGHT = 0.2
 
 
 def table_notices(table: Table) -> list[Notice]:
-    return [*_thin_columns(table), *_giveaways(table), *_light_weights(table)]
+    return [*_thin_columns(table), *_giveaways(table), *outlier_notices(table)]
 
 
 def _thin_columns(table: Table) -> Iterator[Notice]:
@@ -90,15 +91,6 @@ def _errors_by_bands(counts: Floats) -> float:
     return float(counts.sum() - right[-1])
 
 
-def _light_weights(table: Table) -> Iterator[Notice]:
-    if (total := table.weights.sum()) < LIGHT * table.n_rows:
-        message = gettext(
-            "A weight counts as that many rows, and these add up to only {total:.3g},"
-            " so trees stay small and smoothing is strong. Scale them to average 1."
-        )
-        yield Notice("light-weights", message.format(total=total))
-
-
 def rare_class_notices(class_weights: Floats, classes: tuple[str, ...]) -> list[Notice]:
     if class_weights.max() < (1 - RARE) * class_weights.sum() - 1e-9:
         return []
@@ -113,13 +105,7 @@ def rare_class_notices(class_weights: Floats, classes: tuple[str, ...]) -> list[
 
 def duplicate_share(table: Table, tested: slice) -> float:
     """The share of the `tested` rows that have a copy, class and all, in an earlier row."""
-    texts = (bag.cells.hash().to_numpy() >> 12 for bag in table.texts)
-    mixed = table.labels.astype(np.float64).view(np.uint64)  # becomes a hash of each row
-    random = np.random.default_rng(0)
-    for line in (*table.numbers, *table.codes, *texts):
-        odd = random.integers(2**63, dtype=np.uint64) | np.uint64(1)
-        mixed = (mixed ^ line.astype(np.float64).view(np.uint64)) * odd
-        mixed ^= mixed >> np.uint64(32)
+    hashes = row_hashes(table, table.labels)
     if tested.start:
-        return float(np.isin(mixed[tested], mixed[: tested.start]).mean())
-    return float((np.diff(np.sort(mixed)) == 0).sum() / table.n_rows)
+        return float(np.isin(hashes[tested], hashes[: tested.start]).mean())
+    return float((np.diff(np.sort(hashes)) == 0).sum() / table.n_rows)

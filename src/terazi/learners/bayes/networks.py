@@ -18,6 +18,7 @@ from terazi.compute.arrays import MISSING, Floats, Ints, shares, softmax
 from terazi.compute.caching import cached_property
 from terazi.data.schema import Schema
 from terazi.data.table import Table
+from terazi.data.weights import evidence_weights
 from terazi.learners.bayes.likelihoods import log_of
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.settings import Count, Positive
@@ -100,10 +101,10 @@ class NetworkMethod(Method):
     def _structure(self, data: Observations, schema: Schema) -> list[list[int]]: ...
 
     def learn(self, table: Table, rows: Ints, context: Context) -> NetworkModel:
-        codes = np.vstack([table.codes.take(rows, axis=1), table.labels[rows]])
-        data = Observations(codes, _sizes(table.schema), table.weights[rows])
-        parents = self._structure(data, table.schema)
-        tables = data.tables(parents, self.smoothing)
+        part = table.take(rows)
+        codes, sizes = np.vstack([part.codes, part.labels]), _sizes(table.schema)
+        parents = self._structure(Observations(codes, sizes, evidence_weights(part)), table.schema)
+        tables = Observations(codes, sizes, part.weights).tables(parents, self.smoothing)
         present = table.class_weights(rows)
         tables[-1] = shares(tables[-1] * (present > 0) if parents[-1] else present)
         return NetworkModel(parents, tables)

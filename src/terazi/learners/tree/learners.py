@@ -29,6 +29,7 @@ class TreeMethod(Method):
 
     complexity = 20
     quinlan: ClassVar[bool] = False
+    charges_levels: ClassVar[bool] = False
 
     criterion: Criterion = "gain"
     splits: Splitting = "many_way"
@@ -82,6 +83,7 @@ class TreeMethod(Method):
             max_depth=self.max_depth or 2**62,
             tried=len(table.schema.features),
             chi_square_limits=limits,
+            charge_levels=self.charges_levels,
         )
         grown = grower.grow(table, rows, table.weights[rows] if weights is None else weights, plan)
         return pruning.collapse(grown) if self.quinlan else grown
@@ -115,6 +117,7 @@ class C45(TreeMethod):
 
     name = "c45"
     quinlan = True
+    charges_levels = True
 
     criterion: Criterion = "gain_ratio"
     pruning: Pruning = "pessimistic"
@@ -127,6 +130,7 @@ class CART(TreeMethod):
     """Breiman's CART: Gini, two-way splits, and cost-complexity pruning chosen by inner folds."""
 
     name = "cart"
+    charges_levels = True
 
     criterion: Criterion = "gini"
     splits: Splitting = "subsets"

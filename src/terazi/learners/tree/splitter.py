@@ -6,6 +6,7 @@ from terazi.compute.kernels import inner
 from terazi.learners.tree.cuts import best_cut, best_sorted_cut, known_keys, many_way
 from terazi.learners.tree.histograms import clear, order_levels, tally
 from terazi.learners.tree.impurity import x_log_x
+from terazi.learners.tree.many_levels import MOST_LEVELS_UNCHARGED, predictive_gain
 from terazi.learners.tree.workspace import (
     CONSTANT,
     GAIN,
@@ -69,6 +70,11 @@ def _assess(
                 gain, left, low, high = cut_gain, weight, label, index
     else:
         gain, sizes = many_way(count, width, least, measure, work)
+    has_many_levels = not numeric and columns.n_values[feature] > MOST_LEVELS_UNCHARGED
+    if plan.charge_levels and has_many_levels and gain > -math.inf:
+        bits = predictive_gain(count, width, known, work)
+        # A split's Gini gain is never more than its bits, so the one cap serves both measures.
+        gain = min(gain, bits) if bits > SLACK * total else -math.inf
     if slot >= 0:
         clear(count, width, work)
     if gain == -math.inf:

@@ -47,7 +47,10 @@ class Columns(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """`quinlan` turns on C4.5's rules for numeric columns; `tried` is the columns a node sees."""
+    """`quinlan` turns on C4.5's rules for numeric columns; `tried` is the columns a node sees.
+
+    With `charge_levels`, a column of many levels loses the part of its gain that is chance.
+    """
 
     gini: bool
     ratio: bool
@@ -60,6 +63,7 @@ class Plan(NamedTuple):
     max_depth: int
     tried: int
     chi_square_limits: Floats
+    charge_levels: bool = False
 
 
 class Nodes(NamedTuple):

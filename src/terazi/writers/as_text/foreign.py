@@ -1,4 +1,4 @@
-"""A scikit-learn model, which can only be named."""
+"""Another library's model, which can only be named."""
 
 from terazi.data.table import Table
 from terazi.learners.foreign import ForeignModel
@@ -12,7 +12,7 @@ def shows_every_column(model: ForeignModel) -> bool:
 
 
 def describe(model: ForeignModel, view: View) -> Explanation:
-    message = gettext("It is scikit-learn's {estimator}, which terazi cannot look into.")
+    message = gettext("It is another library's {estimator}, which terazi cannot look into.")
     return Explanation([message.format(estimator=repr(model.estimator))])
 
 

@@ -1,0 +1,73 @@
+"""How many observations a table's rows and their weights stand for."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from terazi.compute.arrays import Array, Floats, totals
+from terazi.data.table import Table
+from terazi.messages.errors import Notice
+from terazi.messages.translation import gettext
+
+LEAST_MEAN_WEIGHT = 0.99
+"""Just under 1, since weights that were scaled to average 1 are often rounded afterwards."""
+FEW_COPIES = 1.5
+FEW_OBSERVATIONS = 50
+LEAST_MIXED_SHARE = 0.1
+LEAST_SINGLE_SHARE = 0.25
+
+
+def with_light_weights_scaled(table: Table) -> Table:
+    """Weights that average under 1 cannot be counts of rows, so only their ratios are kept.
+
+    Left as they are, a whole table could weigh less than the smallest leaf of a tree.
+    """
+    mean = table.weights.mean()
+    return table if mean >= LEAST_MEAN_WEIGHT else replace(table, weights=table.weights / mean)
+
+
+def light_weight_notices(table: Table, source: str) -> list[Notice]:
+    if (mean := table.weights.mean()) >= LEAST_MEAN_WEIGHT:
+        return []
+    message = gettext(
+        "The weights in {source} average {mean:.3g}, so they cannot be counts of rows. They were"
+        " scaled to average 1, which keeps their ratios and changes the totals shown."
+    )
+    return [Notice("light-weights", message.format(source=source, mean=mean))]
+
+
+def evidence_weights(table: Table) -> Floats:
+    """The weights, scaled for judging whether a pattern in the rows is more than chance.
+
+    A row that is repeated 10,000 times, by its weight or in copies, is still one observation.
+    Separate observations betray themselves: the same cells come with several classes, or many
+    rows come only once. Without either sign, the weights are scaled down to add up to the number
+    of distinct rows.
+    """
+    weights, total = table.weights, table.weights.sum()
+    hashes = row_hashes(table)
+    observations = max(1 + int(np.count_nonzero(np.diff(np.sort(hashes)))), FEW_OBSERVATIONS)
+    if total < FEW_COPIES * observations:
+        return weights
+    _, first_row, pattern = np.unique(hashes, return_index=True, return_inverse=True)
+    if np.mean(totals(pattern, weights) <= 1) >= LEAST_SINGLE_SHARE:
+        return weights
+    differs = table.labels != table.labels[first_row][pattern]
+    is_mixed = totals(pattern, 1.0 * differs) > 0
+    if weights[is_mixed[pattern]].sum() >= LEAST_MIXED_SHARE * total:
+        return weights
+    return np.asarray(weights * (observations / total))
+
+
+def row_hashes(table: Table, *more_columns: Array) -> Array:
+    """A number for each row, equal where the cells are equal. The class is not among them."""
+    texts = (bag.cells.hash().to_numpy() >> 12 for bag in table.texts)
+    hashes = np.zeros(table.n_rows, dtype=np.uint64)
+    random = np.random.default_rng(0)
+    for line in (*more_columns, *table.numbers, *table.codes, *texts):
+        odd = random.integers(2**63, dtype=np.uint64) | np.uint64(1)
+        hashes ^= line.astype(np.float64).view(np.uint64)
+        # A small whole number has only high bits, which a product alone would push out.
+        hashes ^= hashes >> np.uint64(32)
+        hashes *= odd
+    return hashes
