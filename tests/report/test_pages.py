@@ -91,6 +91,17 @@ def test_names_appear_as_typed_in_text_charts_and_drawings(visit):
     assert (page.title(), page.locator("img").count()) == ("Which model best predicts </title>?", 0)
 
 
+def test_a_recommended_additive_model_shows_every_term_even_on_a_phone(visit):
+    frame = mixed(300).select("size", pl.col("colour").alias(AWKWARD[1]), "kind")
+    page = visit(terazi.compare(frame, models=["additive:pairs=0"], resampling="cv:2"))
+    charts = page.locator("section", has_text="How additive").locator("figure")
+    assert [each.get_attribute("aria-label") for each in charts.all()] == ["size", AWKWARD[1]]
+    assert "green" in charts.last.locator("text").all_text_contents()
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.locator("img").count() == 0
+
+
 def test_it_fits_a_phone_holds_no_rows_and_its_command_repeats_the_run(
     visit, cli, write, monkeypatch
 ):

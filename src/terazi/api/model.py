@@ -7,6 +7,7 @@ from terazi import modelfile, writers
 from terazi.api.explanation import explanation, importances
 from terazi.compute.arrays import Array, Floats
 from terazi.data.notices import warn
+from terazi.drawing.terms import TermSheet
 from terazi.io.files import PathLike
 from terazi.messages.document import plain
 from terazi.messages.errors import InputError, whole
@@ -98,25 +99,41 @@ class Model:
         modelfile.save(self._trained, path)
 
     def draw(self, path: PathLike) -> None:
-        """Save a picture of a tree or a Bayesian network: .svg, .png, .pdf or .dot."""
+        """Save a picture of a tree, a Bayesian network or an additive model: .svg, .png or .pdf.
+
+        A tree or a network can also be saved as .dot.
+        """
         from terazi.drawing.pictures import MOST_NODES_DRAWN, save_drawing
 
-        save_drawing(writers.diagram(self._trained, MOST_NODES_DRAWN // 4), path)
+        drawing = writers.diagram(self._trained, MOST_NODES_DRAWN // 4)
+        if isinstance(drawing, TermSheet):
+            from terazi.report.term_pictures import save_sheet
+
+            title = gettext("How {model} predicts {target}")
+            save_sheet(drawing, title.format(model=self.name, target=self.target), path)
+        else:
+            save_drawing(drawing, path)
 
     def _html(self, *, introduced: bool) -> str:
-        from terazi.drawing.pictures import inline_svg
-
         trained = self._trained
         first = markup.blocks(model_blocks(trained) if introduced else [])
         words = markup.blocks(writers.describe(trained).blocks)
         try:
-            svg = inline_svg(writers.diagram(trained, NODES_ON_A_PAGE))
+            drawing = self._drawing_html()
         except InputError:  # it has no drawing
             return first + words
-        drawing = markup.picture(
-            svg, gettext("A drawing of {model}").format(model=self.name), "drawing"
-        )
         return first + drawing + markup.details(gettext("In words"), words)
+
+    def _drawing_html(self) -> str:
+        drawing = writers.diagram(self._trained, NODES_ON_A_PAGE)
+        if isinstance(drawing, TermSheet):
+            from terazi.report.term_pictures import sheet_html
+
+            return sheet_html(drawing)
+        from terazi.drawing.pictures import inline_svg
+
+        description = gettext("A drawing of {model}").format(model=self.name)
+        return markup.picture(inline_svg(drawing), description, "drawing")
 
     def _repr_html_(self) -> str:
         return markup.fragment(self._html(introduced=True))

@@ -22,7 +22,7 @@ from terazi.messages.translation import gettext
 from terazi.report.palette import GREY, INK, Palette
 
 WIDTH = 4.6
-_STYLE: Any = {
+STYLE: Any = {
     "text.parse_math": False,
     "font.size": 9.5,
     "font.sans-serif": ["DejaVu Sans"],
@@ -58,10 +58,12 @@ class Chart:
     width: float = WIDTH
 
     def figure(self) -> Figure:
-        with mpl.rc_context(_STYLE):
+        with mpl.rc_context(STYLE):
             figure = _ShownFigure((self.width, self.height), layout="constrained")
             axes = figure.subplots()
-            figure.suptitle(_label(self.title, 46), x=0.01, ha="left", fontsize=10.5, weight="bold")
+            figure.suptitle(
+                wrapped(self.title, 46), x=0.01, ha="left", fontsize=10.5, weight="bold"
+            )
             self.draw(axes)
             for text in figure.findobj(Text):  # the caller may draw it outside these settings
                 text.set_parse_math(False)
@@ -69,7 +71,7 @@ class Chart:
 
     def svg(self) -> str:
         stream = io.StringIO()
-        settings = _STYLE | {"svg.fonttype": "none", "svg.hashsalt": self.title}
+        settings = STYLE | {"svg.fonttype": "none", "svg.hashsalt": self.title}
         # The browser, not matplotlib's font, will draw the letters.
         with (
             mpl.rc_context(settings),
@@ -81,18 +83,18 @@ class Chart:
         return stream.getvalue()[stream.getvalue().index("<svg") :]
 
 
-def _label(text: str, width: int = 24) -> str:
+def wrapped(text: str, width: int = 24) -> str:
     return textwrap.fill(harmless(text), width, break_on_hyphens=False)
 
 
 def _height(names: Iterable[str]) -> float:
-    labels = [_label(name) for name in names]
+    labels = [wrapped(name) for name in names]
     return 0.95 + len(labels) * (0.12 + 0.16 * max(label.count("\n") + 1 for label in labels))
 
 
 def _name_rows(axes: Axes, names: Sequence[str], title: str) -> None:
-    axes.set_yticks(range(len(names)), [_label(name) for name in names])
-    axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=_label(title, 40))
+    axes.set_yticks(range(len(names)), [wrapped(name) for name in names])
+    axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=wrapped(title, 40))
     axes.tick_params(axis="y", length=0)
     axes.locator_params(axis="x", nbins=5)
     axes.grid(axis="x")
@@ -151,7 +153,7 @@ def lines(
     marker: str = "",
 ) -> Chart:
     """`series` are (x, y) by model, with any second y drawn faintly. `chance` is a guide line."""
-    names = [_label(name, 44) for name in series]
+    names = [wrapped(name, 44) for name in series]
     columns = max(1, min(3, 46 // (max(map(len, names), default=0) + 6)))
 
     def draw(axes: Axes) -> None:
@@ -167,7 +169,7 @@ def lines(
             handles += axes.plot(x, y, marker=marker, markersize=3, **style)
             for each in faint:
                 axes.plot(x, each, alpha=0.3, **style)
-        axes.set(xlabel=_label(labels[0], 50), ylabel=_label(labels[1], 36))
+        axes.set(xlabel=wrapped(labels[0], 50), ylabel=wrapped(labels[1], 36))
         axes.grid()
         position: Final = "outside lower center"  # not a message
         axes.figure.legend(handles, names, loc=position, ncols=columns, frameon=False)

@@ -8,15 +8,23 @@ from collections.abc import Callable
 
 from terazi.data.table import Table
 from terazi.drawing.dot import as_dot
+from terazi.drawing.terms import TermSheet
 from terazi.messages.document import Diagram
+from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
 from terazi.models.trained import TrainedModel
 from terazi.writers import as_drawing, as_rules, as_sql, as_text
 from terazi.writers.explanation import Explanation as Explanation
+from terazi.writers.level_lookups import level_lookups
 from terazi.writers.view import View
 
 
 def describe(model: TrainedModel) -> Explanation:
-    return as_text.describe(model.fitted, View.of(model))
+    view = View.of(model)
+    explanation = as_text.describe(model.fitted, view)
+    if as_text.shows_every_column(model.fitted, view):
+        explanation += level_lookups(model.fitted, view)
+    return explanation
 
 
 def shows_every_column(model: TrainedModel) -> bool:
@@ -41,13 +49,21 @@ def sql(model: TrainedModel) -> str:
     return as_sql.expression(model.fitted, View.of(model))
 
 
-def diagram(model: TrainedModel, most_nodes: int | None = None) -> Diagram:
+def diagram(model: TrainedModel, most_nodes: int | None = None) -> Diagram | TermSheet:
     return as_drawing.diagram(model.fitted, View.of(model), most_nodes)
+
+
+def dot(model: TrainedModel) -> str:
+    drawing = diagram(model)
+    if isinstance(drawing, TermSheet):
+        message = gettext("An additive model has no DOT. Draw it with --output terms.svg.")
+        raise InputError(message)
+    return as_dot(drawing)
 
 
 FORMATS: dict[str, Callable[[TrainedModel], str]] = {
     "rules": lambda model: "\n".join(rules(model)),
     "sql": sql,
-    "dot": lambda model: as_dot(diagram(model)),
+    "dot": dot,
 }
 """The outputs that give a whole model as finished text, by the name that users ask for."""

@@ -10,7 +10,9 @@ from terazi.data.schema import Column, Schema
 from terazi.drawing.terms import Scale, ShownTerm, TermSheet
 from terazi.learners.additive.model import AdditiveModel, Axis, NominalAxis, NumericAxis, Term
 from terazi.messages.translation import gettext, pgettext
-from terazi.messages.wording import sentences
+from terazi.messages.wording import listing, sentences
+
+END_DIGITS = 5
 
 
 def term_sheet(model: AdditiveModel, schema: Schema) -> TermSheet:
@@ -73,37 +75,39 @@ def _scale(axis: Axis, schema: Schema) -> Scale:
 
 
 def _values_in_bins(axis: NumericAxis, column: Column) -> list[float]:
-    """The ends of the training range, and a round value from each bin between."""
-    edges = axis.edges.tolist()
-    between = [
-        _round_value(low, high, whole_first=column.kind == "date")
-        for low, high in pairwise(edges[1:-1])
-    ]
-    return [edges[0], *between, edges[-1]][: axis.size - 1]
-
-
-def _round_value(above: float, up_to: float, *, whole_first: bool) -> float:
-    """The middle of a bin, to as few digits as keep it inside."""
-    middle = above / 2 + up_to / 2
-    fewest = 0 if whole_first or not middle else -math.floor(math.log10(abs(middle))) - 1
-    rounded = (round(middle, digits) + 0.0 for digits in range(fewest, fewest + 17))
-    return next((value for value in rounded if above < value < up_to), up_to)
+    """The ends of the training range, and the middle of each bin between, all rounded."""
+    edges, is_date = axis.edges.tolist(), column.kind == "date"
+    bins = list(pairwise([-math.inf, *axis.cuts.tolist(), math.inf]))
+    values = [edges[0], *(above / 2 + up_to / 2 for above, up_to in bins[1:-1]), edges[-1]]
+    rounded = []
+    for value, (above, up_to) in zip(values, bins, strict=False):
+        significant = END_DIGITS if math.isinf(up_to - above) else 1
+        fewest = 0 if is_date or not value else significant - 1 - math.floor(math.log10(abs(value)))
+        roundings = (round(value, digits) + 0.0 for digits in range(fewest, fewest + 17))
+        rounded.append(
+            next((each for each in roundings if above < each < up_to), min(value, up_to))
+        )
+    return rounded
 
 
 def _source_kinds(column: Column, schema: Schema) -> list[str]:
     return [each.kind for each in schema.columns if each.name in column.sources]
 
 
+def _part(column: Column) -> str:
+    """The word after the source in a derived column's name, which is never translated."""
+    return column.name.removeprefix(f"{column.sources[0]}: ").partition(" ")[0]
+
+
 def _calendar_names(column: Column, schema: Schema) -> list[str]:
     """Of the values from 1, if the column is a date's weekday or month."""
     if _source_kinds(column, schema) != ["date"]:
         return []
-    part = column.name.removeprefix(f"{column.sources[0]}: ").partition(" ")[0]
     names = {
         "weekday": pgettext("parted by spaces", "Mon Tue Wed Thu Fri Sat Sun"),
         "month": pgettext("parted by spaces", "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"),
     }
-    return names.get(part, "").split()
+    return names.get(_part(column), "").split()
 
 
 def _named_bins(axis: NumericAxis, names: list[str]) -> list[str]:
@@ -117,10 +121,14 @@ def _named_bins(axis: NumericAxis, names: list[str]) -> list[str]:
 
 def _note(column: Column, schema: Schema) -> str:
     kinds = _source_kinds(column, schema)
-    if not kinds or kinds == ["date"]:
+    if not column.sources or kinds == ["date"]:
         return ""
     if "date" in kinds:
         return gettext("days from one date to the other")
     if "text" in kinds:
         return gettext("computed from the words of the text")
-    return gettext("a statistic of the training rows with the same value")
+    if _part(column) == "count":
+        message = gettext("how many training rows had the same {column}")
+    else:
+        message = gettext("the class's share of rows with the same {column}, less its usual share")
+    return message.format(column=listing(column.sources))

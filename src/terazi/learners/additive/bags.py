@@ -1,5 +1,6 @@
 """Boosting a set of terms in several bags side by side, for as long as the watched rows gain."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,12 +9,13 @@ from terazi.compute.arrays import Floats, Ints, Longs, offsets, shares, totals
 from terazi.learners.additive import kernels
 from terazi.learners.additive.axes import BinnedColumns, Members
 
-RATE = 0.1
+RATE = 0.06
+HIGHEST_RATE = 0.25
 MOST_TERMS_AT_FULL_RATE = 50
 MOST_CHECKS = 100
 PATIENCE = 4
-TOLERANCE = 1e-4
-"""A smaller fall in the loss, as a share of the intercept's, is no reason to go on."""
+TOLERANCE = 2e-3
+"""Times the rate, the share of the intercept's loss that a check must take off to count."""
 GREEDY = -1
 
 
@@ -117,9 +119,11 @@ def boost(
     bags, n_terms = [each.bag for each in boosters], len(boosters[0].terms)
     visits = int(np.clip(2 * n_terms, 10, 100))
     patience = max(PATIENCE, n_terms // visits + 1)
+    # A step costs more with each class, so those of many classes must be longer and fewer.
+    rate = min(RATE * math.sqrt(len(bags[0].intercept)), HIGHEST_RATE)
     # Hundreds of columns of noise would overfit within one cycle at the full rate.
-    rates = np.tile([RATE * min(1, MOST_TERMS_AT_FULL_RATE / n_terms), RATE], visits)
-    tolerance = TOLERANCE * sum(bag.first_loss for bag in bags)
+    rates = np.tile([rate * min(1, MOST_TERMS_AT_FULL_RATE / n_terms), rate], visits)
+    tolerance = TOLERANCE * rate * sum(bag.first_loss for bag in bags)
     lowest = sum(bag.watched_loss() for bag in bags)
     needed, last_gain = lowest * (1 - least_gain), -1
     kept_odds, kept_effects = [bag.odds.copy() for bag in bags], []
