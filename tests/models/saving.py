@@ -40,6 +40,7 @@ def models():
     promise = Promise("accuracy", 0.75, (0.625, 0.85))
     yield "promise", terazi.Model(replace(terazi.train(frame, "kind")._trained, promise=promise))
     yield "spellings", trained_on_spellings()
+    yield "many-levels", trained_on_many_levels()
 
 
 def trained_on_spellings():
@@ -54,6 +55,14 @@ def trained_on_spellings():
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "spelled.csv")).write_text("\n".join(lines))
         return terazi.train(path, "kind", model="logistic", missing=["-999", "yok"])
+
+
+def trained_on_many_levels():
+    frame = rows(300, 0)
+    colours = [f"shade {n % 20}" if n % 3 else kind for n, kind in enumerate(frame["kind"])]
+    frame = frame.with_columns(frame["colour"].fill_null("red") + " " + pl.Series(colours))
+    frame = pl.concat([frame, rows(60, 0)])
+    return terazi.train(frame, "kind", model="boost:trees=10,leaves=4")
 
 
 def rows_for(path):

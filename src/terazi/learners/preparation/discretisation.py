@@ -10,6 +10,7 @@ from terazi.compute.arrays import Floats, Ints, midpoints
 from terazi.data.bands import band_codes, band_names, equal_frequency, equal_width
 from terazi.data.schema import Column, Schema
 from terazi.data.table import Table
+from terazi.data.weights import evidence_weights
 from terazi.learners.contract import Context, Learner
 from terazi.learners.preparation.steps import Prepared, Step
 from terazi.learners.relevance import best_cut, counts_by_value, entropy
@@ -77,18 +78,20 @@ class Discretiser(Wrapper):
         }
         if not all(np.isfinite(points).all() for points in cuts.values()):
             raise InputError(gettext("Cut points must be finite numbers."))
+        # Heavy weights must not pass for the evidence that pays for a cut.
+        weights = evidence_weights(part) if self.method == "mdl" and names else part.weights
         for name, values in zip(names, part.numbers, strict=True):
             if name not in cuts and self.method:
-                cuts[name] = self._learned_cuts(values, part)
+                cuts[name] = self._learned_cuts(values, part, weights)
         model = self.learner.learn(banded(part, cuts), part.all_rows, context)
         return Prepared(model, Bands(list(cuts), list(cuts.values())))
 
-    def _learned_cuts(self, values: Floats, part: Table) -> Floats:
+    def _learned_cuts(self, values: Floats, part: Table, weights: Floats) -> Floats:
         if self.method == "width":
             return equal_width(values, self.bins)
         if self.method == "frequency":
-            return equal_frequency(values, part.weights, self.bins)
-        return supervised_cuts(*counts_by_value(values, part.labels, part.weights, part.n_classes))
+            return equal_frequency(values, weights, self.bins)
+        return supervised_cuts(*counts_by_value(values, part.labels, weights, part.n_classes))
 
 
 def supervised_cuts(distinct: Floats, counts: Floats) -> Floats:
