@@ -83,14 +83,16 @@ def test_a_model_without_the_means_counts_levels_from_0_and_says_so():
 
 
 @pytest.mark.filterwarnings("ignore::terazi.messages.errors.Notice")  # copies of one row drift
-def test_a_network_s_effect_is_what_the_probability_loses_with_the_training_values_instead():
+@pytest.mark.parametrize("spec", ["mlp", "mlp:hidden=64"])
+def test_a_network_s_effect_is_what_the_probability_loses_with_the_training_values_instead(spec):
     frame = mixed(150, blanks=0.2)
-    model = terazi.train(frame, model="mlp")
+    model = terazi.train(frame, model=spec)
+    centre = frame["size"].quantile(0.5, "lower") if spec == "mlp" else frame["size"].mean()
     for row in range(3):
         copies = frame[[row] * len(frame)]
         own = model.predict_proba(copies)[0]
         effects = effects_of(model, frame, row + 1)
-        at_the_mean = frame["size"] * 0 + frame["size"].mean()  # blanks stay blank
-        for values in (frame["colour"], frame["shape"], at_the_mean):
+        at_the_centre = frame["size"] * 0 + centre  # blanks stay blank
+        for values in (frame["colour"], frame["shape"], at_the_centre):
             others = model.predict_proba(copies.with_columns(pl.Series(values))).mean(axis=0)
             assert effects[values.name] == pytest.approx((own - others)[own.argmax()], abs=1e-5)

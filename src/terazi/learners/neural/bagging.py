@@ -27,7 +27,8 @@ NEWEST_SHARE = 0.2
 """What the last epoch's weights count for in the moving average."""
 UNAVERAGED_EPOCHS = 3
 MOST_EPOCHS = 60
-PATIENCE = 8
+LEAST_PATIENCE, MOST_PATIENCE = 3, 8
+PATIENCE_IN_ROWS = 100_000
 
 
 class Problem(NamedTuple):
@@ -93,6 +94,7 @@ def _learn_bag(problem: Problem, train: Longs, test: Longs, random: np.random.Ge
     decays[weighted] = WEIGHT_DECAY / len(train)
     losses, held_out_losses, kept = [], [], learner.parameters.copy()
     best, waited = math.inf, 0
+    patience = np.clip(PATIENCE_IN_ROWS // len(train), LEAST_PATIENCE, MOST_PATIENCE)
     for epoch in range(MOST_EPOCHS):
         losses.append(learner.run(inputs, random.permutation(train), LEARNING_RATE))
         relevance = _relevance(weights[weighted], problem.sources)
@@ -103,7 +105,7 @@ def _learn_bag(problem: Problem, train: Longs, test: Longs, random: np.random.Ge
         waited = 0 if loss < best * 0.999 else waited + 1
         if loss < best:
             best, kept = loss, average.parameters.copy()
-        if waited == PATIENCE:
+        if waited == patience:
             break
     average.parameters[:] = kept
     held_out = np.empty((len(test), len(problem.present)))
