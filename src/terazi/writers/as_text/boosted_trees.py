@@ -24,15 +24,17 @@ def describe(model: BoostedTrees, view: View) -> Explanation:
     summary = sentences(
         ngettext(
             "It adds up {count:,} small tree of about {leaves:,.0f} leaves.",
-            "It adds up {count:,} small trees of about {leaves:,.0f} leaves each, of which each"
-            " corrects those before it.",
+            "It adds up {count:,} small trees of about {leaves:,.0f} leaves.",
             n_trees,
         ).format(count=n_trees, leaves=leaves),
         ngettext(
-            "They were grown in {bags:,} bag, for {rounds:,} rounds.",
-            "They were grown in {bags:,} bags, for {rounds:,} rounds each.",
-            model.bags,
-        ).format(bags=model.bags, rounds=model.rounds),
+            "Boosting ran for {count:,} round.",
+            "Boosting ran for {count:,} rounds, each correcting those before it.",
+            model.rounds,
+        ).format(count=model.rounds),
+        gettext("It is the mean of {count:,} such runs, or bags.").format(count=model.bags)
+        if model.bags > 1
+        else "",
     )
     gains = totals(nodes.feature, nodes.gain, len(view.schema.features))
     importance = view.by_source(shares(gains))
