@@ -18,7 +18,7 @@ from tests.helpers import mixed
 
 
 def orders(rows=900, classes=2):
-    """With a date, many levels, blanks, and a pair that matters."""
+    """With a date, many levels, codes, blanks, and a pair that matters."""
     random = np.random.default_rng(0)
     placed = [
         datetime(2024, 1, 1) + timedelta(hours=int(h)) for h in random.integers(9000, size=rows)
@@ -27,10 +27,13 @@ def orders(rows=900, classes=2):
     colour = random.choice(["red", "green"], rows)
     signal = 2.0 * np.array([each.weekday() == 6 for each in placed]) + shop % 2 + rush
     signal += 2 * size * np.where(colour == "red", 1, -1) + random.normal(scale=0.5, size=rows)
+    area = random.integers(20, size=rows)
+    signal += 3 * random.permutation(20)[area] % 2 * 3
     cuts = np.quantile(signal, np.linspace(0, 1, classes + 1)[1:-1])
     rush[::9] = np.nan
     columns = {"placed": placed, "shop": [f"s{each}" for each in shop], "colour": colour}
     columns |= {
+        "area": area,
         "size": size,
         "rush": rush,
         "kind": np.array(list("abcdefgh"))[cuts.searchsorted(signal)],
@@ -40,7 +43,7 @@ def orders(rows=900, classes=2):
 
 def value_of(name, row, facts):
     if name in facts["level_lookups"]:
-        return facts["level_lookups"][name].get(row["shop"], 0)
+        return facts["level_lookups"][name].get(str(row["area"]), 0)
     if name.startswith("placed: "):
         day = row["placed"]
         parts = {"weekday": day.isoweekday(), "month": day.month, "day": day.day, "hour": day.hour}

@@ -19,7 +19,7 @@ class ExplainCommand(JsonOption, ExplainOptions, ModelArgument):
     )
     output: str | None = option(
         None,
-        N_("A picture of a tree or a network to write instead: .svg, .png or .pdf."),
+        N_("A picture of a tree, a network or an additive model to write: .svg, .png or .pdf."),
         file="written",
     )
 

@@ -98,6 +98,10 @@ def choice_sentences(evaluation: Evaluation) -> list[str]:
                 low, high = figure(min(values)), figure(max(values))
                 message = gettext("{model} chose thresholds from {low} to {high}.")
                 choices.append(message.format(model=score.name, low=low, high=high))
+        if members := evaluation.members(score.name):
+            weighted = [f"{name} ({weight:.0%})" for name, weight in members.items()]
+            message = gettext("{model} is the weighted mean of {members}.")
+            choices.append(message.format(model=score.name, members=listing(weighted)))
     return [sentences(*choices)] if choices else []
 
 

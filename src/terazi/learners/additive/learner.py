@@ -45,7 +45,7 @@ class Additive(Method):
     name = "additive"
     complexity = 38
     derives_columns = True
-    derived_kinds = ("date_parts", "date_gaps", "codes", "text")
+    derived_kinds = ("date_parts", "date_gaps", "codes", "text")  # levels get tables of their own
 
     pairs: Pairs = 10
 

@@ -12,7 +12,7 @@ from msgspec import Meta
 from terazi.compute.arrays import Bools, Floats, Ints, Longs
 from terazi.data.splits import Splits, hold_out
 from terazi.data.table import Table
-from terazi.learners.contract import Context, Fitted, Method
+from terazi.learners.contract import ALL_KINDS, Context, DerivedKind, Fitted, Method
 from terazi.learners.inner_cv import bag_splits
 from terazi.learners.neural.backpropagation import Inputs
 from terazi.learners.neural.bagging import learn_bags
@@ -20,7 +20,6 @@ from terazi.learners.neural.initialisation import initial_layers
 from terazi.learners.neural.model import NeuralNetModel
 from terazi.learners.neural.network_encoding import NetworkEncoding
 from terazi.learners.neural.workspace import Activation, Loss, Workspace
-from terazi.learners.preparation.deriver import ALL_KINDS, DerivedKind
 from terazi.learners.settings import Amount, Count, Positive
 from terazi.messages.errors import InputError
 from terazi.messages.translation import N_, gettext

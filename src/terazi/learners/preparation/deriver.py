@@ -7,9 +7,7 @@ import numpy as np
 from terazi.compute.arrays import Floats, Ints
 from terazi.data.splits import Splits
 from terazi.data.table import Table
-from terazi.learners.contract import ALL_KINDS as ALL_KINDS
-from terazi.learners.contract import Context, Fitted, Learner
-from terazi.learners.contract import DerivedKind as DerivedKind
+from terazi.learners.contract import ALL_KINDS, Context, DerivedKind, Fitted, Learner
 from terazi.learners.preparation.date_parts import learn_date_parts
 from terazi.learners.preparation.derived_columns import Derivation
 from terazi.learners.preparation.level_statistics import learn_level_statistics

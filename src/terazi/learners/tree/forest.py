@@ -28,6 +28,10 @@ class ForestModel(Fitted):
 
     trees: list[Tree]
 
+    @property
+    def n_terms(self) -> int:
+        return sum(tree.n_terms for tree in self.trees)
+
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         total = np.zeros((len(rows), table.n_classes))
         for tree in self.trees:
