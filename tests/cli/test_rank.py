@@ -16,5 +16,13 @@ def test_a_model_that_cannot_use_one_of_the_tables_is_not_ranked():
     texts = [f"{word} item number {n}" for n, word in enumerate(["fine", "poor"] * 20)]
     tables = [mixed(40), {"note": texts, "kind": ["a", "b"] * 20}]
     result = terazi.rank(tables, resampling="cv:2").to_dict()
-    assert {model["name"] for model in result["models"]} == {"nb", "logistic"}
+    assert {model["name"] for model in result["models"]} == {
+        "nb",
+        "logistic",
+        "mlp",
+        "forest",
+        "additive",
+        "boost",
+        "ensemble",
+    }
     assert "model-failed" not in {each["code"] for each in result["warnings"]}

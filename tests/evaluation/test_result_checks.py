@@ -77,7 +77,7 @@ def test_real_tables_need_no_options(tables):
         columns = {
             each["name"]: (each["kind"], each["missing"]) for each in result["data"]["columns"]
         }
-        assert len(result["models"]) == 9
+        assert len(result["models"]) == 12
         return columns, {each["code"]: each["message"] for each in result["warnings"]}
 
     assert read("titanic.csv", "Survived")[0]["PassengerId"][0] == "ignored"

@@ -22,7 +22,7 @@ FRAME = mixed(200)
 
 @dataclass
 class Stalling(Learner):
-    """Naive Bayes for so many fits. The next one waits to be released."""
+    """Naive Bayes for so many rounds. The next one waits to be released."""
 
     fits: int
     stalled: threading.Event = field(default_factory=threading.Event)
@@ -30,8 +30,7 @@ class Stalling(Learner):
     complexity, kind = 99, "stalling"
 
     def learn(self, table, rows, context):
-        self.fits -= 1
-        if self.fits == -1:
+        if context.seed == context_for(table).part(self.fits).seed:
             self.stalled.set()
             self.released.wait(60)
         return NaiveBayes().learn(table, rows, context)

@@ -39,6 +39,13 @@ def rewrite(path, members, declared_sizes=None, compression=zipfile.ZIP_STORED):
     return path
 
 
+def _inside_preparation(node, key):
+    """A path may pass over the steps that a model is behind."""
+    while isinstance(node, dict) and node.get("type") == "prepared" and key not in node:
+        node = node["model"]
+    return node
+
+
 class Edited:
     """A saved file whose document and arrays can be changed, by paths such as "learner.trees.0"."""
 
@@ -50,8 +57,8 @@ class Edited:
         *parents, last = (int(key) if key.isdigit() else key for key in place.split("."))
         node = self.document
         for key in parents:
-            node = node[key]
-        return node, last
+            node = _inside_preparation(node, key)[key]
+        return _inside_preparation(node, last), last
 
     def __getitem__(self, place):
         node, key = self._slot(place)

@@ -113,7 +113,7 @@ def assert_refused(path, problem):
         ("knn", "learner.with_blanks", [4], "numeric column"),
         ("knn", "learner.k", 0, ">= 1"),
         ("cbr", "learner.tables", [], "no table"),
-        ("logistic", "learner.encoding.with_blanks", [4], "numeric column"),
+        ("logistic", "learner.encoding.with_blanks", [99], "numeric column"),
         ("logistic", "learner.vocabularies", [], "no words"),
         (TUNED, "learner.chosen", 2, "not among those tried"),
         (SIGMOID, "learner.maps", [], "no calibration"),

@@ -37,6 +37,8 @@ def plain(value):
         return type(value), {field.name: plain(getattr(value, field.name)) for field in fields}
     if isinstance(value, np.ndarray):
         return value.dtype, value.shape, value.tobytes()
+    if isinstance(value, dict):
+        return [(key, plain(each)) for key, each in value.items()]
     return [plain(each) for each in value] if isinstance(value, list | tuple) else value
 
 

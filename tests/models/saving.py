@@ -31,7 +31,8 @@ def rows(size, seed):
 def models():
     frame = rows(60, 0)
     for spec in SPECS:
-        yield re.sub(r"\W+", "-", spec), terazi.train(frame, "kind", model=spec)
+        small = "boost:trees=5,bags=2" if spec == "boost" else spec
+        yield re.sub(r"\W+", "-", spec), terazi.train(frame, "kind", model=small)
     numbered = frame.with_columns(kind=(pl.col("kind") == "a").cast(int))
     yield "costs", terazi.train(frame, "kind", costs={("a", "b"): 4})
     yield "threshold", terazi.train(numbered, "kind", model="logistic", recall=0.9)

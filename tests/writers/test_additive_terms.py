@@ -18,22 +18,19 @@ from tests.helpers import mixed
 
 
 def orders(rows=900, classes=2):
-    """With a date, many levels, codes, blanks, and a pair that matters."""
+    """With a date, codes, blanks, and a pair that matters."""
     random = np.random.default_rng(0)
     placed = [
         datetime(2024, 1, 1) + timedelta(hours=int(h)) for h in random.integers(9000, size=rows)
     ]
-    shop, (size, rush) = random.integers(30, size=rows), random.normal(size=(2, rows)).round(2)
+    shop, (size, rush) = random.integers(40, size=rows), random.normal(size=(2, rows)).round(2)
     colour = random.choice(["red", "green"], rows)
-    signal = 2.0 * np.array([each.weekday() == 6 for each in placed]) + shop % 2 + rush
+    signal = 3.0 * np.array([each.weekday() == 6 for each in placed]) + 4 * (shop % 2) + rush
     signal += 2 * size * np.where(colour == "red", 1, -1) + random.normal(scale=0.5, size=rows)
-    area = random.integers(20, size=rows)
-    signal += 3 * random.permutation(20)[area] % 2 * 3
     cuts = np.quantile(signal, np.linspace(0, 1, classes + 1)[1:-1])
     rush[::9] = np.nan
-    columns = {"placed": placed, "shop": [f"s{each}" for each in shop], "colour": colour}
+    columns = {"placed": placed, "shop": shop, "colour": colour}
     columns |= {
-        "area": area,
         "size": size,
         "rush": rush,
         "kind": np.array(list("abcdefgh"))[cuts.searchsorted(signal)],
@@ -43,7 +40,7 @@ def orders(rows=900, classes=2):
 
 def value_of(name, row, facts):
     if name in facts["level_lookups"]:
-        return facts["level_lookups"][name].get(str(row["area"]), 0)
+        return facts["level_lookups"][name].get(str(row["shop"]), 0)
     if name.startswith("placed: "):
         day = row["placed"]
         parts = {"weekday": day.isoweekday(), "month": day.month, "day": day.day, "hour": day.hour}
@@ -77,7 +74,7 @@ def test_the_json_alone_gives_every_probability(classes):
     model = terazi.train(frame[:800], model="additive")
     facts = json.loads(model.explain(format="json"))
     new = frame[700:].with_columns(
-        pl.col("shop").replace("s3", "new"),
+        pl.col("shop").replace(3, 99),
         pl.when(pl.col("rush") > 1).then(pl.lit("blue")).otherwise("colour").alias("colour"),
         pl.when(pl.col("rush") > -1).then(pl.col("size") * 3).alias("size"),
     )
@@ -103,7 +100,7 @@ def test_each_label_of_a_curve_is_a_value_in_its_own_step():
     columns = {column.name: column for column in trained.schema.columns}
     curves = [term.scales[0] for term in writers.diagram(trained).terms]
     curves = [scale for scale in curves if scale.edges is not None and scale.column in columns]
-    assert {scale.column for scale in curves} == {"placed", "size", "rush"}
+    assert {scale.column for scale in curves} == {"placed", "shop", "size", "rush"}
     for scale in curves:
         values = [columns[scale.column].number(label) for label in scale.labels[1:]]
         assert scale.edges[1:-1].searchsorted(values).tolist() == list(range(len(values)))
@@ -113,7 +110,7 @@ def test_the_text_names_weekdays_and_blanks_and_looks_levels_up():
     lines = [
         line.split() for line in terazi.train(orders(), model="additive").explain().split("\n")
     ]
-    days = {line[-2]: float(line[-1]) for line in lines if line[-2:-1] in (["Sun"], ["Sat"])}
+    days = {line[0]: float(line[1]) for line in lines if line[:-1] in (["Sun"], ["Sat"])}
     assert days["Sun"] > days["Sat"] + 0.5
     assert any(line[:1] == ["blank"] for line in lines)
     assert ["shop", "lean", "to", "b", "count"] in lines

@@ -1,5 +1,6 @@
 """The training rows' columns, binned for terms."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,10 +22,19 @@ class BinnedColumns:
     bins: Array
 
     @classmethod
-    def of(cls, table: Table, most_bins: int, most_levels: int) -> "BinnedColumns":
+    def of(
+        cls, table: Table, most_bins: int, most_levels: int, within: Sequence[Axis] = ()
+    ) -> "BinnedColumns":
+        """A column that has an axis `within` is cut only where that is."""
+        finer = {axis.feature: axis.cuts for axis in within if isinstance(axis, NumericAxis)}
         rows = table.all_rows
         axes: list[Axis] = []
         for feature, cuts in enumerate(Binning.fit(table, rows, most_bins).cuts):
+            if feature in finer:
+                cuts = np.unique(
+                    np.append(finer[feature], np.inf)[finer[feature].searchsorted(cuts)]
+                )
+                cuts = cuts[np.isfinite(cuts)]
             values = table.numbers[feature]
             edges = np.hstack([np.fmin.reduce(values), cuts, np.fmax.reduce(values)])
             axes.append(NumericAxis(feature, edges))

@@ -14,6 +14,7 @@ from terazi.data.table import Table
 from terazi.learners.additive.axes import BinnedColumns
 from terazi.learners.additive.bags import Bag, Booster, boost
 from terazi.learners.additive.model import AdditiveModel, Term, n_outputs
+from terazi.learners.additive.purification import purified
 from terazi.learners.boosting.binning import MOST_BINS
 from terazi.learners.contract import Context, Method
 from terazi.learners.inner_cv import bag_splits
@@ -66,7 +67,7 @@ class Additive(Method):
         part, random = table.take(splits.rows), context.random()
         bags = _bags(table, splits, present)
         terms = _column_terms(part, bags, random)
-        terms += self._pair_terms(part, bags, terms, random)
+        terms = purified(terms, self._pair_terms(part, bags, terms, random))
         held_out[:, present] = np.concatenate([bag.watched_probabilities() for bag in bags])
         return _centred(np.mean([bag.intercept for bag in bags], axis=0), terms, present), held_out
 
@@ -79,7 +80,9 @@ class Additive(Method):
         if not self.pairs or len(features) < 2:
             return []
         most_bins = min(MOST_PAIR_BINS, math.isqrt(table.n_rows) + 1)
-        columns = BinnedColumns.of(table, most_bins, MOST_PAIR_BINS)
+        columns = BinnedColumns.of(
+            table, most_bins, MOST_PAIR_BINS, [term.axes[0] for term in singles]
+        )
         candidates = np.array(list(combinations(sorted(features), 2)))
         boosters = [
             Booster(bag, columns, bag.best_pairs(columns, candidates, self.pairs)) for bag in bags

@@ -1,0 +1,50 @@
+"""Moving what a pair says of one column alone into that column's own term.
+
+A pair then shows only how the two act together (Lengerich and others 2020). No score changes.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from terazi.compute.arrays import Floats, Longs, ratio
+from terazi.learners.additive.model import Axis, NominalAxis, NumericAxis, Term
+
+SWEEPS = 20
+
+
+def purified(singles: list[Term], pairs: list[Term]) -> list[Term]:
+    """Each bin of a column's own term must lie within one bin of its pairs."""
+    by_feature = {term.axes[0].feature: term for term in singles}
+    pure_pairs = []
+    for pair in pairs:
+        interaction, margins = _split(pair)
+        pure_pairs.append(replace(pair, effects=interaction))
+        for axis, margin in zip(pair.axes, margins, strict=True):
+            single = by_feature[axis.feature]
+            moved = margin[_coarse_bins(single.axes[0], axis)]
+            by_feature[axis.feature] = replace(single, effects=single.effects + moved)
+    return [*by_feature.values(), *pure_pairs]
+
+
+def _split(pair: Term) -> tuple[Floats, list[Floats]]:
+    """What is left once each axis's weighted means are taken out, and those means [bin, output]."""
+    effects = pair.effects.reshape(*pair.shape, -1).copy()
+    counts = pair.counts.reshape(*pair.shape, 1)
+    margins = [np.zeros((size, effects.shape[2])) for size in pair.shape]
+    for _ in range(SWEEPS):
+        for margin, other in zip(margins, (1, 0), strict=True):
+            means = ratio((counts * effects).sum(axis=other), counts.sum(axis=other), 0)
+            margin += means
+            effects -= np.expand_dims(means, other)
+    return effects.reshape(pair.effects.shape), margins
+
+
+def _coarse_bins(fine: Axis, coarse: Axis) -> Longs:
+    """For each bin of `fine`, the bin of `coarse` that holds it."""
+    if isinstance(fine, NumericAxis) and isinstance(coarse, NumericAxis):
+        return np.append(0, coarse.cuts.searchsorted(np.append(fine.cuts, np.inf)) + 1)
+    assert isinstance(fine, NominalAxis)
+    assert isinstance(coarse, NominalAxis)
+    listed = np.isin(fine.levels, coarse.levels)
+    return np.append(0, (coarse.levels.searchsorted(fine.levels) + 1) * listed)
