@@ -18,7 +18,7 @@ from terazi.learners.inner_cv import bag_splits
 from tests.helpers import context_for, mixed, table_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::terazi.Notice")
-UNSAMPLED = {"row_share": 1, "column_share": 1, "min_leaf": 0.5}
+UNSAMPLED = {"row_share": 1, "column_share": 1, "min_leaf": 0.5, "max_bins": 255}
 
 
 def every_split(table):
@@ -107,7 +107,7 @@ def test_each_bag_s_held_out_loss_is_that_of_its_own_trees(classes):
 def test_a_whole_weight_counts_as_copies():
     frame = mixed(80).with_columns(w=pl.Series([1, 2, 3, 1] * 20))
     copies = frame[np.repeat(np.arange(80), frame["w"])].drop("w")
-    spec = "boost:trees=10,leaves=3,row_share=1,column_share=1,min_leaf=0.5"
+    spec = "boost:trees=10,leaves=3,row_share=1,column_share=1,min_leaf=0.5,max_bins=255"
     weighted = terazi.train(frame, "kind", weight="w", model=spec).predict_proba(frame)
     assert_allclose(weighted, terazi.train(copies, model=spec).predict_proba(frame), atol=1e-5)
 

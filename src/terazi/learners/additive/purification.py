@@ -32,9 +32,10 @@ def _split(pair: Term) -> tuple[Floats, list[Floats]]:
     effects = pair.effects.reshape(*pair.shape, -1).copy()
     counts = pair.counts.reshape(*pair.shape, 1)
     margins = [np.zeros((size, effects.shape[2])) for size in pair.shape]
+    within = [ratio(counts, counts.sum(axis=other, keepdims=True), 0) for other in (1, 0)]
     for _ in range(SWEEPS):
-        for margin, other in zip(margins, (1, 0), strict=True):
-            means = ratio((counts * effects).sum(axis=other), counts.sum(axis=other), 0)
+        for margin, cell_shares, other in zip(margins, within, (1, 0), strict=True):
+            means = (cell_shares * effects).sum(axis=other)
             margin += means
             effects -= np.expand_dims(means, other)
     return effects.reshape(pair.effects.shape), margins

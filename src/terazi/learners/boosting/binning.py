@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.compute.arrays import Floats, Ints, Longs, Octets, midpoints
+from terazi.compute.arrays import Floats, Ints, Longs, Octets, midpoints, offsets
 from terazi.data.table import Table
 
 BLANK_BIN = 0
@@ -25,7 +25,10 @@ class Binning:
 
     @classmethod
     def fit(cls, table: Table, rows: Ints, most_bins: int = MOST_BINS) -> "Binning":
-        cuts = [_cuts(values.take(rows), most_bins) for values in table.numbers]
+        gaps = [_gaps(values.take(rows), most_bins) for values in table.numbers]
+        # All at once, since on a small table each call would cost more than its work.
+        points = midpoints(*np.hstack([np.empty((2, 0)), *gaps]))
+        cuts = np.split(points, offsets([each.shape[1] for each in gaps])[1:])[:-1]
         levels = zip(table.codes, table.schema.level_counts, strict=True)
         return cls(cuts, [_level_bins(codes.take(rows), count) for codes, count in levels])
 
@@ -49,18 +52,21 @@ class Binning:
         return bins
 
 
-def _cuts(values: Floats, most_bins: int) -> Floats:
-    """Bins of about equal counts. A very common value takes one, and leaves the rest to others."""
+def _gaps(values: Floats, most_bins: int) -> Floats:
+    """The values below and above each cut [2, cut], for bins of about equal counts.
+
+    A very common value takes one bin, and leaves the rest to the others.
+    """
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     if len(distinct) <= most_bins:
-        return midpoints(distinct[:-1], distinct[1:])
+        return np.array([distinct[:-1], distinct[1:]])
     capped = counts.astype(np.float64)
     for _ in range(4):
         capped = np.minimum(capped, capped.sum() / most_bins)
     running = np.cumsum(capped)
     gaps = np.unique(running.searchsorted(running[-1] * np.arange(1, most_bins) / most_bins))
     gaps = gaps[gaps < len(distinct) - 1]
-    return midpoints(distinct[gaps], distinct[gaps + 1])
+    return np.array([distinct[gaps], distinct[gaps + 1]])
 
 
 def _level_bins(codes: Ints, n_levels: int) -> Octets:

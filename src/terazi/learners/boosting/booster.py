@@ -60,8 +60,8 @@ class Booster:
         nodes = Nodes.zeros(n_trees, 2 * self._plan.leaves - 1)
         sizes, losses = np.empty(n_trees, dtype=np.int64), np.empty(n_rounds)
         rounds.boost(self._data, self._plan, self._bags[index], self._work, nodes, sizes, losses)
-        used = np.arange(nodes.value.shape[1]) < sizes[:, None]
-        self._trees[index].append(Trees(offsets(sizes), nodes.take(used)))
+        used = np.flatnonzero(np.arange(nodes.value.shape[1]) < sizes[:, None])
+        self._trees[index].append(Trees(offsets(sizes), nodes.end_to_end(used)))
         return losses
 
     def boost_until_stalled(self) -> int:

@@ -63,6 +63,8 @@ Probability = Annotated[
     ),
 ]
 USUAL_RANDOM_CUTS = 0.6
+ROWS_A_BIN = 4
+FEWEST_BINS = 64
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -82,7 +84,7 @@ class Boost(Method):
     learning_rate: Fraction = 0.05
     leaves: Leaves = 16
     min_leaf: Positive = 10
-    max_bins: BinCount = MOST_BINS
+    max_bins: BinCount | None = None
     l2: Amount = 3
     row_share: Fraction = 1
     column_share: Fraction = 0.5
@@ -119,7 +121,8 @@ class Boost(Method):
     ) -> tuple[BoostedTrees, list[Trees]]:
         """The model, and the trees of the bag that each split made."""
         rows, present = splits.rows, table.class_weights(splits.rows) > 0
-        binning = Binning.fit(table, rows, self.max_bins)
+        usual_bins = int(np.clip(len(rows) // ROWS_A_BIN, FEWEST_BINS, MOST_BINS))
+        binning = Binning.fit(table, rows, self.max_bins or usual_bins)
         bins = binning.apply(table, rows)
         data = Data(
             by_row=np.ascontiguousarray(bins.T),

@@ -32,7 +32,7 @@ class Trees:
 
     def first(self, count: int) -> "Trees":
         end = self.starts[count]
-        return Trees(self.starts[: count + 1], self.nodes.take(slice(end)))
+        return Trees(self.starts[: count + 1], self.nodes.first(end))
 
     def scores(self, bins: Octets, intercepts: Floats) -> Floats:
         """[output, row], from `bins` [feature, row]."""

@@ -72,8 +72,13 @@ class Nodes(NamedTuple):
         left = np.zeros((*shape, MASK_BYTES), dtype=np.uint8)
         return cls(feature, first_child, left, value, weight, gain)
 
-    def take(self, which: Array | slice) -> "Nodes":
-        arrays: list[Array] = [each[which] for each in self]
+    def end_to_end(self, used: Longs) -> "Nodes":
+        """The nodes at these places among all trees' nodes, in arrays of one line."""
+        arrays: list[Array] = [each.reshape(-1, *each.shape[2:]).take(used, 0) for each in self]
+        return Nodes(*arrays)
+
+    def first(self, count: int) -> "Nodes":
+        arrays: list[Array] = [each[:count] for each in self]
         return Nodes(*arrays)
 
 
