@@ -64,7 +64,8 @@ def test_the_json_is_the_local_run_s_even_if_a_worker_is_killed(cluster, cli, wr
             killed.append(done < total)
             workers[0].kill()
 
-    options = {"models": ["c45", "mlp", "forest"], "resampling": "cv:10x4"}
+    models = ["c45", "mlp", "forest", "boost", "additive", "ensemble"]
+    options = {"models": models, "resampling": "cv:10x2"}
     remote = terazi.compare(data, scheduler=client, progress=kill_one, **options)
     assert killed == [True]
     assert remote.to_dict() == terazi.compare(data, **options).to_dict()

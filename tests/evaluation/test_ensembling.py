@@ -1,5 +1,6 @@
 """The ensemble inside a comparison."""
 
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -98,3 +99,27 @@ def test_the_model_that_is_saved_has_the_weights_that_were_reported(tmp_path):
 def test_its_threshold_reaches_the_recall():
     result = terazi.compare(mixed(600), models=MODELS, recall=0.95, resampling="cv:5")
     assert entry(result)["metrics"]["recall"] == pytest.approx(0.95, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "boost:leaves=2/8,trees=20",
+        "boost:trees=20,calibrate=sigmoid",
+        "additive:pairs=0/2",
+        "additive:calibrate=isotonic",
+        "ensemble:members=nb+c45/logistic+c45",
+        "ensemble:members=nb+c45,calibrate=sigmoid",
+    ],
+)
+def test_the_strong_models_tune_and_calibrate_and_still_save(spec, tmp_path):
+    result = terazi.compare(FRAME, models=[spec], resampling="holdout:0.3", importance=True)
+    result.model.save(tmp_path / "m")
+    assert entry(result, spec)["score"] > 0.7
+    assert terazi.load(tmp_path / "m").explain() == result.model.explain()
+
+
+def test_further_measurements_and_a_copy_use_the_settled_ensemble():
+    result = terazi.compare(FRAME, models=MODELS, resampling="cv:3", learning_curves=True)
+    assert len(entry(result)["learning_curve"]) == 5
+    assert pickle.loads(pickle.dumps(result)).to_dict() == result.to_dict()
