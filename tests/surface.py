@@ -67,10 +67,13 @@ def keys(value, path):
     """The tables here name everything in capitals, so other keys are terazi's own."""
     if isinstance(value, dict):
         for key, item in value.items():
-            own = re.fullmatch("[a-z][a-z0-9_]*", key) and not path.endswith(".scores")
+            own = re.fullmatch("[a-z][a-z0-9_]*", key) and not path.endswith(
+                (".scores", ".members")
+            )
             inner = f"{path}.{key if own else '*'}"
             yield inner
-            yield from keys(item, inner)
+            if key != "member_models":  # whichever members won, with the keys of their own kinds
+                yield from keys(item, inner)
     elif isinstance(value, list):
         for item in value:
             yield from keys(item, f"{path}[]")
@@ -90,6 +93,7 @@ def json_lines(folder):
     net.write_text((EXAMPLES / "abcd.bif").read_text().replace("true", "T").replace("false", "F"))
     few = ["--resampling", "cv:2", "--model", "nb", "--model", "knn:k=1/3"]
     extras = ["--cost", "A as B=2", "--learning-curves", "--importance"]
+    extras += ["--model", "logistic", "--model", "ensemble"]
     yield from printed_keys("compare", "compare", table, *few, *extras)
     yield from printed_keys("describe", "describe", table)
     yield from printed_keys("rank", "rank", table, table, *few)
