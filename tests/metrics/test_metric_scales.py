@@ -21,6 +21,9 @@ def test_a_flawless_and_a_perverse_model_are_at_the_ends_of_the_range(name):
     if name == "log_loss":
         assert worst == pytest.approx(-math.log(1e-15))
         worst = math.inf
+    if name == "average_precision":  # it nears 0 only as the class grows rare
+        assert worst == 0.5
+        worst = 0
     assert metric.bounds(policy) == pytest.approx(sorted([best, worst]))
 
 

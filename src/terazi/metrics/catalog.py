@@ -7,7 +7,7 @@ sum to 0, and the sum of their squares estimates the metric's variance, whatever
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 import numpy as np
@@ -17,6 +17,7 @@ from terazi.messages.names import locate
 from terazi.messages.translation import N_, gettext
 from terazi.metrics import confusion
 from terazi.metrics.auc import area_by_round
+from terazi.metrics.average_precision import average_precision
 from terazi.metrics.confusion import Margins
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
@@ -140,29 +141,40 @@ class OfConfusion(Metric):
 
 
 @dataclass(frozen=True)
-class Area(Metric):
-    """The positive class's AUC, or the mean of each class's against the rest."""
+class OfRanking(Metric):
+    """How well probabilities put a class's rows first: the positive class's, or the classes' mean.
 
-    rows_a_term: ClassVar[int] = 2
+    `of_class(outcomes, label, influence)` adds each entry's influence to the last, if given.
+    """
+
+    of_class: Callable[[Outcomes, int, Floats | None], float]
 
     def value(self, outcomes: Outcomes, policy: DecisionPolicy) -> float:
-        return float(confusion.mean_of_defined(self._areas(outcomes, policy, None)))
+        return float(confusion.mean_of_defined(self._by_class(outcomes, policy, None)))
 
     def influence(self, outcomes: Outcomes, policy: DecisionPolicy) -> Floats:
         total = np.zeros(len(outcomes.actual))
-        areas = self._areas(outcomes, policy, total)
-        return ratio(total, np.isfinite(areas).sum())
+        values = self._by_class(outcomes, policy, total)
+        return ratio(total, np.isfinite(values).sum())
 
     def bounds(self, policy: DecisionPolicy) -> tuple[float, float]:
         return 0.0, 1.0
 
     def no_information(self, outcomes: Outcomes, policy: DecisionPolicy) -> float:
-        return 0.5
+        return self.value(replace(outcomes, probabilities=0 * outcomes.probabilities), policy)
 
-    @staticmethod
-    def _areas(outcomes: Outcomes, policy: DecisionPolicy, influence: Floats | None) -> Floats:
+    def _by_class(
+        self, outcomes: Outcomes, policy: DecisionPolicy, influence: Floats | None
+    ) -> Floats:
         labels = range(outcomes.n_classes) if policy.positive is None else [policy.positive]
-        return np.array([area_by_round(outcomes, label, influence) for label in labels])
+        return np.array([self.of_class(outcomes, label, influence) for label in labels])
+
+
+@dataclass(frozen=True)
+class Area(OfRanking):
+    """The AUC, whose terms are pairs of rows."""
+
+    rows_a_term: ClassVar[int] = 2
 
 
 def _right(outcomes: Outcomes, policy: DecisionPolicy, actual: Ints) -> Floats:
@@ -220,7 +232,14 @@ METRICS: dict[str, Metric] = {
         OfConfusion("kappa", N_("kappa"), 1, confusion.kappa, lowest=-1),
         OfConfusion("mcc", N_("MCC"), 1, confusion.mcc, lowest=-1),
         MeanLoss("cost", N_("cost"), -1, _cost, _cost_limits, in_cost_units=True),
-        Area("auc", N_("AUC"), 1, needs_probabilities=True),
+        Area("auc", N_("AUC"), 1, area_by_round, needs_probabilities=True),
+        OfRanking(
+            "average_precision",
+            N_("average precision"),
+            1,
+            average_precision,
+            needs_probabilities=True,
+        ),
         MeanLoss(
             "log_loss", N_("log loss"), -1, _log_loss, _zero_or_more, needs_probabilities=True
         ),

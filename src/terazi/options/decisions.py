@@ -53,7 +53,7 @@ class MetricOption(Options):
         None,
         N_(
             "What ranks models and settings: cost if costs are given, else accuracy. Also"
-            " balanced_accuracy, f1, auc, log_loss, ..."
+            " balanced_accuracy, f1, auc, average_precision, log_loss, ..."
         ),
     )
 
