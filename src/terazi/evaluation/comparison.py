@@ -11,10 +11,11 @@ import numpy as np
 from terazi.compute.arrays import Floats
 from terazi.evaluation.job import Failure, Job, Rounds
 from terazi.evaluation.one_vs_rest import OneVsRest, cheapest_threshold, one_vs_rest_costs
+from terazi.evaluation.recommendation import Contest
 from terazi.evaluation.scorer import PairTest, Score, Scorer, point_632_plus
 from terazi.evaluation.uncertainty import Design
 from terazi.evaluation.verdict import Verdict, reach_verdict
-from terazi.learners.catalog import BASELINE
+from terazi.learners.catalog import BASELINE, READABLE, STEADY
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import listing, sentences
@@ -25,6 +26,8 @@ from terazi.metrics.outcomes import Outcomes
 DEFAULT_MARGIN = 0.01
 OVERFIT_GAP = 0.05
 UNDERFIT_GAP = 0.02
+LEAST_FOLD = 0.025
+"""The share of the rows that a fold must hold for the rounds' models to differ."""
 
 Fit = Literal["underfit", "fit", "overfit"]
 
@@ -54,7 +57,10 @@ class Evaluation:
             raise InputError(sentences(problem, next(iter(failures.values())).message))
         metric, policy = job.context.metric, job.context.policy
         margin = DEFAULT_MARGIN * metric.unit(policy) if margin is None else margin
-        scorer = Scorer(metric, policy, Design.of(job.table, job.resampling.splits), margin)
+        unsteady = {name for name, learner in job.learners.items() if learner.kind not in STEADY}
+        alike_in_rounds = frozenset(unsteady if _rounds_nearly_equal(job) else ())
+        design = Design.of(job.table, job.resampling.splits)
+        scorer = Scorer(metric, policy, design, margin, alike_in_rounds)
         evaluation = cls(job, scorer, results, failures, planned_rounds)
         if math.isnan(evaluation.scores[0].value):
             _refuse_undefined(metric)
@@ -72,7 +78,7 @@ class Evaluation:
 
     @cached_property
     def scores(self) -> list[Score]:
-        """Best first; of equals, the simpler first."""
+        """Best first; of equals, the simpler first, and then by name."""
         scorer, blended = self.scorer, self.job.resampling.kind == "bootstrap632"
         scores = [
             scorer.score(
@@ -85,9 +91,9 @@ class Evaluation:
             for name, each in self.results.items()
         ]
 
-        def rank(score: Score) -> tuple[float, int]:
+        def rank(score: Score) -> tuple[float, int, str]:
             behind = math.inf if math.isnan(score.value) else -scorer.metric.sign * score.value
-            return round(behind, 12), self.job.learners[score.name].complexity
+            return round(behind, 12), self.job.learners[score.name].complexity, score.name
 
         return sorted(scores, key=rank)
 
@@ -96,10 +102,16 @@ class Evaluation:
         return self.scorer.tests(self.scores)
 
     @cached_property
-    def verdict(self) -> Verdict:
+    def contest(self) -> Contest:
         complexity = {name: learner.complexity for name, learner in self.job.learners.items()}
+        return Contest.of(self.scores, self.tests, complexity, self.scorer)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        job = self.job
+        readable = {name for name, learner in job.learners.items() if learner.kind in READABLE}
         return reach_verdict(
-            self.scores, self.tests, complexity, self.scorer, self.job.context.seed
+            self.scores, self.tests, self.contest, readable, job.table.n_rows, job.context.seed
         )
 
     def score_of(self, name: str) -> Score:
@@ -181,6 +193,12 @@ class Evaluation:
             for setting, value in chosen.items():
                 counts.setdefault(setting, Counter())[value] += 1
         return counts
+
+
+def _rounds_nearly_equal(job: Job) -> bool:
+    """As under leave-one-out, or with so many folds that it comes to the same."""
+    splits = job.resampling.splits
+    return len(splits) > 1 and len(splits.test_rows) / len(splits) < LEAST_FOLD * job.table.n_rows
 
 
 def _refuse_undefined(metric: Metric) -> None:

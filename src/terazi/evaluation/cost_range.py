@@ -4,11 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from terazi.compute.arrays import Floats
 from terazi.evaluation.comparison import Evaluation
+from terazi.evaluation.confidence_set import ConfidenceSet
+from terazi.evaluation.recommendation import Contest
+from terazi.learners.catalog import FITTED_TO_COSTS
 
 STEP = 2**0.25
 STEPS = 20
-SAMPLE = 50_000
+WIDENINGS = (0.8, 1.25)
+"""The pick must survive these, since scores waver between the costs that are tried."""
 
 
 @dataclass(frozen=True)
@@ -23,37 +28,53 @@ class CostRange:
 
 
 def cost_range(evaluation: Evaluation) -> CostRange | None:
-    """Rescale the dearest mistake until the recommended model falls behind by over the margin.
+    """Rescale the dearest mistake until the verdict's rule may pick another model.
 
-    The held-out probabilities are decided afresh at each ratio; no model is fitted again.
+    The held-out probabilities are decided afresh at each ratio, and no model is fitted again. So
+    the range is the given ratio alone for a model that other costs would have fitted differently.
     """
-    scorer, job = evaluation.scorer, evaluation.job
+    scorer, recommended = evaluation.scorer, evaluation.verdict.recommended
     regrets = scorer.policy.costs - np.diag(scorer.policy.costs)[:, None]
     mistakes = regrets[~np.eye(len(regrets), dtype=bool)]
     if scorer.metric.name != "cost" or scorer.policy.uses_threshold or mistakes.min() <= 0:
         return None
     actual, predicted = np.unravel_index(regrets.argmax(), regrets.shape)
-    class_weights = job.table.class_weights(job.table.all_rows)
-    margin = scorer.margin / scorer.metric.unit(scorer.policy)
-    every = slice(None, None, 1 + len(job.resampling.splits.test_rows) // SAMPLE)
-    samples = {name: each.held_out.part(every) for name, each in evaluation.results.items()}
 
     def holds(factor: float) -> bool:
         rescaled = regrets.copy()
         rescaled[actual, predicted] *= factor
-        policy = replace(scorer.policy, costs=rescaled).for_class_weights(class_weights)
-        costs = {
-            name: scorer.metric.value(
-                replace(each, decided=policy.decide(each.probabilities)), policy
-            )
-            for name, each in samples.items()
-        }
-        behind = costs[evaluation.verdict.recommended] - min(costs.values())
-        return behind <= margin * scorer.metric.unit(policy) + 1e-12
+        contest = _contest_at(evaluation, rescaled)
+        picks = (contest.pick(contest.signed_scores, contest.losses, each) for each in WIDENINGS)
+        return all(contest.scores[int(pick)].name == recommended for pick in picks)
 
     def reach(step: float) -> float:
         return step ** next((n for n in range(STEPS) if not holds(step ** (n + 1))), STEPS)
 
-    ratio, classes = float(mistakes.max() / mistakes.min()), job.table.schema.classes
-    low, high = ratio * reach(1 / STEP), ratio * reach(STEP)
+    low = high = ratio = float(mistakes.max() / mistakes.min())
+    if _keeps_its_probabilities(evaluation, recommended) and holds(1):
+        low, high = ratio * reach(1 / STEP), ratio * reach(STEP)
+    classes = evaluation.job.table.schema.classes
     return CostRange(classes[actual], classes[predicted], ratio, low, high)
+
+
+def _keeps_its_probabilities(evaluation: Evaluation, name: str) -> bool:
+    """Whether nothing in its fitting was judged by the costs."""
+    fitted_to_costs = evaluation.job.learners[name].kind in FITTED_TO_COSTS
+    return not fitted_to_costs and not evaluation.tuning(name)
+
+
+def _contest_at(evaluation: Evaluation, costs: Floats) -> Contest:
+    scorer, table, contest = evaluation.scorer, evaluation.job.table, evaluation.contest
+    policy = replace(scorer.policy, costs=costs).for_class_weights(
+        table.class_weights(table.all_rows)
+    )
+    margin = scorer.margin * scorer.metric.unit(policy) / scorer.metric.unit(scorer.policy)
+    scorer = replace(scorer, policy=policy, margin=margin)
+    scores = [
+        scorer.score(
+            each.name, replace(each.outcomes, decided=policy.decide(each.outcomes.probabilities))
+        )
+        for each in contest.scores
+    ]
+    confidence_set = ConfidenceSet.of(scores, scorer.tests(scores), scorer)
+    return replace(contest, scorer=scorer, scores=scores, confidence_set=confidence_set)

@@ -6,8 +6,6 @@ import numpy as np
 
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.data_checks import duplicate_share, rare_class_notices, table_notices
-from terazi.evaluation.verdict import SIGNIFICANCE
-from terazi.learners.catalog import BASELINE
 from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import listing, quote, quoted, sentences
@@ -130,8 +128,7 @@ def _few_rows(evaluation: Evaluation) -> Iterator[Notice]:
 
 
 def _no_gain(evaluation: Evaluation) -> Iterator[Notice]:
-    ahead = (t for t in evaluation.tests if t.b == BASELINE and t.p_adjusted < SIGNIFICANCE)
-    if len(evaluation.results) > 1 and not any(ahead):
+    if len(evaluation.results) > 1 and not evaluation.contest.has_useful_model:
         message = gettext(
             "No model is shown to beat ignoring the columns. Check the --target, give costs if"
             " mistakes differ, or gather more rows or better columns."

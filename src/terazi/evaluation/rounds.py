@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
-from terazi.compute.arrays import Ints
+import numpy as np
+
+from terazi.compute.arrays import Ints, shares
 from terazi.data.splits import hold_out
 from terazi.data.table import Table
 from terazi.evaluation.job import Failure, Job, Rounds
+from terazi.learners.catalog import BASELINE
 from terazi.learners.contract import Context, Fitted, Subtracting, outcomes_of
 from terazi.messages.errors import InputError, first_line
 from terazi.messages.translation import gettext
@@ -26,11 +29,22 @@ def subtracts(job: Job, name: str) -> bool:
 def attempt(job: Job, name: str, rounds: range) -> Rounds | Failure:
     """A learner that refuses the table does not sink the rest. Any other error is a bug of ours."""
     try:
-        return _leave_one_out(job, name) if subtracts(job, name) else _fit(job, name, rounds)
+        done = _leave_one_out(job, name) if subtracts(job, name) else _fit(job, name, rounds)
     except InputError as error:
         return Failure(first_line(error))
     except MemoryError:
         return Failure(gettext("It needs more memory than there is."))
+    return _as_on_all_rows(job, done) if name == BASELINE and job.resampling.kind == "loo" else done
+
+
+def _as_on_all_rows(job: Job, baseline: Rounds) -> Rounds:
+    """Leaving a row out tips even classes against it, and anything would beat a score of 0."""
+    if job.context.policy.uses_threshold:
+        return baseline
+    class_weights = job.table.class_weights(job.table.all_rows)
+    decision = job.context.policy.for_class_weights(class_weights).decide(shares(class_weights))
+    decided = np.full_like(baseline.held_out.decided, decision)
+    return replace(baseline, held_out=replace(baseline.held_out, decided=decided))
 
 
 def _fit(job: Job, name: str, rounds: range) -> Rounds:

@@ -15,6 +15,9 @@ from terazi.metrics.catalog import Metric, OfConfusion
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
 
+UNSEEN_VARIANCE = 2.5
+"""How many times the variance that the rounds show. Simulation with trees sets this."""
+
 
 @dataclass(frozen=True, eq=False)
 class Score:
@@ -44,17 +47,22 @@ class PairTest:
 
 @dataclass(frozen=True, eq=False)
 class Scorer:
-    """Scores outcomes by one metric. Differences within `margin` are too small to matter."""
+    """Scores outcomes by one metric. Differences within `margin` are too small to matter.
+
+    The `alike_in_rounds` models, such as trees under leave-one-out, might have come out quite
+    differently, but came out the same in every round. Their scores vary more than the rounds show.
+    """
 
     metric: Metric
     policy: DecisionPolicy
     design: Design
     margin: float
+    alike_in_rounds: frozenset[str] = frozenset()
 
     def score(self, name: str, outcomes: Outcomes, value: float | None = None) -> Score:
         value = self.metric.value(outcomes, self.policy) if value is None else value
         influence = self.metric.influence(outcomes, self.policy)
-        error = self.design.error(influence, self.metric.rows_a_term)
+        error = self._error(influence, name)
         if self.metric.rows_a_term > 1 or isinstance(self.metric, OfConfusion):
             # A flawless score of these kinds rests on the rarest class alone.
             sizes = np.bincount(outcomes.actual)
@@ -76,9 +84,15 @@ class Scorer:
                 tests[index] = replace(tests[index], p_adjusted=p)
         return tests
 
+    def _error(self, influence: Floats, *names: str) -> StandardError:
+        error = self.design.error(influence, self.metric.rows_a_term)
+        if self.alike_in_rounds.isdisjoint(names):
+            return error
+        return replace(error, size=error.size * math.sqrt(UNSEEN_VARIANCE))
+
     def _test(self, a: Score, b: Score) -> PairTest:
         difference = a.value - b.value if not math.isclose(a.value, b.value, abs_tol=1e-12) else 0.0
-        error = self.design.error(a.influence - b.influence, self.metric.rows_a_term)
+        error = self._error(a.influence - b.influence, a.name, b.name)
         # The variance about no difference, as in McNemar's test, so that few rows prove little.
         size = math.sqrt(error.size**2 + difference**2 / error.rows)
         method, p = self._exact_test(a.outcomes, b.outcomes) or (

@@ -6,6 +6,7 @@ tested, not to the number of rounds: variance = σ² (1/tested + 1/trained).
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -86,6 +87,11 @@ class Design:
 
     def by_unit(self, influence: Floats) -> Floats:
         return totals(self.units, influence)
+
+    def covariance(self, influences: Sequence[Floats]) -> Floats:
+        """Of the scores that have these influences, from the spread between units."""
+        by_unit = np.array([self.by_unit(np.nan_to_num(each)) for each in influences])
+        return np.asarray(np.einsum("au,bu->ab", by_unit, by_unit) * self.inflation)
 
     def error(self, influence: Floats, rows_a_term: int = 1) -> StandardError:
         """From the spread between units, or between rounds where an unsteady learner adds to it."""

@@ -44,6 +44,12 @@ LINE_UP = (
 )
 QUERYABLE = frozenset(NAMES) - {BASELINE, "tan", "bayesnet", "knn", "cbr", "ensemble"}
 """What an ensemble may draw on: models that keep no rows, and that a query can always compute."""
+READABLE = frozenset({"id3", "c45", "cart", "rules", "genetic", "nb", "logistic", "additive"})
+"""Models that a person can read whole."""
+FITTED_TO_COSTS = frozenset({"id3", "c45", "cart", "rules", "genetic", "knn", "cbr"})
+"""Models whose pruning or search follows the costs. The others only decide by them."""
+STEADY = frozenset({BASELINE, "nb", "logistic", "knn", "cbr"})
+"""Models that one training row more or less cannot reshape."""
 
 
 def learner_class(name: str) -> type[Method]:
