@@ -96,6 +96,9 @@ def json_lines(folder):
     extras += ["--model", "logistic", "--model", "ensemble"]
     yield from printed_keys("compare", "compare", table, *few, *extras)
     yield from printed_keys("describe", "describe", table)
+    weighted = folder / "W.csv"
+    weighted.write_text("X,N,Y\nA,9,YES\nA,2,NO\nB,3,YES\nB,8,NO\n")
+    yield from printed_keys("describe", "describe", weighted, "--weight", "N")
     yield from printed_keys("rank", "rank", table, table, *few)
     judged = ["--predicted", "KIND", "--score", "SIZE", "--score", "NOISE"]
     yield from printed_keys("score", "score", table, "--target", "KIND", *judged)

@@ -40,6 +40,8 @@ def models():
     yield "precision", terazi.train(numbered, "kind", model="nb", precision=0.8)
     promise = Promise("accuracy", 0.75, (0.625, 0.85))
     yield "promise", terazi.Model(replace(terazi.train(frame, "kind")._trained, promise=promise))
+    weighted = frame.with_columns(w=pl.Series([1, 2, 3] * 20))
+    yield "counts", terazi.train(weighted, "kind", weight="w", weight_kind="counts")
     yield "spellings", trained_on_spellings()
     yield "many-levels", trained_on_many_levels()
 

@@ -66,6 +66,8 @@ class CaseBase:
         cells = read_cells(data, options)
         target = target_name(cells, target)
         as_classes = replace(options, target=target, nominal=(*options.nominal, target))
+        if options.weight is not None or cells.weights is not None:  # a line stays one case
+            as_classes = replace(as_classes, weight_kind=options.weight_kind or "relative")
         table = read_dataset(cells, as_classes).table
         warn(table.notices)
         self._numeric = kind_of(ColumnReader(cells, target, options)) == "numeric"

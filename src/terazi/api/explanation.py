@@ -5,6 +5,7 @@ from dataclasses import asdict
 from terazi import writers
 from terazi.data.notices import warn
 from terazi.data.table import Table
+from terazi.data.weighting import weighting_entry
 from terazi.evaluation.importance import Importance, losses, ranked
 from terazi.learners.contract import Context
 from terazi.messages.errors import InputError
@@ -45,6 +46,7 @@ def _of_model(trained: TrainedModel) -> Explanation:
         "target": trained.schema.target,
         "classes": trained.schema.classes,
         "rows": trained.rows,
+        "weighting": weighting_entry(trained.weighting),
         "costs": trained.policy.costs,
         "threshold": trained.policy.threshold,
         "promise": None if trained.promise is None else asdict(trained.promise),

@@ -8,6 +8,7 @@ from terazi.api.result import Reported
 from terazi.compute.arrays import totals
 from terazi.data.predictions import Predictions
 from terazi.data.sources import read_cells
+from terazi.data.weighting import weighting_entry
 from terazi.evaluation.data_checks import rare_class_notices
 from terazi.evaluation.given_predictions import ScoredPredictions
 from terazi.evaluation.summaries import counts, per_class
@@ -19,7 +20,7 @@ from terazi.metrics.labels import positive_place
 from terazi.options.command_line import command_line
 from terazi.options.jobs import ScoreOptions
 from terazi.options.keywords import function_of
-from terazi.options.reading import FileOptions, TableOptions
+from terazi.options.reading import FileOptions, TableOptions, WeightOption
 from terazi.report.given_predictions import scoring_blocks
 
 if TYPE_CHECKING:
@@ -42,7 +43,8 @@ class Scores(Reported):
         scoring, given, positive = self._scoring, self._scoring.given, self._scoring.policy.positive
         return {
             "data": {
-                "rows": len(given.actual),
+                "rows": given.n_cases,
+                "weighting": weighting_entry(given.weighting),
                 "target": given.target,
                 "classes": given.classes,
                 "positive": None if positive is None else given.classes[positive],
@@ -84,7 +86,9 @@ def score(options: ScoreOptions) -> Scores:
 
     With neither `predicted` nor `scores`, the column "prediction" is judged.
     """
-    reading = TableOptions(options.target, weight=options.weight, **options.keywords(FileOptions))
+    reading = TableOptions(
+        options.target, **options.keywords(WeightOption), **options.keywords(FileOptions)
+    )
     cells = read_cells(options.data, reading)
     if not options.predicted and not options.scores:
         if find("prediction", list(cells.columns)) is None:

@@ -8,6 +8,7 @@ A training table passes through these stages once, in the order that `dataset` c
     inference  the schema: each column's levels and spelling
     encoding   the table of arrays
     targets    the labels, or a numeric target
+    counts     counted lines written out as rows, or other weights scaled
 
 `new_rows` puts a model's schema in place of the middle three, and shares the first and `encoding`.
 """

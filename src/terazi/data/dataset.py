@@ -1,13 +1,14 @@
 """Reading a training table: the stages from a source to a Table, in order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from terazi.compute.arrays import Longs
+from terazi.compute.arrays import Bools, Longs
 from terazi.data.cells import Cells
 from terazi.data.compacting import read_compactly
+from terazi.data.counts import WeightedRows, weighting_of
 from terazi.data.encoding import DescribedCells, encode
 from terazi.data.inference import infer_schema
 from terazi.data.kinds import given_kinds, type_columns
@@ -16,7 +17,8 @@ from terazi.data.split_columns import with_groups, with_times
 from terazi.data.table import Table
 from terazi.data.targets import target_name, with_target
 from terazi.data.totals import refuse_totals
-from terazi.data.weights import light_weight_notices, with_light_weights_scaled
+from terazi.data.weighting import weighting_entry
+from terazi.data.weights import with_light_weights_scaled
 from terazi.options.reading import FileOptions, TableOptions
 
 
@@ -33,7 +35,8 @@ class Dataset:
     def to_dict(self, positive: int | None) -> dict[str, Any]:
         schema = self.table.schema
         return {
-            "rows": self.table.n_rows,
+            "rows": self.table.n_cases,
+            "weighting": weighting_entry(self.table.weighting),
             "target": schema.target,
             "classes": list(schema.classes),
             "positive": None if positive is None else schema.classes[positive],
@@ -61,16 +64,21 @@ def read_dataset(
     described = infer_schema(typed, options, target, exact)
     table = encode(described)
     refuse_totals(described.cells, table)
-    table = with_light_weights_scaled(table).with_notices(
-        *light_weight_notices(table, cells.source)
-    )
     table = with_target(table, outcome, given.get(target), measurements=measurements)
     if group is not None:
         table = with_groups(table, described.readers[cells.name(group)])
     if time is not None:
         table = with_times(table, described.readers[cells.name(time)])
-    missing, row_numbers = _count_blanks(described, table), described.cells.row_numbers
-    return Dataset(cells.source, table, options.target is not None, missing, row_numbers)
+    features = [column.name for column in table.schema.used]
+    table = replace(table, weighting=weighting_of(described.cells, options, target, features))
+    rows = WeightedRows.of(described.cells, table.weighting)
+    return Dataset(
+        cells.source,
+        rows.applied_to(table),
+        options.target is not None,
+        _count_blanks(described, table),
+        described.cells.row_numbers[rows.lines],
+    )
 
 
 def read_features(cells: Cells, target: str) -> Table:
@@ -80,8 +88,12 @@ def read_features(cells: Cells, target: str) -> Table:
 
 
 def _count_blanks(described: DescribedCells, table: Table) -> dict[str, int]:
-    features = enumerate(table.schema.features)
-    counts = {column.name: int(np.count_nonzero(table.blanks(i))) for i, column in features}
+    """`table` still has a row for each line."""
+
+    def count(blanks: Bools) -> int:
+        return int(table.weights[blanks].sum() if table.is_counted else np.count_nonzero(blanks))
+
+    counts = {each.name: count(table.blanks(i)) for i, each in enumerate(table.schema.features)}
     for name in described.readers.keys() - counts.keys():
-        counts[name] = table.n_rows - described.readers[name].n_known
+        counts[name] = count(described.readers[name].blanks)
     return counts

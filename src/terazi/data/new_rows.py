@@ -9,6 +9,7 @@ import numpy as np
 from terazi.compute.arrays import MISSING
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
+from terazi.data.counts import WeightedRows
 from terazi.data.dataset import Dataset
 from terazi.data.levels import level_codes, merge_notices, observed_levels
 from terazi.data.row_encoder import RowEncoder
@@ -16,7 +17,6 @@ from terazi.data.rows import labelled_rows, without_blanks
 from terazi.data.schema import Schema, in_order
 from terazi.data.sources import read_blocks, read_cells
 from terazi.data.table import Table
-from terazi.data.weights import light_weight_notices, with_light_weights_scaled
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import find
 from terazi.messages.translation import gettext, ngettext
@@ -89,7 +89,8 @@ def with_test_rows(
 ) -> tuple[Dataset, Table, str]:
     """The training rows alone, then followed by a test table's, and that table's name.
 
-    Both have any classes that only the test table has, and the notices of both tables.
+    Both have any classes that only the test table has, and the notices of both tables. The test
+    table's weights are of the same kind as the training table's.
     """
     training, known = dataset.table, dataset.table.schema.classes
     options = _with_blank_marks(options, training.schema)
@@ -109,14 +110,13 @@ def with_test_rows(
     new_labels = np.array([classes.index(label) for label in known], dtype=np.int32)
     training = replace(training, schema=schema, labels=new_labels[training.labels])
     tested = replace(RowEncoder(schema, options).encode(cells), labels=level_codes(target, classes))
-    tested = with_light_weights_scaled(tested).with_notices(
-        *light_weight_notices(tested, cells.source), *merge_notices(target, classes)
-    )
+    rows = WeightedRows.of(cells, training.weighting)
+    tested = rows.applied_to(tested).with_notices(*merge_notices(target, classes))
     if unknown:
         message = gettext("Only {source} has the class {classes}; no model can predict it.")
         message = message.format(source=cells.source, classes=quoted(unknown))
         tested = tested.with_notices(Notice("new-class", message))
     both = training.followed_by(tested)
     training = replace(training, notices=both.notices)
-    row_numbers = np.append(dataset.row_numbers, cells.row_numbers)
+    row_numbers = np.append(dataset.row_numbers, cells.row_numbers[rows.lines])
     return replace(dataset, table=training, row_numbers=row_numbers), both, cells.source

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from terazi.compute.arrays import Floats, Ints
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
+from terazi.data.counts import WeightedRows, weighting_of
 from terazi.data.levels import level_codes, merge_notices, observed_levels
 from terazi.data.rows import labelled_rows, without_blanks
 from terazi.data.schema import in_order
+from terazi.data.weighting import Weighting
 from terazi.io import limits
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import find
@@ -30,6 +30,12 @@ class Predictions:
     weights: Floats
     decided: dict[str, Ints]
     scores: dict[str, Floats]
+    weighting: Weighting | None = None
+
+    @property
+    def n_cases(self) -> int:
+        """The rows that it stands for."""
+        return len(self.actual) if self.weighting is None else self.weighting.rows
 
     @property
     def notices(self) -> tuple[Notice, ...]:
@@ -48,14 +54,17 @@ class Predictions:
         readers = [ColumnReader(cells, name, options) for name in predicted]
         classes = _classes(truth, readers)
         merges = (each for reader in (truth, *readers) for each in merge_notices(reader, classes))
+        weighting = weighting_of(cells, options, target, [*predicted, *scored])
+        rows = WeightedRows.of(cells, weighting)
         return cls(
-            cells.with_notices(*merges),
+            cells.with_notices(*merges, *rows.notices),
             target,
             classes,
-            level_codes(truth, classes),
-            np.ones(cells.n_rows) if cells.weights is None else cells.weights,
-            {reader.name: level_codes(reader, classes) for reader in readers},
-            {name: ColumnReader(cells, name, options).numbers() for name in scored},
+            level_codes(truth, classes)[rows.lines],
+            rows.weights,
+            {reader.name: level_codes(reader, classes)[rows.lines] for reader in readers},
+            {name: ColumnReader(cells, name, options).numbers()[rows.lines] for name in scored},
+            weighting,
         )
 
 

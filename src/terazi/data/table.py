@@ -10,6 +10,7 @@ import numpy as np
 from terazi.compute.arrays import MISSING, Array, Bools, Floats, Ints, totals
 from terazi.data.dates import moments_of
 from terazi.data.schema import Column, Schema
+from terazi.data.weighting import Weighting
 from terazi.data.words import Bag
 from terazi.messages.errors import Notice
 from terazi.messages.translation import pgettext
@@ -24,7 +25,8 @@ class Table:
 
     `labels` index `schema.classes`, and are MISSING in rows to predict. A numeric target is
     `measured` instead. Rows with equal `groups` stay on one side of every split; with `times`, a
-    split trains on the past only. `notices` tell how the rows were read, and stay with every part.
+    split trains on the past only. `weighting` and `notices` tell how the rows were read, and stay
+    with every part.
     """
 
     schema: Schema
@@ -37,6 +39,7 @@ class Table:
     groups: Ints | None = None
     times: Floats | None = None
     notices: tuple[Notice, ...] = ()
+    weighting: Weighting | None = None
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -54,6 +57,16 @@ class Table:
     @property
     def n_classes(self) -> int:
         return len(self.schema.classes)
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether its rows were written out from counts."""
+        return self.weighting is not None and self.weighting.kind == "counts"
+
+    @property
+    def n_cases(self) -> int:
+        """The rows that it stands for: more than `n_rows` where huge counts were bundled."""
+        return round(self.weights.sum()) if self.is_counted else self.n_rows
 
     @property
     def all_rows(self) -> Ints:

@@ -6,8 +6,6 @@ import numpy as np
 
 from terazi.compute.arrays import Array, Floats, totals
 from terazi.data.table import Table
-from terazi.messages.errors import Notice
-from terazi.messages.translation import gettext
 
 LEAST_MEAN_WEIGHT = 0.99
 """Just under 1, since weights that were scaled to average 1 are often rounded afterwards."""
@@ -24,16 +22,6 @@ def with_light_weights_scaled(table: Table) -> Table:
     """
     mean = table.weights.mean()
     return table if mean >= LEAST_MEAN_WEIGHT else replace(table, weights=table.weights / mean)
-
-
-def light_weight_notices(table: Table, source: str) -> list[Notice]:
-    if (mean := table.weights.mean()) >= LEAST_MEAN_WEIGHT:
-        return []
-    message = gettext(
-        "The weights in {source} average {mean:.3g}, so they cannot be counts of rows. They were"
-        " scaled to average 1, which keeps their ratios and changes the totals shown."
-    )
-    return [Notice("light-weights", message.format(source=source, mean=mean))]
 
 
 def evidence_weights(table: Table) -> Floats:

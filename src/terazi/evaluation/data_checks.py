@@ -104,7 +104,12 @@ def rare_class_notices(class_weights: Floats, classes: tuple[str, ...]) -> list[
 
 
 def duplicate_share(table: Table, tested: slice) -> float:
-    """The share of the `tested` rows that have a copy, class and all, in an earlier row."""
+    """The share of the `tested` rows that have a copy, class and all, in an earlier row.
+
+    Rows that were written out from counts are separate cases, however alike.
+    """
+    if table.is_counted:
+        return 0.0
     hashes = row_hashes(table, table.labels)
     if tested.start:
         return float(np.isin(hashes[tested], hashes[: tested.start]).mean())

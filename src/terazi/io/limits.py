@@ -6,6 +6,9 @@ from terazi.messages.wording import quote, sentences
 
 COLUMNS = 20_000
 ROWS = 60_000_000
+COUNTED_ROWS = 100_000
+COUNTED_CELLS = 20_000_000
+COUNT_TOTAL = 10**12
 CLASSES = 1_000
 LEVELS = 50_000
 CELL_CHARACTERS = 1_000_000
@@ -26,6 +29,15 @@ def check_rows(count: int, source: str) -> None:
     if count > ROWS:
         message = gettext("{source} has more rows than the limit of {limit:,}.")
         raise InputError(message.format(source=source, limit=ROWS))
+
+
+def check_count_total(total: float, source: str) -> None:
+    if total > COUNT_TOTAL:
+        message = gettext(
+            "The counts in {source} add up to more than the limit of {limit:,}."
+            " If they are not counts, give --weight-kind relative."
+        )
+        raise InputError(message.format(source=source, limit=COUNT_TOTAL))
 
 
 def check_line(count: int, source: str) -> None:

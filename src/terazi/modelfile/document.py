@@ -1,7 +1,7 @@
 """The whole of model.json, and its mapping to and from a trained model."""
 
 from terazi._version import __version__
-from terazi.modelfile.parts import policy, promise, reading
+from terazi.modelfile.parts import policy, promise, reading, weighting
 from terazi.modelfile.reader import Reader
 from terazi.modelfile.records import BaseRecord, Node, Pending
 from terazi.modelfile.writer import Writer
@@ -17,6 +17,7 @@ class Record(BaseRecord, frozen=True):
     kind: str
     name: str
     rows: int
+    weighting: weighting.Record | None
     reading: reading.Record
     learner: Node
     policy: policy.Record
@@ -31,6 +32,7 @@ def to_record(trained: TrainedModel, writer: Writer) -> Record:
         kind=trained.kind,
         name=trained.name,
         rows=trained.rows,
+        weighting=weighting.to_record(trained.weighting),
         reading=reading.to_record(trained.schema),
         learner=writer.node(trained.fitted),
         policy=policy.to_record(trained.policy, writer),
@@ -47,6 +49,7 @@ def from_record(record: Record, reader: Reader) -> Pending[TrainedModel]:
         kind=record.kind,
         name=record.name,
         rows=record.rows,
+        weighting=weighting.from_record(record.weighting),
         schema=schema,
         fitted=fitted(),
         policy=decision_policy(),

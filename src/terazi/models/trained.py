@@ -7,6 +7,7 @@ import numpy as np
 from terazi.compute.arrays import Array, Floats
 from terazi.data.schema import Schema
 from terazi.data.table import Table
+from terazi.data.weighting import Weighting
 from terazi.learners.contract import Fitted
 from terazi.metrics.policy import DecisionPolicy
 from terazi.models.drift import Profile
@@ -37,6 +38,7 @@ class TrainedModel:
     policy: DecisionPolicy
     profile: Profile
     promise: Promise | None = None
+    weighting: Weighting | None = None
 
     def probabilities(self, table: Table) -> Floats:
         if not table.n_rows:

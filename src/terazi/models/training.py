@@ -65,10 +65,11 @@ def train_model(
     return TrainedModel(
         kind=learner.kind,
         name=name,
-        rows=table.n_rows,
+        rows=table.n_cases,
         schema=table.schema,
         fitted=fitted,
         policy=policy,
         profile=Profile.of(table),
         promise=promise,
+        weighting=table.weighting,
     )

@@ -8,6 +8,8 @@ from terazi.messages.translation import N_
 from terazi.options import checks
 from terazi.options.declaration import READING, REQUIRED, Options, option
 
+WeightKind = Literal["counts", "relative"]
+
 
 @dataclass(frozen=True)
 class DataArgument(Options):
@@ -70,6 +72,14 @@ class WeightOption(Options):
     heading = READING
 
     weight: str | None = option(None, N_("A column that holds each row's weight."))
+    weight_kind: WeightKind | None = option(
+        None,
+        N_(
+            "Whether a weight counts so many identical rows, or is relative, like a survey's."
+            " By default it is judged from the table."
+        ),
+        check=checks.one_of("counts", "relative"),
+    )
 
 
 @dataclass(frozen=True)

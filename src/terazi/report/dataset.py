@@ -6,6 +6,7 @@ import numpy as np
 
 from terazi.data.dataset import Dataset
 from terazi.data.schema import Kind
+from terazi.data.weighting import weighting_blocks
 from terazi.messages.document import Block
 from terazi.messages.translation import gettext, ngettext, pgettext
 from terazi.messages.wording import listing, sentences
@@ -13,7 +14,11 @@ from terazi.messages.wording import listing, sentences
 
 def dataset_blocks(dataset: Dataset, positive: int | None) -> list[Block]:
     classes = dataset.table.schema.classes
-    return [_size(dataset), sentences(_target(dataset), positive_sentence(positive, classes))]
+    return [
+        _size(dataset),
+        *weighting_blocks(dataset.table.weighting),
+        sentences(_target(dataset), positive_sentence(positive, classes)),
+    ]
 
 
 def positive_sentence(positive: int | None, classes: tuple[str, ...]) -> str:
@@ -33,10 +38,12 @@ def kind_label(kind: Kind) -> str:
 
 
 def _size(dataset: Dataset) -> str:
-    columns, rows = dataset.table.schema.columns, dataset.table.n_rows
+    columns, rows = dataset.table.schema.columns, dataset.table.n_cases
     kinds = Counter(column.kind for column in columns if column.kind != "ignored")
     ignored = [column.name for column in columns if column.kind == "ignored"]
     blanks = sum(count for name, count in dataset.missing.items() if name not in ignored)
+    weighting = dataset.table.weighting
+    unused = [name for name in ignored if weighting is None or name != weighting.column]
     counts = [
         ngettext("{count:,} row", "{count:,} rows", rows).format(count=rows),
         *(_column_count(kind, count) for kind, count in kinds.most_common()),
@@ -44,7 +51,7 @@ def _size(dataset: Dataset) -> str:
     ]
     return sentences(
         gettext("{source}: {counts}.").format(source=dataset.source, counts=", ".join(counts)),
-        gettext("Left out: {columns}.").format(columns=listing(ignored, 5)) if ignored else "",
+        gettext("Left out: {columns}.").format(columns=listing(unused, 5)) if unused else "",
     )
 
 
@@ -59,9 +66,9 @@ def _column_count(kind: str, count: int) -> str:
 
 def _target(dataset: Dataset) -> str:
     table, schema = dataset.table, dataset.table.schema
-    sizes = np.bincount(table.labels, minlength=table.n_classes)
+    sizes = np.bincount(table.labels, table.weights if table.is_counted else None, table.n_classes)
     order = np.argsort(-sizes, kind="stable")
-    classes = listing([f"{schema.classes[label]} ({sizes[label]:,})" for label in order], 4)
+    classes = listing([f"{schema.classes[label]} ({sizes[label]:,.0f})" for label in order], 4)
     if dataset.target_given:
         message = gettext("Predicting {target}: {classes}.")
     else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from terazi.data.weighting import weighting_blocks
 from terazi.evaluation.given_predictions import ScoredPredictions
 from terazi.evaluation.scorer import PairTest
 from terazi.evaluation.verdict import SIGNIFICANCE
@@ -27,10 +28,14 @@ def scoring_blocks(scoring: ScoredPredictions) -> list[Block]:
     size = ngettext(
         "{source}: {count:,} row; {target} is the truth.",
         "{source}: {count:,} rows; {target} is the truth.",
-        len(given.actual),
-    ).format(source=given.cells.source, count=len(given.actual), target=given.target)
+        given.n_cases,
+    ).format(source=given.cells.source, count=given.n_cases, target=given.target)
     first = sentences(size, positive_sentence(positive, given.classes))
-    blocks: list[Block] = [first, *policy_blocks(scoring.policy, given.classes)]
+    blocks: list[Block] = [
+        first,
+        *weighting_blocks(given.weighting),
+        *policy_blocks(scoring.policy, given.classes),
+    ]
     if scoring.accuracies:
         rows = []
         for score in scoring.accuracies:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from terazi.compute.arrays import Floats
+from terazi.data.weighting import weighting_blocks
 from terazi.evaluation.importance import Importance
 from terazi.messages.document import Block, Grid, figure
 from terazi.messages.translation import gettext, ngettext, pgettext
@@ -17,7 +18,11 @@ from terazi.report.policy import policy_blocks
 
 
 def model_blocks(trained: TrainedModel) -> list[Block]:
-    blocks = [_introduction(trained), *policy_blocks(trained.policy, trained.schema.classes)]
+    blocks: list[Block] = [
+        _introduction(trained),
+        *weighting_blocks(trained.weighting),
+        *policy_blocks(trained.policy, trained.schema.classes),
+    ]
     return blocks if trained.promise is None else [*blocks, _expectation(trained.promise)]
 
 

@@ -19,6 +19,7 @@ def upgrade(old: Node, shape_of: ShapeOf) -> Node:
     }
     return _pick(old, "format", "terazi", "kind", "name", "rows") | {
         "version": 2,
+        "weighting": None,
         "reading": _reading(old["schema"]),
         "learner": _model(old["model"], shape_of),
         "policy": _policy(old, shape_of),
