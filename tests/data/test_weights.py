@@ -1,4 +1,5 @@
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -30,7 +31,7 @@ def test_weights_that_add_up_to_1_act_as_if_they_averaged_1(spec):
     assert_allclose(light.predict_proba(frame), plain.predict_proba(frame))
 
 
-def test_scaling_is_told_and_holds_for_a_test_table_too():
+def test_scaling_holds_for_a_test_table_too():
     def compared(weight):
         train, test = (pumps(200, seed).with_columns(w=weight) for seed in (0, 1))
         costs = {("bad", "good"): 3}
@@ -39,8 +40,6 @@ def test_scaling_is_told_and_holds_for_a_test_table_too():
         )
 
     light, plain = compared(1 / 256), compared(1)
-    assert {each.code for each in light.warnings} == {"light-weights"}
-    assert not plain.warnings
     assert light.to_dict()["models"][0]["confusion"] == plain.to_dict()["models"][0]["confusion"]
 
 
@@ -65,27 +64,41 @@ def test_heavy_weights_do_not_make_a_network_link_noise(spec, heavy):
     assert accuracy(heavy) > accuracy(1) - 0.08
 
 
-@pytest.mark.parametrize("spec", ["c45", "tan", "bayesnet"])
-def test_whole_weights_are_copies(spec):
+def test_a_heavy_sample_weight_does_not_make_a_network_link_noise():
+    train, test = (
+        (each.drop("outcome"), each["outcome"]) for each in (pumps(400, 0), pumps(3000, 1))
+    )
+    heavy, plain = (
+        terazi.BayesNetClassifier().fit(*train, sample_weight=np.full(400, weight)).score(*test)
+        for weight in (10_000, 1)
+    )
+    assert heavy > plain - 0.08
+
+
+@pytest.mark.parametrize("estimator", [terazi.C45Classifier, terazi.BayesNetClassifier])
+def test_an_estimator_s_whole_weights_are_copies(estimator):
     frame, counts = pumps(200, 0), 1 + np.arange(200) % 7
-    weighted = terazi.train(frame.with_columns(w=counts), target="outcome", weight="w", model=spec)
-    copied = terazi.train(frame[np.repeat(np.arange(200), counts)], model=spec)
-    assert_allclose(weighted.predict_proba(frame), copied.predict_proba(frame))
+    inputs, classes = frame.drop("outcome"), frame["outcome"].to_numpy()
+    weighted = estimator().fit(inputs, classes, sample_weight=counts)
+    copies = np.repeat(np.arange(200), counts)
+    copied = estimator().fit(inputs[copies], classes[copies])
+    assert_allclose(weighted.predict_proba(inputs), copied.predict_proba(inputs))
 
 
 def test_a_repeated_row_is_one_observation():
-    table = table_of(pumps(100, 0).with_columns(w=500), target="outcome", weight="w")
+    table = replace(table_of(pumps(100, 0)), weights=np.full(100, 500.0))
     assert_allclose(evidence_weights(table), 1)
 
 
 def test_counts_of_patterns_that_come_with_several_classes_are_all_observations():
-    columns = {"x": list("aabb"), "count": [900, 100, 300, 700], "y": ["yes", "no"] * 2}
-    assert evidence_weights(table_of(columns, weight="count")).tolist() == columns["count"]
+    counts = np.array([900.0, 100, 300, 700])
+    table = replace(table_of({"x": list("aabb"), "y": ["yes", "no"] * 2}), weights=counts)
+    assert evidence_weights(table).tolist() == counts.tolist()
 
 
 def test_counts_among_which_many_rows_come_once_are_all_observations():
     counts = np.tile([1, 1, 5, 900], 25)
-    table = table_of(pumps(100, 0).with_columns(w=counts), target="outcome", weight="w")
+    table = replace(table_of(pumps(100, 0)), weights=1.0 * counts)
     assert evidence_weights(table).tolist() == counts.tolist()
 
 

@@ -82,7 +82,7 @@ def test_a_booster_gets_categories_blanks_and_weights_as_it_would_directly(boost
     frame, weights = mixed(300, classes=classes), 1.0 + np.arange(300) % 3
     weighted = frame.with_columns(w=weights)
     model = terazi.train(weighted, target="kind", weight="w", model=booster)
-    expected = called_directly(booster, frame, weights)
+    expected = called_directly(booster, frame, weights / weights.mean())
     assert_allclose(model.predict_proba(frame), expected, atol=1e-5)
 
 

@@ -15,7 +15,7 @@ import terazi
 from terazi.learners.boosting.binning import Binning
 from terazi.learners.boosting.learner import Boost
 from terazi.learners.inner_cv import bag_splits
-from tests.helpers import context_for, mixed, table_of
+from tests.helpers import context_for, fit, mixed, table_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::terazi.Notice")
 UNSAMPLED = {"row_share": 1, "column_share": 1, "min_leaf": 0.5, "max_bins": 255}
@@ -108,7 +108,8 @@ def test_a_whole_weight_counts_as_copies():
     frame = mixed(80).with_columns(w=pl.Series([1, 2, 3, 1] * 20))
     copies = frame[np.repeat(np.arange(80), frame["w"])].drop("w")
     spec = "boost:trees=10,leaves=3,row_share=1,column_share=1,min_leaf=0.5,max_bins=255"
-    weighted = terazi.train(frame, "kind", weight="w", model=spec).predict_proba(frame)
+    table = replace(table_of(frame.drop("w")), weights=1.0 * frame["w"].to_numpy())
+    weighted = fit(spec, table).probabilities(table, table.all_rows)
     assert_allclose(weighted, terazi.train(copies, model=spec).predict_proba(frame), atol=1e-5)
 
 

@@ -1,6 +1,7 @@
 """The grower against a slow, obvious one."""
 
 import math
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -97,7 +98,7 @@ def test_c45_grows_the_tree_that_the_plain_rules_give(
 def test_a_weight_counts_as_that_many_copies_of_the_row(seed):
     copies = np.random.default_rng(seed).integers(1, 4, 60)
     frame = mixed(60, seed)
-    weighted = fit("c45", table_of(frame.with_columns(w=copies), target="kind", weight="w"))
+    weighted = fit("c45", replace(table_of(frame), weights=1.0 * copies))
     copied = fit("c45", table_of(frame), np.repeat(np.arange(60), copies))
     assert_array_equal(weighted.branches.threshold, copied.branches.threshold)
     assert_allclose(weighted.counts, copied.counts, atol=1e-9)
