@@ -9,6 +9,7 @@ import polars as pl
 
 from terazi import writers
 from terazi.api.model import Model
+from terazi.api.picking import checked_pick, picked_model, tested_model
 from terazi.api.result import Reported
 from terazi.data.csv_output import csv_bytes
 from terazi.data.dataset import Dataset
@@ -16,6 +17,7 @@ from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.cost_range import CostRange, cost_range
 from terazi.evaluation.importance import Importance, across_folds
 from terazi.evaluation.learning_curves import CurvePoint
+from terazi.evaluation.rare_class import rare_class
 from terazi.evaluation.result_checks import result_notices
 from terazi.evaluation.summaries import comparison_entries
 from terazi.evaluation.workers import Workers
@@ -25,7 +27,7 @@ from terazi.messages.errors import Notice
 from terazi.messages.names import find
 from terazi.models.trained import Promise
 from terazi.models.training import train_model
-from terazi.report.comparison import comparison_blocks
+from terazi.report.comparison import Findings, comparison_blocks
 
 if TYPE_CHECKING:
     from terazi.report.charts import Chart
@@ -41,9 +43,12 @@ class Comparison(Reported):
         curves: dict[str, list[CurvePoint]],
         importance: list[Importance],
         command: str,
+        pick: str | None,
     ) -> None:
         self._dataset, self._evaluation, self._curves = dataset, evaluation, curves
         self._importance, self._command = importance, command
+        self._pick = pick
+        self._models: dict[str, Model] = {}
 
     @cached_property
     def _notices(self) -> list[Notice]:
@@ -57,15 +62,37 @@ class Comparison(Reported):
     def _cost_range(self) -> CostRange | None:
         return cost_range(self._evaluation)
 
-    @cached_property
+    @property
     def model(self) -> Model:
-        """The recommended model, trained on all rows when it is first asked for."""
-        job, verdict = self._evaluation.job, self._evaluation.verdict
-        name, (low, high) = verdict.recommended, verdict.expected_interval
+        """The recommended model, or the one named by `pick=`, trained on all rows on first use."""
+        return self._fitted(picked_model(self._pick, self._evaluation))
+
+    def pick(self, name: str) -> Model:
+        """A model of the comparison, trained on all rows.
+
+        `name` is the model's own, or "recommended", "best" (in score) or "readable".
+        """
+        pick = checked_pick(name, self._evaluation.job)
+        return self._fitted(picked_model(pick, self._evaluation))
+
+    def _fitted(self, name: str) -> Model:
+        if name not in self._models:
+            job, table = self._evaluation.job, self._dataset.table
+            learner, context = job.learners[name], job.context_of(name)
+            trained = train_model(table, name, learner, context, self._promise(name))
+            self._models[name] = Model(trained)
+        return self._models[name]
+
+    def _promise(self, name: str) -> Promise | None:
+        """The verdict's for the recommended model, and for another its own held-out score."""
+        verdict, own = self._evaluation.verdict, self._evaluation.score_of(name)
+        score, (low, high) = own.value, own.interval
+        if name == verdict.recommended:
+            score, (low, high) = verdict.expected_score, verdict.expected_interval
+        if math.isnan(score):
+            return None
         interval = (float(low), float(high)) if math.isfinite(low + high) else None
-        promise = Promise(job.context.metric.name, float(verdict.expected_score), interval)
-        table, learner = self._dataset.table, job.learners[name]
-        return Model(train_model(table, name, learner, job.context_of(name), promise))
+        return Promise(self._evaluation.scorer.metric.name, float(score), interval)
 
     def save_predictions(self, path: PathLike) -> None:
         """Write every held-out prediction as CSV, a line for each row in each round that tested it.
@@ -96,38 +123,44 @@ class Comparison(Reported):
         entries["importance"] = [asdict(each) for each in self._importance]
         return {"data": self._dataset.to_dict(self._evaluation.scorer.policy.positive), **entries}
 
-    def _blocks(self) -> list[Block]:
-        return comparison_blocks(
-            self._dataset, self._evaluation, self._cost_range, self._curves, self._importance
+    @property
+    def _shown(self) -> str:
+        """The picked model or, so that its failure does not hide the result, the recommended."""
+        return tested_model(self._pick, self._evaluation) or self._evaluation.verdict.recommended
+
+    @cached_property
+    def _findings(self) -> Findings:
+        evaluation, rare = self._evaluation, rare_class(self._evaluation)
+        return Findings(
+            self._dataset, evaluation, self._cost_range, rare, self.warnings, self._shown
         )
+
+    def _blocks(self) -> list[Block]:
+        return comparison_blocks(self._findings, self._curves, self._importance)
 
     @cached_property
     def _importance_to_show(self) -> list[Importance]:
         """Unless asked for, importances are measured only for a model that is not readable."""
-        if self._importance or writers.shows_every_column(self.model._trained):
+        if self._importance or writers.shows_every_column(self._fitted(self._shown)._trained):
             return self._importance
-        return across_folds(self._evaluation.job, self.model.name, Workers(), "holdout:0.33")
+        return across_folds(self._evaluation.job, self._shown, Workers(), "holdout:0.33")
 
     def _charts(self, wanted: str | None = None) -> "dict[str, Chart]":
         """No model is fitted for a `wanted` chart that the held-out outcomes can give."""
         from terazi.report.gallery import comparison_charts
 
         if wanted is not None:
-            charts = comparison_charts(self._evaluation, self._curves, self._importance)
+            charts = comparison_charts(
+                self._evaluation, self._shown, self._curves, self._importance
+            )
             if find(wanted, list(charts)) is not None:
                 return charts
-        return comparison_charts(self._evaluation, self._curves, self._importance_to_show)
+        return comparison_charts(
+            self._evaluation, self._shown, self._curves, self._importance_to_show
+        )
 
     def _page(self) -> str:
         from terazi.report.comparison_page import comparison_page
 
-        charts, model = self._charts(), self.model._html(introduced=False)
-        return comparison_page(
-            self._dataset,
-            self._evaluation,
-            self._cost_range,
-            charts,
-            model,
-            self.warnings,
-            self._command,
-        )
+        charts, model = self._charts(), self._fitted(self._shown)._html(introduced=False)
+        return comparison_page(self._findings, charts, model, self._command)

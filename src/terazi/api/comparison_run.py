@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from terazi.api.comparison import Comparison
 from terazi.api.line_up import LineUp
+from terazi.api.picking import checked_pick, tested_model
 from terazi.api.policy import context_of
 from terazi.data.dataset import read_dataset
 from terazi.data.new_rows import with_test_rows
@@ -39,6 +40,7 @@ class ComparisonRun:
             dataset, table, source = with_test_rows(dataset, options.test, options)
             resampling = given_test(table, dataset.table.n_rows, source)
         job = line_up.job(table, resampling, context_of(dataset.table, options, options.seed))
+        pick = None if options.pick is None else checked_pick(options.pick, job)
         self._dataset = dataset
         self._workers = Workers(options.jobs, options.progress, options.scheduler)
         self._run = Run(job, self._workers, options.margin)
@@ -46,6 +48,7 @@ class ComparisonRun:
             options,
             target=table.schema.target,
             models=line_up.specs,
+            pick=pick,
             resampling=resampling.spec if options.test is None else None,
         )
 
@@ -58,10 +61,10 @@ class ComparisonRun:
         job, curves, importance = evaluation.job, {}, []
         if options.learning_curves:
             curves = learning_curves(job, list(evaluation.results), self._workers)
-        if options.importance:
-            importance = across_folds(job, evaluation.verdict.recommended, self._workers)
+        if options.importance and (picked := tested_model(options.pick, evaluation)):
+            importance = across_folds(job, picked, self._workers)
         command = command_line("compare", options)
-        return Comparison(self._dataset, evaluation, curves, importance, command)
+        return Comparison(self._dataset, evaluation, curves, importance, command, options.pick)
 
 
 def _refuse_rival_splits(options: CompareOptions) -> None:

@@ -12,7 +12,7 @@ from terazi.options.jobs import CompareOptions
 class CompareCommand(JsonOption, ReportOption, CompareOptions):
     save: str | None = option(
         None,
-        N_("A model file to write: the recommended model, trained on all rows."),
+        N_("A model file to write: the recommended or picked model, trained on all rows."),
         file="written",
     )
     predictions: str | None = option(

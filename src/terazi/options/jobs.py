@@ -19,9 +19,15 @@ from terazi.options.resampling import (
 Format = Literal["text", "rules", "sql", "dot", "json"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class CompareOptions(EvaluationOptions, PolicyOptions, ModelsOption, TableOptions, DataArgument):
-    pass
+    pick: str | None = option(
+        None,
+        N_(
+            "The model to save and to explain in the report: one of the comparison by its name, or"
+            " recommended, best or readable. By default the recommended one."
+        ),
+    )
 
 
 @dataclass(frozen=True)

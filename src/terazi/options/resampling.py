@@ -89,5 +89,5 @@ class EvaluationOptions(ResamplingOptions):
         False, N_("Also score each model on growing shares of the training rows.")
     )
     importance: bool = option(
-        False, N_("Also measure how much the recommended model needs each column.")
+        False, N_("Also measure how much the picked model needs each column.")
     )

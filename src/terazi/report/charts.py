@@ -22,6 +22,8 @@ from terazi.messages.translation import gettext
 from terazi.report.palette import GREY, INK, Palette
 
 WIDTH = 4.6
+HIGHLIGHT = "#eef5fb"
+"""As behind the verdict on a page."""
 STYLE: Any = {
     "text.parse_math": False,
     "font.size": 9.5,
@@ -101,7 +103,11 @@ def _name_rows(axes: Axes, names: Sequence[str], title: str) -> None:
 
 
 def intervals(
-    scores: Sequence[Score], metric: str, palette: Palette, baseline: float | None = None
+    scores: Sequence[Score],
+    metric: str,
+    palette: Palette,
+    baseline: float | None = None,
+    recommended: str | None = None,
 ) -> Chart:
     names = [score.name for score in scores]
 
@@ -113,6 +119,10 @@ def intervals(
         if baseline is not None and math.isfinite(baseline):
             axes.axvline(baseline, color=GREY, linestyle=":", linewidth=1)
         _name_rows(axes, names, metric)
+        if recommended is not None:
+            place = names.index(recommended)
+            axes.axhspan(place - 0.5, place + 0.5, color=HIGHLIGHT, zorder=0)
+            axes.get_yticklabels()[place].set_fontweight("bold")
 
     return Chart(gettext("Scores, with 95% intervals"), _height(names), draw)
 

@@ -1,52 +1,113 @@
 """A comparison in words and grids."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from terazi.data.dataset import Dataset
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.cost_range import CostRange
 from terazi.evaluation.importance import Importance
 from terazi.evaluation.learning_curves import CurvePoint
+from terazi.evaluation.rare_class import RareClass
+from terazi.learners.catalog import BASELINE
 from terazi.messages.document import Block, Grid, figure
+from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext, pgettext
 from terazi.messages.wording import listing, sentences
 from terazi.metrics.catalog import METRICS
 from terazi.report.confusion import Counted, confusion_grid
 from terazi.report.dataset import dataset_blocks
+from terazi.report.evidence import evidence
 from terazi.report.labels import interval_label, metric_label
+from terazi.report.model_names import glossary
 from terazi.report.models import importance_grid
 from terazi.report.policy import policy_blocks
-from terazi.report.verdict import advice, as_verdict, findings
+from terazi.report.rare_class import rare_class_blocks
+from terazi.report.verdict import advice, as_verdict, equals
+
+BLANK_LINE = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """What a comparison's text and page both tell. `picked` is the model to save and explain."""
+
+    dataset: Dataset
+    evaluation: Evaluation
+    cost_range: CostRange | None
+    rare_class: RareClass | None
+    notices: Sequence[Notice]
+    picked: str
+
+    def about(self) -> list[Block]:
+        """The table, and how its rows are decided."""
+        job = self.evaluation.job
+        classes, policy = job.table.schema.classes, job.context.policy
+        return [*dataset_blocks(self.dataset, policy.positive), *policy_blocks(policy, classes)]
+
+    def advice(self) -> list[str]:
+        return advice(self.evaluation, self.cost_range, self.rare_class, self.notices)
+
+    def grounds(self) -> list[Block]:
+        """What follows the advice, with the most technical last."""
+        evaluation = self.evaluation
+        paragraphs = (
+            evidence(evaluation, self.cost_range),
+            sentences(self._other_models(), *choice_sentences(evaluation), self._pick()),
+        )
+        return [
+            *rare_class_blocks(evaluation, self.rare_class),
+            ranking_grid(evaluation),
+            *filter(None, paragraphs),
+        ]
+
+    def _other_models(self) -> str:
+        """Those that the advice has not introduced."""
+        evaluation, verdict = self.evaluation, self.evaluation.verdict
+        introduced = {verdict.recommended}
+        if verdict.readable and verdict.recommended != BASELINE:
+            introduced.add(verdict.readable.name)
+        others = [score.name for score in evaluation.scores if score.name not in introduced]
+        return glossary((name, evaluation.job.learners[name]) for name in others)
+
+    def _pick(self) -> str:
+        if self.picked == self.evaluation.verdict.recommended:
+            return ""
+        message = gettext("As picked, the model to save and explain is {model}.")
+        return message.format(model=self.picked)
 
 
 def comparison_blocks(
-    dataset: Dataset,
-    evaluation: Evaluation,
-    cost_range: CostRange | None,
-    curves: Mapping[str, list[CurvePoint]],
-    importance: list[Importance],
+    findings: Findings, curves: Mapping[str, list[CurvePoint]], importance: list[Importance]
 ) -> list[Block]:
-    job, name = evaluation.job, evaluation.verdict.recommended
-    classes, policy = job.table.schema.classes, job.context.policy
+    evaluation, name = findings.evaluation, findings.picked
+    classes, title = evaluation.job.table.schema.classes, evaluation.scorer.metric.title
     counted: Counted = "repeated" if evaluation.scorer.design.repeats > 1 else "held-out"
+    first, *rest = findings.advice()
     return [
-        *dataset_blocks(dataset, policy.positive),
-        *policy_blocks(policy, classes),
-        ranking_grid(evaluation),
-        *choice_sentences(evaluation),
+        *findings.about(),
+        BLANK_LINE,
+        as_verdict(first),
+        *rest,
+        *findings.grounds(),
         confusion_grid(evaluation.confusion(name), classes, name, counted),
-        *([curves_grid(curves, evaluation.scorer.metric.title)] if curves else []),
-        *([importance_grid(importance, evaluation.scorer.metric.title)] if importance else []),
-        as_verdict(findings(evaluation)),
-        advice(evaluation, cost_range),
+        *([curves_grid(curves, title)] if curves else []),
+        *([importance_grid(importance, title)] if importance else []),
     ]
 
 
+def _standings(evaluation: Evaluation) -> dict[str, str]:
+    """Models that share the best score are all tied, and none is the best."""
+    verdict = evaluation.verdict
+    standings = dict.fromkeys((verdict.best, *verdict.tied), pgettext("standing", "tied"))
+    if len(equals(evaluation, verdict.best)) == 1:
+        standings[verdict.best] = pgettext("standing", "best score")
+    return standings | {verdict.recommended: pgettext("standing", "recommended")}
+
+
 def ranking_grid(evaluation: Evaluation) -> Grid:
-    metric, verdict = evaluation.scorer.metric, evaluation.verdict
+    metric, standing = evaluation.scorer.metric, _standings(evaluation)
     others = [name for name in ("accuracy", "f1", "auc") if name != metric.name]
-    standing = dict.fromkeys(verdict.tied, pgettext("standing", "tied"))
-    standing[verdict.best] = pgettext("standing", "best")
     fits = {
         "underfit": pgettext("model's fit", "underfit"),
         "fit": pgettext("model's fit", "fit"),
@@ -102,7 +163,7 @@ def choice_sentences(evaluation: Evaluation) -> list[str]:
             weighted = [f"{name} ({weight:.0%})" for name, weight in members.items()]
             message = gettext("{model} is the weighted mean of {members}.")
             choices.append(message.format(model=score.name, members=listing(weighted)))
-    return [sentences(*choices)] if choices else []
+    return choices
 
 
 def curves_grid(curves: Mapping[str, list[CurvePoint]], title: str) -> Grid:

@@ -1,53 +1,42 @@
 """The report of `compare`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
 from terazi.compute.arrays import Floats
 from terazi.data.dataset import Dataset
 from terazi.evaluation.comparison import Evaluation
-from terazi.evaluation.cost_range import CostRange
 from terazi.evaluation.summaries import per_class
 from terazi.evaluation.verdict import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
 from terazi.messages.document import Grid, amount, figure
-from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
 from terazi.report import markup
 from terazi.report.charts import Chart
-from terazi.report.comparison import choice_sentences, ranking_grid
+from terazi.report.comparison import Findings
 from terazi.report.confusion import confusion_grid, per_class_titles
-from terazi.report.dataset import dataset_blocks, kind_label
+from terazi.report.dataset import kind_label
 from terazi.report.explorer import explorer
 from terazi.report.gallery import CURVES
 from terazi.report.given_predictions import tests_grid
 from terazi.report.markup import blocks, details, section
 from terazi.report.pages import figures, opening, repeating
 from terazi.report.palette import Palette
-from terazi.report.policy import policy_blocks
-from terazi.report.verdict import advice, findings, headline
 
 MOST_CLASSES_SHOWN = 40
 _STYLES = {"better": "background:#cfe5f5", "worse": "background:#fbe3c0"}
 
 
 def comparison_page(
-    dataset: Dataset,
-    evaluation: Evaluation,
-    cost_range: CostRange | None,
-    charts: Mapping[str, Chart],
-    model: str,
-    notices: Sequence[Notice],
-    command: str,
+    findings: Findings, charts: Mapping[str, Chart], model: str, command: str
 ) -> str:
-    """`model` is the HTML that explains the recommended model."""
-    job, chosen = evaluation.job, evaluation.verdict.recommended
-    classes, policy = job.table.schema.classes, job.context.policy
+    """`model` is the HTML that explains the picked model."""
+    evaluation, chosen = findings.evaluation, findings.picked
+    job = evaluation.job
+    classes = job.table.schema.classes
     names = list(dict.fromkeys([chosen, *(score.name for score in evaluation.scores)]))
-    about = [*dataset_blocks(dataset, policy.positive), *policy_blocks(policy, classes)]
-    verdict = [headline(evaluation), findings(evaluation), advice(evaluation, cost_range)]
     mistakes = (
         details(name, _mistakes(name, evaluation.confusion(name), classes), shown=name == chosen)
         for name in names
@@ -55,9 +44,9 @@ def comparison_page(
     tunings = [name for name in charts if name.startswith("tuning")]
     return markup.page(
         gettext("Which model best predicts {target}?").format(target=job.table.schema.target),
-        f'<div class="note">{blocks(about)}</div>',
-        opening(verdict, notices, figures(charts, ["scores"])),
-        blocks([ranking_grid(evaluation), *choice_sentences(evaluation)]),
+        f'<div class="note">{blocks(findings.about())}</div>',
+        opening(findings.advice(), findings.notices, figures(charts, ["scores"])),
+        blocks(findings.grounds()),
         section(gettext("Move the threshold"), _explorer(evaluation, names)),
         section(
             gettext("How {model} decides").format(model=chosen),
@@ -72,7 +61,7 @@ def comparison_page(
         section(gettext("Mistakes on held-out rows"), *mistakes),
         section(gettext("Which models differ"), _pairs(evaluation) if evaluation.tests else ""),
         section(gettext("Fit"), figures(charts, ["fit", "learning", *tunings])),
-        section(gettext("How the table was read"), _columns(dataset)),
+        section(gettext("How the table was read"), _columns(findings.dataset)),
         repeating(command),
     )
 

@@ -76,15 +76,19 @@ def curve_charts(
 
 
 def comparison_charts(
-    evaluation: Evaluation, curves: Mapping[str, list[CurvePoint]], importance: Sequence[Importance]
+    evaluation: Evaluation,
+    chosen: str,
+    curves: Mapping[str, list[CurvePoint]],
+    importance: Sequence[Importance],
 ) -> dict[str, Chart]:
-    job, metric, chosen = evaluation.job, evaluation.scorer.metric, evaluation.verdict.recommended
+    """The matrix and the importances are the `chosen` model's."""
+    job, metric = evaluation.job, evaluation.scorer.metric
     palette, axis, label = Palette(job.learners), metric_label(metric), evaluation.focus
     scores = evaluation.scores
     fits = {each.name: (evaluation.train_score(each.name), each.value) for each in scores}
     baseline, matrix = evaluation.score_of(BASELINE).value, evaluation.confusion(chosen)
     by_name = {
-        "scores": charts.intervals(scores, axis, palette, baseline),
+        "scores": charts.intervals(scores, axis, palette, baseline, evaluation.verdict.recommended),
         "fit": charts.fit(fits, axis, palette),
         "confusion": charts.confusion(chosen, matrix, job.table.schema.classes),
         **curve_charts(evaluation.one_vs_rest(label), evaluation.scorer.policy, label, palette),

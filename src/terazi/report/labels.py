@@ -26,3 +26,25 @@ def interval_label(interval: tuple[float, float]) -> str:
 
 def p_value(p: float) -> str:
     return "<0.001" if p < 0.001 else figure(p)
+
+
+def shown(value: float) -> float:
+    """The number that `figure` spells."""
+    return round(float(value), 0 if abs(value) >= 1000 else 3)
+
+
+def percent(share: float) -> str:
+    """With the digits that `figure` gives the same share."""
+    return gettext("{number}%").format(number=figure(100 * shown(share), 1))
+
+
+def score_label(value: float, metric: Metric) -> str:
+    """For a sentence, in which accuracy reads best as a percentage."""
+    return percent(value) if metric.name == "accuracy" else figure(value)
+
+
+def gap_label(gap: float, metric: Metric) -> str:
+    """A difference between two of `score_label`'s figures."""
+    if metric.name == "accuracy":
+        return gettext("{number} points").format(number=figure(100 * gap, 1))
+    return figure(gap)

@@ -1,14 +1,27 @@
-"""A comparison's verdict in words: what was found, and what to do."""
+"""A comparison's verdict as advice, in at most five short sentences and no statistical terms.
+
+They say: use this; expect this; it gains this over doing nothing; this one is readable; watch out
+for this. A gap is the difference of the figures as they are shown, so that readers' sums agree.
+"""
 
 import math
+from collections.abc import Sequence
+
+import numpy as np
 
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.cost_range import CostRange
+from terazi.evaluation.rare_class import RareClass
 from terazi.learners.catalog import BASELINE
-from terazi.messages.document import figure
-from terazi.messages.translation import gettext, ngettext
-from terazi.messages.wording import listing, sentences
-from terazi.report.labels import interval_label
+from terazi.messages.errors import Notice
+from terazi.messages.translation import gettext
+from terazi.messages.wording import alternatives
+from terazi.metrics.confusion import Margins, recall
+from terazi.report.labels import gap_label, percent, range_label, score_label, shown
+from terazi.report.model_names import with_meaning
+
+NARROW = 1.5
+"""Advice that may not survive a cost's being wrong by this factor is worth a caution."""
 
 
 def as_verdict(findings: str) -> str:
@@ -16,86 +29,177 @@ def as_verdict(findings: str) -> str:
     return gettext("Verdict: {findings}").format(findings=findings)
 
 
-def headline(evaluation: Evaluation) -> str:
-    if (model := evaluation.verdict.recommended) == BASELINE:
-        return gettext("No model is worth using")
-    return gettext("Use {model}").format(model=model)
-
-
-def findings(evaluation: Evaluation) -> str:
-    best, tied = evaluation.verdict.best, list(evaluation.verdict.tied)
-    winner = gettext("{model} has the best {metric}, {score}.").format(
-        model=best,
-        metric=evaluation.scorer.metric.title,
-        score=figure(evaluation.score_of(best).value),
-    )
-    if tied:
-        others = ngettext(
-            "{models} cannot be told from it on these rows.",
-            "{models} cannot be told from it on these rows.",
-            len(tied),
-        ).format(models=listing(tied))
-    elif len(evaluation.scores) > 1:
-        others = gettext("Every other model is shown to be worse.")
+def advice(
+    evaluation: Evaluation,
+    cost_range: CostRange | None,
+    rare: RareClass | None,
+    notices: Sequence[Notice],
+) -> list[str]:
+    if evaluation.verdict.recommended == BASELINE:
+        said = [*_nothing_to_learn(evaluation), _rare_class_caution(rare)]
     else:
-        others = ""
-    return sentences(winner, others)
+        cautions = (
+            _giveaway_caution(notices),
+            _rare_class_caution(rare),
+            _few_rows_caution(notices),
+            _cost_caution(cost_range),
+            _mistakes_caution(evaluation),
+        )
+        said = [
+            _recommendation(evaluation),
+            _expectation(evaluation),
+            _gain(evaluation),
+            _readable(evaluation),
+            next(filter(None, cautions)),
+        ]
+    return list(filter(None, said))
 
 
-def advice(evaluation: Evaluation, cost_range: CostRange | None) -> str:
-    return sentences(
-        _recommendation(evaluation),
-        _expectation(evaluation),
-        _against_baseline(evaluation),
-        "" if cost_range is None else _sensitivity(cost_range),
+def _nothing_to_learn(evaluation: Evaluation) -> list[str]:
+    if len(evaluation.scores) == 1:
+        alone = gettext("Only the baseline was tested, so there is no model to recommend.")
+        return [alone, _expectation(evaluation)]
+    finding = gettext(
+        "Use no model: these rows show nothing to learn about {target} from the other columns."
     )
+    instead = gettext("No model is shown to beat doing nothing ({rule}), so keep to that.")
+    return [
+        finding.format(target=evaluation.job.table.schema.target),
+        instead.format(rule=_baseline_rule(evaluation)),
+        _expectation(evaluation),
+        gettext("To do better, gather more rows or more telling columns."),
+    ]
+
+
+def _named(evaluation: Evaluation, name: str) -> str:
+    return with_meaning(name, evaluation.job.learners[name])
+
+
+def twins(evaluation: Evaluation) -> list[str]:
+    """The other models that have just the recommended one's score, and as good probabilities."""
+    name = evaluation.verdict.recommended
+    loss = evaluation.metric_of(name, "log_loss")
+    return [
+        other
+        for other in equals(evaluation, name)
+        if other != name and math.isclose(evaluation.metric_of(other, "log_loss"), loss)
+    ]
+
+
+def equals(evaluation: Evaluation, name: str) -> list[str]:
+    """The models that have exactly this one's score, itself among them."""
+    own = evaluation.score_of(name).value
+    return [each.name for each in evaluation.scores if math.isclose(each.value, own, abs_tol=1e-12)]
 
 
 def _recommendation(evaluation: Evaluation) -> str:
-    if (model := evaluation.verdict.recommended) == BASELINE:
-        return gettext("No model is worth using over the baseline, which ignores the columns.")
-    if not evaluation.verdict.tied:
-        return gettext("Use {model}.").format(model=model)
-    message = gettext("Use {model}, the simplest of these that is within {margin:.3g} of the best.")
-    return message.format(model=model, margin=evaluation.scorer.margin)
+    model = _named(evaluation, evaluation.verdict.recommended)
+    if others := twins(evaluation):
+        message = gettext("Use {models}: they did exactly as well as each other.")
+        return message.format(models=alternatives([model, *others], 3))
+    return gettext("Use {model}.").format(model=model)
 
 
 def _expectation(evaluation: Evaluation) -> str:
-    return gettext(
-        "On new rows expect its {metric} to be {score} ({interval}), allowing for its having been"
-        " chosen."
-    ).format(
-        metric=evaluation.scorer.metric.title,
-        score=figure(evaluation.verdict.expected_score),
-        interval=interval_label(evaluation.verdict.expected_interval),
-    )
+    metric, verdict = evaluation.scorer.metric, evaluation.verdict
+    score = score_label(verdict.expected_score, metric)
+    if not math.isnan(sum(verdict.expected_interval)):
+        low, high = (score_label(end, metric) for end in verdict.expected_interval)
+        score = gettext("{score} (likely {range})").format(
+            score=score, range=range_label(low, high)
+        )
+    if metric.name == "accuracy":
+        message = gettext("Expect it to be right on {score} of new rows.")
+    elif metric.in_cost_units:
+        message = gettext("Expect it to cost {score} for each new row.")
+    else:
+        message = gettext("On new rows expect its {metric} to be {score}.")
+    return message.format(score=score, metric=metric.title)
 
 
-def _against_baseline(evaluation: Evaluation) -> str:
-    verdict = evaluation.verdict
-    if verdict.recommended == BASELINE or math.isnan(verdict.gain):
-        return ""
-    if verdict.gain > 0 and verdict.beats_baseline:
-        message = gettext("It scored {gap} better than the baseline's {baseline}.")
-    elif verdict.gain > 0:
+def _baseline_rule(evaluation: Evaluation) -> str:
+    answers = np.flatnonzero(evaluation.confusion(BASELINE).sum(axis=0))
+    if len(answers) > 1 or evaluation.scorer.metric.needs_probabilities:
+        return gettext("ignoring the columns")
+    label = evaluation.job.table.schema.classes[answers[0]]
+    return gettext("always answering {label}").format(label=label)
+
+
+def _gain(evaluation: Evaluation) -> str:
+    metric, verdict = evaluation.scorer.metric, evaluation.verdict
+    baseline = evaluation.score_of(BASELINE).value
+    gap = metric.sign * (shown(verdict.expected_score) - shown(baseline))
+    if math.isnan(gap):
+        message = gettext("Doing nothing ({rule}) has no {metric} to compare that with.")
+    elif gap > 0 and verdict.beats_baseline:
+        message = gettext("That is {gap} better than the {baseline} of doing nothing ({rule}).")
+    elif gap > 0:
         message = gettext(
-            "It scored {gap} better than the baseline's {baseline}, which may be chance."
+            "That is {gap} better than the {baseline} of doing nothing ({rule}), which may be luck."
         )
     else:
         message = gettext(
-            "It scored {gap} worse than the baseline's {baseline}, which may be chance."
+            "That is no better than the {baseline} of doing nothing ({rule}), but it can sort rows"
+            " by how likely each class is."
         )
-    baseline = evaluation.score_of(BASELINE).value
-    return message.format(gap=figure(abs(verdict.gain)), baseline=figure(baseline))
+    return message.format(
+        gap=gap_label(gap, metric),
+        baseline=score_label(baseline, metric),
+        rule=_baseline_rule(evaluation),
+        metric=metric.title,
+    )
 
 
-def _sensitivity(cost_range: CostRange) -> str:
+def _readable(evaluation: Evaluation) -> str:
+    metric, verdict = evaluation.scorer.metric, evaluation.verdict
+    if verdict.readable is None:
+        return gettext("None of the models that were tested is simple enough to read.")
+    if (name := verdict.readable.name) == verdict.recommended:
+        return gettext("It is simple enough for a person to read.")
+    chosen, readable = (evaluation.score_of(each).value for each in (verdict.recommended, name))
+    gap = metric.sign * (shown(chosen) - shown(readable))
+    if gap > 0:
+        message = gettext("To read how it decides, --pick {model}, which did {gap} worse.")
+    else:
+        message = gettext("To read how it decides, --pick {model}, which scored no worse.")
+    return message.format(model=_named(evaluation, name), gap=gap_label(gap, metric))
+
+
+def _giveaway_caution(notices: Sequence[Notice]) -> str:
+    if all(notice.code != "giveaway-column" for notice in notices):
+        return ""
+    return gettext("Watch out: one column gives the answer away, so this may be too good to last.")
+
+
+def _few_rows_caution(notices: Sequence[Notice]) -> str:
+    if all(notice.code != "few-rows" for notice in notices):
+        return ""
+    return gettext("Watch out: so little was tested that more rows could change this advice.")
+
+
+def _rare_class_caution(rare: RareClass | None) -> str:
+    if rare is None:
+        return ""
     return gettext(
-        "The choice holds while predicting {predicted} for {actual} costs from {low:.3g} to"
-        " {high:.3g} times the cheapest mistake."
-    ).format(
-        predicted=cost_range.predicted,
-        actual=cost_range.actual,
-        low=cost_range.low,
-        high=cost_range.high,
+        "Watch out: accuracy is a poor guide here, as only {share} of rows are {name}, and it finds"
+        " {recall} of those."
+    ).format(share=percent(rare.share), name=rare.name, recall=percent(rare.as_it_is.recall))
+
+
+def _cost_caution(held: CostRange | None) -> str:
+    if held is None or (held.low * NARROW <= held.ratio <= held.high / NARROW):
+        return ""
+    return gettext(
+        "Watch out: check the cost of calling {actual} rows {predicted}, as a small change to it"
+        " could change this advice."
+    ).format(actual=held.actual, predicted=held.predicted)
+
+
+def _mistakes_caution(evaluation: Evaluation) -> str:
+    recalls = recall(Margins.of(evaluation.confusion(evaluation.verdict.recommended)))
+    worst = int(np.nanargmin(recalls))
+    if shown(recalls[worst]) == 1:
+        return gettext("Watch out: this holds only for new rows that are like the ones tested.")
+    return gettext("Watch out: it is wrong on {share} of the rows that are truly {name}.").format(
+        share=percent(1 - shown(recalls[worst])), name=evaluation.job.table.schema.classes[worst]
     )
