@@ -20,7 +20,8 @@ def test_the_screen_has_the_reading_the_costs_the_ranking_the_matrix_and_the_ver
     assert "Predicting kind (the last column)" in said
     assert "Predicting b when the truth is a costs 5. Any other mistake costs 1." in said
     assert all(part in said for part in ("baseline", "actual \\ predicted", "Verdict:"))
-    assert len(out.splitlines()) <= 24
+    assert said.index("Verdict:") < said.index("95% interval")
+    assert len(out.splitlines()) <= 32
 
 
 def test_json_is_the_same_on_one_thread_or_two_and_from_python(cli, data):
@@ -43,6 +44,8 @@ def test_json_is_the_same_on_one_thread_or_two_and_from_python(cli, data):
         (["--cost", "a=5"], "ACTUAL as PREDICTED=N"),
         (["--cost", "a as z=5"], "no known class: 'z'"),
         (["--positive", "z"], "has no class 'z'"),
+        (["--pick", "logistik"], "no model 'logistik' to pick. Did you mean 'logistic'?"),
+        (["--model", "knn", "--pick", "readable"], "No model of this comparison is readable"),
         (["--resampling", "cv:1"], "from 2 to"),
         (["--seed", "2.7"], "whole number"),
         (["--jobs", "0"], "whole number of 1 or more"),

@@ -19,7 +19,7 @@ from terazi.learners.catalog import BASELINE, READABLE, STEADY
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import listing, sentences
-from terazi.metrics.catalog import METRICS, Metric
+from terazi.metrics.catalog import METRICS, Metric, OfRanking
 from terazi.metrics.confusion import Margins, recall
 from terazi.metrics.outcomes import Outcomes
 
@@ -205,4 +205,4 @@ def _refuse_undefined(metric: Metric) -> None:
     problem = gettext("{metric} is undefined for every model here.").format(metric=metric.title)
     reason = gettext("It needs two classes among the rows that one round tests.")
     remedy = gettext("Choose another --metric or --resampling.")
-    raise InputError(sentences(problem, reason if metric.name == "auc" else "", remedy))
+    raise InputError(sentences(problem, reason if isinstance(metric, OfRanking) else "", remedy))

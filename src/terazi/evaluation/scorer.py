@@ -11,7 +11,7 @@ from terazi.evaluation.uncertainty import Design, StandardError
 from terazi.learners.catalog import BASELINE
 from terazi.metrics import significance
 from terazi.metrics.auc import delong
-from terazi.metrics.catalog import Metric, OfConfusion
+from terazi.metrics.catalog import Metric, OfConfusion, OfRanking
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
 
@@ -63,7 +63,7 @@ class Scorer:
         value = self.metric.value(outcomes, self.policy) if value is None else value
         influence = self.metric.influence(outcomes, self.policy)
         error = self._error(influence, name)
-        if self.metric.rows_a_term > 1 or isinstance(self.metric, OfConfusion):
+        if isinstance(self.metric, OfConfusion | OfRanking):
             # A flawless score of these kinds rests on the rarest class alone.
             sizes = np.bincount(outcomes.actual)
             error = replace(error, rows=error.rows * sizes[sizes > 0].min() / sizes.sum())

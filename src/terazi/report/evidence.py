@@ -73,7 +73,7 @@ def _basis(evaluation: Evaluation) -> str:
         return gettext(
             "{model} is recommended as the best of those that are shown to have learned something."
         ).format(model=name)
-    return gettext("So the score settles the choice.")
+    return gettext("The score settles the choice.")
 
 
 def _correction(evaluation: Evaluation) -> str:
@@ -105,5 +105,5 @@ def _cost_range(held: CostRange | None) -> str:
         return gettext("The choice is known to hold only at the costs given.")
     return gettext(
         "The choice holds while predicting {predicted} for {actual} costs from {low:.3g} to"
-        " {high:.3g} times the cheapest mistake."
+        " {high:.3g} times the cheapest other mistake."
     ).format(predicted=held.predicted, actual=held.actual, low=held.low, high=held.high)

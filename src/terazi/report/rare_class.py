@@ -28,9 +28,9 @@ def rare_class_blocks(evaluation: Evaluation, rare: RareClass | None) -> list[Bl
     ]
     guide = gettext(
         "Recall is the share of {name} rows that are found, and precision the share of {name}"
-        " answers that are right. Average precision sums up every cost, and is about {share} by"
-        " chance. The option says that missing a {name} row is as bad as {cost} false alarms: put"
-        " in your own figure."
+        " answers that are right. Average precision judges how the rows are ordered, and chance"
+        " gives about {share}. The option makes a missed {name} row as bad as {cost} false alarms:"
+        " put in your own figure."
     )
     return [
         Grid(header, rows),

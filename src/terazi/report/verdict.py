@@ -102,19 +102,19 @@ def _recommendation(evaluation: Evaluation) -> str:
 
 def _expectation(evaluation: Evaluation) -> str:
     metric, verdict = evaluation.scorer.metric, evaluation.verdict
-    score = score_label(verdict.expected_score, metric)
-    if not math.isnan(sum(verdict.expected_interval)):
-        low, high = (score_label(end, metric) for end in verdict.expected_interval)
-        score = gettext("{score} (likely {range})").format(
-            score=score, range=range_label(low, high)
-        )
-    if metric.name == "accuracy":
-        message = gettext("Expect it to be right on {score} of new rows.")
-    elif metric.in_cost_units:
-        message = gettext("Expect it to cost {score} for each new row.")
-    else:
+    if math.isnan(sum(verdict.expected_interval)):
         message = gettext("On new rows expect its {metric} to be {score}.")
-    return message.format(score=score, metric=metric.title)
+    elif metric.name == "accuracy":
+        message = gettext("Expect it to be right on {score} of new rows (likely {range}).")
+    elif metric.in_cost_units:
+        message = gettext("Expect it to cost {score} for each new row (likely {range}).")
+    else:
+        message = gettext("On new rows expect its {metric} to be {score} (likely {range}).")
+    return message.format(
+        metric=metric.title,
+        score=score_label(verdict.expected_score, metric),
+        range=range_label(*(score_label(end, metric) for end in verdict.expected_interval)),
+    )
 
 
 def _baseline_rule(evaluation: Evaluation) -> str:
@@ -158,10 +158,12 @@ def _readable(evaluation: Evaluation) -> str:
         return gettext("It is simple enough for a person to read.")
     chosen, readable = (evaluation.score_of(each).value for each in (verdict.recommended, name))
     gap = metric.sign * (shown(chosen) - shown(readable))
-    if gap > 0:
-        message = gettext("To read how it decides, --pick {model}, which did {gap} worse.")
+    if gap <= 0:
+        message = gettext("For a readable model, --pick {model}, which did no worse.")
+    elif metric.in_cost_units:
+        message = gettext("For a readable model, --pick {model}, which cost {gap} more a row.")
     else:
-        message = gettext("To read how it decides, --pick {model}, which scored no worse.")
+        message = gettext("For a readable model, --pick {model}, which did {gap} worse.")
     return message.format(model=_named(evaluation, name), gap=gap_label(gap, metric))
 
 
