@@ -62,12 +62,13 @@ def _basis(evaluation: Evaluation) -> str:
         return gettext("Of exact equals, the simplest is marked, or else the first by name.")
     if verdict.basis == "probabilities":
         return gettext(
-            "Of these, {model} is recommended for giving the best probabilities (log loss {loss})."
+            "Of the best and the tied, {model} is recommended for giving the best probabilities"
+            " (log loss {loss})."
         ).format(model=name, loss=figure(evaluation.metric_of(name, "log_loss")))
     if verdict.basis == "simplicity":
         return gettext(
-            "Of these, {model} is recommended as the simplest that is within {margin:.3g} of the"
-            " best score and has nearly the best probabilities."
+            "Of the best and the tied, {model} is recommended as the simplest that is within"
+            " {margin:.3g} of the best score and has nearly the best probabilities."
         ).format(model=name, margin=evaluation.scorer.margin)
     if name not in equals(evaluation, verdict.best):
         return gettext(
