@@ -27,10 +27,10 @@ def rare_class_blocks(evaluation: Evaluation, rare: RareClass | None) -> list[Bl
         [with_cost, *map(figure, astuple(rare.with_cost))],
     ]
     guide = gettext(
-        "Recall is the share of {name} rows that are found, and precision the share of {name}"
-        " answers that are right. Average precision judges how the rows are ordered, and chance"
-        " gives about {share}. The option makes a missed {name} row as bad as {cost} false alarms:"
-        " put in your own figure."
+        "Recall is the share of {name} rows that it finds. Precision is how often it is right when"
+        " it answers {name}. Average precision judges its ordering of the rows, and chance gives"
+        " about {share}. The option makes a miss as costly as {cost} false alarms: put in your own"
+        " figure."
     )
     return [
         Grid(header, rows),
