@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from terazi.compute.arrays import Array, Floats, totals
+from terazi.compute.arrays import Array, Floats, Ints, Longs, totals
 from terazi.data.table import Table
 
 LEAST_MEAN_WEIGHT = 0.99
@@ -59,3 +59,13 @@ def row_hashes(table: Table, *more_columns: Array) -> Array:
         hashes ^= hashes >> np.uint64(32)
         hashes *= odd
     return hashes
+
+
+def distinct_rows(table: Table, rows: Ints, *more_columns: Array) -> tuple[Ints, Longs]:
+    """One of each set of `rows` whose cells are equal, and for each row the place of its set.
+
+    Counts that are written out make large sets, and a costly answer need be found only once a set.
+    """
+    hashes = row_hashes(table.take(rows), *(column[rows] for column in more_columns))
+    _, firsts, places = np.unique(hashes, return_index=True, return_inverse=True)
+    return rows[firsts], places

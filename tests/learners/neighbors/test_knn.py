@@ -6,6 +6,7 @@ import pytest
 from sklearn import neighbors, pipeline, preprocessing
 
 import terazi
+from terazi.learners.neighbors import cases, knn
 from terazi.learners.neighbors.knn import CANDIDATES
 from tests.helpers import ask, fit, mixed, table_of
 
@@ -97,3 +98,19 @@ def test_a_numeric_target_trains_predicts_and_explains(cli, write, tmp_path):
 def test_a_numeric_target_refuses_the_wrappers_that_need_classes():
     with pytest.raises(terazi.InputError, match="numeric target cannot be calibrated"):
         terazi.KNNRegressor(calibrate="sigmoid").fit([[1], [2], [3]], [0.5, 1.5, 2.5])
+
+
+@pytest.mark.parametrize("spec", ["knn", "knn:vote=inverse", "cbr"])
+@pytest.mark.parametrize("seed", range(4))
+def test_asking_once_for_equal_rows_gives_the_answers_of_asking_for_each(spec, seed, monkeypatch):
+    frame = mixed(150, seed).select("count", "colour", "shape", "kind")
+    table = table_of(frame.with_columns(w=1.5 + np.arange(150) % 2), target="kind", weight="w")
+
+    def answers():
+        model = fit(spec, table)
+        return model.k, model.probabilities(table, table.all_rows).tolist()
+
+    shortcut = answers()
+    for module in (knn, cases):
+        monkeypatch.setattr(module, "distinct_rows", lambda _, rows, *__: (rows, slice(None)))
+    assert shortcut == answers()

@@ -9,6 +9,7 @@ import numpy as np
 from terazi.compute.arrays import Floats, Ints, cross_counts, offsets, shares
 from terazi.compute.caching import cached_property
 from terazi.data.table import Table
+from terazi.data.weights import distinct_rows
 from terazi.io.files import display_name, open_text
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.moments import known_moments
@@ -72,13 +73,14 @@ class Cases(Fitted):
         return row, case, self.weights[case] / (1.01 - similarities[row, case])
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
+        asked, places = distinct_rows(table, rows)
         parts = []
         for some in np.array_split(
-            rows, min(len(rows), 1 + len(rows) * len(self.labels) // CELLS_AT_ONCE)
+            asked, min(len(asked), 1 + len(asked) * len(self.labels) // CELLS_AT_ONCE)
         ):
             row, case, votes = self.votes(self.similarities(table, some))
             parts.append(cross_counts(row, self.labels[case], votes, (len(some), table.n_classes)))
-        return shares(np.concatenate(parts))
+        return shares(np.concatenate(parts))[places]
 
     def condensed(self) -> "Cases":
         """Only the cases needed for the nearest one to get every case right."""

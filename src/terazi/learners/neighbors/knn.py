@@ -9,6 +9,7 @@ from terazi.compute.arrays import Floats, Ints, cross_counts, ratio, shares, tot
 from terazi.compute.caching import cached_property
 from terazi.data.splits import units_of
 from terazi.data.table import Table
+from terazi.data.weights import distinct_rows
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.neighbors.geometry import Distance, Geometry, Scaling
 from terazi.learners.neighbors.index import Index, Neighbours
@@ -59,11 +60,11 @@ class NeighboursModel(Fitted):
         return ratio(sums, weights)[:, None]
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
-        queries = self.geometry.place(table.numbers.take(rows, 1), table.codes.take(rows, 1))
+        asked, places = distinct_rows(table, rows)
+        queries = self.geometry.place(table.numbers.take(asked, 1), table.codes.take(asked, 1))
         batches = self.index.search(queries, self.k)
-        return np.concatenate(
-            [self.answers(each, self.votes(each), table.n_classes) for each in batches]
-        )
+        answers = [self.answers(each, self.votes(each), table.n_classes) for each in batches]
+        return np.concatenate(answers)[places]
 
     def choices(self) -> dict[str, object]:
         return {"k": self.k} if self.k_was_chosen else {}
@@ -119,15 +120,17 @@ def _best_k(model: NeighboursModel, part: Table, context: Context) -> int:
         return 1
     if len(rows) > MOST_ROWS_TO_CHOOSE_BY:
         rows = context.random().choice(rows, MOST_ROWS_TO_CHOOSE_BY, replace=False)
-    queries = model.geometry.place(part.numbers.take(rows, 1), part.codes.take(rows, 1))
+    passed_over = (model.outcomes, part.weights) if part.groups is None else (units,)
+    asked, places = distinct_rows(part, rows, *passed_over)
+    queries = model.geometry.place(part.numbers.take(asked, 1), part.codes.take(asked, 1))
     answers: dict[int, list[Floats]] = {k: [] for k in CANDIDATES if k == 1 or k < len(rows) / 2}
-    for nearest in model.index.search(queries, max(answers), units, units[rows]):
+    for nearest in model.index.search(queries, max(answers), units, units[asked]):
         votes = model.votes(nearest)
         for k, parts in answers.items():
             parts.append(model.answers(nearest, votes * nearest.within(k), part.n_classes))
 
     def signed_score(k: int) -> float:
-        held_out = np.concatenate(answers[k])
+        held_out = np.concatenate(answers[k])[places]
         if part.measured is not None:
             return -float(part.weights[rows] @ (held_out[:, 0] - part.measured[rows]) ** 2)
         outcomes = context.held_out_outcomes(
