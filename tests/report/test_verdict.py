@@ -65,7 +65,7 @@ def test_five_sentences_of_advice_agree_with_one_another_and_with_the_table(opti
     assert use.startswith(f"Use {verdict['recommended']} (")
     assert standings(result)[verdict["recommended"]] == "recommended"
     promised = [verdict["expected_score"], *verdict["expected_interval"]]
-    assert numbers(expect) == pytest.approx([scale * round(each, 3) for each in promised])
+    assert numbers(expect)[:3] == pytest.approx([scale * round(each, 3) for each in promised])
     gap, baseline = numbers(gain)
     assert baseline == pytest.approx(scale * round(scores["baseline"], 3))
     assert gap == pytest.approx(abs(baseline - numbers(expect)[0]))
@@ -74,6 +74,7 @@ def test_five_sentences_of_advice_agree_with_one_another_and_with_the_table(opti
     tested = f"{scores[verdict['recommended']]:.3f}"
     differs = tested != f"{verdict['expected_score']:.3f}"
     assert (f"not the table's {tested}" in said(result)) == differs
+    assert numbers(expect)[3:] == pytest.approx([scale * float(tested)] if differs else [])
     assert not re.search("tied|interval|significan", " ".join(verdict_of(result)))
 
 
@@ -99,6 +100,7 @@ def test_a_table_with_nothing_to_learn_is_called_so():
     assert "nothing to learn about y" in verdict_of(result)[0]
     assert len(verdict_of(result)) <= 5
     assert "--cost" not in said(result)
+    assert "learned anything" in verdict_of(compare(frame, models="knn:k=1", metric="precision"))[4]
 
 
 def test_a_rare_class_gets_its_recall_precision_and_average_precision(tmp_path):

@@ -17,7 +17,7 @@ from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext
 from terazi.messages.wording import alternatives
 from terazi.metrics.confusion import Margins, recall
-from terazi.report.labels import gap_label, percent, range_label, score_label, shown
+from terazi.report.labels import gap_label, percent, score_label, shown
 from terazi.report.model_names import with_meaning
 
 NARROW = 1.5
@@ -36,11 +36,12 @@ def advice(
     notices: Sequence[Notice],
 ) -> list[str]:
     if evaluation.verdict.recommended == BASELINE:
-        said = [*_nothing_to_learn(evaluation), _rare_class_caution(rare)]
+        said = [*_nothing_to_learn(evaluation), _rare_class_caution(evaluation, rare)]
     else:
         cautions = (
+            _unproven_caution(evaluation),
             _giveaway_caution(notices),
-            _rare_class_caution(rare),
+            _rare_class_caution(evaluation, rare),
             _few_rows_caution(notices),
             _cost_caution(cost_range),
             _mistakes_caution(evaluation),
@@ -105,16 +106,27 @@ def _expectation(evaluation: Evaluation) -> str:
     if math.isnan(sum(verdict.expected_interval)):
         message = gettext("On new rows expect its {metric} to be {score}.")
     elif metric.name == "accuracy":
-        message = gettext("Expect it to be right on {score} of new rows (likely {range}).")
+        message = gettext("Expect it to be right on {score} of new rows ({likely}).")
     elif metric.in_cost_units:
-        message = gettext("Expect it to cost {score} for each new row (likely {range}).")
+        message = gettext("Expect it to cost {score} for each new row ({likely}).")
     else:
-        message = gettext("On new rows expect its {metric} to be {score} (likely {range}).")
+        message = gettext("On new rows expect its {metric} to be {score} ({likely}).")
     return message.format(
         metric=metric.title,
         score=score_label(verdict.expected_score, metric),
-        range=range_label(*(score_label(end, metric) for end in verdict.expected_interval)),
+        likely=_likely(evaluation),
     )
+
+
+def _likely(evaluation: Evaluation) -> str:
+    metric, verdict = evaluation.scorer.metric, evaluation.verdict
+    low, high = (score_label(end, metric) for end in verdict.expected_interval)
+    tested = evaluation.score_of(verdict.recommended).value
+    if shown(tested) == shown(verdict.expected_score):
+        message = gettext("likely {low} to {high}")
+    else:
+        message = gettext("likely {low} to {high}; the tests' {tested} had some luck")
+    return message.format(low=low, high=high, tested=score_label(tested, metric))
 
 
 def _baseline_rule(evaluation: Evaluation) -> str:
@@ -159,12 +171,23 @@ def _readable(evaluation: Evaluation) -> str:
     chosen, readable = (evaluation.score_of(each).value for each in (verdict.recommended, name))
     gap = metric.sign * (shown(chosen) - shown(readable))
     if gap <= 0:
-        message = gettext("For a readable model, --pick {model}, which did no worse.")
+        message = gettext("For a readable model, --pick {model}, which did no worse in the tests.")
     elif metric.in_cost_units:
-        message = gettext("For a readable model, --pick {model}, which cost {gap} more a row.")
+        message = gettext(
+            "For a readable model, --pick {model}, which cost {gap} more a row in the tests."
+        )
     else:
-        message = gettext("For a readable model, --pick {model}, which did {gap} worse.")
+        message = gettext(
+            "For a readable model, --pick {model}, which did {gap} worse in the tests."
+        )
     return message.format(model=_named(evaluation, name), gap=gap_label(gap, metric))
+
+
+def _unproven_caution(evaluation: Evaluation) -> str:
+    """Where the baseline has no score, as with precision, a model is recommended regardless."""
+    if evaluation.contest.has_useful_model:
+        return ""
+    return gettext("Watch out: no model is shown to have learned anything from these rows.")
 
 
 def _giveaway_caution(notices: Sequence[Notice]) -> str:
@@ -179,13 +202,18 @@ def _few_rows_caution(notices: Sequence[Notice]) -> str:
     return gettext("Watch out: so little was tested that more rows could change this advice.")
 
 
-def _rare_class_caution(rare: RareClass | None) -> str:
+def _rare_class_caution(evaluation: Evaluation, rare: RareClass | None) -> str:
     if rare is None:
         return ""
     return gettext(
-        "Watch out: accuracy is a poor guide here, as only {share} of rows are {name}, and it finds"
-        " {recall} of those."
-    ).format(share=percent(rare.share), name=rare.name, recall=percent(rare.as_it_is.recall))
+        "Watch out: accuracy is a poor guide here, as only {share} of rows are {name}, and {model}"
+        " finds {recall} of those."
+    ).format(
+        model=evaluation.verdict.recommended,
+        share=percent(rare.share),
+        name=rare.name,
+        recall=percent(rare.as_it_is.recall),
+    )
 
 
 def _cost_caution(held: CostRange | None) -> str:
@@ -198,10 +226,14 @@ def _cost_caution(held: CostRange | None) -> str:
 
 
 def _mistakes_caution(evaluation: Evaluation) -> str:
-    recalls = recall(Margins.of(evaluation.confusion(evaluation.verdict.recommended)))
+    model = evaluation.verdict.recommended
+    recalls = recall(Margins.of(evaluation.confusion(model)))
     worst = int(np.nanargmin(recalls))
     if shown(recalls[worst]) == 1:
         return gettext("Watch out: this holds only for new rows that are like the ones tested.")
-    return gettext("Watch out: it is wrong on {share} of the rows that are truly {name}.").format(
-        share=percent(1 - shown(recalls[worst])), name=evaluation.job.table.schema.classes[worst]
+    message = gettext("Watch out: {model} is wrong on {share} of the rows that are truly {name}.")
+    return message.format(
+        model=model,
+        share=percent(1 - shown(recalls[worst])),
+        name=evaluation.job.table.schema.classes[worst],
     )
