@@ -145,6 +145,17 @@ def test_every_result_says_what_was_assumed_and_how_to_say_otherwise(tmp_path):
             assert f"weight-kind {other}" in " ".join(text.replace("-\n", "-").split())
 
 
+def test_a_ranking_warns_of_what_it_assumed_for_each_table():
+    def assumptions(**options):
+        ranking = terazi.rank([TALLY, survey(60, 2, 0)], weight="count", **options, **FEW)
+        return [each.message for each in ranking.warnings if each.code == "assumed-weights"]
+
+    counted, surveyed = assumptions()
+    assert "taken as counts" in counted
+    assert "taken as relative" in surveyed
+    assert not assumptions(weight_kind="relative")
+
+
 def test_a_test_table_s_weights_are_of_the_training_table_s_kind(tmp_path):
     test = TALLY[[0, 5, 7]]
     result = terazi.compare(TALLY, test=test, weight="count", models="nb")

@@ -10,6 +10,7 @@ from terazi.api.policy import context_of
 from terazi.api.result import Reported
 from terazi.data.dataset import read_dataset
 from terazi.data.schemes import resample
+from terazi.data.weighting import weighting_notices
 from terazi.evaluation.mean_ranks import MeanRanks
 from terazi.evaluation.result_checks import result_notices
 from terazi.evaluation.run import Run
@@ -86,7 +87,11 @@ def rank(options: RankOptions) -> Ranking:
         about = gettext("{table}: {warning}")
         warnings += [
             Notice(notice.code, about.format(table=name, warning=notice.message))
-            for notice in (*dataset.table.notices, *result_notices(evaluation))
+            for notice in (
+                *table.notices,
+                *weighting_notices(table.weighting),
+                *result_notices(evaluation),
+            )
         ]
     ranked = [
         name

@@ -125,7 +125,7 @@ def _bundle_notices(source: str, total: int, n_rows: int) -> tuple[Notice, ...]:
     if n_rows == total:
         return ()
     message = gettext(
-        "The counts in {source} add up to {total:,}, too many to write out, so they were bundled"
+        "{source} has counts that add up to {total:,}, too many to write out, so they were bundled"
         " into {rows:,} rows. Every total is kept, but intervals and tests are those of about"
         " {rows:,} rows, and so err on the cautious side."
     )

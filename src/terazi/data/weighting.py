@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote, sentences
 from terazi.options.reading import WeightKind
@@ -49,6 +50,13 @@ class Weighting:
 def weighting_entry(weighting: Weighting | None) -> dict[str, Any] | None:
     """For a result's JSON."""
     return None if weighting is None else asdict(weighting) | {"message": weighting.message}
+
+
+def weighting_notices(weighting: Weighting | None) -> list[Notice]:
+    """For a result that does not describe its tables."""
+    if weighting is None or not weighting.assumed:
+        return []
+    return [Notice("assumed-weights", weighting.message)]
 
 
 def weighting_blocks(weighting: Weighting | None) -> list[str]:

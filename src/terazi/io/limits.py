@@ -34,7 +34,7 @@ def check_rows(count: int, source: str) -> None:
 def check_count_total(total: float, source: str) -> None:
     if total > COUNT_TOTAL:
         message = gettext(
-            "The counts in {source} add up to more than the limit of {limit:,}."
+            "{source} has counts that add up to more than the limit of {limit:,}."
             " If they are not counts, give --weight-kind relative."
         )
         raise InputError(message.format(source=source, limit=COUNT_TOTAL))
