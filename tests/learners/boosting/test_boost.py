@@ -104,6 +104,12 @@ def test_each_bag_s_held_out_loss_is_that_of_its_own_trees(classes):
     assert model.bags == 3
 
 
+def test_it_learns_how_a_table_s_only_two_columns_act_together():
+    X = np.random.default_rng(0).integers(2, size=(300, 2))
+    y = X[:, 0] ^ X[:, 1]
+    assert terazi.BoostClassifier().fit(X, y).score(X, y) == 1
+
+
 def test_a_whole_weight_counts_as_copies():
     frame = mixed(80).with_columns(w=pl.Series([1, 2, 3, 1] * 20))
     copies = frame[np.repeat(np.arange(80), frame["w"])].drop("w")

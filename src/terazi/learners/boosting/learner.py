@@ -152,6 +152,7 @@ class Boost(Method):
             l2=float(self.l2),
             learning_rate=float(self.learning_rate),
             row_share=float(self.row_share),
-            n_features=math.ceil(self.column_share * n_features),
+            # A tree of one column could never learn how two act together.
+            n_features=max(math.ceil(self.column_share * n_features), min(2, n_features)),
             random_cuts=float(usual_random_cuts if self.random_cuts is None else self.random_cuts),
         )
