@@ -1,33 +1,40 @@
 """How often the verdicts are wrong, on simulated tables whose truth is known.
 
-python -m benchmarks.simulation [TABLES_A_CASE] prints the tables of docs/evaluation.md.
+python -m benchmarks.simulation [TABLES_A_CASE] [PART...] prints those tables of docs/evaluation.md.
 
 A table has two sets of three normal columns that say equally much about the class. The same
 learner on either set makes two equally good models. A learner's true accuracy is its mean over
 many fresh training sets of the size that the scheme trains on, each tested on fresh rows.
 """
 
-import sys
+import argparse
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import product
 
 import numpy as np
 from scipy.optimize import brentq
 
+from terazi.api.line_up import LineUp
 from terazi.data.schema import Column, Schema
 from terazi.data.schemes import resample
 from terazi.data.table import Table
 from terazi.evaluation.job import Job
 from terazi.evaluation.run import Run
+from terazi.evaluation.usefulness import beating_baseline
 from terazi.learners.baseline import Baseline
 from terazi.learners.contract import Context
 from terazi.learners.specs import learner_for
+from terazi.learners.wrappers.base import Wrapped, Wrapper
 from terazi.metrics.policy import DecisionPolicy
 
 WIDTH, SHIFT = 3, 0.8
 SPECS = ("nb", "c45", "knn:k=1")
+STRONG_SPECS = ("boost", "additive", "ensemble")
 SCHEMES = ("cv:10", "loo", "holdout:0.33", "subsample:30", "bootstrap:30", "bootstrap632:30")
+SHARES = {0.5: "even", 0.1: "9 to 1"}
+PARTS = ("default", "strong", "noise", "schemes", "power")
 CONTEXT = Context(DecisionPolicy.zero_one(2, 1))
 
 
@@ -52,28 +59,25 @@ class OneSet:
         return replace(table, schema=schema, numbers=table.numbers[part])
 
 
-@dataclass
-class OnOneSet:
-    """A learner, or the model that it gave, which sees one set of columns."""
+class OnOneSet(Wrapper):
+    """A learner that sees one set of columns."""
 
-    inner: object
-    view: OneSet
-    complexity, takes_text = 1, False
+    def __init__(self, learner, view):
+        super().__init__(learner)
+        self.view = view
 
     def learn(self, table, rows, context):
-        return replace(self, inner=self.inner.learn(table.derived(self.view), rows, context))
+        return FittedToOneSet(
+            self.learner.learn(table.derived(self.view), rows, context), self.view
+        )
 
-    def seconds(self, table):
-        return 0
 
-    def choices(self):
-        return {}
-
-    def trials(self):
-        return {}
+@dataclass(frozen=True, eq=False)
+class FittedToOneSet(Wrapped):
+    view: OneSet
 
     def probabilities(self, table, rows):
-        return self.inner.probabilities(table.derived(self.view), rows)
+        return self.model.probabilities(table.derived(self.view), rows)
 
 
 class InTurn:
@@ -110,14 +114,14 @@ def training_rows(scheme, rows):
 
 
 def differ(evaluation):
-    return next(t.p_adjusted < 0.05 for t in evaluation.tests if {t.a, t.b} == {"0", "1"})
+    """Whether one of the two models drops the other from the tied set."""
+    return not evaluation.contest.among({"0", "1"}).tied.all()
 
 
 def equal_models(tables, scheme, rows, share, spec):
     """The shares of tables with a false difference, and of intervals that cover the truth."""
-    true = truth(
-        spec, training_rows(scheme, rows), share, SHIFT, resampled=scheme == "bootstrap:30"
-    )
+    size, draws = training_rows(scheme, rows), 100 if spec in STRONG_SPECS else 400
+    true = truth(spec, size, share, SHIFT, draws, resampled=scheme == "bootstrap:30")
     false, covered = [], []
     for seed in range(tables):
         table = simulate(np.random.default_rng([seed, rows]), rows, share, [SHIFT, SHIFT])
@@ -142,47 +146,89 @@ def power(tables, scheme, share, spec):
     return f"{np.mean(found):.1%}"
 
 
-def noise(tables, rows):
-    """Twenty candidates on pure noise: the best score, the expected one, and any false claim."""
+def twenty_on_noise(seed, rows):
+    table = simulate(np.random.default_rng([seed, 20]), rows, 0.5, [0] * 20, even=True)
+    return compare(table, (SPECS * 7)[:20], None, seed)
+
+
+def line_up_on_noise(seed, rows):
+    table = simulate(np.random.default_rng([seed, 12]), rows, 0.5, [0, 0], even=True)
+    job = LineUp.of(None).job(table, resample(table, "cv:10", seed), replace(CONTEXT, seed=seed))
+    return Run(job, InTurn()).execute()
+
+
+def noise(tables, comparison, rows):
+    """The best score and the expected one, and how often each kind of claim is made."""
     results = []
     for seed in range(tables):
-        table = simulate(np.random.default_rng([seed, 20]), rows, 0.5, [0] * 20, even=True)
-        evaluation = compare(table, (SPECS * 7)[:20], None, seed)
-        claimed = any(test.p_adjusted < 0.05 for test in evaluation.tests)
-        results.append((evaluation.scores[0].value, evaluation.verdict.expected_score, claimed))
+        evaluation = comparison(seed, rows)
+        verdict, scores = evaluation.verdict, evaluation.scores
+        results.append(
+            (
+                scores[0].value,
+                verdict.expected_score,
+                1 - (1 + len(verdict.tied)) / len(scores),
+                bool(beating_baseline(scores, evaluation.tests, 1)),
+                verdict.recommended == "baseline",
+            )
+        )
     return " | ".join(f"{mean:.1%}" for mean in np.mean(results, axis=0))
 
 
-def main(tables):
-    with ProcessPoolExecutor() as pool:
+def parts(pool, tables):
+    """Each table of the manual, as a function that gives its header and its lines."""
 
-        def show(header, lines):
-            print("", f"| {' | '.join(header)} |", "| --- " * len(header) + "|", sep="\n")
-            for label, cells in lines:
-                print(f"| {label} | {' | '.join(cell.result() for cell in cells)} |", flush=True)
+    def across(function, *arguments, tables=tables, specs=SPECS):
+        return [pool.submit(function, tables, *arguments, spec) for spec in specs]
 
-        def across(function, *arguments, tables=tables):
-            return [pool.submit(function, tables, *arguments, spec) for spec in SPECS]
+    def default():
+        cases = product((60, 200, 1000), SHARES)
+        lines = [(f"{n:,}, {SHARES[s]}", across(equal_models, None, n, s)) for n, s in cases]
+        return ["rows, classes", *SPECS], lines
 
-        shares = {0.5: "even", 0.1: "9 to 1"}
-        cases = [(rows, share) for rows in (60, 200, 1000) for share in shares]
-        default = [(f"{n:,}, {shares[s]}", across(equal_models, None, n, s)) for n, s in cases]
-        gaps = [(f"default, {shares[s]}", across(power, None, s)) for s in shares]
-        chosen = [(f"{n:,}", [pool.submit(noise, tables, n)]) for n in (60, 200, 1000)]
-        others = [
-            (f"`{each}`", across(equal_models, each, 200, 0.5, tables=tables // 2))
-            for each in SCHEMES
+    def strong():
+        some = partial(across, equal_models, "cv:10", tables=tables // 4, specs=STRONG_SPECS)
+        return ["rows, classes", *STRONG_SPECS], [
+            (f"200, {SHARES[s]}", some(200, s)) for s in SHARES
         ]
-        gaps += [
+
+    def on_noise():
+        lines = [
+            (f"20 models, {n:,}", [pool.submit(noise, tables // 4, twenty_on_noise, n)])
+            for n in (60, 200, 1000)
+        ]
+        lines.append(("line-up, 200", [pool.submit(noise, tables // 2, line_up_on_noise, 200)]))
+        claims = ["models dropped", "any beats the baseline", "baseline recommended"]
+        return ["models, rows", "best score", "expected score", *claims], lines
+
+    def schemes():
+        some = partial(across, equal_models, tables=tables // 2)
+        return ["scheme", *SPECS], [(f"`{each}`", some(each, 200, 0.5)) for each in SCHEMES]
+
+    def gaps():
+        lines = [(f"default, {SHARES[s]}", across(power, None, s)) for s in SHARES]
+        lines += [
             (f"`{each}`, even", across(power, each, 0.5, tables=tables // 4))
             for each in SCHEMES
             if each != "loo"
         ]
-        show(["rows, classes", *SPECS], default)
-        show(["rows", "best score", "expected score", "any difference claimed"], chosen)
-        show(["scheme", *SPECS], others)
-        show(["scheme, classes", *SPECS], gaps)
+        return ["scheme, classes", *SPECS], lines
+
+    return dict(zip(PARTS, (default, strong, on_noise, schemes, gaps), strict=True))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="?", type=int, default=400)
+    parser.add_argument("parts", nargs="*", default=PARTS, help=f"of {', '.join(PARTS)}")
+    arguments = parser.parse_args()
+    with ProcessPoolExecutor() as pool:
+        for name in arguments.parts:
+            header, lines = parts(pool, arguments.tables)[name]()
+            print("", f"| {' | '.join(header)} |", "| --- " * len(header) + "|", sep="\n")
+            for label, cells in lines:
+                print(f"| {label} | {' | '.join(cell.result() for cell in cells)} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 400)
+    main()

@@ -51,7 +51,10 @@ def cost_range(evaluation: Evaluation) -> CostRange | None:
         return step ** next((n for n in range(STEPS) if not holds(step ** (n + 1))), STEPS)
 
     low = high = ratio = float(mistakes.max() / mistakes.min())
-    if _keeps_its_probabilities(evaluation, recommended) and holds(1):
+    carries_over = evaluation.contest.has_useful_model and _keeps_its_probabilities(
+        evaluation, recommended
+    )
+    if carries_over and holds(1):
         low, high = ratio * reach(1 / STEP), ratio * reach(STEP)
     classes = evaluation.job.table.schema.classes
     return CostRange(classes[actual], classes[predicted], ratio, low, high)
