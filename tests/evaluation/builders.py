@@ -1,12 +1,15 @@
 """Outcomes, designs and scorers made by hand, so that statistics are tested with nothing fitted."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from terazi.data.splits import Splits
-from terazi.evaluation.scorer import Scorer
-from terazi.evaluation.uncertainty import Design
+from terazi.evaluation.confidence_set import ConfidenceSet
+from terazi.evaluation.recommendation import Contest
+from terazi.evaluation.scorer import Score, Scorer
+from terazi.evaluation.uncertainty import Design, StandardError
 from terazi.metrics.catalog import METRICS
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
@@ -60,3 +63,22 @@ def scorer_of(design, metric="accuracy", policy=TWO_CLASSES, margin=0.01):
 def influence_on_mean(values, weights=None):
     weights = np.ones(len(values)) if weights is None else weights
     return weights * (values - np.average(values, weights=weights)) / weights.sum()
+
+
+def score_of(name, value, influence, error=None):
+    size = np.linalg.norm(influence) if error is None else error
+    return Score(name, None, value, influence, StandardError(size, math.inf, 100), (0, 1))
+
+
+def unrelated_scores(values, error, n_rows=200, seed=0):
+    """Scores named m0, m1 and so on, whose influences are uncorrelated."""
+    noise = np.random.default_rng(seed).normal(size=(n_rows, len(values)))
+    influences = np.linalg.qr(noise - noise.mean(axis=0)).Q.T * error
+    return [score_of(f"m{i}", value, influences[i]) for i, value in enumerate(values)]
+
+
+def contest_of(scores, log_losses, scorer, informative=None):
+    """`scores` come simplest first. Their pairs' errors are those that their influences give."""
+    informative = np.ones(len(scores), dtype=bool) if informative is None else np.array(informative)
+    confidence_set = ConfidenceSet.of(scores, [], scorer)
+    return Contest(scorer, scores, log_losses, confidence_set, informative, informative.any())

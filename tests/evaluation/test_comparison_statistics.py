@@ -100,14 +100,12 @@ def test_the_margin_is_a_hundredth_of_a_mistake_unless_it_is_given(options, marg
     assert result["margin"] == pytest.approx(margin)
 
 
-@pytest.mark.parametrize(("margin", "recommended"), [(0.04, "a"), (0.06, "baseline")])
-def test_the_simpler_model_is_recommended_within_the_margin(margin, recommended):
-    result = compare_scripted(table_of_accuracies(40, a=0.55), resampling="cv:2", margin=margin)
-    assert result["verdict"]["recommended"] == recommended
-
-
 def test_the_seed_reaches_the_correction_for_choosing():
-    table = table_of_accuracies(40, a=0.6)
+    random, positive = np.random.default_rng(0), np.arange(200) % 2 == 1
+    rights = {name: random.random(200) < share for name, share in (("a", 0.85), ("b", 0.78))}
+    table = table_with(
+        positive, {name: np.where(right == positive, 0.8, 0.2) for name, right in rights.items()}
+    )
     one, other = (compare_scripted(table, test=table, seed=seed)["verdict"] for seed in (1, 2))
     assert one["expected_score"] != other["expected_score"]
 

@@ -1,15 +1,18 @@
-from itertools import takewhile
-
 import numpy as np
 import pytest
 
+import terazi
 from tests.evaluation.scripted import compare_scripted, table_with
+from tests.helpers import mixed
 
 RANDOM = np.random.default_rng(0)
-RISK = RANDOM.beta(1, 2, 600).round(3)
-POSITIVE = RANDOM.random(600) < RISK
-# The first model knows only which decision is the cheaper at a cost ratio of 4.1.
-MODELS = {"coarse": np.where(RISK > 1 / 5.1, 0.6, 0.02), "fine": RISK}
+RISK = RANDOM.beta(1, 2, 3000).round(3)
+POSITIVE = RANDOM.random(3000) < RISK
+# Each is right about one end of the risks, and blurs the other.
+MODELS = {
+    "high": np.where(RISK < 0.3, 0.17, RISK),
+    "low": np.where(RISK > 0.35, 0.56, RISK).clip(0.001),
+}
 TABLE = table_with(POSITIVE, MODELS)
 
 
@@ -18,39 +21,30 @@ def range_of(costs, table=TABLE, **options):
     return verdict["recommended"], verdict["cost_range"]
 
 
-def mean_cost(probabilities, ratio):
-    says_yes = probabilities * ratio > 1 - probabilities
-    return np.mean(ratio * (POSITIVE & ~says_yes) + (~POSITIVE & says_yes))
+@pytest.mark.parametrize("ratio", [1.5, 3, 9])
+def test_a_run_at_any_cost_inside_the_range_recommends_the_same(ratio):
+    recommended, found = range_of({("yes", "no"): ratio})
+    assert (found["actual"], found["predicted"], found["ratio"]) == ("yes", "no", ratio)
+    assert found["low"] < found["high"]
+    for inside in np.geomspace(found["low"], found["high"], 6):
+        assert range_of({("yes", "no"): float(inside)})[0] == recommended
 
 
-@pytest.mark.parametrize("share", [0.01, 0.03])
+def test_the_range_ends_before_the_advice_changes():
+    (one, lower), (other, higher) = (range_of({("yes", "no"): ratio}) for ratio in (1.5, 9))
+    assert (one, other) == ("high", "low")
+    assert lower["high"] < higher["low"]
+
+
 @pytest.mark.parametrize(
-    ("costs", "mistake"),
-    [
-        ({("yes", "no"): 4.1}, 2.55),
-        ({("yes", "no"): 41, ("no", "yes"): 10}, 25.5),
-        ({("yes", "no"): 2.1, ("yes", "yes"): -2}, 2.55),
-    ],
+    "costs", [{("yes", "no"): 90, ("no", "yes"): 10}, {("yes", "no"): 7, ("yes", "yes"): -2}]
 )
-def test_the_range_ends_where_deciding_again_puts_the_model_over_the_margin(costs, mistake, share):
-    recommended, found = range_of(costs, margin=share * mistake)
-    models = MODELS | {"baseline": np.full(600, POSITIVE.mean())}
-
-    def holds(ratio):
-        least = min(mean_cost(each, ratio) for each in models.values())
-        return mean_cost(models[recommended], ratio) - least <= share * (ratio + 1) / 2
-
-    steps = 2 ** (np.arange(21) / 4)
-    low, high = (list(takewhile(holds, ratios))[-1] for ratios in (4.1 / steps, 4.1 * steps))
-    assert (recommended, found["actual"], found["predicted"]) == ("coarse", "yes", "no")
-    assert low < 4.1 < high < 4.1 * 32
-    assert (found["low"], found["ratio"], found["high"]) == pytest.approx((low, 4.1, high))
+def test_only_the_ratio_of_what_the_mistakes_add_matters(costs):
+    assert range_of(costs) == range_of({("yes", "no"): 9})
 
 
 def test_the_search_ends_32_fold_away():
-    _, found = range_of(
-        {("no", "yes"): 3}, table_with(POSITIVE, {"flawless": POSITIVE * 1.0}), margin=0
-    )
+    _, found = range_of({("no", "yes"): 3}, table_with(POSITIVE, {"flawless": POSITIVE * 1.0}))
     assert (found["actual"], found["predicted"]) == ("no", "yes")
     assert (found["low"], found["high"]) == pytest.approx((3 / 32, 3 * 32))
 
@@ -62,8 +56,14 @@ def test_there_is_no_range_unless_costs_rank_and_decide_and_every_mistake_costs(
     assert range_of({("yes", "no"): cost}, **options)[1] is None
 
 
-def test_deciding_again_gives_a_tie_to_the_commoner_class():
-    positive = np.arange(100) < 70
-    # Flawless for as long as an even chance counts as a "yes": down to equal costs.
-    _, found = range_of({("yes", "no"): 2}, table_with(positive, {"shy": positive / 2}), margin=0)
-    assert found["low"] == pytest.approx(1)
+@pytest.mark.parametrize("model", ["c45", "nb:smoothing=1/2"])
+def test_nothing_is_claimed_for_a_model_that_other_costs_would_fit_differently(model):
+    result = terazi.compare(mixed(), models=[model], costs={("a", "b"): 2}, resampling="cv:3")
+    verdict = result.to_dict()["verdict"]
+    assert verdict["recommended"] == model
+    assert verdict["cost_range"]["low"] == verdict["cost_range"]["high"] == 2
+
+
+def test_nothing_is_claimed_for_the_baseline():
+    recommended, found = range_of({("yes", "no"): 2}, table_with(POSITIVE, {"blind": RISK * 0}))
+    assert (recommended, found["low"], found["high"]) == ("baseline", 2, 2)
