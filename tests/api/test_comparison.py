@@ -111,12 +111,11 @@ def test_settings_are_chosen_in_each_round_and_shown():
     }
 
 
-def test_a_simpler_model_is_recommended_only_if_it_is_close():
-    options = {"models": ["c45:max_depth=1", "nb"], "resampling": "cv:5x2"}
+def test_no_margin_lets_a_simpler_model_with_worse_probabilities_win():
+    options = {"models": ["c45:max_depth=1", "nb"], "resampling": "cv:5x2", "margin": 0.2}
     verdict = run(mixed(60, seed=2, classes=3, blanks=0), **options)["verdict"]
     assert (verdict["recommended"], verdict["tied"][0]) == ("nb", "c45:max_depth=1")
-    verdict = run(mixed(60, seed=2, classes=3, blanks=0), margin=0.2, **options)["verdict"]
-    assert verdict["recommended"] == "c45:max_depth=1"
+    assert verdict["basis"] == "probabilities"
 
 
 @pytest.mark.parametrize("aim", ["recall", "precision"])

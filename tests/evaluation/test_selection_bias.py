@@ -56,7 +56,7 @@ def test_a_lucky_best_is_marked_down(metric, n_rows):
 
 def test_the_expected_score_is_that_of_choosing_again_on_slow_bootstrap_samples():
     random = np.random.default_rng(1)
-    right = random.random((6, 150)) < np.array([0.76, 0.7, 0.7, 0.7, 0.7, 0.7])[:, None]
+    right = np.array([random.permutation(150) < count for count in (117, 110, 108, 105, 105, 102)])
     copies = random.multinomial(150, np.ones(150) / 150, size=5000)
     picks = (copies @ right.T).argmax(axis=1)
     left_out = (right[picks] * (copies == 0)).sum(axis=1) / (copies == 0).sum(axis=1)

@@ -110,8 +110,10 @@ class Evaluation:
     def verdict(self) -> Verdict:
         job = self.job
         readable = {name for name, learner in job.learners.items() if learner.kind in READABLE}
+        given_test = job.resampling.kind == "test"
+        n_rows = len(job.resampling.splits.test_rows) if given_test else job.table.n_rows
         return reach_verdict(
-            self.scores, self.tests, self.contest, readable, job.table.n_rows, job.context.seed
+            self.scores, self.tests, self.contest, readable, n_rows, job.context.seed
         )
 
     def score_of(self, name: str) -> Score:
