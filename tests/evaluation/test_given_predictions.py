@@ -60,5 +60,5 @@ def test_with_weights_an_area_s_interval_is_normal_and_stays_between_0_and_1(dir
 
 
 def test_the_total_cost_adds_up_each_row_s_cost():
-    entry = scored(costs={("yes", "no"): 5})["predictions"][2]
+    (entry,) = scored(predicted="p3", costs={("yes", "no"): 5})["predictions"]
     assert entry["metrics"]["total_cost"] == np.where(POSITIVE, 5, 1)[~RIGHT["p3"]].sum()

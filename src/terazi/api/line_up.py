@@ -51,7 +51,10 @@ class Candidate:
 
 @dataclass(frozen=True, eq=False)
 class LineUp:
-    """With the baseline always among the `candidates`. `specs` repeat them on a command line."""
+    """With the baseline always among the `candidates`. `specs` repeat them on a command line.
+
+    Both are in an order of our own, so that no tie is broken by the order of typing.
+    """
 
     candidates: dict[str, Candidate]
     specs: list[str]
@@ -64,12 +67,14 @@ class LineUp:
             given = list(models) if isinstance(models, list | tuple | set) else [models]
             listed = [] if models is None else given
             named = _named(listed or list(LINE_UP))
-        candidates = {name: Candidate.of(model, name) for name, model in named.items()}
+        # By name, since estimators may draw their seeds from one generator.
+        candidates = {name: Candidate.of(named[name], name) for name in sorted(named)}
         baseline = candidates.setdefault(BASELINE, Candidate.of(BASELINE))
         if not isinstance(baseline.learner, Baseline):
             message = gettext("The name {name!r} is taken by the model that ignores the columns.")
             raise InputError(message.format(name=BASELINE))
-        return cls(candidates, [name_of(model) for model in listed])
+        in_order = {each.name: each for each in sorted(candidates.values(), key=_usual_place)}
+        return cls(in_order, sorted(name_of(model) for model in listed))
 
     def job(self, table: Table, resampling: Resampling, context: Context) -> Job:
         """A line-up that the user did not name loses the models that cannot use the table."""
@@ -89,15 +94,27 @@ def name_of(model: object) -> str:
     return spec_of(model) if isinstance(model, Method) else type(model).__name__
 
 
+def _usual_place(candidate: Candidate) -> tuple[int, str]:
+    """That of its kind in the default line-up, and other kinds after those."""
+    kind = candidate.learner.kind
+    return LINE_UP.index(kind) if kind in LINE_UP else len(LINE_UP), candidate.name
+
+
 def _named(models: list[Any]) -> dict[str, Any]:
+    """A SPEC is its own name. An estimator whose name is taken is told apart by its place."""
+    specs = {spec for model in models if isinstance(model, str) for spec in _specs_in(model)}
     named: dict[str, Any] = {}
     for model in models:
         if isinstance(model, str):
-            named |= {spec: spec for spec in (NAMES if model == "all" else [model.strip()])}
+            named |= {spec: spec for spec in _specs_in(model)}
         else:
             name = name_of(model)
-            named[f"{name} ({len(named) + 1})" if name in named else name] = model
+            named[f"{name} ({len(named) + 1})" if name in {*named, *specs} else name] = model
     return named
+
+
+def _specs_in(typed: str) -> tuple[str, ...]:
+    return NAMES if typed == "all" else (typed.strip(),)
 
 
 def _own_seed(model: object) -> int | None:

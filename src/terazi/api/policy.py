@@ -44,8 +44,11 @@ def policy_of(options: CostOptions, classes: Sequence[str], positive: int | None
 def context_of(table: Table, options: PolicyOptions, seed: int) -> Context:
     """The policy, with the metric that judges it: by default cost if costs are given."""
     policy = policy_of(options, table.schema.classes, positive_of(table, options.positive))
-    usual = "cost" if options.costs or options.cost_file else "accuracy"
-    return Context(policy, metric_named(options.metric or usual).name, seed)
+    return Context(policy, metric_named(options.metric or usual_metric(options)).name, seed)
+
+
+def usual_metric(options: CostOptions) -> str:
+    return "cost" if options.costs or options.cost_file else "accuracy"
 
 
 def positive_of(table: Table, positive: object) -> int | None:

@@ -11,7 +11,7 @@ from terazi.api.result import Reported
 from terazi.data.dataset import read_dataset
 from terazi.data.schemes import resample
 from terazi.data.weighting import weighting_notices
-from terazi.evaluation.mean_ranks import MeanRanks
+from terazi.evaluation.mean_ranks import MeanRanks, RankVerdict
 from terazi.evaluation.result_checks import result_notices
 from terazi.evaluation.run import Run
 from terazi.evaluation.workers import Workers
@@ -37,6 +37,11 @@ class Ranking(Reported):
         self._ranks, self._warnings, self._command = ranks, warnings, command
 
     @property
+    def verdict(self) -> RankVerdict:
+        """The model with the best mean rank, and those that cannot be told from it."""
+        return self._ranks.verdict
+
+    @property
     def warnings(self) -> list[Notice]:
         return list(self._warnings)
 
@@ -50,7 +55,7 @@ class Ranking(Reported):
                 {"name": name, "mean_rank": rank} for name, rank in ranks.mean_ranks.items()
             ],
             "friedman": test,
-            "verdict": {"best": ranks.best, "tied": ranks.tied},
+            "verdict": asdict(ranks.verdict),
         }
 
     def _blocks(self) -> list[Block]:

@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
-from terazi.api.policy import policy_of
+from terazi.api.policy import policy_of, usual_metric
 from terazi.api.result import Reported
 from terazi.compute.arrays import totals
 from terazi.data.predictions import Predictions
@@ -11,11 +11,14 @@ from terazi.data.sources import read_cells
 from terazi.data.weighting import weighting_entry
 from terazi.evaluation.data_checks import rare_class_notices
 from terazi.evaluation.given_predictions import ScoredPredictions
+from terazi.evaluation.given_verdict import ScoreVerdict
+from terazi.evaluation.scorer import Score
 from terazi.evaluation.summaries import counts, per_class
 from terazi.messages.document import Block
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import find
 from terazi.messages.translation import gettext
+from terazi.metrics.catalog import METRICS
 from terazi.metrics.labels import positive_place
 from terazi.options.command_line import command_line
 from terazi.options.jobs import ScoreOptions
@@ -32,6 +35,14 @@ class Scores(Reported):
 
     def __init__(self, scoring: ScoredPredictions, command: str) -> None:
         self._scoring, self._command = scoring, command
+
+    @property
+    def verdict(self) -> ScoreVerdict | None:
+        """On the columns that decide a class or, if none does, on the scores by AUC.
+
+        It is None if there are only scores, and the rows are all of one class.
+        """
+        return self._scoring.verdict
 
     @property
     def warnings(self) -> list[Notice]:
@@ -53,18 +64,30 @@ class Scores(Reported):
                 {
                     "name": each.name,
                     "metrics": scoring.metrics(each),
-                    "accuracy_interval": each.interval,
+                    "accuracy_interval": scoring.interval(each, "accuracy"),
+                    "cost_interval": scoring.interval(each, "cost"),
                     "per_class": per_class(each.outcomes.confusion, given.classes),
                     "confusion": counts(each.outcomes.confusion),
                 }
-                for each in scoring.accuracies
+                for each in scoring.decisions
+                if each.name in given.decided
             ],
-            "scores": [
-                {"name": each.name, "auc": each.value, "auc_interval": scoring.area_interval(each)}
-                for each in scoring.areas
+            "scores": [self._score_entry(each) for each in scoring.areas],
+            "tests": [
+                {"metric": metric.name, **asdict(test)}
+                for metric, tests in scoring.tests.items()
+                for test in tests
             ],
-            "tests": [asdict(test) for test in scoring.tests],
+            "verdict": scoring.verdict and asdict(scoring.verdict),
+            "auc_verdict": scoring.auc_verdict and asdict(scoring.auc_verdict),
         }
+
+    def _score_entry(self, area: Score) -> dict[str, Any]:
+        entry = {"name": area.name, "auc": area.value, "auc_interval": area.interval}
+        if area.name not in self._scoring.costed_probabilities:
+            return entry | {"cost": None, "cost_interval": None}
+        cost = next(each for each in self._scoring.decisions if each.name == area.name)
+        return entry | {"cost": cost.value, "cost_interval": cost.interval}
 
     def _blocks(self) -> list[Block]:
         return scoring_blocks(self._scoring)
@@ -84,8 +107,11 @@ class Scores(Reported):
 def score(options: ScoreOptions) -> Scores:
     """Judge predictions made by anything else against the truth in `target`.
 
-    With neither `predicted` nor `scores`, the column "prediction" is judged.
+    With neither `predicted` nor `scores`, the column "prediction" is judged. Columns are ranked by
+    accuracy or, given costs, by cost.
     """
+    # Sorted, so that the order of typing reaches no tie, colour or warning.
+    options = replace(options, predicted=sorted(options.predicted), scores=sorted(options.scores))
     reading = TableOptions(
         options.target, **options.keywords(WeightOption), **options.keywords(FileOptions)
     )
@@ -99,4 +125,5 @@ def score(options: ScoreOptions) -> Scores:
     if options.scores and positive is None:
         raise InputError(gettext("Unless there are just two classes, --score needs --positive."))
     policy = policy_of(options, given.classes, positive)
-    return Scores(ScoredPredictions(given, policy), command_line("score", options))
+    scoring = ScoredPredictions(given, policy, METRICS[usual_metric(options)])
+    return Scores(scoring, command_line("score", options))

@@ -1,17 +1,19 @@
 """Judging predictions that were made elsewhere."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from terazi.compute.arrays import Floats, Ints
+from terazi.compute.arrays import Floats, Ints, totals
 from terazi.data.predictions import Predictions
 from terazi.evaluation.comparison import DEFAULT_MARGIN
+from terazi.evaluation.given_verdict import ScoreVerdict, auc_verdict, best_first, decisions_verdict
 from terazi.evaluation.one_vs_rest import OneVsRest
 from terazi.evaluation.scorer import PairTest, Score, Scorer
 from terazi.evaluation.uncertainty import CONFIDENCE, Design
-from terazi.metrics.catalog import METRICS
+from terazi.metrics.catalog import METRICS, Metric
 from terazi.metrics.of_scores import roc_auc_interval
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
@@ -20,41 +22,73 @@ from terazi.metrics.significance import critical_value
 
 @dataclass(frozen=True, eq=False)
 class ScoredPredictions:
+    """`metric` ranks the columns that decide a class. Columns of scores are ranked by AUC."""
+
     given: Predictions
     policy: DecisionPolicy
+    metric: Metric
 
-    def _judge(self, metric: str) -> Scorer:
-        return Scorer(
-            METRICS[metric], self.policy, Design.plain(len(self.given.actual)), DEFAULT_MARGIN
-        )
+    def _scorer(self, metric: Metric) -> Scorer:
+        margin = DEFAULT_MARGIN * metric.unit(self.policy)
+        return Scorer(metric, self.policy, Design.plain(len(self.given.actual)), margin)
 
-    def _outcomes(self, decided: Ints, scores: Floats) -> Outcomes:
+    def _outcomes(self, decided: Ints, scores: Floats | float = math.nan) -> Outcomes:
         """Only the positive class's column is ever read, so every column may hold its scores."""
         given = self.given
-        columns = np.broadcast_to(scores[:, None], (len(scores), len(given.classes)))
+        columns = np.broadcast_to(np.reshape(scores, (-1, 1)), (len(decided), len(given.classes)))
         return Outcomes(given.actual, decided, columns, given.weights, given.actual * 0)
 
     @cached_property
-    def accuracies(self) -> list[Score]:
-        scorer = self._judge("accuracy")
-        unknown = np.full(len(self.given.actual), np.nan)
-        decided = self.given.decided.items()
-        return [scorer.score(name, self._outcomes(codes, unknown)) for name, codes in decided]
+    def _policy_with_ties(self) -> DecisionPolicy:
+        given = self.given
+        return self.policy.for_class_weights(
+            totals(given.actual, given.weights, len(given.classes))
+        )
+
+    @cached_property
+    def costed_probabilities(self) -> dict[str, Ints]:
+        """With costs and two classes, the cheapest decisions from each column of probabilities."""
+        positive = self.policy.positive
+        if not self.metric.in_cost_units or positive is None or len(self.given.classes) != 2:
+            return {}
+        decided = {}
+        for name, each in self.one_vs_rest(positive).items():
+            if each.is_probability and name not in self.given.decided:
+                own = each.scores[:, None]
+                by_class = np.where(np.arange(2) == positive, own, 1 - own)
+                decided[name] = self._policy_with_ties.decide(by_class)
+        return decided
+
+    @cached_property
+    def decisions(self) -> list[Score]:
+        """Of every column that decides a class, best first."""
+        scorer, decided = self._scorer(self.metric), self.given.decided | self.costed_probabilities
+        scores = (scorer.score(name, self._outcomes(codes)) for name, codes in decided.items())
+        return best_first(scores, scorer)
 
     @cached_property
     def areas(self) -> list[Score]:
-        scorer, scores = self._judge("auc"), self.given.scores.items()
-        return [
-            scorer.score(name, self._outcomes(self.given.actual, each)) for name, each in scores
-        ]
+        """Of every column of scores, best first."""
+        scorer, given = self._scorer(METRICS["auc"]), self.given
+        areas = (
+            scorer.score(name, self._outcomes(given.actual, scores))
+            for name, scores in given.scores.items()
+        )
+        return best_first((self._with_area_interval(each) for each in areas), scorer)
 
-    def area_interval(self, area: Score) -> tuple[float, float]:
+    def _with_area_interval(self, area: Score) -> Score:
         """DeLong's, or with case weights its form by influences."""
         if not np.ptp(self.given.weights):
             positive = self.given.actual == self.policy.positive
-            return roc_auc_interval(positive, self.given.scores[area.name], positive=True)
-        half = critical_value(CONFIDENCE) * area.error.size
-        return max(area.value - half, 0), min(area.value + half, 1)
+            interval = roc_auc_interval(positive, self.given.scores[area.name], positive=True)
+        else:
+            half = critical_value(CONFIDENCE) * area.error.size
+            interval = max(area.value - half, 0), min(area.value + half, 1)
+        return replace(area, interval=interval)
+
+    def interval(self, score: Score, metric: str) -> tuple[float, float]:
+        """That of the same decisions under another metric."""
+        return self._scorer(METRICS[metric]).score(score.name, score.outcomes).interval
 
     def one_vs_rest(self, label: int) -> dict[str, OneVsRest]:
         given = self.given
@@ -69,5 +103,28 @@ class ScoredPredictions:
         return values | {"total_cost": float((score.outcomes.confusion * self.policy.costs).sum())}
 
     @cached_property
-    def tests(self) -> list[PairTest]:
-        return self._judge("accuracy").tests(self.accuracies) + self._judge("auc").tests(self.areas)
+    def tests(self) -> dict[Metric, list[PairTest]]:
+        """Two families, each adjusted by itself."""
+        families = {self.metric: self.decisions, METRICS["auc"]: self.areas}
+        return {metric: self._scorer(metric).tests(scores) for metric, scores in families.items()}
+
+    @cached_property
+    def decisions_verdict(self) -> ScoreVerdict | None:
+        if not self.decisions:
+            return None
+        policy, scorer = self._policy_with_ties, self._scorer(self.metric)
+        label = int(policy.decide(policy.tie_priority / policy.tie_priority.sum()))
+        always = self._outcomes(np.full_like(self.given.actual, label))
+        baseline = scorer.score(self.given.classes[label], always)
+        return decisions_verdict(self.decisions, baseline, scorer)
+
+    @cached_property
+    def auc_verdict(self) -> ScoreVerdict | None:
+        """None without scores, or if the rows are all of one class."""
+        if not self.areas or math.isnan(self.areas[0].value):
+            return None
+        return auc_verdict(self.areas, self._scorer(METRICS["auc"]))
+
+    @property
+    def verdict(self) -> ScoreVerdict | None:
+        return self.decisions_verdict or self.auc_verdict

@@ -12,7 +12,7 @@ from terazi.evaluation.mean_ranks import MeanRanks
 from terazi.evaluation.one_vs_rest import OneVsRest, one_vs_rest_costs
 from terazi.learners.catalog import BASELINE
 from terazi.messages.translation import gettext
-from terazi.metrics.catalog import Metric
+from terazi.metrics.catalog import METRICS, Metric
 from terazi.metrics.policy import DecisionPolicy
 from terazi.report import charts
 from terazi.report.charts import Chart
@@ -130,8 +130,9 @@ def scoring_palette(scoring: ScoredPredictions) -> Palette:
 
 def scoring_charts(scoring: ScoredPredictions) -> dict[str, Chart]:
     palette, label, by_name = scoring_palette(scoring), scoring.policy.positive or 0, {}
-    if scoring.accuracies:
-        by_name["scores"] = charts.intervals(scoring.accuracies, gettext("accuracy"), palette)
+    if verdict := scoring.verdict:
+        scores, axis = scoring.decisions or scoring.areas, metric_label(METRICS[verdict.metric])
+        by_name["scores"] = charts.intervals(scores, axis, palette, verdict.baseline_score)
     return by_name | curve_charts(scoring.one_vs_rest(label), scoring.policy, label, palette)
 
 

@@ -1,6 +1,7 @@
 """Predictions made elsewhere, in words and grids."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from terazi.data.weighting import weighting_blocks
 from terazi.evaluation.given_predictions import ScoredPredictions
@@ -8,12 +9,14 @@ from terazi.evaluation.scorer import PairTest
 from terazi.evaluation.verdict import SIGNIFICANCE
 from terazi.messages.document import Block, Grid, amount, figure
 from terazi.messages.translation import N_, gettext, ngettext, pgettext
-from terazi.messages.wording import sentences
+from terazi.messages.wording import listing, sentences
 from terazi.metrics.catalog import METRICS
 from terazi.report.confusion import confusion_grid
 from terazi.report.dataset import positive_sentence
-from terazi.report.labels import interval_label, p_value
+from terazi.report.given_verdict import verdict_paragraphs
+from terazi.report.labels import interval_label, metric_label, p_value
 from terazi.report.policy import policy_blocks
+from terazi.report.verdict import as_verdict
 
 _METHODS = {
     "mcnemar": N_("McNemar"),
@@ -24,6 +27,12 @@ _METHODS = {
 
 
 def scoring_blocks(scoring: ScoredPredictions) -> list[Block]:
+    first, *further = verdict_paragraphs(scoring)
+    return [*about_blocks(scoring), *figure_grids(scoring), as_verdict(first), *further]
+
+
+def about_blocks(scoring: ScoredPredictions) -> list[Block]:
+    """The rows, the costs, and how probabilities became decisions."""
     given, positive = scoring.given, scoring.policy.positive
     size = ngettext(
         "{source}: {count:,} row; {target} is the truth.",
@@ -36,35 +45,54 @@ def scoring_blocks(scoring: ScoredPredictions) -> list[Block]:
         *weighting_blocks(given.weighting),
         *policy_blocks(scoring.policy, given.classes),
     ]
-    if scoring.accuracies:
-        rows = []
-        for score in scoring.accuracies:
-            metrics = scoring.metrics(score)
-            others = [figure(metrics[name]) for name in ("balanced_accuracy", "f1", "kappa", "mcc")]
-            cost = amount(metrics["total_cost"])
-            rows.append(
-                [score.name, figure(score.value), interval_label(score.interval), *others, cost]
-            )
-        header = [
-            gettext("predicted"),
-            METRICS["accuracy"].title,
-            gettext("95% interval"),
-            pgettext("short for balanced accuracy", "balanced"),
-            *(METRICS[name].title for name in ("f1", "kappa", "mcc")),
-            gettext("total cost"),
-        ]
-        blocks.append(Grid(header, rows))
-    blocks += [
-        confusion_grid(each.outcomes.confusion, given.classes, each.name)
-        for each in scoring.accuracies
+    if (names := list(scoring.costed_probabilities)) and positive is not None:
+        message = ngettext(
+            "{columns} is read as the probability of {positive}, and each row gets the class of"
+            " least expected cost.",
+            "{columns} are read as probabilities of {positive}, and each row gets the class of"
+            " least expected cost.",
+            len(names),
+        )
+        blocks.append(message.format(columns=listing(names), positive=given.classes[positive]))
+    return blocks
+
+
+def figure_grids(scoring: ScoredPredictions) -> list[Grid]:
+    grids = [_decisions_grid(scoring)] if scoring.decisions else []
+    grids += [
+        confusion_grid(each.outcomes.confusion, scoring.given.classes, each.name)
+        for each in scoring.decisions
     ]
     if scoring.areas:
         rows = [
-            [each.name, figure(each.value), interval_label(scoring.area_interval(each))]
-            for each in scoring.areas
+            [each.name, figure(each.value), interval_label(each.interval)] for each in scoring.areas
         ]
-        blocks.append(Grid([gettext("score"), METRICS["auc"].title, gettext("95% interval")], rows))
-    return [*blocks, tests_grid(scoring.tests)] if scoring.tests else blocks
+        grids.append(Grid([gettext("score"), METRICS["auc"].title, gettext("95% interval")], rows))
+    for metric, tests in scoring.tests.items():
+        if tests:
+            caption = gettext("Differences in {metric}:").format(metric=metric_label(metric))
+            grids.append(replace(tests_grid(tests), caption=caption))
+    return grids
+
+
+def _decisions_grid(scoring: ScoredPredictions) -> Grid:
+    """Best first, and led by the metric that ranks."""
+    titles = {
+        "accuracy": METRICS["accuracy"].title,
+        "balanced_accuracy": pgettext("short for balanced accuracy", "balanced"),
+        **{name: METRICS[name].title for name in ("f1", "kappa", "mcc")},
+    }
+    ranking = titles.pop(scoring.metric.name, gettext("cost a row"))
+    rows = []
+    for score in scoring.decisions:
+        metrics = scoring.metrics(score)
+        others = [figure(metrics[name]) for name in titles]
+        cost = amount(metrics["total_cost"])
+        rows.append(
+            [score.name, figure(score.value), interval_label(score.interval), *others, cost]
+        )
+    header = [gettext("predicted"), ranking, gettext("95% interval"), *titles.values()]
+    return Grid([*header, gettext("total cost")], rows)
 
 
 def tests_grid(tests: Sequence[PairTest]) -> Grid:

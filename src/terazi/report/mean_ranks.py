@@ -5,7 +5,7 @@ from terazi.evaluation.verdict import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
 from terazi.messages.document import Block, Grid, figure
 from terazi.messages.translation import gettext, ngettext, pgettext
-from terazi.messages.wording import listing
+from terazi.messages.wording import listing, sentences
 from terazi.report.labels import p_value
 from terazi.report.verdict import as_verdict
 
@@ -37,18 +37,49 @@ def _friedman(ranks: MeanRanks) -> str:
 
 
 def _findings(ranks: MeanRanks) -> str:
-    if ranks.test.p >= SIGNIFICANCE:
+    best, equal = ranks.verdict.best, ranks.verdict.equal
+    if equal:
+        message = gettext("{models} tie exactly, at a mean rank of {rank}.")
+    else:
+        message = gettext("{models} has the best mean rank, {rank}.")
+    lead = message.format(models=listing([best, *equal]), rank=figure(ranks.mean_ranks[best], 2))
+    return sentences(lead, _against_baseline(ranks), _against_the_rest(ranks))
+
+
+def _against_baseline(ranks: MeanRanks) -> str:
+    leaders = [ranks.verdict.best, *ranks.verdict.equal]
+    fewest, *others = sorted({ranks.tables_above_baseline(name) for name in leaders})
+    if len(leaders) == 1:
         message = gettext(
-            "{model} has the best mean rank, but these tables do not show that the models differ."
+            "It does better than always deciding the same on {wins} of the {tables} tables."
         )
-    elif ranks.tied:
-        message = ngettext(
-            "{model} has the best mean rank. {tied} cannot be told from it.",
-            "{model} has the best mean rank. {tied} cannot be told from it.",
-            len(ranks.tied),
+    elif others:
+        message = gettext(
+            "Each does better than always deciding the same on at least {wins} of the {tables}"
+            " tables."
         )
     else:
         message = gettext(
-            "{model} has the best mean rank, and every other model is shown to be worse."
+            "Each does better than always deciding the same on {wins} of the {tables} tables."
         )
-    return message.format(model=ranks.best, tied=listing(ranks.tied))
+    return message.format(wins=fewest, tables=len(ranks.scores))
+
+
+def _against_the_rest(ranks: MeanRanks) -> str:
+    verdict = ranks.verdict
+    if len(verdict.equal) == len(ranks.ranked) - 1:
+        return ""
+    if len(ranks.scores) < ranks.fewest_tables:
+        return gettext(
+            "So few tables cannot show that any of these models is worse: that takes at least"
+            " {count}."
+        ).format(count=ranks.fewest_tables)
+    if ranks.test.p >= SIGNIFICANCE:
+        return gettext("These tables do not show that the models differ.")
+    if close := [name for name in verdict.tied if name not in verdict.equal]:
+        return ngettext(
+            "{models} is behind, but on these tables that may be chance.",
+            "{models} are behind, but on these tables that may be chance.",
+            len(close),
+        ).format(models=listing(close))
+    return gettext("Every other model is shown to be worse.")

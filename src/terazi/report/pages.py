@@ -14,7 +14,8 @@ from terazi.report import markup
 from terazi.report.charts import Chart
 from terazi.report.explorer import explorer
 from terazi.report.gallery import CURVES, scoring_palette
-from terazi.report.given_predictions import scoring_blocks
+from terazi.report.given_predictions import about_blocks, figure_grids
+from terazi.report.given_verdict import verdict_paragraphs
 from terazi.report.markup import blocks, section
 from terazi.report.mean_ranks import ranks_blocks
 
@@ -49,9 +50,10 @@ def scoring_page(
     palette = scoring_palette(scoring)
     return markup.page(
         gettext("How well is {target} predicted?").format(target=given.target),
-        markup.warnings(notices),
-        blocks(scoring_blocks(scoring)),
-        figures(charts, ["scores", *CURVES]),
+        f'<div class="note">{blocks(about_blocks(scoring))}</div>',
+        opening(verdict_paragraphs(scoring), notices, figures(charts, ["scores"])),
+        blocks(figure_grids(scoring)),
+        figures(charts, CURVES),
         section(
             gettext("Move the threshold"),
             explorer(scoring.one_vs_rest, [label], given.classes, scoring.policy, in_use, palette),

@@ -45,9 +45,9 @@ class Ensemble(Method):
 
     @property
     def member_specs(self) -> list[str]:
-        given = self.members
-        specs = given.split("+") if isinstance(given, str) else given or USUAL_MEMBERS
-        return list(dict.fromkeys(spec.strip() for spec in specs))
+        """Given ones are sorted, so that the order of typing breaks no tie between them."""
+        specs = self.members.split("+") if isinstance(self.members, str) else self.members
+        return sorted({spec.strip() for spec in specs}) if specs else list(USUAL_MEMBERS)
 
     def _mixture(self) -> "Mixture":
         learners = {spec: learner_for(spec) for spec in self.member_specs}

@@ -1,0 +1,136 @@
+"""The verdict on predictions made elsewhere, in words."""
+
+from terazi.evaluation.given_predictions import ScoredPredictions
+from terazi.evaluation.given_verdict import ScoreVerdict
+from terazi.messages.document import figure
+from terazi.messages.translation import N_, gettext, ngettext
+from terazi.messages.wording import listing, quote, sentences
+from terazi.metrics.catalog import METRICS
+from terazi.report.labels import interval_label
+
+_ALWAYS_BY_COST = {
+    "better": N_("Always deciding {label} would cost {baseline} a row, so the saving is {gain}."),
+    "unproven": N_(
+        "Always deciding {label} would cost {baseline} a row, and the saving of {gain} may be"
+        " chance."
+    ),
+    "equal": N_("Always deciding {label} would cost just the same."),
+    "worse": N_("Always deciding {label} would be cheaper on these rows, at {baseline} a row."),
+}
+_ALWAYS_BY_ACCURACY = {
+    "better": N_("Always deciding {label} would score {baseline}, so the gain is {gain}."),
+    "unproven": N_(
+        "Always deciding {label} would score {baseline}, and the gain of {gain} may be chance."
+    ),
+    "equal": N_("Always deciding {label} would be just as accurate."),
+    "worse": N_("Always deciding {label} would be more accurate on these rows, at {baseline}."),
+}
+
+
+def verdict_paragraphs(scoring: ScoredPredictions) -> list[str]:
+    """One on the decisions, and one on the scores unless the first has judged them all."""
+    paragraphs = []
+    if verdict := scoring.decisions_verdict:
+        standing = _standing(verdict, len(scoring.decisions))
+        paragraphs.append(sentences(standing, _against_always(verdict), _dearer(scoring, verdict)))
+    uncosted = [name for name in scoring.given.scores if name not in scoring.costed_probabilities]
+    if uncosted and (verdict := scoring.auc_verdict):
+        standing = _standing(verdict, len(scoring.areas))
+        paragraphs.append(sentences(standing, _against_chance(verdict), _no_cost(scoring)))
+    return paragraphs or [gettext("Scores cannot be judged on rows that are all of one class.")]
+
+
+def _standing(verdict: ScoreVerdict, n_columns: int) -> str:
+    leaders = [verdict.best, *verdict.equal]
+    by_cost = METRICS[verdict.metric].in_cost_units
+    if n_columns == 1 and by_cost:
+        message = gettext("{columns} costs {score} a row ({interval}).")
+    elif n_columns == 1:
+        message = gettext("The {metric} of {columns} is {score} ({interval}).")
+    elif verdict.equal and by_cost:
+        message = gettext("{columns} tie exactly, at a cost of {score} a row.")
+    elif verdict.equal:
+        message = gettext("{columns} tie exactly on {metric}, at {score}.")
+    elif by_cost:
+        message = gettext("{columns} has the lowest cost, {score} a row ({interval}).")
+    else:
+        message = gettext("{columns} has the best {metric}, {score} ({interval}).")
+    lead = message.format(
+        columns=listing(leaders),
+        metric=METRICS[verdict.metric].title,
+        score=figure(verdict.score),
+        interval=interval_label(verdict.interval),
+    )
+    close = [name for name in verdict.tied if name not in leaders]
+    if close:
+        rest = ngettext(
+            "{columns} is behind, but on these rows that may be chance.",
+            "{columns} are behind, but on these rows that may be chance.",
+            len(close),
+        ).format(columns=listing(close))
+    else:
+        rest = gettext("Every other column is shown to be worse.")
+    return sentences(lead, rest if n_columns > len(leaders) else "")
+
+
+def _against_always(verdict: ScoreVerdict) -> str:
+    if verdict.beats_baseline:
+        outcome = "better"
+    elif verdict.gain > 0:
+        outcome = "unproven"
+    else:
+        outcome = "worse" if verdict.gain < 0 else "equal"
+    by_outcome = _ALWAYS_BY_COST if METRICS[verdict.metric].in_cost_units else _ALWAYS_BY_ACCURACY
+    return gettext(by_outcome[outcome]).format(
+        label=quote(str(verdict.baseline_class)),
+        baseline=figure(verdict.baseline_score),
+        gain=figure(verdict.gain),
+    )
+
+
+def _against_chance(verdict: ScoreVerdict) -> str:
+    if verdict.beats_baseline:
+        message = gettext(
+            "A random order of the rows would score {baseline}, so the gain is {gain}."
+        )
+    elif verdict.gain > 0:
+        message = gettext(
+            "A random order of the rows would score {baseline}, and the gain of {gain} may be"
+            " chance."
+        )
+    elif verdict.interval[1] < verdict.baseline_score:
+        message = gettext(
+            "A random order of the rows would do better, at {baseline}. If a high score stands for"
+            " another class, name that class with --positive."
+        )
+    else:
+        message = gettext("Nothing is gained: a random order of the rows would score {baseline}.")
+    return message.format(baseline=figure(verdict.baseline_score), gain=figure(verdict.gain))
+
+
+def _dearer(scoring: ScoredPredictions, verdict: ScoreVerdict) -> str:
+    """Why the cheapest column is not the one that the table shows to be right most often."""
+    accuracy = METRICS["accuracy"]
+    by_name = {
+        each.name: accuracy.value(each.outcomes, scoring.policy) for each in scoring.decisions
+    }
+    most = max(by_name.values())
+    if any(by_name[name] > most - 1e-9 for name in (verdict.best, *verdict.equal)):
+        return ""
+    names = [name for name, value in by_name.items() if value > most - 1e-9]
+    return ngettext(
+        "{columns} is right more often, but its decisions cost more.",
+        "{columns} are right more often, but their decisions cost more.",
+        len(names),
+    ).format(columns=listing(names))
+
+
+def _no_cost(scoring: ScoredPredictions) -> str:
+    decides = {each.name for each in scoring.decisions}
+    names = [name for name in scoring.given.scores if name not in decides]
+    if not names or not scoring.metric.in_cost_units:
+        return ""
+    return gettext(
+        "The costs were not applied to {columns}, since they need predicted classes, or"
+        " probabilities of one of two classes."
+    ).format(columns=listing(names))
