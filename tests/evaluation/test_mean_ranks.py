@@ -3,7 +3,7 @@ import pytest
 import terazi
 from terazi.evaluation.mean_ranks import MeanRanks
 from terazi.metrics.catalog import METRICS
-from terazi.report.mean_ranks import ranks_blocks
+from terazi.report.mean_ranks import ranks_verdict
 from tests.helpers import mixed
 
 
@@ -18,7 +18,7 @@ def ranked(tables, metric="accuracy"):
 
 
 def words(ranks):
-    return ranks_blocks(ranks)[-1].removeprefix("Verdict: ")
+    return " ".join(ranks_verdict(ranks))
 
 
 def test_an_exact_tie_names_no_winner():

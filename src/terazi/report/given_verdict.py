@@ -28,20 +28,21 @@ _ALWAYS_BY_ACCURACY = {
 
 
 def verdict_paragraphs(scoring: ScoredPredictions) -> list[str]:
-    """One on the decisions, and one on the scores unless the first has judged them all."""
+    """A headline and its grounds: for the decisions, and for any scores that decide nothing."""
     paragraphs = []
     if verdict := scoring.decisions_verdict:
-        standing = _standing(verdict, len(scoring.decisions))
-        paragraphs.append(sentences(standing, _against_always(verdict), _dearer(scoring, verdict)))
+        rivals = _against_the_rest(verdict, len(scoring.decisions))
+        grounds = sentences(_against_always(verdict), rivals, _dearer(scoring, verdict))
+        paragraphs += [_headline(verdict, len(scoring.decisions)), grounds]
     uncosted = [name for name in scoring.given.scores if name not in scoring.costed_probabilities]
     if uncosted and (verdict := scoring.auc_verdict):
-        standing = _standing(verdict, len(scoring.areas))
-        paragraphs.append(sentences(standing, _against_chance(verdict), _no_cost(scoring)))
+        rivals = _against_the_rest(verdict, len(scoring.areas))
+        grounds = sentences(_against_chance(verdict), rivals, _no_cost(scoring))
+        paragraphs += [_headline(verdict, len(scoring.areas)), grounds]
     return paragraphs or [gettext("Scores cannot be judged on rows that are all of one class.")]
 
 
-def _standing(verdict: ScoreVerdict, n_columns: int) -> str:
-    leaders = [verdict.best, *verdict.equal]
+def _headline(verdict: ScoreVerdict, n_columns: int) -> str:
     by_cost = METRICS[verdict.metric].in_cost_units
     if n_columns == 1 and by_cost:
         message = gettext("{columns} costs {score} a row ({interval}).")
@@ -55,22 +56,24 @@ def _standing(verdict: ScoreVerdict, n_columns: int) -> str:
         message = gettext("{columns} has the lowest cost, {score} a row ({interval}).")
     else:
         message = gettext("{columns} has the best {metric}, {score} ({interval}).")
-    lead = message.format(
-        columns=listing(leaders),
+    return message.format(
+        columns=listing([verdict.best, *verdict.equal]),
         metric=METRICS[verdict.metric].title,
         score=figure(verdict.score),
         interval=interval_label(verdict.interval),
     )
-    close = [name for name in verdict.tied if name not in leaders]
-    if close:
-        rest = ngettext(
+
+
+def _against_the_rest(verdict: ScoreVerdict, n_columns: int) -> str:
+    if len(verdict.equal) == n_columns - 1:
+        return ""
+    if close := [name for name in verdict.tied if name not in verdict.equal]:
+        return ngettext(
             "{columns} is behind, but on these rows that may be chance.",
             "{columns} are behind, but on these rows that may be chance.",
             len(close),
         ).format(columns=listing(close))
-    else:
-        rest = gettext("Every other column is shown to be worse.")
-    return sentences(lead, rest if n_columns > len(leaders) else "")
+    return gettext("Every other column is shown to be worse.")
 
 
 def _against_always(verdict: ScoreVerdict) -> str:

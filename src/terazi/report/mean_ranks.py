@@ -11,6 +11,11 @@ from terazi.report.verdict import as_verdict
 
 
 def ranks_blocks(ranks: MeanRanks) -> list[Block]:
+    headline, grounds = ranks_verdict(ranks)
+    return [*ranks_figures(ranks), as_verdict(headline), grounds]
+
+
+def ranks_figures(ranks: MeanRanks) -> list[Block]:
     names = list(dict.fromkeys([*ranks.mean_ranks, BASELINE]))
     rows = [
         [table, *(figure(scores[name]) for name in names)] for table, scores in ranks.scores.items()
@@ -22,7 +27,7 @@ def ranks_blocks(ranks: MeanRanks) -> list[Block]:
     grid = Grid(
         [pgettext("data set", "table"), *names], [*rows, [gettext("mean rank"), *means]], caption
     )
-    return [grid, _friedman(ranks), as_verdict(_findings(ranks))]
+    return [grid, _friedman(ranks)]
 
 
 def _friedman(ranks: MeanRanks) -> str:
@@ -36,14 +41,15 @@ def _friedman(ranks: MeanRanks) -> str:
     )
 
 
-def _findings(ranks: MeanRanks) -> str:
+def ranks_verdict(ranks: MeanRanks) -> list[str]:
+    """A headline, and its grounds."""
     best, equal = ranks.verdict.best, ranks.verdict.equal
     if equal:
         message = gettext("{models} tie exactly, at a mean rank of {rank}.")
     else:
         message = gettext("{models} has the best mean rank, {rank}.")
     lead = message.format(models=listing([best, *equal]), rank=figure(ranks.mean_ranks[best], 2))
-    return sentences(lead, _against_baseline(ranks), _against_the_rest(ranks))
+    return [lead, sentences(_against_baseline(ranks), _against_the_rest(ranks))]
 
 
 def _against_baseline(ranks: MeanRanks) -> str:

@@ -17,7 +17,7 @@ from terazi.report.gallery import CURVES, scoring_palette
 from terazi.report.given_predictions import about_blocks, figure_grids
 from terazi.report.given_verdict import verdict_paragraphs
 from terazi.report.markup import blocks, section
-from terazi.report.mean_ranks import ranks_blocks
+from terazi.report.mean_ranks import ranks_figures, ranks_verdict
 
 
 def figures(charts: Mapping[str, Chart], names: Iterable[str]) -> str:
@@ -65,15 +65,14 @@ def scoring_page(
 def ranks_page(
     ranks: MeanRanks, charts: Mapping[str, Chart], notices: Sequence[Notice], command: str
 ) -> str:
-    grid, test, verdict = ranks_blocks(ranks)
     count = len(ranks.scores)
     title = ngettext(
         "Which model is best over {count} table?", "Which model is best over {count} tables?", count
     )
     return markup.page(
         title.format(count=count),
-        opening([verdict, test], [], figures(charts, charts)),
-        blocks([grid]),
+        opening(ranks_verdict(ranks), [], figures(charts, charts)),
+        blocks(ranks_figures(ranks)),
         markup.warnings(notices),
         repeating(command),
     )
