@@ -68,7 +68,7 @@ def test_an_estimator_and_a_spec_of_one_name_both_run(place):
 def test_an_ensemble_weighs_its_members_alike_in_any_order():
     def weights(members):
         model = terazi.train(FRAME, model="ensemble:members=" + "+".join(members))
-        return model.to_dict()["members"]
+        return [*model._trained.fitted.member_weights().items()]
 
     assert weights(TWINS) == weights(TWINS[::-1])
 

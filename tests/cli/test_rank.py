@@ -8,7 +8,7 @@ def test_a_model_that_always_wins_is_ranked_first(cli, write):
     result = cli.json("rank", *files, *options)
     assert result["models"][0] == {"name": "nb", "mean_rank": 1}
     assert (result["friedman"]["chi_square"], result["verdict"]["tied"]) == (6, [])
-    assert "Every other model is shown to be worse" in cli("rank", *files, *options)
+    assert "every other model is shown to be worse" in cli("rank", *files, *options)
     assert "two tables or more" in cli.error("rank", files[0])
 
 

@@ -162,3 +162,19 @@ def test_the_order_of_columns_changes_nothing(tmp_path):
     page = (tmp_path / "first.html").read_text()
     assert page == (tmp_path / "last.html").read_text()
     assert '<div class="verdict"><p>strict has the lowest cost' in page
+
+
+def test_a_few_words_say_why_the_verdict_and_the_table_of_pairs_disagree():
+    table = {"truth": TABLE["truth"], **{f"c{n}": erring(n, 0) for n in (10, 11, 12, 13, 18)}}
+    result = terazi.score(table, "truth", predicted=list(table)[1:])
+    (pair,) = (t for t in result.to_dict()["tests"] if (t["a"], t["b"]) == ("c10", "c18"))
+    assert pair["p_adjusted"] > 0.05
+    assert "c18" not in result.verdict.tied
+    assert "close call" in " ".join(str(result).split())
+    assert "close call" not in " ".join(str(scored("lenient", "nearly", "careless")).split())
+
+
+def test_with_costs_no_warning_asks_for_costs():
+    rows = {"y": ["p"] * 10 + ["n"] * 990, "prediction": ["n"] * 1000}
+    assert [each.code for each in terazi.score(rows, "y").warnings] == ["rare-class"]
+    assert terazi.score(rows, "y", costs="p as n=50").warnings == []

@@ -42,7 +42,7 @@ def test_two_specs_of_one_model_tie():
 @pytest.mark.parametrize(("metric", "best", "wins"), [("accuracy", "c", 3), ("error_rate", "b", 1)])
 def test_the_best_model_is_set_against_the_baseline(metric, best, wins):
     ranks = ranked([[0.9, 0.8], [0.7, 0.6], [0.6, 0.5], [0.5, 0.4]], metric)
-    assert words(ranks).startswith(f"{best} has the best mean rank, 1.00.")
+    assert words(ranks).startswith(f"{best} has the best mean rank, and every other")
     assert f"always deciding the same on {wins} of the 4 tables." in words(ranks)
 
 
@@ -50,8 +50,8 @@ def test_the_best_model_is_set_against_the_baseline(metric, best, wins):
 def test_the_tables_said_to_be_needed_are_the_fewest_that_can_show_a_difference(table):
     last = "cba"[len(table) - 1]
     needed = next(count for count in range(2, 20) if ranked([table] * count).differ("c", last))
-    assert f"that takes at least {needed}." in words(ranked([table] * (needed - 1)))
-    assert "that takes" not in words(ranked([table] * needed))
+    assert f"takes at least {needed} tables" in words(ranked([table] * (needed - 1)))
+    assert "takes at least" not in words(ranked([table] * needed))
 
 
 def test_a_model_within_the_critical_difference_may_be_behind_by_chance():

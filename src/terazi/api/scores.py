@@ -48,7 +48,8 @@ class Scores(Reported):
     def warnings(self) -> list[Notice]:
         given = self._scoring.given
         rare = rare_class_notices(totals(given.actual, given.weights), given.classes)
-        return [*given.notices, *(rare if given.decided else [])]
+        by_accuracy = given.decided and not self._scoring.metric.in_cost_units
+        return [*given.notices, *(rare if by_accuracy else [])]
 
     def _entries(self) -> dict[str, Any]:
         scoring, given, positive = self._scoring, self._scoring.given, self._scoring.policy.positive

@@ -35,7 +35,7 @@ class MeanRanks:
     def _signed_scores(self, names: list[str]) -> Floats:
         """[table, model]. More is better, and an undefined score loses."""
         table = np.array([[scores[name] for name in names] for scores in self.scores.values()])
-        return np.nan_to_num(self.metric.sign * table.round(12), nan=-math.inf, neginf=-math.inf)
+        return np.where(np.isnan(table), -math.inf, self.metric.sign * table.round(12))
 
     @cached_property
     def test(self) -> Friedman:

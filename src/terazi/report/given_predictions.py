@@ -1,10 +1,11 @@
-"""Predictions made elsewhere, in words and grids."""
+"""Predictions made elsewhere, in words and blocks."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from terazi.data.weighting import weighting_blocks
 from terazi.evaluation.given_predictions import ScoredPredictions
+from terazi.evaluation.given_verdict import ScoreVerdict
 from terazi.evaluation.scorer import PairTest
 from terazi.evaluation.verdict import SIGNIFICANCE
 from terazi.messages.document import Block, Grid, amount, figure
@@ -24,11 +25,15 @@ _METHODS = {
     "paired_t": N_("paired t"),
     "corrected_t": N_("corrected t"),
 }
+_CLOSE_CALL = N_(
+    "This table allows for testing every pair, while the verdict tests each column once, against"
+    " its strongest rival. On a close call, as here, the two can disagree."
+)
 
 
 def scoring_blocks(scoring: ScoredPredictions) -> list[Block]:
     first, *further = verdict_paragraphs(scoring)
-    return [*about_blocks(scoring), *figure_grids(scoring), as_verdict(first), *further]
+    return [*about_blocks(scoring), *figure_blocks(scoring), as_verdict(first), *further]
 
 
 def about_blocks(scoring: ScoredPredictions) -> list[Block]:
@@ -57,9 +62,9 @@ def about_blocks(scoring: ScoredPredictions) -> list[Block]:
     return blocks
 
 
-def figure_grids(scoring: ScoredPredictions) -> list[Grid]:
-    grids = [_decisions_grid(scoring)] if scoring.decisions else []
-    grids += [
+def figure_blocks(scoring: ScoredPredictions) -> list[Block]:
+    blocks: list[Block] = [_decisions_grid(scoring)] if scoring.decisions else []
+    blocks += [
         confusion_grid(each.outcomes.confusion, scoring.given.classes, each.name)
         for each in scoring.decisions
     ]
@@ -67,12 +72,23 @@ def figure_grids(scoring: ScoredPredictions) -> list[Grid]:
         rows = [
             [each.name, figure(each.value), interval_label(each.interval)] for each in scoring.areas
         ]
-        grids.append(Grid([gettext("score"), METRICS["auc"].title, gettext("95% interval")], rows))
+        blocks.append(Grid([gettext("score"), METRICS["auc"].title, gettext("95% interval")], rows))
     for metric, tests in scoring.tests.items():
         if tests:
             caption = gettext("Differences in {metric}:").format(metric=metric_label(metric))
-            grids.append(replace(tests_grid(tests), caption=caption))
-    return grids
+            blocks.append(replace(tests_grid(tests), caption=caption))
+            verdict = scoring.decisions_verdict if metric == scoring.metric else scoring.auc_verdict
+            if verdict and _disagree(verdict, tests):
+                blocks.append(gettext(_CLOSE_CALL))
+    return blocks
+
+
+def _disagree(verdict: ScoreVerdict, tests: Sequence[PairTest]) -> bool:
+    return any(
+        (test.p_adjusted < SIGNIFICANCE) == (test.b in verdict.tied)
+        for test in tests
+        if test.a == verdict.best
+    )
 
 
 def _decisions_grid(scoring: ScoredPredictions) -> Grid:

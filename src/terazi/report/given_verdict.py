@@ -65,15 +65,14 @@ def _headline(verdict: ScoreVerdict, n_columns: int) -> str:
 
 
 def _against_the_rest(verdict: ScoreVerdict, n_columns: int) -> str:
-    if len(verdict.equal) == n_columns - 1:
-        return ""
-    if close := [name for name in verdict.tied if name not in verdict.equal]:
-        return ngettext(
-            "{columns} is behind, but on these rows that may be chance.",
-            "{columns} are behind, but on these rows that may be chance.",
-            len(close),
-        ).format(columns=listing(close))
-    return gettext("Every other column is shown to be worse.")
+    close = [name for name in verdict.tied if name not in verdict.equal]
+    behind = ngettext(
+        "{columns} is behind, but on these rows that may be chance.",
+        "{columns} are behind, but on these rows that may be chance.",
+        len(close),
+    ).format(columns=listing(close))
+    worse = gettext("Every other column is shown to be worse.")
+    return sentences(behind if close else "", worse if len(verdict.tied) < n_columns - 1 else "")
 
 
 def _against_always(verdict: ScoreVerdict) -> str:
@@ -87,7 +86,7 @@ def _against_always(verdict: ScoreVerdict) -> str:
     return gettext(by_outcome[outcome]).format(
         label=quote(str(verdict.baseline_class)),
         baseline=figure(verdict.baseline_score),
-        gain=figure(verdict.gain),
+        gain=_shown_gain(verdict),
     )
 
 
@@ -108,7 +107,12 @@ def _against_chance(verdict: ScoreVerdict) -> str:
         )
     else:
         message = gettext("Nothing is gained: a random order of the rows would score {baseline}.")
-    return message.format(baseline=figure(verdict.baseline_score), gain=figure(verdict.gain))
+    return message.format(baseline=figure(verdict.baseline_score), gain=_shown_gain(verdict))
+
+
+def _shown_gain(verdict: ScoreVerdict) -> str:
+    """From the rounded figures beside it, so that a reader's subtraction agrees."""
+    return figure(abs(round(verdict.score, 3) - round(verdict.baseline_score, 3)))
 
 
 def _dearer(scoring: ScoredPredictions, verdict: ScoreVerdict) -> str:

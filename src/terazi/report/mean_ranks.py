@@ -46,8 +46,12 @@ def ranks_verdict(ranks: MeanRanks) -> list[str]:
     best, equal = ranks.verdict.best, ranks.verdict.equal
     if equal:
         message = gettext("{models} tie exactly, at a mean rank of {rank}.")
-    else:
+    elif ranks.verdict.tied:
         message = gettext("{models} has the best mean rank, {rank}.")
+    else:
+        message = gettext(
+            "{models} has the best mean rank, and every other model is shown to be worse."
+        )
     lead = message.format(models=listing([best, *equal]), rank=figure(ranks.mean_ranks[best], 2))
     return [lead, sentences(_against_baseline(ranks), _against_the_rest(ranks))]
 
@@ -73,12 +77,12 @@ def _against_baseline(ranks: MeanRanks) -> str:
 
 def _against_the_rest(ranks: MeanRanks) -> str:
     verdict = ranks.verdict
-    if len(verdict.equal) == len(ranks.ranked) - 1:
+    if not verdict.tied or len(verdict.equal) == len(ranks.ranked) - 1:
         return ""
     if len(ranks.scores) < ranks.fewest_tables:
         return gettext(
-            "So few tables cannot show that any of these models is worse: that takes at least"
-            " {count}."
+            "It takes at least {count} tables to show that one of these models is worse than"
+            " another."
         ).format(count=ranks.fewest_tables)
     if ranks.test.p >= SIGNIFICANCE:
         return gettext("These tables do not show that the models differ.")

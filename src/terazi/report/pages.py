@@ -14,7 +14,7 @@ from terazi.report import markup
 from terazi.report.charts import Chart
 from terazi.report.explorer import explorer
 from terazi.report.gallery import CURVES, scoring_palette
-from terazi.report.given_predictions import about_blocks, figure_grids
+from terazi.report.given_predictions import about_blocks, figure_blocks
 from terazi.report.given_verdict import verdict_paragraphs
 from terazi.report.markup import blocks, section
 from terazi.report.mean_ranks import ranks_figures, ranks_verdict
@@ -52,7 +52,7 @@ def scoring_page(
         gettext("How well is {target} predicted?").format(target=given.target),
         f'<div class="note">{blocks(about_blocks(scoring))}</div>',
         opening(verdict_paragraphs(scoring), notices, figures(charts, ["scores"])),
-        blocks(figure_grids(scoring)),
+        blocks(figure_blocks(scoring)),
         figures(charts, CURVES),
         section(
             gettext("Move the threshold"),
