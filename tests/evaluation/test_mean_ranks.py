@@ -1,59 +1,53 @@
-import pytest
+import math
 
-import terazi
+import numpy as np
+import pytest
+from scipy import stats
+
 from terazi.evaluation.mean_ranks import MeanRanks
 from terazi.metrics.catalog import METRICS
-from terazi.report.mean_ranks import ranks_verdict
-from tests.helpers import mixed
 
 
-def ranked(tables, metric="accuracy"):
-    """Each table is the scores of c, b and a, as far as it goes. The baseline scores 0.5."""
-    names = list("cba")[: len(tables[0])]
+def ranks_of(lines, metric="accuracy"):
+    """A line of scores for each table, of the models a, b and c. The baseline is not ranked."""
     scores = {
-        f"table {number}": dict(zip(names, each, strict=True), baseline=0.5)
-        for number, each in enumerate(tables)
+        f"table {index}": {"baseline": 0.75, **dict(zip("abc", line, strict=True))}
+        for index, line in enumerate(lines)
     }
-    return MeanRanks(METRICS[metric], scores, names)
+    return MeanRanks(METRICS[metric], scores, list("abc"))
 
 
-def words(ranks):
-    return " ".join(ranks_verdict(ranks))
+@pytest.mark.parametrize(("metric", "order"), [("accuracy", "bca"), ("error_rate", "acb")])
+def test_the_best_model_has_rank_1_and_comes_first(metric, order):
+    ranks = ranks_of([[0.7, 0.9, 0.8]] * 2, metric)
+    assert list(ranks.mean_ranks.items()) == list(zip(order, [1, 2, 3], strict=True))
+    assert ranks.verdict.best == order[0]
 
 
-def test_an_exact_tie_names_no_winner():
-    ranks = ranked([[0.9, 0.8, 0.1], [0.4, 0.8, 0.1]] * 4)
-    assert (ranks.verdict.best, ranks.verdict.tied, ranks.verdict.equal) == ("b", ("c",), ("c",))
-    assert words(ranks) == (
-        "b and c tie exactly, at a mean rank of 1.50."
-        " Each does better than always deciding the same on at least 4 of the 8 tables."
-        " Every other model is shown to be worse."
-    )
+@pytest.mark.parametrize("metric", ["mcc", "log_loss"])
+def test_scores_equal_but_for_rounding_share_a_rank_and_an_undefined_one_is_last(metric):
+    below_zero = METRICS[metric].sign * -np.array([math.nan, 0.1 + 0.2, 0.3])
+    assert ranks_of([below_zero] * 2, metric).mean_ranks == {"b": 1.5, "c": 1.5, "a": 3}
 
 
-def test_two_specs_of_one_model_tie():
-    tables = [mixed(60, seed) for seed in range(2)]
-    result = terazi.rank(tables, models=["nb:smoothing=1", "nb"], resampling="cv:2", jobs=1)
-    assert result.verdict.equal == ("nb:smoothing=1",)
-    assert result.to_dict()["verdict"]["equal"] == ["nb:smoothing=1"]
-    assert "best" not in str(result)
+def test_the_test_is_friedman_s_with_nemenyi_s_critical_difference():
+    scores = np.random.default_rng(0).random((12, 3)).round(1)
+    test = ranks_of(scores).test
+    assert (test.chi_square, test.p) == pytest.approx(tuple(stats.friedmanchisquare(*scores.T)))
+    # Demšar (2006), table 5: q is 2.343 for three models at 5%.
+    assert test.critical_difference == pytest.approx(2.343 * math.sqrt(2 / 12), abs=1e-3)
 
 
-@pytest.mark.parametrize(("metric", "best", "wins"), [("accuracy", "c", 3), ("error_rate", "b", 1)])
-def test_the_best_model_is_set_against_the_baseline(metric, best, wins):
-    ranks = ranked([[0.9, 0.8], [0.7, 0.6], [0.6, 0.5], [0.5, 0.4]], metric)
-    assert words(ranks).startswith(f"{best} has the best mean rank, and every other")
-    assert f"always deciding the same on {wins} of the 4 tables." in words(ranks)
+def test_models_are_tied_with_the_best_within_the_critical_difference():
+    ranks = ranks_of([[0.9, 0.8, 0.7]] * 6)
+    assert 1 < ranks.test.critical_difference < 2
+    assert ranks.verdict.tied == ("b",)
+    assert [ranks.differ(*pair) for pair in ("ac", "ca", "bc")] == [True, True, False]
 
 
-@pytest.mark.parametrize("table", [[0.9, 0.8], [0.9, 0.8, 0.7]])
-def test_the_tables_said_to_be_needed_are_the_fewest_that_can_show_a_difference(table):
-    last = "cba"[len(table) - 1]
-    needed = next(count for count in range(2, 20) if ranked([table] * count).differ("c", last))
-    assert f"takes at least {needed} tables" in words(ranked([table] * (needed - 1)))
-    assert "takes at least" not in words(ranked([table] * needed))
-
-
-def test_a_model_within_the_critical_difference_may_be_behind_by_chance():
-    said = words(ranked([[0.9, 0.8, 0.7]] * 5))
-    assert "b is behind, but on these tables that may be chance." in said
+def test_no_pair_differs_unless_friedman_s_test_finds_a_difference():
+    lines = [[3, 2, 1]] * 17 + [[1, 2, 3]] * 5
+    ranks = ranks_of(lines + [[3, 2, 1], [1, 2, 3]] * 15)
+    assert ranks.mean_ranks["c"] - ranks.mean_ranks["a"] > ranks.test.critical_difference
+    assert ranks.test.p > 0.05
+    assert ranks.verdict.tied == ("b", "c")

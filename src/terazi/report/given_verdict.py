@@ -6,7 +6,7 @@ from terazi.messages.document import figure
 from terazi.messages.translation import N_, gettext, ngettext
 from terazi.messages.wording import listing, quote, sentences
 from terazi.metrics.catalog import METRICS
-from terazi.report.labels import interval_label
+from terazi.report.labels import interval_label, shown
 
 _ALWAYS_BY_COST = {
     "better": N_("Always deciding {label} would cost {baseline} a row, so the saving is {gain}."),
@@ -112,7 +112,7 @@ def _against_chance(verdict: ScoreVerdict) -> str:
 
 def _shown_gain(verdict: ScoreVerdict) -> str:
     """From the rounded figures beside it, so that a reader's subtraction agrees."""
-    return figure(abs(round(verdict.score, 3) - round(verdict.baseline_score, 3)))
+    return figure(abs(shown(verdict.score) - shown(verdict.baseline_score)))
 
 
 def _dearer(scoring: ScoredPredictions, verdict: ScoreVerdict) -> str:
