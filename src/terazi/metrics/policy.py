@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from terazi.compute.arrays import Floats, Ints, ratio
+from terazi.compute.arrays import Bools, Floats, Ints, ratio
 
 TIE = 1e-9
 """Expected costs this close, as a share of the costs' range, differ only by rounding."""
@@ -58,6 +58,7 @@ class DecisionPolicy:
     threshold: float | None = None
     target: ThresholdTarget | None = None
     class_weights: Floats | None = None
+    referral_cost: float | None = None
 
     @classmethod
     def zero_one(cls, n_classes: int, positive: int | None = None) -> "DecisionPolicy":
@@ -107,6 +108,18 @@ class DecisionPolicy:
     @property
     def tolerance(self) -> float:
         return TIE * float(np.ptp(self.decision_costs))
+
+    def expected_costs(self, probabilities: Floats) -> Floats:
+        """Of deciding for each class. Classes are the last axis."""
+        return probabilities @ self.costs
+
+    def referred(self, probabilities: Floats) -> Bools | None:
+        """Where a person costs less than the cheapest class; None if nothing is ever referred."""
+        if self.referral_cost is None:
+            return None
+        by_person = self.referral_cost + probabilities @ np.diag(self.costs)
+        by_model = self.expected_costs(probabilities).min(axis=-1)
+        return np.asarray(by_person < by_model - self.tolerance)
 
     def decide(self, probabilities: Floats) -> Ints:
         """Classes are the last axis."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from terazi.compute.arrays import Array, Floats, Ints
+from terazi.compute.arrays import Array, Bools, Floats, Ints
 from terazi.compute.blas import one_blas_thread
 from terazi.data.cells import Cells
 from terazi.data.new_rows import read_labelled_rows, read_new_blocks, read_new_row
@@ -22,7 +22,10 @@ LEAST_ROWS_TO_HOLD_BLAS = 1000
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
-    """`probabilities` is [row, class], or for a numeric target one column of estimates."""
+    """`probabilities` is [row, class], or for a numeric target one column of estimates.
+
+    They are for the classes' shares where the model is used, if its policy has a prior.
+    """
 
     model: TrainedModel
     probabilities: Floats
@@ -32,6 +35,16 @@ class Prediction:
     def decisions(self) -> Ints:
         """Each row's place among the schema's classes, by the model's policy."""
         return self.model.policy.decide(self.probabilities)
+
+    @property
+    def expected_costs(self) -> Floats:
+        """[row, class]: what deciding for each class is expected to cost, for that very row."""
+        return self.model.policy.expected_costs(self.probabilities)
+
+    @property
+    def referred(self) -> Bools | None:
+        """Which rows go to a person; None for a model that never refers."""
+        return self.model.policy.referred(self.probabilities)
 
     @property
     def values(self) -> Array:
