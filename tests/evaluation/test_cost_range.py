@@ -67,3 +67,13 @@ def test_nothing_is_claimed_for_a_model_that_other_costs_would_fit_differently(m
 def test_nothing_is_claimed_for_the_baseline():
     recommended, found = range_of({("yes", "no"): 2}, table_with(POSITIVE, {"blind": RISK * 0}))
     assert (recommended, found["low"], found["high"]) == ("baseline", 2, 2)
+
+
+def test_the_ensemble_s_probabilities_do_not_move_with_the_costs():
+    def log_loss(cost):
+        models = ["c45", "rules", "nb", "logistic", "ensemble"]
+        result = terazi.compare(mixed(), models=models, costs={("a", "b"): cost}, resampling="cv:3")
+        found = next(each for each in result.to_dict()["models"] if each["name"] == "ensemble")
+        return found["metrics"]["log_loss"]
+
+    assert log_loss(1) == log_loss(6)

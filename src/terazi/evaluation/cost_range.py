@@ -14,6 +14,8 @@ STEP = 2**0.25
 STEPS = 20
 WIDENINGS = (0.8, 1.25)
 """The pick must survive these, since scores waver between the costs that are tried."""
+IN_THE_RUNNING = 0.05
+"""Other costs may bring a refitted model this share of the log loss nearer."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ def cost_range(evaluation: Evaluation) -> CostRange | None:
     """Rescale the dearest mistake until the verdict's rule may pick another model.
 
     The held-out probabilities are decided afresh at each ratio, and no model is fitted again. So
-    the range is the given ratio alone for a model that other costs would have fitted differently.
+    the range is the given ratio alone if other costs would refit a model that is in the running.
     """
     scorer, recommended = evaluation.scorer, evaluation.verdict.recommended
     regrets = scorer.policy.costs - np.diag(scorer.policy.costs)[:, None]
@@ -51,19 +53,29 @@ def cost_range(evaluation: Evaluation) -> CostRange | None:
         return step ** next((n for n in range(STEPS) if not holds(step ** (n + 1))), STEPS)
 
     low = high = ratio = float(mistakes.max() / mistakes.min())
-    carries_over = evaluation.contest.has_useful_model and _keeps_its_probabilities(
-        evaluation, recommended
-    )
-    if carries_over and holds(1):
+    if _carries_over(evaluation) and holds(1):
         low, high = ratio * reach(1 / STEP), ratio * reach(STEP)
     classes = evaluation.job.table.schema.classes
     return CostRange(classes[actual], classes[predicted], ratio, low, high)
 
 
-def _keeps_its_probabilities(evaluation: Evaluation, name: str) -> bool:
-    """Whether nothing in its fitting was judged by the costs."""
-    fitted_to_costs = evaluation.job.learners[name].kind in FITTED_TO_COSTS
-    return not fitted_to_costs and not evaluation.tuning(name)
+def _carries_over(evaluation: Evaluation) -> bool:
+    """Whether the models in the running would have the same probabilities at other costs."""
+    contest = evaluation.contest
+    reach = evaluation.metric_of(contest.winner.name, "log_loss") * (1 + IN_THE_RUNNING)
+    return contest.has_useful_model and not any(
+        _follows_costs(evaluation, each.name) for each in contest.log_losses if each.value <= reach
+    )
+
+
+def _follows_costs(evaluation: Evaluation, name: str) -> bool:
+    learners = evaluation.job.learners
+    if learners[name].kind in FITTED_TO_COSTS or evaluation.tuning(name):
+        return True
+    return any(
+        _follows_costs(evaluation, member) if member in learners else member in FITTED_TO_COSTS
+        for member in evaluation.members(name)
+    )
 
 
 def _contest_at(evaluation: Evaluation, costs: Floats) -> Contest:

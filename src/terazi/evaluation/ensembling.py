@@ -8,7 +8,7 @@ import numpy as np
 from terazi.compute.arrays import Bools, Floats, Ints
 from terazi.data.splits import units_of
 from terazi.evaluation.job import Job, Rounds
-from terazi.learners.catalog import QUERYABLE
+from terazi.learners.catalog import FITTED_TO_COSTS, QUERYABLE
 from terazi.learners.ensemble.learner import Ensemble, Mixture
 from terazi.learners.ensemble.selection import choose_weights, price_of
 from terazi.metrics.policy import DecisionPolicy
@@ -25,6 +25,9 @@ def drawn_ensembles(job: Job) -> dict[str, Mixture]:
             continue
         if not learner.members:
             members = {key: each for key, each in others.items() if each.kind in QUERYABLE}
+            steady = {k: each for k, each in members.items() if each.kind not in FITTED_TO_COSTS}
+            if job.context.metric.name == "cost" and len(steady) > 1:
+                members = steady  # so that its probabilities, and the advice, hold at other costs
             if len(members) > 1:
                 ensembles[name] = Mixture(members)
         elif others.keys() >= set(learner.member_specs):
