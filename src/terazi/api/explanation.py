@@ -1,10 +1,11 @@
 """Gathering a model's explanation of itself or of one row."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from terazi import writers
 from terazi.data.notices import warn
 from terazi.data.table import Table
+from terazi.data.typed_case import table_or_case
 from terazi.data.weighting import weighting_entry
 from terazi.evaluation.importance import Importance, losses, ranked
 from terazi.learners.contract import Context
@@ -13,6 +14,7 @@ from terazi.messages.translation import gettext
 from terazi.metrics.catalog import Metric, metric_named
 from terazi.models.predictor import Predictor
 from terazi.models.trained import TrainedModel
+from terazi.options import checks
 from terazi.options.jobs import ExplainOptions
 from terazi.options.reading import FileOptions
 from terazi.report.models import decision_blocks, model_blocks
@@ -21,6 +23,7 @@ from terazi.writers import Explanation
 
 def explanation(trained: TrainedModel, options: ExplainOptions) -> Explanation:
     """The notices of `data` are raised as warnings, and are also among the facts."""
+    options = with_case_as_row(trained, options)
     data, row, steps = options.data, options.row, options.steps
     if data is None:
         if row is not None or steps:
@@ -37,6 +40,16 @@ def explanation(trained: TrainedModel, options: ExplainOptions) -> Explanation:
         raise InputError(gettext("With a table, name a row with --row N, or ask for --steps."))
     warn(table.notices)
     return explained + Explanation([], {"warnings": [asdict(each) for each in table.notices]})
+
+
+def with_case_as_row(trained: TrainedModel, options: ExplainOptions) -> ExplainOptions:
+    """A typed case is row 1 of a table of its own."""
+    if options.set is None:
+        return options
+    if options.row is not None:
+        checks.refuse_together("--set", "--row", gettext("Type one case, or give a table."))
+    case = table_or_case(trained.schema, options.data, options.set)
+    return replace(options, data=case, row=1, set=None)
 
 
 def _of_model(trained: TrainedModel) -> Explanation:

@@ -3,8 +3,11 @@
 import json
 from typing import Any
 
+import polars as pl
+
 from terazi import modelfile, writers
 from terazi.api.explanation import explanation, importances
+from terazi.api.predictions import DecidedRows
 from terazi.compute.arrays import Array, Floats
 from terazi.data.notices import warn
 from terazi.drawing.terms import TermSheet
@@ -17,6 +20,7 @@ from terazi.models.predictor import Prediction, Predictor
 from terazi.models.trained import TrainedModel
 from terazi.options.jobs import ExplainOptions
 from terazi.options.keywords import method_of
+from terazi.options.predicting import PredictOptions
 from terazi.options.reading import FileOptions
 from terazi.report import markup
 from terazi.report.models import model_blocks
@@ -69,6 +73,14 @@ class Model:
         """Each row's class: the one of least expected cost, or by the model's threshold."""
         return self._predict(data, reading).values
 
+    @method_of(PredictOptions)
+    def decide(self, options: PredictOptions) -> pl.DataFrame:
+        """What `terazi predict` writes: the rows, each with its prediction and probabilities."""
+        rows = DecidedRows(self._trained, options)
+        frame = rows.frame()
+        warn(rows.notices)
+        return frame
+
     def importance(
         self, data: Any, *, metric: str | None = None, seed: int = 0, **reading: Any
     ) -> dict[str, float]:
@@ -85,7 +97,7 @@ class Model:
         """The model as text, rules, SQL, DOT or JSON; or why it decides a row as it does."""
         form = FORMATS[locate(options.format, FORMATS, gettext("There is no format {name}."))]
         if form in writers.FORMATS:
-            if options.data is not None or options.row is not None or options.steps:
+            if options.data is not None or options.row or options.steps or options.set:
                 message = gettext(
                     "The format {name} gives the whole model. For a row use text or json."
                 )

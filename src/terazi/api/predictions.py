@@ -1,36 +1,106 @@
-"""Predictions for a file, written a block at a time so that memory does not grow with it."""
+"""What `predict` writes, a block at a time so that a long table is never held whole."""
 
+import tempfile
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 import polars as pl
 
+from terazi.api.selection import Selection
 from terazi.data.cells import Cells
 from terazi.data.csv_output import csv_bytes
-from terazi.messages.errors import Notice
+from terazi.data.typed_case import table_or_case
+from terazi.messages.errors import InputError, Notice
+from terazi.messages.translation import gettext
 from terazi.models.predictor import Prediction, Predictor
 from terazi.models.trained import TrainedModel
-from terazi.options.reading import FileOptions
+from terazi.options import checks
+from terazi.options.predicting import PredictOptions
 
 
-def write_predictions(
-    trained: TrainedModel, data: object, options: FileOptions, stream: BinaryIO
-) -> list[Notice]:
-    """Write CSV to the stream, and give the notices of the whole file."""
-    for number, (cells, prediction) in enumerate(Predictor(trained, options).predict_blocks(data)):
-        stream.write(csv_bytes(_output_columns(cells, prediction), header=not number))
-    return list(prediction.notices)
+class DecidedRows:
+    """The input's columns, then the added ones. Read it once; the `notices` are then whole."""
+
+    def __init__(self, trained: TrainedModel, options: PredictOptions) -> None:
+        if options.set is not None and options.top is not None:
+            checks.refuse_together("--set", "--top", gettext("One case cannot be ranked."))
+        self._trained, self._options = trained, options
+        self._data = table_or_case(trained.schema, options.data, options.set)
+        if self._data is None:
+            raise InputError(gettext("Give a table, or type one case with --set COL=VALUE."))
+        self._selection = Selection.asked_for(trained, options)
+        self.notices: list[Notice] = []
+
+    def blocks(self) -> Iterator[pl.DataFrame]:
+        """At least one. Ranks are known only after the last row, so until then blocks wait."""
+        if self._selection is None:
+            yield from self._unranked()
+            return
+        with tempfile.TemporaryFile() as waiting:
+            sizes = [waiting.write(block.serialize()) for block in self._unranked()]
+            waiting.seek(0)
+            yield from self._ranked(pl.DataFrame.deserialize(waiting.read(size)) for size in sizes)
+
+    def frame(self) -> pl.DataFrame:
+        """All the rows, with classes as they were given in training: integers stay integers."""
+        whole = pl.concat(self._ranked(list(self._unranked())), how="vertical_relaxed")
+        if not (classes := self._trained.schema.classes):
+            return whole
+        values = pl.Series(self._trained.schema.class_values().tolist())
+        return whole.with_columns(whole["prediction"].replace_strict(classes, values))
+
+    def _unranked(self) -> Iterator[pl.DataFrame]:
+        for cells, prediction in Predictor(self._trained, self._options).predict_blocks(self._data):
+            added = self._added_columns(prediction)
+            taken = [*added]
+            if self._selection:
+                self._selection.add(prediction)
+                taken += Selection.COLUMNS
+            self.notices = list(prediction.notices)
+            yield pl.DataFrame(_input_columns(cells, taken) | added)
+
+    def _added_columns(self, prediction: Prediction) -> dict[str, pl.Series]:
+        """All that a block's own rows settle."""
+        classes, probabilities = self._trained.schema.classes, prediction.probabilities
+        if classes:
+            added = {"prediction": pl.Series(classes).gather(prediction.decisions)}
+        else:
+            added = {"prediction": pl.Series(prediction.values)}
+        added |= {f"p({label})": pl.Series(probabilities[:, i]) for i, label in enumerate(classes)}
+        return added
+
+    def _ranked(self, blocks: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+        if self._selection is None:
+            yield from blocks
+            return
+        self.notices += self._selection.notices()
+        for block, columns in zip(blocks, self._selection.columns(), strict=True):
+            yield block.with_columns(**columns)
 
 
-def _output_columns(cells: Cells, prediction: Prediction) -> list[tuple[str, pl.Series]]:
-    """The input's columns, then `prediction` and `p(CLASS)` for each class."""
-    classes, probabilities = prediction.model.schema.classes, prediction.probabilities
-    if classes:
-        added = {"prediction": pl.Series(classes).gather(prediction.decisions)}
-    else:
-        added = {"prediction": pl.Series(prediction.values)}
-    added |= {f"p({label})": pl.Series(probabilities[:, i]) for i, label in enumerate(classes)}
-    inputs = [
-        (f"{name} (input)" if name in added else name, column)
-        for name, column in cells.columns.items()
-    ]
-    return [*inputs, *added.items()]
+def _input_columns(cells: Cells, taken: list[str]) -> dict[str, pl.Series]:
+    """One whose name an added column takes is marked as the input's."""
+    columns: dict[str, pl.Series] = {}
+    for own_name, column in cells.columns.items():
+        name = own_name
+        while name in taken or (name != own_name and name in cells.columns):
+            name = f"{name} (input)"
+        columns[name] = column
+    return columns
+
+
+def write_csv(blocks: Iterable[pl.DataFrame], stream: BinaryIO) -> None:
+    for number, block in enumerate(blocks):
+        stream.write(csv_bytes(list(block.to_dict().items()), header=not number))
+
+
+def write_json(blocks: Iterable[pl.DataFrame], stream: BinaryIO) -> None:
+    """Nothing is written before the first block is known to be good."""
+    separator = ""
+    for number, block in enumerate(blocks):
+        if not number:
+            stream.write(b'{"rows": [')
+        if block.height:
+            stream.write((separator + block.write_json()[1:-1]).encode())
+            separator = ","
+    stream.write(b"]}\n")

@@ -28,10 +28,10 @@ class ExplainCommand(JsonOption, ExplainOptions, ModelArgument):
 def explain(options: ExplainCommand) -> None:
     form = "json" if options.as_json else options.format
     if options.output:
-        _refuse_beside(options, "output", ["row", "steps", "importance"])
+        _refuse_beside(options, "output", ["row", "set", "steps", "importance"])
         terazi.load(options.model).draw(options.output)
     elif options.importance:
-        _refuse_beside(options, "importance", ["row", "steps"])
+        _refuse_beside(options, "importance", ["row", "set", "steps"])
         _show_importance(options, as_json=form == "json")
     else:
         keywords = options.keywords(ExplainOptions, format=form)

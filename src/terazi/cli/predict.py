@@ -2,23 +2,24 @@ import sys
 from contextlib import nullcontext
 from dataclasses import dataclass
 
-from terazi.cli.commands import ModelArgument, OutputOption, command
+from terazi.cli.commands import JsonOption, ModelArgument, OutputOption, command
 from terazi.cli.console import warn
 from terazi.io.files import replacing
-from terazi.options.reading import DataArgument, FileOptions
+from terazi.options.predicting import PredictOptions
 
 
 @dataclass(frozen=True)
-class PredictCommand(OutputOption, FileOptions, DataArgument, ModelArgument):
+class PredictCommand(JsonOption, OutputOption, PredictOptions, ModelArgument):
     pass
 
 
 @command
 def predict(options: PredictCommand) -> None:
-    from terazi.api.predictions import write_predictions
+    from terazi.api.predictions import DecidedRows, write_csv, write_json
     from terazi.modelfile import load
 
-    trained = load(options.model)
+    rows = DecidedRows(load(options.model), options)
+    write = write_json if options.as_json else write_csv
     with replacing(options.output) if options.output else nullcontext(sys.stdout.buffer) as stream:
-        notices = write_predictions(trained, options.data, options, stream)
-    warn(notices)
+        write(rows.blocks(), stream)
+    warn(rows.notices)

@@ -40,6 +40,7 @@ class Cells:
     separator: str | None = None
     converted: dict[str, int] = field(default_factory=dict)
     partly_typed: frozenset[str] = frozenset()
+    is_typed_case: bool = False
 
     @property
     def n_rows(self) -> int:
@@ -59,6 +60,8 @@ class Cells:
 
     def place(self, row: int) -> str:
         """Where a row is, to fill a message's place."""
+        if self.is_typed_case:
+            return self.source
         if self.lines is not None:
             return line_place(self.source, self.lines[row])
         return gettext("{source}, row {row:,}").format(

@@ -144,7 +144,9 @@ class ColumnReader(ColumnText):
 
     def _refusal(self, row: int, problem: str, **places: object) -> InputError:
         places |= self.about(row)
-        if self.cells.from_text and self.cells.lines is not None:
+        if self.cells.is_typed_case:
+            remedy = gettext("Write it as in the training table, or leave it out for a blank.")
+        elif self.cells.from_text and self.cells.lines is not None:
             places["line"] = self.cells.lines[row]
             remedy = gettext(
                 "Give --missing {value} if it stands for a blank, --skip {line} if the row holds"

@@ -1,11 +1,11 @@
 """The checks that options declare."""
 
 import math
-from typing import Any
+from typing import Any, NoReturn
 
 from terazi.messages.errors import InputError, whole, within
 from terazi.messages.translation import gettext
-from terazi.messages.wording import alternatives
+from terazi.messages.wording import alternatives, sentences
 from terazi.options.declaration import Check
 
 
@@ -42,3 +42,9 @@ def _as_tuple(value: Any) -> tuple[Any, ...]:
         return ()
     is_one = isinstance(value, str) or not hasattr(value, "__iter__")
     return (value,) if is_one else tuple(value)
+
+
+def refuse_together(first: str, second: str, reason: str) -> NoReturn:
+    """`first` and `second` are spelled as on a command line, and `reason` is a whole sentence."""
+    problem = gettext("{first} cannot be combined with {second}.")
+    raise InputError(sentences(problem.format(first=first, second=second), reason))

@@ -8,6 +8,7 @@ from terazi.messages.translation import N_
 from terazi.options import checks
 from terazi.options.decisions import CostOptions, MetricOption, PolicyOptions, PositiveOption
 from terazi.options.declaration import REQUIRED, Options, option
+from terazi.options.predicting import SetOption
 from terazi.options.reading import DataArgument, FileOptions, TableOptions, WeightOption
 from terazi.options.resampling import (
     EvaluationOptions,
@@ -80,7 +81,7 @@ class ScoreOptions(CostOptions, WeightOption, FileOptions, DataArgument):
 
 
 @dataclass(frozen=True)
-class ExplainOptions(FileOptions):
+class ExplainOptions(SetOption, FileOptions):
     data: Any = option(
         None,
         N_("A table, for a row's explanation or for the working."),
