@@ -15,6 +15,7 @@ from terazi.data.csv_output import csv_bytes
 from terazi.data.dataset import Dataset
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.cost_range import CostRange, cost_range
+from terazi.evaluation.groups import GroupScores, score_groups
 from terazi.evaluation.importance import Importance, across_folds
 from terazi.evaluation.learning_curves import CurvePoint
 from terazi.evaluation.rare_class import rare_class
@@ -56,7 +57,16 @@ class Comparison(Reported):
 
     @property
     def warnings(self) -> list[Notice]:
-        return [*self._dataset.table.notices, *self._notices]
+        of_groups = self._groups.notices() if self._groups else []
+        return [*self._dataset.table.notices, *self._notices, *of_groups]
+
+    @cached_property
+    def _groups(self) -> GroupScores | None:
+        evaluation, subgroups = self._evaluation, self._dataset.subgroups
+        if subgroups is None:
+            return None
+        score, rows = evaluation.score_of(self._shown), evaluation.job.resampling.splits.test_rows
+        return score_groups(score.name, score.outcomes, evaluation.scorer, subgroups, rows)
 
     @cached_property
     def _cost_range(self) -> CostRange | None:
@@ -121,6 +131,8 @@ class Comparison(Reported):
                 asdict(point) for point in self._curves.get(model["name"], [])
             ]
         entries["importance"] = [asdict(each) for each in self._importance]
+        if self._groups:
+            entries["groups"] = self._groups.entries()
         return {"data": self._dataset.to_dict(self._evaluation.scorer.policy.positive), **entries}
 
     @property
@@ -132,7 +144,13 @@ class Comparison(Reported):
     def _findings(self) -> Findings:
         evaluation, rare = self._evaluation, rare_class(self._evaluation)
         return Findings(
-            self._dataset, evaluation, self._cost_range, rare, self.warnings, self._shown
+            self._dataset,
+            evaluation,
+            self._cost_range,
+            rare,
+            self.warnings,
+            self._shown,
+            self._groups,
         )
 
     def _blocks(self) -> list[Block]:
@@ -151,12 +169,12 @@ class Comparison(Reported):
 
         if wanted is not None:
             charts = comparison_charts(
-                self._evaluation, self._shown, self._curves, self._importance
+                self._evaluation, self._shown, self._curves, self._importance, self._groups
             )
             if find(wanted, list(charts)) is not None:
                 return charts
         return comparison_charts(
-            self._evaluation, self._shown, self._curves, self._importance_to_show
+            self._evaluation, self._shown, self._curves, self._importance_to_show, self._groups
         )
 
     def _page(self) -> str:

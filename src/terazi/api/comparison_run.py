@@ -32,12 +32,13 @@ class ComparisonRun:
     def __init__(self, options: CompareOptions) -> None:
         line_up = LineUp.of(options.models)
         _refuse_rival_splits(options)
-        dataset = read_dataset(options.data, options, group=options.group, time=options.time)
+        by = options.by if options.test is None else None
+        dataset = read_dataset(options.data, options, group=options.group, time=options.time, by=by)
         if options.test is None:
             table = dataset.table
             resampling = resample(table, options.resampling, options.seed)
         else:
-            dataset, table, source = with_test_rows(dataset, options.test, options)
+            dataset, table, source = with_test_rows(dataset, options.test, options, options.by)
             resampling = given_test(table, dataset.table.n_rows, source)
         job = line_up.job(table, resampling, context_of(dataset.table, options, options.seed))
         pick = None if options.pick is None else checked_pick(options.pick, job)

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import polars as pl
 
-from terazi.api.selection import Selection
+from terazi.api.selection import Selection, yes_or_no
 from terazi.data.cells import Cells
 from terazi.data.csv_output import csv_bytes
 from terazi.data.typed_case import table_or_case
@@ -67,6 +67,8 @@ class DecidedRows:
         else:
             added = {"prediction": pl.Series(prediction.values)}
         added |= {f"p({label})": pl.Series(probabilities[:, i]) for i, label in enumerate(classes)}
+        if (referred := prediction.referred) is not None:
+            added["refer"] = yes_or_no(referred)
         return added
 
     def _ranked(self, blocks: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:

@@ -44,8 +44,7 @@ class Selection:
 
     def add(self, prediction: Prediction) -> None:
         if self.by_gain:
-            costs = prediction.probabilities @ prediction.model.policy.costs
-            self._priorities.append(gains_of_acting(costs, self.positive))
+            self._priorities.append(gains_of_acting(prediction.expected_costs, self.positive))
         else:
             self._priorities.append(prediction.probabilities[:, self.positive].copy())
 

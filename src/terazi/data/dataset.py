@@ -14,6 +14,7 @@ from terazi.data.inference import infer_schema
 from terazi.data.kinds import given_kinds, type_columns
 from terazi.data.rows import labelled_rows
 from terazi.data.split_columns import with_groups, with_times
+from terazi.data.subgroups import Subgroups, read_subgroups
 from terazi.data.table import Table
 from terazi.data.targets import target_name, with_target
 from terazi.data.totals import refuse_totals
@@ -31,6 +32,7 @@ class Dataset:
     target_given: bool
     missing: dict[str, int]
     row_numbers: Longs
+    subgroups: Subgroups | None = None
 
     def to_dict(self, positive: int | None) -> dict[str, Any]:
         schema = self.table.schema
@@ -53,6 +55,7 @@ def read_dataset(
     *,
     group: str | None = None,
     time: str | None = None,
+    by: str | None = None,
     measurements: bool = False,
 ) -> Dataset:
     cells = read_compactly(data, options, [options.target, group, *options.nominal, *options.text])
@@ -78,6 +81,7 @@ def read_dataset(
         options.target is not None,
         _count_blanks(described, table),
         described.cells.row_numbers[rows.lines],
+        None if by is None else read_subgroups(described.cells, by, options, table.weighting),
     )
 
 

@@ -16,6 +16,7 @@ from terazi.data.row_encoder import RowEncoder
 from terazi.data.rows import labelled_rows, without_blanks
 from terazi.data.schema import Schema, in_order
 from terazi.data.sources import read_blocks, read_cells
+from terazi.data.subgroups import read_subgroups
 from terazi.data.table import Table
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import find
@@ -85,7 +86,7 @@ def read_labelled_rows(schema: Schema, data: object, options: FileOptions) -> Ta
 
 
 def with_test_rows(
-    dataset: Dataset, test: object, options: TableOptions
+    dataset: Dataset, test: object, options: TableOptions, by: str | None = None
 ) -> tuple[Dataset, Table, str]:
     """The training rows alone, then followed by a test table's, and that table's name.
 
@@ -119,4 +120,7 @@ def with_test_rows(
     both = training.followed_by(tested)
     training = replace(training, notices=both.notices)
     row_numbers = np.append(dataset.row_numbers, cells.row_numbers[rows.lines])
+    if by is not None:
+        subgroups = read_subgroups(cells, by, options, training.weighting)
+        dataset = replace(dataset, subgroups=subgroups.after(training.n_rows))
     return replace(dataset, table=training, row_numbers=row_numbers), both, cells.source

@@ -7,11 +7,11 @@ tested, not to the number of rounds: variance = σ² (1/tested + 1/trained).
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from terazi.compute.arrays import Floats, Longs, totals
+from terazi.compute.arrays import Bools, Floats, Longs, totals
 from terazi.data.splits import Splits, units_of
 from terazi.data.table import Table
 from terazi.metrics.significance import critical_value, wilson
@@ -79,6 +79,15 @@ class Design:
     def plain(cls, n_rows: int) -> "Design":
         units = np.arange(n_rows)
         return cls(units, len(units), units * 0, np.ones(1), 1.0, 1.0, grouped=False)
+
+    def part(self, which: Bools, weights: Floats) -> "Design":
+        """Of some of the entries, which have these `weights`."""
+        units, rounds = (
+            np.unique(each[which], return_inverse=True)[1] for each in (self.units, self.rounds)
+        )
+        round_shares = np.bincount(rounds, weights) / weights.sum()
+        n_units = int(units.max()) + 1
+        return replace(self, units=units, n_units=n_units, rounds=rounds, round_shares=round_shares)
 
     @property
     def is_plain_test(self) -> bool:

@@ -65,6 +65,10 @@ class Metric(ABC):
         regrets = np.abs(policy.costs - np.diag(policy.costs)[:, None])
         return float(regrets.sum() / max(regrets.size - len(regrets), 1))
 
+    def by_row(self, outcomes: Outcomes, policy: DecisionPolicy) -> "tuple[Metric, Outcomes]":
+        """A metric and outcomes that say the same, and that can be taken on part of the rows."""
+        return self, outcomes
+
     def signed_score(self, outcomes: Outcomes, policy: DecisionPolicy) -> float:
         """The value as something to maximise, in which an undefined one loses."""
         value = self.value(outcomes, policy)

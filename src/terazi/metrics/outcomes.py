@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from terazi.compute.arrays import Floats, Ints, cross_counts
+from terazi.compute.arrays import Bools, Floats, Ints, cross_counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Outcomes:
             np.concatenate([part.rounds for part in parts]),
         )
 
-    def part(self, which: slice) -> "Outcomes":
+    def part(self, which: slice | Bools) -> "Outcomes":
         return Outcomes(*(getattr(self, field.name)[which] for field in fields(self)))
 
     @property

@@ -8,6 +8,7 @@ from terazi.messages.translation import N_
 from terazi.options import checks
 from terazi.options.decisions import CostOptions, MetricOption, PolicyOptions, PositiveOption
 from terazi.options.declaration import REQUIRED, Options, option
+from terazi.options.groups import ByOption
 from terazi.options.predicting import SetOption
 from terazi.options.reading import DataArgument, FileOptions, TableOptions, WeightOption
 from terazi.options.resampling import (
@@ -21,7 +22,9 @@ Format = Literal["text", "rules", "sql", "dot", "json"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class CompareOptions(EvaluationOptions, PolicyOptions, ModelsOption, TableOptions, DataArgument):
+class CompareOptions(
+    ByOption, EvaluationOptions, PolicyOptions, ModelsOption, TableOptions, DataArgument
+):
     pick: str | None = option(
         None,
         N_(

@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from terazi.compute.arrays import Array, Floats
+from terazi.evaluation.groups import GroupScores
 from terazi.evaluation.scorer import Score
 from terazi.messages.document import amount
 from terazi.messages.escaping import harmless
@@ -24,6 +25,7 @@ from terazi.report.palette import GREY, INK, Palette
 WIDTH = 4.6
 HIGHLIGHT = "#eef5fb"
 """As behind the verdict on a page."""
+CAUTION = "#fdf0dc"
 STYLE: Any = {
     "text.parse_math": False,
     "font.size": 9.5,
@@ -125,6 +127,24 @@ def intervals(
             axes.get_yticklabels()[place].set_fontweight("bold")
 
     return Chart(gettext("Scores, with 95% intervals"), _height(names), draw)
+
+
+def groups(scores: GroupScores, metric: str, colour: str) -> Chart:
+    """A small group is faint, and one that is served worse is highlighted."""
+    names = [group.label for group in scores.groups]
+
+    def draw(axes: Axes) -> None:
+        for place, group in enumerate(scores.groups):
+            style: Any = {"color": colour, "alpha": 0.35 if group.small else 1}
+            axes.plot(group.interval, [place] * 2, linewidth=2.5, **style)
+            axes.plot(group.score, place, "o", markeredgecolor="white", markersize=8, **style)
+            if group.worse:
+                axes.axhspan(place - 0.5, place + 0.5, color=CAUTION, zorder=0)
+        _name_rows(axes, names, metric)
+
+    title = gettext("{model} for each {column}, with 95% intervals")
+    title = title.format(model=scores.name, column=scores.subgroups.column)
+    return Chart(title, _height(names) + 0.2, draw)
 
 
 def fit(pairs: Mapping[str, tuple[float, float]], metric: str, palette: Palette) -> Chart:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from terazi.data.dataset import Dataset
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.cost_range import CostRange
+from terazi.evaluation.groups import GroupScores
 from terazi.evaluation.importance import Importance
 from terazi.evaluation.learning_curves import CurvePoint
 from terazi.evaluation.rare_class import RareClass
@@ -18,6 +19,7 @@ from terazi.metrics.catalog import METRICS
 from terazi.report.confusion import Counted, confusion_grid
 from terazi.report.dataset import dataset_blocks
 from terazi.report.evidence import evidence
+from terazi.report.groups import group_blocks
 from terazi.report.labels import interval_label, metric_label
 from terazi.report.model_names import glossary
 from terazi.report.models import importance_grid
@@ -38,6 +40,7 @@ class Findings:
     rare_class: RareClass | None
     notices: Sequence[Notice]
     picked: str
+    groups: GroupScores | None = None
 
     def about(self) -> list[Block]:
         """The table, and how its rows are decided."""
@@ -60,6 +63,10 @@ class Findings:
             ranking_grid(evaluation),
             *filter(None, paragraphs),
         ]
+
+    def by_group(self) -> list[Block]:
+        job = self.evaluation.job
+        return group_blocks(self.groups, job.table.schema.classes, job.context.policy.positive)
 
     def _other_models(self) -> str:
         """Those that the advice has not introduced."""
@@ -91,6 +98,7 @@ def comparison_blocks(
         *rest,
         *findings.grounds(),
         confusion_grid(evaluation.confusion(name), classes, name, counted),
+        *findings.by_group(),
         *([curves_grid(curves, title)] if curves else []),
         *([importance_grid(importance, title)] if importance else []),
     ]

@@ -47,6 +47,9 @@ def comparison_page(
         f'<div class="note">{blocks(findings.about())}</div>',
         opening(findings.advice(), findings.notices, figures(charts, ["scores"])),
         blocks(findings.grounds()),
+        section(
+            gettext("Group by group"), blocks(findings.by_group()), figures(charts, ["groups"])
+        ),
         section(gettext("Move the threshold"), _explorer(evaluation, names)),
         section(
             gettext("How {model} decides").format(model=chosen),

@@ -6,6 +6,7 @@ import numpy as np
 
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.given_predictions import ScoredPredictions
+from terazi.evaluation.groups import GroupScores
 from terazi.evaluation.importance import Importance
 from terazi.evaluation.learning_curves import CurvePoint
 from terazi.evaluation.mean_ranks import MeanRanks
@@ -80,6 +81,7 @@ def comparison_charts(
     chosen: str,
     curves: Mapping[str, list[CurvePoint]],
     importance: Sequence[Importance],
+    groups: GroupScores | None = None,
 ) -> dict[str, Chart]:
     """The matrix and the importances are the `chosen` model's."""
     job, metric = evaluation.job, evaluation.scorer.metric
@@ -92,6 +94,7 @@ def comparison_charts(
         "fit": charts.fit(fits, axis, palette),
         "confusion": charts.confusion(chosen, matrix, job.table.schema.classes),
         **curve_charts(evaluation.one_vs_rest(label), evaluation.scorer.policy, label, palette),
+        **group_charts(groups, palette),
     }
     if curves:
         by_name["learning"] = _learning(curves, axis, palette)
@@ -104,6 +107,13 @@ def comparison_charts(
         title = gettext("What {model} needs").format(model=chosen)
         by_name["importance"] = charts.dots(title, losses, lost, palette.colour(chosen))
     return by_name
+
+
+def group_charts(scores: GroupScores | None, palette: Palette) -> dict[str, Chart]:
+    if scores is None:
+        return {}
+    axis, colour = metric_label(scores.metric), palette.colour(scores.name)
+    return {"groups": charts.groups(scores, axis, colour)}
 
 
 def _learning(curves: Mapping[str, list[CurvePoint]], axis: str, palette: Palette) -> Chart:

@@ -1,0 +1,90 @@
+"""Results group by group, in words and a grid."""
+
+import math
+from collections.abc import Sequence
+
+from terazi.data.subgroups import MOST_GROUPS
+from terazi.evaluation.groups import SMALL, GroupScore, GroupScores
+from terazi.messages.document import Block, Grid, figure
+from terazi.messages.translation import gettext, pgettext
+from terazi.messages.wording import listing, sentences
+from terazi.report.labels import interval_label, metric_label, percent
+
+
+def group_blocks(
+    scores: GroupScores | None, classes: Sequence[str], label: int | None
+) -> list[Block]:
+    """`label` is the positive class's place."""
+    if scores is None:
+        return []
+    positive = None if label is None else classes[label]
+    rates = {"error_rate": pgettext("share of rows", "wrong")}
+    if positive is not None:
+        rates |= {
+            "selection_rate": pgettext("share of rows", "selected"),
+            "miss_rate": pgettext("share of rows", "missed"),
+            "false_alarm_rate": pgettext("share of rows", "false alarms"),
+        }
+    rows = [
+        [
+            group.label,
+            _standing(group),
+            f"{group.rows:,}",
+            figure(group.score),
+            interval_label(group.interval),
+            *(_rate(getattr(group, name)) for name in rates),
+        ]
+        for group in scores.groups
+    ]
+    column, title = scores.subgroups.column, scores.metric.title
+    header = [column, "", gettext("rows"), title, gettext("95% interval"), *rates.values()]
+    caption = gettext("The {metric} of {model} for each {column}:").format(
+        metric=metric_label(scores.metric), model=scores.name, column=column
+    )
+    notes = sentences(_finding(scores), _small(scores), _treatment(scores), _legend(positive))
+    return [Grid(header, rows, caption, labels=2), notes]
+
+
+def _rate(share: float) -> str:
+    return figure(share) if math.isnan(share) else percent(share)
+
+
+def _standing(group: GroupScore) -> str:
+    if group.small:
+        return pgettext("a group", "small")
+    return pgettext("a group", "worse") if group.worse else ""
+
+
+def _finding(scores: GroupScores) -> str:
+    if worse := [group.label for group in scores.groups if group.worse]:
+        message = gettext("It clearly does worse for {groups} than for the other rows.")
+        return message.format(groups=listing(worse, 5))
+    if len(scores.groups) == 1:
+        return gettext("All the rows are in one group, so there is nothing to compare.")
+    return gettext("No group is shown to score worse than the other rows.")
+
+
+def _small(scores: GroupScores) -> str:
+    if not any(group.small for group in scores.groups):
+        return ""
+    return gettext("A small group has under {count} rows, too few to judge.").format(count=SMALL)
+
+
+def _treatment(scores: GroupScores) -> str:
+    subgroups = scores.subgroups
+    if subgroups.treatment == "bands":
+        message = gettext("{column} is cut into bands of about equal size.")
+    elif subgroups.treatment == "commonest":
+        message = gettext("{column} has many values, so only the {count} commonest stand alone.")
+    else:
+        return ""
+    return message.format(column=subgroups.column, count=MOST_GROUPS - 1)
+
+
+def _legend(positive: str | None) -> str:
+    if positive is None:
+        return ""
+    return gettext(
+        "Selected rows are those called {positive}. Missed is the share of the truly {positive}"
+        " rows that were not selected, and false alarms the share of the others that were."
+    ).format(positive=positive)
