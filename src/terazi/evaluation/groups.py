@@ -148,7 +148,8 @@ def _p_of_no_worse(own: Score, rest: Score, whole: Score, scorer: Scorer) -> flo
     A few rows that all went wrong have no spread of their own, so the error is at least what groups
     of these sizes would have if they were served alike.
     """
-    behind = scorer.metric.sign * (rest.value - own.value) - scorer.margin
+    half_a_mistake = scorer.metric.unit(scorer.policy) / own.error.rows / 2  # for continuity
+    behind = scorer.metric.sign * (rest.value - own.value) - scorer.margin - half_a_mistake
     if_alike = whole.error.size * math.sqrt(
         whole.error.rows / own.error.rows + whole.error.rows / rest.error.rows
     )
