@@ -15,6 +15,7 @@ from terazi.evaluation.run import Run
 from terazi.evaluation.workers import Workers
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
+from terazi.metrics.costs import amount_columns
 from terazi.options.command_line import command_line
 from terazi.options.jobs import CompareOptions
 from terazi.options.keywords import function_of
@@ -32,8 +33,14 @@ class ComparisonRun:
     def __init__(self, options: CompareOptions) -> None:
         line_up = LineUp.of(options.models)
         _refuse_rival_splits(options)
-        by = options.by if options.test is None else None
-        dataset = read_dataset(options.data, options, group=options.group, time=options.time, by=by)
+        dataset = read_dataset(
+            options.data,
+            options,
+            group=options.group,
+            time=options.time,
+            by=options.by if options.test is None else None,
+            amounts=amount_columns(options.costs),
+        )
         if options.test is None:
             table = dataset.table
             resampling = resample(table, options.resampling, options.seed)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from terazi.api.policy import has_costs
 from terazi.data.schemes import Resampling
 from terazi.data.table import Table
 from terazi.evaluation.job import Job
@@ -17,7 +18,6 @@ from terazi.learners.settings import spec_of
 from terazi.learners.specs import learner_for
 from terazi.messages.errors import InputError, whole
 from terazi.messages.translation import gettext
-from terazi.metrics.costs import cost_matrix
 from terazi.models.training import can_use
 from terazi.options.decisions import Costs
 from terazi.options.resampling import Models
@@ -39,9 +39,7 @@ class Candidate:
 
     def check_costs(self, table: Table, context: Context) -> None:
         """A run has one policy, so costs that differ from it cannot be honoured."""
-        if self.costs and not np.array_equal(
-            cost_matrix(self.costs, table.schema.classes), context.policy.costs
-        ):
+        if self.costs and not has_costs(context.policy, self.costs, table.schema.classes):
             message = gettext(
                 "The model {model} has costs of its own, which are not those of this call."
                 " Give the costs once, to the call itself, where they hold for every model."

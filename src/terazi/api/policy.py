@@ -2,8 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 
-from terazi.compute.arrays import Floats
+import numpy as np
+
+from terazi.compute.arrays import Floats, shares
+from terazi.data.amounts import Amounts
 from terazi.data.cells import as_text
 from terazi.data.columns import ColumnReader
 from terazi.data.sources import read_cells
@@ -13,42 +18,64 @@ from terazi.learners.contract import Context
 from terazi.messages.errors import InputError
 from terazi.messages.names import find
 from terazi.messages.translation import gettext
+from terazi.messages.wording import quote, quoted
 from terazi.metrics.catalog import metric_named
-from terazi.metrics.costs import cost_matrix
+from terazi.metrics.costs import (
+    LARGEST_COST,
+    amount_columns,
+    class_named,
+    cost_matrices,
+    cost_matrix,
+)
 from terazi.metrics.labels import positive_place
 from terazi.metrics.policy import DecisionPolicy, ThresholdTarget
-from terazi.options.decisions import CostOptions, PolicyOptions
+from terazi.metrics.row_costs import RowCosts
+from terazi.options.decisions import CostOptions, Costs, PolicyOptions
+from terazi.options.priors import ROUNDING, class_and_share
 from terazi.options.reading import FileOptions
 
 
-def policy_of(options: CostOptions, classes: Sequence[str], positive: int | None) -> DecisionPolicy:
-    costs = _costs(options, classes)
-    if not isinstance(options, PolicyOptions):
-        return DecisionPolicy(costs, positive)
-    asked = [
-        name for name in ("threshold", "recall", "precision") if getattr(options, name) is not None
-    ]
-    if len(asked) > 1:
-        raise InputError(gettext("Give only one of --threshold, --recall and --precision."))
-    if asked and len(classes) != 2:
-        message = gettext("--{option} needs two classes. With more, give costs.")
-        raise InputError(message.format(option=asked[0]))
-    target = None
-    if options.recall is not None:
-        target = ThresholdTarget("recall", options.recall)
-    elif options.precision is not None:
-        target = ThresholdTarget("precision", options.precision)
-    return DecisionPolicy(costs, positive, options.threshold, target)
+def policy_of(
+    options: CostOptions,
+    classes: Sequence[str],
+    positive: int | None,
+    amounts: Amounts | None = None,
+) -> DecisionPolicy:
+    """What mistakes cost. `amounts` are those of the columns that the costs name."""
+    if options.cost_file is not None:
+        return DecisionPolicy(cost_matrix(_costs_in(options.cost_file, classes), classes), positive)
+    if amounts is None:
+        return DecisionPolicy(cost_matrix(options.costs, classes), positive)
+    fixed, factors = cost_matrices(options.costs, classes, amounts.columns)
+    row_costs = RowCosts.of(amounts.columns, factors, amounts.values, amounts.weights)
+    if not np.abs(row_costs.at(row_costs.largest)).max() < LARGEST_COST:
+        message = gettext("The amounts in {columns} make a cost that is past the limit of {limit}.")
+        raise InputError(message.format(columns=quoted(amounts.columns), limit=LARGEST_COST))
+    return DecisionPolicy(fixed + row_costs.at(row_costs.means), positive, row_costs=row_costs)
 
 
 def context_of(table: Table, options: PolicyOptions, seed: int) -> Context:
-    """The policy, with the metric that judges it: by default cost if costs are given."""
-    policy = policy_of(options, table.schema.classes, positive_of(table, options.positive))
+    """The whole policy, with the metric that judges it: by default cost if costs are given."""
+    classes = table.schema.classes
+    if options.threshold_options and len(classes) != 2:
+        message = gettext("--{option} needs two classes. With more, give costs.")
+        raise InputError(message.format(option=options.threshold_options[0]))
+    if not classes and (options.costs or options.prior or options.refer is not None):
+        message = gettext("--cost, --refer and --prior need classes, and {target} is a number.")
+        raise InputError(message.format(target=quote(table.schema.target)))
+    policy = replace(
+        policy_of(options, classes, positive_of(table, options.positive), Amounts.of(table)),
+        threshold=options.threshold,
+        target=_target(options),
+        referral_cost=options.refer,
+        prior=_prior(options, table),
+    )
     return Context(policy, metric_named(options.metric or usual_metric(options)).name, seed)
 
 
 def usual_metric(options: CostOptions) -> str:
-    return "cost" if options.costs or options.cost_file else "accuracy"
+    refers = isinstance(options, PolicyOptions) and options.refer is not None
+    return "cost" if options.costs or options.cost_file or refers else "accuracy"
 
 
 def positive_of(table: Table, positive: object) -> int | None:
@@ -56,12 +83,45 @@ def positive_of(table: Table, positive: object) -> int | None:
     return positive_place(table.schema.classes, table.labels, table.weights, label)
 
 
-def _costs(options: CostOptions, classes: Sequence[str]) -> Floats:
-    if options.cost_file is None:
-        return cost_matrix(options.costs, classes)
-    if options.costs:
-        raise InputError(gettext("Give costs with --cost or with --cost-file, not both."))
-    return cost_matrix(_costs_in(options.cost_file, classes), classes)
+def has_costs(policy: DecisionPolicy, costs: Costs, classes: Sequence[str]) -> bool:
+    row_costs = policy.row_costs
+    columns = () if row_costs is None else row_costs.columns
+    if any(find(name, columns) is None for name in amount_columns(costs)):
+        return False
+    fixed, factors = cost_matrices(costs, classes, columns)
+    same_factors = row_costs is None or np.array_equal(factors, row_costs.factors)
+    return same_factors and np.array_equal(fixed, policy.fixed_costs)
+
+
+def _target(options: PolicyOptions) -> ThresholdTarget | None:
+    if options.recall is not None:
+        return ThresholdTarget("recall", options.recall)
+    return None if options.precision is None else ThresholdTarget("precision", options.precision)
+
+
+def _prior(options: PolicyOptions, table: Table) -> Floats | None:
+    """Classes that are not named share the rest as they do in the table."""
+    if options.prior is None:
+        return None
+    classes = table.schema.classes
+    prior = np.zeros(len(classes))
+    for label, share in map(class_and_share, options.prior):
+        place = class_named(label, classes, gettext("--prior names no known class: {name}."))
+        if prior[place] not in (0, share):
+            message = gettext("--prior gives {name} two different shares.")
+            raise InputError(message.format(name=quote(classes[place])))
+        prior[place] = share
+    unnamed, rest = prior == 0, 1 - prior.sum()
+    if not unnamed.any() and abs(rest) > ROUNDING:
+        message = gettext(
+            "--prior names every class, so its shares must add up to 1, not {total:g}."
+        )
+        raise InputError(message.format(total=prior.sum()))
+    if unnamed.any() and rest < 1e-9:
+        message = gettext("The shares of --prior leave nothing for {classes}.")
+        raise InputError(message.format(classes=quoted(compress(classes, unnamed))))
+    prior[unnamed] = rest * shares(table.class_weights(table.all_rows)[unnamed])
+    return shares(prior)
 
 
 def _costs_in(path: PathLike, classes: Sequence[str]) -> dict[tuple[str, str], float]:

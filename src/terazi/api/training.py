@@ -9,6 +9,7 @@ from terazi.data.dataset import read_dataset
 from terazi.data.notices import warn
 from terazi.evaluation.data_checks import table_notices
 from terazi.evaluation.time_estimate import warn_of_long_work
+from terazi.metrics.costs import amount_columns
 from terazi.models.training import text_notices, train_model
 from terazi.options.jobs import TrainOptions
 from terazi.options.keywords import function_of
@@ -21,7 +22,12 @@ def train(options: TrainOptions) -> Model:
     name, learner = candidate.name, candidate.learner
     if not (options.costs or options.cost_file):
         options = replace(options, costs=candidate.costs)
-    dataset = read_dataset(options.data, options, measurements=learner.takes_measurements)
+    dataset = read_dataset(
+        options.data,
+        options,
+        measurements=learner.takes_measurements,
+        amounts=amount_columns(options.costs),
+    )
     table = dataset.table
     context = context_of(table, options, options.seed if candidate.seed is None else candidate.seed)
     candidate.check_costs(table, context)

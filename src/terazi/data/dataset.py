@@ -1,11 +1,13 @@
 """Reading a training table: the stages from a source to a Table, in order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from terazi.compute.arrays import Bools, Longs
+from terazi.data.amounts import OddAmounts, refuse_other_kinds, with_amounts
 from terazi.data.cells import Cells
 from terazi.data.compacting import read_compactly
 from terazi.data.counts import WeightedRows, weighting_of
@@ -57,15 +59,18 @@ def read_dataset(
     time: str | None = None,
     by: str | None = None,
     measurements: bool = False,
+    amounts: Sequence[str] = (),
 ) -> Dataset:
+    """`amounts` are the columns that costs are multiples of."""
+    refuse_other_kinds(amounts, options)
     cells = read_compactly(data, options, [options.target, group, *options.nominal, *options.text])
     target = target_name(cells, options.target)
     given = given_kinds(cells, options, target, [options.weight, group, time])
     outcome = labelled_rows(cells, target, options)
     typed = type_columns(outcome.cells, options, target, given)
     exact = [name for name, kind in given.items() if kind == "nominal"]
-    described = infer_schema(typed, options, target, exact)
-    table = encode(described)
+    described = with_amounts(infer_schema(typed, options, target, exact), amounts)
+    table = _encoded(described)
     refuse_totals(described.cells, table)
     table = with_target(table, outcome, given.get(target), measurements=measurements)
     if group is not None:
@@ -85,10 +90,17 @@ def read_dataset(
     )
 
 
-def read_features(cells: Cells, target: str) -> Table:
+def read_features(cells: Cells, target: str, amounts: Sequence[str] = ()) -> Table:
     """Every column as a feature, for a target that is given apart."""
     typed = type_columns(cells, FileOptions(), target, {}, keep_identifiers=True)
-    return with_light_weights_scaled(encode(infer_schema(typed, FileOptions(), target)))
+    described = with_amounts(infer_schema(typed, FileOptions(), target), amounts)
+    return with_light_weights_scaled(_encoded(described))
+
+
+def _encoded(described: DescribedCells) -> Table:
+    table = encode(described)
+    odd = OddAmounts().add(table.schema.amounts, table.amounts)
+    return table.with_notices(*odd.notices(described.cells.source))
 
 
 def _count_blanks(described: DescribedCells, table: Table) -> dict[str, int]:

@@ -44,4 +44,9 @@ def encode(described: DescribedCells) -> Table:
     texts = tuple(Bag.of(readers[column.name].text) for column in schema.texts)
     labels = np.full(cells.n_rows, MISSING, dtype=np.int32)
     weights = np.ones(cells.n_rows) if cells.weights is None else cells.weights
-    return Table(schema, numbers, codes, labels, weights, texts, notices=cells.notices)
+    for column in schema.ignored_amounts:
+        arrays[column.name] = readers[column.name].numbers(column.decimal)
+    amounts = np.column_stack([arrays[name] for name in schema.amounts]) if schema.amounts else None
+    return Table(
+        schema, numbers, codes, labels, weights, texts, notices=cells.notices, amounts=amounts
+    )

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from terazi.compute.arrays import MISSING
 from terazi.data import spellings
+from terazi.data.amounts import OddAmounts
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.encoding import DescribedCells, encode
@@ -29,7 +30,7 @@ class RowEncoder:
     def __init__(self, schema: Schema, options: FileOptions) -> None:
         self._schema, self._options = schema, options
         self._decimals: SpellingHistory[DecimalMark] = SpellingHistory(
-            {column.name: column.decimal for column in schema.numeric},
+            {column.name: column.decimal for column in (*schema.numeric, *schema.ignored_amounts)},
             gettext("Say which is meant with --decimal . or --decimal ,"),
         )
         self._date_orders: SpellingHistory[DateOrder] = SpellingHistory(
@@ -41,6 +42,7 @@ class RowEncoder:
         self._unseen_counts: Counter[str] = Counter()
         self._unseen_examples: dict[str, list[str]] = {}
         self._percent_changed: set[str] = set()
+        self._odd_amounts = OddAmounts()
 
     def encode(self, cells: Cells) -> Table:
         readers = self._observed(cells)
@@ -54,7 +56,9 @@ class RowEncoder:
             schema = replace(schema, columns=tuple(settled.get(c.name, c) for c in schema.columns))
         table = encode(DescribedCells(cells, schema, readers))
         self._count_surprises(table, readers)
-        return replace(table, schema=self._schema, notices=tuple(self._notices()))
+        self._odd_amounts.add(schema.amounts, table.amounts)
+        notices = (*self._notices(), *self._odd_amounts.notices(cells.source))
+        return replace(table, schema=self._schema, notices=notices)
 
     def observe(self, cells: Cells) -> None:
         """Take the evidence of rows that are not to be encoded."""
@@ -74,7 +78,7 @@ class RowEncoder:
 
     def _readers(self, cells: Cells) -> Readers:
         names = list(cells.columns)
-        places = {column.name: find(column.name, names) for column in self._schema.used}
+        places = {column.name: find(column.name, names) for column in self._schema.needed}
         if absent := [name for name, place in places.items() if place is None]:
             message = ngettext(
                 "{source} lacks {count:,} column that the model needs: {absent}. It has {names}.",
@@ -94,7 +98,7 @@ class RowEncoder:
 
     def _open_columns(self, readers: Readers) -> Iterator[Column]:
         """Those whose spelling neither the source nor an option settles."""
-        for column in self._schema.numeric:
+        for column in (*self._schema.numeric, *self._schema.ignored_amounts):
             reader = readers[column.name]
             option = self._options.dates if column.kind == "date" else self._options.decimal
             if not (option or reader.is_typed or reader.name in reader.cells.partly_typed):

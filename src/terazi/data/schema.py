@@ -80,6 +80,8 @@ class Schema:
 
     Models see the columns in order of name, so that no tie depends on the file's order. A saved
     model brings its own `order` of names; any column that it leaves out comes after those.
+
+    `amounts` names the columns that costs are multiples of. They are read even if `ignored`.
     """
 
     columns: tuple[Column, ...]
@@ -88,6 +90,7 @@ class Schema:
     class_type: ClassType = "text"
     dialect: Dialect = Dialect()
     order: tuple[str, ...] = ()
+    amounts: tuple[str, ...] = ()
 
     @cached_property
     def ordered(self) -> tuple[Column, ...]:
@@ -120,6 +123,15 @@ class Schema:
     @cached_property
     def used(self) -> tuple[Column, ...]:
         return tuple(column for column in self.columns if column.kind != "ignored")
+
+    @cached_property
+    def ignored_amounts(self) -> tuple[Column, ...]:
+        return tuple(column for column in self._of("ignored") if column.name in self.amounts)
+
+    @cached_property
+    def needed(self) -> tuple[Column, ...]:
+        """The columns that new rows must have."""
+        return self.used + self.ignored_amounts
 
     @cached_property
     def level_counts(self) -> list[int]:

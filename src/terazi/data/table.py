@@ -26,7 +26,7 @@ class Table:
     `labels` index `schema.classes`, and are MISSING in rows to predict. A numeric target is
     `measured` instead. Rows with equal `groups` stay on one side of every split; with `times`, a
     split trains on the past only. `weighting` and `notices` tell how the rows were read, and stay
-    with every part.
+    with every part. `amounts` is [row, column of `schema.amounts`].
     """
 
     schema: Schema
@@ -40,6 +40,7 @@ class Table:
     times: Floats | None = None
     notices: tuple[Notice, ...] = ()
     weighting: Weighting | None = None
+    amounts: Floats | None = None
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -75,6 +76,9 @@ class Table:
     def class_weights(self, rows: Ints) -> Floats:
         return totals(self.labels[rows], self.weights[rows], self.n_classes)
 
+    def amounts_of(self, rows: Ints) -> Floats | None:
+        return None if self.amounts is None else self.amounts[rows]
+
     def blanks(self, feature: int) -> Bools:
         if feature < len(self.numbers):
             return np.asarray(np.isnan(self.numbers[feature]))
@@ -102,6 +106,7 @@ class Table:
             measured=None if self.measured is None else self.measured[rows],
             groups=None if self.groups is None else self.groups[rows],
             times=None if self.times is None else self.times[rows],
+            amounts=self.amounts_of(rows),
         )
 
     def sample(self, rows: Ints) -> "Table":
@@ -135,6 +140,7 @@ class Table:
         )
 
     def followed_by(self, other: "Table") -> "Table":
+        amounts = [each.amounts for each in (self, other) if each.amounts is not None]
         return replace(
             self,
             numbers=np.hstack([self.numbers, other.numbers]),
@@ -143,6 +149,7 @@ class Table:
             weights=np.append(self.weights, other.weights),
             texts=tuple(a.followed_by(b) for a, b in zip(self.texts, other.texts, strict=True)),
             notices=(*self.notices, *other.notices),
+            amounts=np.concatenate(amounts) if amounts else None,
         )
 
     def raw_columns(self) -> dict[str, Array]:

@@ -27,10 +27,11 @@ from terazi.data.table import Table
 from terazi.data.targets import class_type
 from terazi.learners.specs import learner_for
 from terazi.messages.errors import whole
+from terazi.metrics.costs import amount_columns
 from terazi.metrics.labels import weights_of
 from terazi.models.predictor import Prediction, Predictor
 from terazi.models.training import train_model
-from terazi.options.decisions import Costs, PolicyOptions
+from terazi.options.decisions import CostOptions, Costs, PolicyOptions
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -53,7 +54,9 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(array.shape[1])])
         return read_frame(dict(zip(names, array.T, strict=True)), "X")
 
-    def _training_table(self, X: Any, y: Any, sample_weight: Any) -> tuple[Table, Array, Array]:
+    def _training_table(
+        self, X: Any, y: Any, sample_weight: Any, costs: Costs | None = None
+    ) -> tuple[Table, Array, Array]:
         """The features, the target, and the rows that have weight."""
         target = validate_data(self, y=y)
         cells = self._cells(X, reset=True)
@@ -63,7 +66,9 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         while name in cells.columns:
             name += "_"
         kept = weights > 0
-        table = read_features(replace(cells, weights=weights).keep(kept), name)
+        table = read_features(
+            replace(cells, weights=weights).keep(kept), name, amount_columns(costs)
+        )
         warn(table.notices)
         return table, target, kept
 
@@ -88,13 +93,14 @@ class TableClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn. `model_` is then a `terazi.Model`, which can explain and save itself."""
-        table, target, kept = self._training_table(X, y, sample_weight)
+        costs = CostOptions(costs=self.costs).costs
+        table, target, kept = self._training_table(X, y, sample_weight, costs)
         check_classification_targets(target)
         self.classes_, labels = np.unique(target, return_inverse=True)
         kind = class_type(pl.Series(self.classes_.tolist()))
         schema = replace(table.schema, classes=tuple(map(spelled, self.classes_)), class_type=kind)
         return self._train(
-            replace(table, schema=schema, labels=labels[kept].astype(np.int32)), self.costs
+            replace(table, schema=schema, labels=labels[kept].astype(np.int32)), costs
         )
 
     def predict_proba(self, X: Any) -> Floats:

@@ -166,7 +166,7 @@ class Evaluation:
         """With two classes, the positive one's probability from which a model decides for it."""
         if chosen := self.choices(name).get("threshold"):
             return float(np.median(np.array(list(chosen.elements()), dtype=float)))
-        two = self.job.table.n_classes == 2
+        two = self.job.table.n_classes == 2 and self.scorer.policy.row_costs is None
         return (
             cheapest_threshold(**one_vs_rest_costs(self.scorer.policy, self.focus)) if two else None
         )

@@ -10,7 +10,8 @@ from terazi.data.splits import units_of
 from terazi.evaluation.job import Job, Rounds
 from terazi.learners.catalog import FITTED_TO_COSTS, QUERYABLE
 from terazi.learners.ensemble.learner import Ensemble, Mixture
-from terazi.learners.ensemble.selection import choose_weights, price_of
+from terazi.learners.ensemble.selection import member_weights, price_of
+from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
 
 LEAVE_ONE_OUT_BLOCKS = 20
@@ -45,25 +46,35 @@ def mixed_rounds(
     """
     members = {name: results[name] for name in mixture.learners if name in results}
     outcomes = next(iter(members.values())).held_out
-    actual, row_weights, entries = (
-        outcomes.actual,
-        outcomes.weights,
-        np.arange(len(outcomes.actual)),
-    )
-    probabilities = [each.held_out.probabilities for each in members.values()]
-    likelihoods = np.array([each[entries, actual] for each in probabilities])
+    actual, row_weights = outcomes.actual, outcomes.weights
     prices = np.array([price_of(each.n_terms) * mixture.priced for each in members.values()])
     class_weights = job.resampling.splits.training_class_weights(job.table)
+
+    def by_round(policy: DecisionPolicy, which: Bools) -> DecisionPolicy:
+        return policy.for_class_weights(class_weights[outcomes.rounds[which]])
+
+    # A finished ensemble takes the mean of its members' own probabilities, and then the prior.
+    everything = np.ones(len(actual), dtype=bool)
+    before_prior = by_round(job.context.policy, everything).before_prior
+    own = [before_prior(each.held_out.probabilities) for each in members.values()]
+
+    def mean_of(weights: Floats, which: Bools) -> Floats:
+        mean = _mean(weights, [each[which] for each in own])
+        return by_round(job.context.policy, which).after_prior(mean)
+
+    def chosen_by(which: Bools) -> Floats:
+        probabilities, policy = [each[which] for each in own], by_round(job.context.policy, which)
+        return member_weights(probabilities, actual[which], row_weights[which], prices, policy)
 
     def settled(choosing: Bools) -> tuple[Floats, DecisionPolicy]:
         policy = job.context.policy
         if not choosing.any():  # as in the first round in time: no evidence, so an even mix
             weights = np.full(len(members), 1 / len(members))
             return weights, policy if policy.target is None else replace(policy, threshold=0.5)
-        weights = choose_weights(likelihoods[:, choosing], row_weights[choosing], prices)
+        weights = chosen_by(choosing)
         if policy.target is not None:
-            mean = _mean(weights, [each[choosing] for each in probabilities])
-            policy = policy.reaching_target(mean, actual[choosing], row_weights[choosing])
+            in_use = policy.weights_in_use(actual[choosing], row_weights[choosing])
+            policy = policy.reaching_target(mean_of(weights, choosing), actual[choosing], in_use)
         return weights, policy
 
     mixed, decided = np.empty_like(outcomes.probabilities), np.empty_like(outcomes.decided)
@@ -71,16 +82,14 @@ def mixed_rounds(
     training = None
     for scored, choosing in _blocks(job):
         weights, policy = settled(choosing)
-        mixed[scored] = _mean(weights, [each[scored] for each in probabilities])
-        by_round = policy.for_class_weights(class_weights[outcomes.rounds[scored]])
-        decided[scored] = by_round.decide(mixed[scored])
+        mixed[scored] = mean_of(weights, scored)
+        amounts = None if outcomes.amounts is None else outcomes.amounts[scored]
+        decided[scored] = by_round(policy, scored).decide(mixed[scored], amounts)
         choices.append({} if policy.threshold is None else {"threshold": policy.threshold})
         if training is None:
             on_training = [each.training for each in members.values() if each.training]
-            mean = _mean(weights, [each.probabilities for each in on_training])
-            its_decisions = policy.for_class_weights(class_weights[0]).decide(mean)
-            training = replace(on_training[0], probabilities=mean, decided=its_decisions)
-    final = choose_weights(likelihoods, row_weights, prices).tolist()
+            training = _mixed(weights, on_training, policy.for_class_weights(class_weights[0]))
+    final = chosen_by(everything).tolist()
     heaviest_first = sorted(zip(members, final, strict=True), key=lambda pair: -pair[1])
     named = {name: weight for name, weight in heaviest_first if weight}
     held_out = replace(outcomes, probabilities=mixed, decided=decided)
@@ -103,6 +112,13 @@ def _blocks(job: Job) -> Iterator[tuple[Bools, Bools]]:
             yield scored, blocks < block
         else:  # a repeat tests the same rows again, and they must have no say there either
             yield scored, ~np.isin(units, units[scored], kind="table")
+
+
+def _mixed(weights: Floats, members: list[Outcomes], policy: DecisionPolicy) -> Outcomes:
+    """Of members that were all trained with the policy's class weights."""
+    own = [policy.before_prior(each.probabilities) for each in members]
+    mean = policy.after_prior(_mean(weights, own))
+    return replace(members[0], probabilities=mean, decided=policy.decide(mean, members[0].amounts))
 
 
 def _mean(weights: Floats, probabilities: list[Floats]) -> Floats:

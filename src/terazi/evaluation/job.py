@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
+from terazi.compute.arrays import Floats
 from terazi.data.schemes import Resampling, resample
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Learner
@@ -21,6 +23,16 @@ class Job:
 
     def context_of(self, name: str) -> Context:
         return replace(self.context, seed=self.own_seeds.get(name, self.context.seed))
+
+    @cached_property
+    def scoring_weights(self) -> Floats:
+        """Each tested row's. A prior's shares hold over all the rounds, and not in each."""
+        table, tested = self.table, self.resampling.splits.test_rows
+        if self.context.policy.prior is None:
+            return table.weights
+        weights = table.weights.copy()
+        weights[tested] = self.context.policy.weights_in_use(table.labels[tested], weights[tested])
+        return weights
 
     def lighter(self, scheme: str) -> "Job":
         """For further measurements: on the splits of `scheme`, unless it has but one split."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from terazi.data.splits import hold_out
 from terazi.evaluation.job import Job
-from terazi.evaluation.rounds import predicted, training_sample
+from terazi.evaluation.rounds import predicted, tested, training_sample
 from terazi.evaluation.workers import Workers
 from terazi.messages.errors import InputError
 from terazi.metrics.outcomes import Outcomes
@@ -41,7 +41,7 @@ def _point(job: Job, name: str, share: float) -> CurvePoint | None:
             training.append(
                 predicted(table, training_sample(table, rows, part), fitted, policy, index)
             )
-            held_out.append(predicted(table, splits.test(index), fitted, policy, index))
+            held_out.append(tested(job, index, fitted, policy))
         except InputError:  # a foreign model may refuse so few rows; the curve starts later
             return None
         sizes.append(len(rows))

@@ -39,7 +39,7 @@ class RareClass:
 def rare_class(evaluation: Evaluation) -> RareClass | None:
     """None if the classes are about equal, or if the user has said how to decide."""
     table, policy = evaluation.job.table, evaluation.scorer.policy
-    weights = table.class_weights(table.all_rows)
+    weights = policy.class_weights_in_use(table.class_weights(table.all_rows))
     common = int(weights.argmax())
     if not policy.is_zero_one or policy.uses_threshold or weights[common] < UNEQUAL * weights.sum():
         return None

@@ -104,7 +104,8 @@ def _duplicates(evaluation: Evaluation) -> Iterator[Notice]:
 def _rare_class(evaluation: Evaluation) -> Iterator[Notice]:
     table = evaluation.job.table
     if evaluation.scorer.metric.name in ("accuracy", "error_rate"):
-        yield from rare_class_notices(table.class_weights(table.all_rows), table.schema.classes)
+        weights = evaluation.scorer.policy.class_weights_in_use(table.class_weights(table.all_rows))
+        yield from rare_class_notices(weights, table.schema.classes)
 
 
 def _few_rows(evaluation: Evaluation) -> Iterator[Notice]:

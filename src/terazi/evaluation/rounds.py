@@ -42,9 +42,10 @@ def _as_on_all_rows(job: Job, baseline: Rounds) -> Rounds:
     if job.context.policy.uses_threshold:
         return baseline
     class_weights = job.table.class_weights(job.table.all_rows)
-    decision = job.context.policy.for_class_weights(class_weights).decide(shares(class_weights))
-    decided = np.full_like(baseline.held_out.decided, decision)
-    return replace(baseline, held_out=replace(baseline.held_out, decided=decided))
+    policy, outcomes = job.context.policy.for_class_weights(class_weights), baseline.held_out
+    probabilities = np.tile(policy.after_prior(shares(class_weights)), (len(outcomes.actual), 1))
+    decided = policy.decide(probabilities, outcomes.amounts)
+    return replace(baseline, held_out=replace(outcomes, decided=decided))
 
 
 def _fit(job: Job, name: str, rounds: range) -> Rounds:
@@ -53,7 +54,7 @@ def _fit(job: Job, name: str, rounds: range) -> Rounds:
     for index in rounds:
         rows, context = splits.train(index), job.context_of(name).part(index)
         fitted, policy = fit_with_policy(learner, table, rows, context)
-        held_out.append(predicted(table, splits.test(index), fitted, policy, index))
+        held_out.append(tested(job, index, fitted, policy))
         threshold = {} if policy.threshold is None else {"threshold": policy.threshold}
         choices.append(fitted.choices() | threshold)
         trials.append(fitted.trials())
@@ -76,6 +77,13 @@ def _leave_one_out(job: Job, name: str) -> Rounds:
     probabilities = learner.leave_one_out(table, job.context_of(name))
     held_out = outcomes_of(table, table.all_rows, probabilities, policy, splits.rounds)
     return replace(_fit(job, name, range(1)), held_out=held_out, choices=[], trials=[])
+
+
+def tested(job: Job, index: int, fitted: Fitted, policy: DecisionPolicy) -> Outcomes:
+    """One round's held-out rows, to be pooled with those of the others."""
+    rows = job.resampling.splits.test(index)
+    outcomes = predicted(job.table, rows, fitted, policy, index)
+    return replace(outcomes, weights=job.scoring_weights[rows])
 
 
 def predicted(

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from terazi.compute.arrays import Floats
+from terazi.compute.arrays import Floats, ratio, totals
 from terazi.evaluation.uncertainty import Design, StandardError
 from terazi.learners.catalog import BASELINE
 from terazi.metrics import significance
@@ -62,6 +62,8 @@ class Scorer:
     def score(self, name: str, outcomes: Outcomes, value: float | None = None) -> Score:
         value = self.metric.value(outcomes, self.policy) if value is None else value
         influence = self.metric.influence(outcomes, self.policy)
+        if self.policy.prior is not None:
+            influence = _within_classes(influence, outcomes)
         error = self._error(influence, name)
         if isinstance(self.metric, OfConfusion | OfRanking):
             # A flawless score of these kinds rests on the rarest class alone.
@@ -115,6 +117,13 @@ class Scorer:
             difference, error = delong(a.actual == label, *scores)
             return "delong", significance.two_sided_p(difference, error)
         return None
+
+
+def _within_classes(influence: Floats, outcomes: Outcomes) -> Floats:
+    """A prior fixes the classes' shares, so one more row of a class makes its others count less."""
+    actual, weights = outcomes.actual, outcomes.weights
+    by_class = ratio(totals(actual, influence), totals(actual, weights), 0)
+    return np.asarray(influence - weights * by_class[actual])
 
 
 def point_632_plus(

@@ -1,5 +1,6 @@
 """Results as the plain data that `--json` prints."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -7,9 +8,12 @@ import numpy as np
 
 from terazi.compute.arrays import Floats
 from terazi.evaluation.comparison import Evaluation
+from terazi.evaluation.referrals import referrals
 from terazi.metrics import confusion
 from terazi.metrics.catalog import METRICS
 from terazi.metrics.confusion import Margins
+from terazi.metrics.outcomes import Outcomes
+from terazi.metrics.policy import DecisionPolicy
 
 
 def counts(matrix: Floats) -> Any:
@@ -32,11 +36,36 @@ def per_class(matrix: Floats, classes: tuple[str, ...]) -> dict[str, dict[str, f
     }
 
 
+def total_cost(outcomes: Outcomes, policy: DecisionPolicy) -> float:
+    return float((policy.incurred_costs(outcomes) * outcomes.weights).sum())
+
+
+def policy_entries(policy: DecisionPolicy, classes: Sequence[str]) -> dict[str, Any]:
+    """`costs` are those of a row with the mean amounts. The rest is there if it was asked for."""
+    entries: dict[str, Any] = {"costs": policy.costs}
+    if (row_costs := policy.row_costs) is not None:
+        entries["row_costs"] = [
+            {
+                "actual": classes[actual],
+                "predicted": classes[predicted],
+                "factor": float(row_costs.factors[column, actual, predicted]),
+                "column": row_costs.columns[column],
+                "mean": float(row_costs.means[column]),
+            }
+            for column, actual, predicted in np.argwhere(row_costs.factors)
+        ]
+    if policy.referral_cost is not None:
+        entries["refer"] = policy.referral_cost
+    if policy.prior is not None:
+        entries["prior"] = dict(zip(classes, policy.prior.tolist(), strict=True))
+    return entries
+
+
 def comparison_entries(evaluation: Evaluation) -> dict[str, Any]:
     job = evaluation.job
     return {
         "metric": evaluation.scorer.metric.name,
-        "costs": job.context.policy.costs,
+        **policy_entries(job.context.policy, job.table.schema.classes),
         "resampling": job.resampling.spec,
         "seed": job.context.seed,
         "margin": evaluation.scorer.margin,
@@ -48,15 +77,18 @@ def comparison_entries(evaluation: Evaluation) -> dict[str, Any]:
 
 def _model(evaluation: Evaluation, name: str) -> dict[str, Any]:
     score, matrix = evaluation.score_of(name), evaluation.confusion(name)
-    total_cost = float((matrix * evaluation.scorer.policy.costs).sum())
+    policy = evaluation.scorer.policy
     metrics = {metric: evaluation.metric_of(name, metric) for metric in METRICS}
+    metrics["total_cost"] = total_cost(score.outcomes, policy) / evaluation.scorer.design.repeats
+    if (sent := referrals(score.outcomes, policy)) is not None:
+        metrics |= asdict(sent)
     return {
         "name": name,
         "score": score.value,
         "interval": score.interval,
         "train_score": evaluation.train_score(name),
         "fit": evaluation.fit(name),
-        "metrics": metrics | {"total_cost": total_cost},
+        "metrics": metrics,
         "per_class": per_class(matrix, evaluation.job.table.schema.classes),
         "confusion": counts(matrix),
         **({"members": members} if (members := evaluation.members(name)) else {}),

@@ -70,6 +70,12 @@ class Context:
     def random(self) -> np.random.Generator:
         return np.random.default_rng(self.seed)
 
+    def fitting_costs(self, table: Table, rows: Ints) -> Floats:
+        """One matrix that turns counts of these rows into decisions, as for pruning."""
+        if self.policy.prior is None:
+            return self.policy.decision_costs
+        return self.policy.for_class_weights(table.class_weights(rows)).costs_before_prior
+
     def held_out_outcomes(
         self,
         table: Table,
@@ -82,9 +88,11 @@ class Context:
 
         `class_weights` are those of the rows that the probabilities were learned from.
         """
-        policy = self.policy.for_class_weights(class_weights).reaching_target(
-            probabilities, table.labels[rows], table.weights[rows]
-        )
+        policy = self.policy.for_class_weights(class_weights)
+        if policy.target is not None:
+            actual = table.labels[rows]
+            weights = policy.weights_in_use(actual, table.weights[rows])
+            policy = policy.reaching_target(policy.after_prior(probabilities), actual, weights)
         return outcomes_of(table, rows, probabilities, policy, rounds)
 
 
@@ -148,13 +156,18 @@ class Learner(ABC):
 
         A learner that is made of bags takes the splits for its bags, and so needs no further fit.
         """
+        held_out = self.held_out_probabilities(table, splits, context)
+        return self.learn(table, splits.rows, context), held_out
+
+    def held_out_probabilities(self, table: Table, splits: Splits, context: Context) -> Floats:
+        """For `splits.test_rows`, each from a model of its split's training rows."""
         held_out = [
             self.learn(table, splits.train(index), context.part(index)).probabilities(
                 table, splits.test(index)
             )
             for index in range(len(splits))
         ]
-        return self.learn(table, splits.rows, context), np.concatenate(held_out)
+        return np.concatenate(held_out)
 
     def as_chosen(self, fitted: Fitted) -> "Learner":
         """The learner with its settings fixed at those that it chose for `fitted`."""
@@ -204,10 +217,14 @@ class Subtracting(Method):
 def outcomes_of(
     table: Table, rows: Ints, probabilities: Floats, policy: DecisionPolicy, rounds: Ints | int = 0
 ) -> Outcomes:
+    """From a learner's own `probabilities`. With a prior, they and the rows' weights follow it."""
+    actual, amounts = table.labels[rows], table.amounts_of(rows)
+    probabilities = policy.after_prior(probabilities)
     return Outcomes(
-        table.labels[rows],
-        policy.decide(probabilities),
+        actual,
+        policy.decide(probabilities, amounts),
         probabilities,
-        table.weights[rows],
+        policy.weights_in_use(actual, table.weights[rows]),
         np.broadcast_to(rounds, len(rows)).astype(np.int32),
+        amounts,
     )

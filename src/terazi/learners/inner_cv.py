@@ -20,16 +20,11 @@ def inner_folds(table: Table, rows: Ints, context: Context) -> Splits:
 
 def held_out(learner: Learner, table: Table, splits: Splits, context: Context) -> Outcomes:
     """Each split's test rows, predicted from its training rows and decided by the policy."""
-    probabilities, class_weights = [], []
-    for index in range(len(splits)):
-        train = splits.train(index)
-        fitted = learner.learn(table, train, context.part(index))
-        probabilities.append(fitted.probabilities(table, splits.test(index)))
-        class_weights.append(table.class_weights(train))
+    class_weights = [table.class_weights(splits.train(index)) for index in range(len(splits))]
     return context.held_out_outcomes(
         table,
         splits.test_rows,
-        np.concatenate(probabilities),
+        learner.held_out_probabilities(table, splits, context),
         np.array(class_weights)[splits.rounds],
         splits.rounds,
     )

@@ -190,7 +190,7 @@ def _wrong(outcomes: Outcomes, policy: DecisionPolicy, actual: Ints) -> Floats:
 
 
 def _cost(outcomes: Outcomes, policy: DecisionPolicy, actual: Ints) -> Floats:
-    return policy.costs[actual, outcomes.decided]
+    return policy.incurred_costs(outcomes, actual)
 
 
 def _log_loss(outcomes: Outcomes, policy: DecisionPolicy, actual: Ints) -> Floats:
@@ -215,7 +215,7 @@ def _zero_or_more(policy: DecisionPolicy) -> tuple[float, float]:
 
 
 def _cost_limits(policy: DecisionPolicy) -> tuple[float, float]:
-    return policy.costs.min(), policy.costs.max()
+    return policy.cost_limits
 
 
 def _brier_limits(policy: DecisionPolicy) -> tuple[float, float]:

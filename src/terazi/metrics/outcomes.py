@@ -11,27 +11,34 @@ from terazi.compute.arrays import Bools, Floats, Ints, cross_counts
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
-    """One entry a prediction. Entries of one `round` came from one fitted model."""
+    """One entry a prediction. Entries of one `round` came from one fitted model.
+
+    `amounts` is [entry, column], for costs that are multiples of a column.
+    """
 
     actual: Ints
     decided: Ints
     probabilities: Floats
     weights: Floats
     rounds: Ints
+    amounts: Floats | None = None
 
     @classmethod
     def pooled(cls, parts: Sequence["Outcomes"]) -> "Outcomes":
         """The parts end to end, keeping their round numbers."""
+        amounts = [part.amounts for part in parts if part.amounts is not None]
         return cls(
             np.concatenate([part.actual for part in parts]),
             np.concatenate([part.decided for part in parts]),
             np.concatenate([part.probabilities for part in parts]),
             np.concatenate([part.weights for part in parts]),
             np.concatenate([part.rounds for part in parts]),
+            np.concatenate(amounts) if amounts else None,
         )
 
     def part(self, which: slice | Bools) -> "Outcomes":
-        return Outcomes(*(getattr(self, field.name)[which] for field in fields(self)))
+        arrays = (getattr(self, field.name) for field in fields(self))
+        return Outcomes(*(each if each is None else each[which] for each in arrays))
 
     @property
     def n_classes(self) -> int:

@@ -25,31 +25,35 @@ class Prediction:
     """`probabilities` is [row, class], or for a numeric target one column of estimates.
 
     They are for the classes' shares where the model is used, if its policy has a prior.
+    `amounts` is [row, column], for costs that are multiples of a column.
     """
 
     model: TrainedModel
     probabilities: Floats
     notices: tuple[Notice, ...]
+    amounts: Floats | None = None
 
     @property
     def decisions(self) -> Ints:
         """Each row's place among the schema's classes, by the model's policy."""
-        return self.model.policy.decide(self.probabilities)
+        return self.model.policy.decide(self.probabilities, self.amounts)
 
     @property
     def expected_costs(self) -> Floats:
         """[row, class]: what deciding for each class is expected to cost, for that very row."""
-        return self.model.policy.expected_costs(self.probabilities)
+        return self.model.policy.expected_costs(self.probabilities, self.amounts)
 
     @property
     def referred(self) -> Bools | None:
         """Which rows go to a person; None for a model that never refers."""
-        return self.model.policy.referred(self.probabilities)
+        return self.model.policy.referred(self.probabilities, self.amounts)
 
     @property
     def values(self) -> Array:
         """The decided classes as they were given in training, or a numeric target's estimates."""
-        return self.model.predictions(self.probabilities)
+        if not self.model.schema.classes:
+            return self.probabilities[:, 0]
+        return self.model.schema.class_values()[self.decisions]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +68,12 @@ class Predictor:
         if len(blocks) == 1:
             return blocks[0]
         probabilities = np.concatenate([block.probabilities for block in blocks])
-        return replace(blocks[-1], probabilities=probabilities)
+        amounts = [block.amounts for block in blocks if block.amounts is not None]
+        return replace(
+            blocks[-1],
+            probabilities=probabilities,
+            amounts=np.concatenate(amounts) if amounts else None,
+        )
 
     def predict_blocks(self, data: object) -> Iterator[tuple[Cells, Prediction]]:
         """At least one block. Each has the notices of all the rows so far, so the last has all."""
@@ -76,7 +85,8 @@ class Predictor:
     def predict_table(self, table: Table) -> Prediction:
         """For rows that are already encoded by the model's schema."""
         with one_blas_thread() if table.n_rows >= LEAST_ROWS_TO_HOLD_BLAS else nullcontext():
-            return Prediction(self.model, self.model.probabilities(table), table.notices)
+            probabilities = self.model.probabilities(table)
+        return Prediction(self.model, probabilities, table.notices, self.model.amounts(table))
 
     def read_row(self, data: object, number: int) -> Table:
         """Rows count from 1."""

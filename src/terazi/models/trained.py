@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.compute.arrays import Array, Floats
+from terazi.compute.arrays import Floats
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.data.weighting import Weighting
@@ -41,12 +41,17 @@ class TrainedModel:
     weighting: Weighting | None = None
 
     def probabilities(self, table: Table) -> Floats:
+        """After the policy's prior."""
         if not table.n_rows:
             return np.empty((0, max(table.n_classes, 1)))
-        return self.fitted.probabilities(table, table.all_rows)
+        return self.policy.after_prior(self.fitted.probabilities(table, table.all_rows))
 
-    def predictions(self, probabilities: Floats) -> Array:
-        """Classes as they were given in training, or a numeric target's estimates."""
-        if not self.schema.classes:
-            return probabilities[:, 0]
-        return self.schema.class_values()[self.policy.decide(probabilities)]
+    def amounts(self, table: Table) -> Floats | None:
+        """One that is a feature is taken from there, so that a changed row has changed costs."""
+        if table.amounts is None:
+            return None
+        features = dict(
+            zip((each.name for each in table.schema.numeric), table.numbers, strict=True)
+        )
+        as_read = zip(self.schema.amounts, table.amounts.T, strict=True)
+        return np.column_stack([features.get(name, values) for name, values in as_read])

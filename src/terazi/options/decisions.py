@@ -5,12 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from terazi.io.files import PathLike
-from terazi.messages.translation import N_
+from terazi.messages.errors import InputError
+from terazi.messages.translation import N_, gettext
 from terazi.options import checks
 from terazi.options.declaration import DECIDING, Options, option
+from terazi.options.priors import Prior, prior_sentences
 
-Costs = Mapping[tuple[Any, Any], float] | Iterable[str] | str
-"""{(actual, predicted): cost}, or sentences such as "bad as good=5"."""
+Costs = Mapping[tuple[Any, Any], float | str] | Iterable[str] | str
+"""{(actual, predicted): cost}, or sentences such as "bad as good=5" or "bad as good=2*amount"."""
+
+
+def _readable_twice(name: str, costs: Any) -> Costs:
+    """An iterator is not."""
+    return costs if isinstance(costs, Mapping | str) else checks.names(name, costs)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,7 +38,11 @@ class CostOptions(PositiveOption):
 
     costs: Costs | None = option(
         None,
-        N_('The cost of a mistake, as "ACTUAL as PREDICTED=N". Other mistakes cost 1.'),
+        N_(
+            'The cost of a mistake, as "ACTUAL as PREDICTED=N". N may be a multiple of a column, as'
+            " in 0.6*amount. Other mistakes cost 1."
+        ),
+        check=_readable_twice,
         python_help=N_("Give a list of these, or a dict of costs by (actual, predicted)."),
         typed_as=Sequence[str] | None,
         flag="--cost",
@@ -44,6 +55,11 @@ class CostOptions(PositiveOption):
         file="read",
     )
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.costs and self.cost_file is not None:
+            raise InputError(gettext("Give costs with --cost or with --cost-file, not both."))
+
 
 @dataclass(frozen=True, kw_only=True)
 class MetricOption(Options):
@@ -52,7 +68,7 @@ class MetricOption(Options):
     metric: str | None = option(
         None,
         N_(
-            "What ranks models and settings: cost if costs are given, else accuracy. Also"
+            "What ranks models and settings: cost if costs or --refer are given, else accuracy. Also"
             " balanced_accuracy, f1, auc, average_precision, log_loss, ..."
         ),
     )
@@ -77,3 +93,37 @@ class PolicyOptions(MetricOption, CostOptions):
         N_("Choose the threshold, on the training rows, to reach this precision."),
         check=checks.number(0, 1),
     )
+    refer: float | None = option(
+        None,
+        N_("Let a doubtful row go to a person, who decides it rightly, at this cost."),
+        check=checks.number(0, 1e99),
+    )
+    prior: Prior | None = option(
+        None,
+        N_(
+            'A class\'s share where the model will be used, as "bad=0.05". Classes that are not'
+            " named share the rest in proportion."
+        ),
+        python_help=N_("Give a list of these, or a dict of shares by class."),
+        check=prior_sentences,
+        typed_as=Sequence[str] | None,
+        leading_hyphen=True,
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        asked = self.threshold_options
+        if len(asked) > 1:
+            raise InputError(gettext("Give only one of --threshold, --recall and --precision."))
+        if asked and self.refer is not None:
+            message = gettext(
+                "--refer decides by the costs and --{option} by a threshold, so give only one of"
+                " them."
+            )
+            raise InputError(message.format(option=asked[0]))
+
+    @property
+    def threshold_options(self) -> list[str]:
+        """The names of those that are given."""
+        names = ("threshold", "recall", "precision")
+        return [name for name in names if getattr(self, name) is not None]

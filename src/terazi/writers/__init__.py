@@ -5,6 +5,7 @@ Each output is a subpackage, with one module for each structure that has that ou
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from terazi.data.table import Table
 from terazi.drawing.dot import as_dot
@@ -12,6 +13,7 @@ from terazi.drawing.terms import TermSheet
 from terazi.messages.document import Diagram
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
+from terazi.messages.wording import quoted
 from terazi.models.trained import TrainedModel
 from terazi.writers import as_drawing, as_rules, as_sql, as_text
 from terazi.writers.explanation import Explanation as Explanation
@@ -34,7 +36,8 @@ def shows_every_column(model: TrainedModel) -> bool:
 
 def explain_row(model: TrainedModel, row: Table, steps: bool) -> Explanation:
     """Why the one row of this table gets the probabilities that it does."""
-    return as_text.explain_row(model.fitted, View.of(model), row, steps)
+    view = replace(View.of(model), amounts=model.amounts(row))
+    return as_text.explain_row(model.fitted, view, row, steps)
 
 
 def worked_steps(model: TrainedModel, table: Table) -> Explanation:
@@ -42,11 +45,22 @@ def worked_steps(model: TrainedModel, table: Table) -> Explanation:
 
 
 def rules(model: TrainedModel) -> list[str]:
+    _refuse_row_costs(model)
     return as_rules.lines(model.fitted, View.of(model))
 
 
 def sql(model: TrainedModel) -> str:
+    _refuse_row_costs(model)
     return as_sql.expression(model.fitted, View.of(model))
+
+
+def _refuse_row_costs(model: TrainedModel) -> None:
+    if model.policy.decides_by_amounts:
+        message = gettext(
+            "This model's costs depend on {columns}, so one rule or leaf has no one class. Use"
+            " --format text, or predict."
+        )
+        raise InputError(message.format(columns=quoted(model.schema.amounts)))
 
 
 def diagram(model: TrainedModel, most_nodes: int | None = None) -> Diagram | TermSheet:

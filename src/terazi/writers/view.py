@@ -17,12 +17,14 @@ class View:
 
     `training_shares` has, for each of the user's own columns, the share of blanks and then of each
     level or band. `adjustments` are what wrappers do to the probabilities, innermost first.
+    `amounts` are those of the one row that is explained; without them, costs are at the mean.
     """
 
     schema: Schema
     policy: DecisionPolicy
     training_shares: Mapping[Column, Floats]
     adjustments: tuple[Callable[[Floats], Floats], ...] = ()
+    amounts: Floats | None = None
 
     @classmethod
     def of(cls, model: TrainedModel) -> "View":
@@ -42,7 +44,8 @@ class View:
         """The decisions actually taken, which costs can turn from the likeliest class."""
         for adjust in self.adjustments:
             probabilities = adjust(probabilities)
-        return [int(label) for label in self.policy.decide(probabilities)]
+        decided = self.policy.decide(self.policy.after_prior(probabilities), self.amounts)
+        return [int(label) for label in decided]
 
     def decision_and_runner_up(self, probabilities: Floats) -> tuple[int, int]:
         """One row's decision, and the likeliest other class."""

@@ -11,7 +11,7 @@ from terazi.compute.arrays import Ints
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Learner, Method
 from terazi.learners.ensemble.model import EnsembleModel
-from terazi.learners.ensemble.selection import choose_weights, price_of
+from terazi.learners.ensemble.selection import member_weights, price_of
 from terazi.learners.inner_cv import bag_splits
 from terazi.learners.specs import learner_for
 from terazi.messages.errors import InputError
@@ -93,14 +93,15 @@ class Mixture(Learner):
             return EnsembleModel.of(members, dict(self.weights))
         part = table.sample(rows)
         splits = bag_splits(part, part.all_rows, context)
-        tested = np.arange(len(splits.test_rows)), part.labels[splits.test_rows]
-        members, likelihoods = {}, []
+        members, probabilities = {}, []
         for name, learner in self.learners.items():
             if learner.takes_text or table.schema.features:
                 members[name], held_out = learner.learn_and_validate(part, splits, context)
-                likelihoods.append(held_out[tested])
+                probabilities.append(held_out)
         if not members:
             raise InputError(gettext("The table has only text, which none of the members can use."))
         prices = np.array([price_of(member.n_terms) * self.priced for member in members.values()])
-        weights = choose_weights(np.array(likelihoods), part.weights[splits.test_rows], prices)
+        actual, row_weights = part.labels[splits.test_rows], part.weights[splits.test_rows]
+        policy = context.policy.for_class_weights(part.class_weights(part.all_rows))
+        weights = member_weights(probabilities, actual, row_weights, prices, policy)
         return EnsembleModel.of(members, dict(zip(members, weights.tolist(), strict=True)))

@@ -116,16 +116,20 @@ def _counts(genomes: Array, sets: Longs, classes: Longs) -> Floats:
 
 
 def _signed_scores(counts: Floats, context: Context) -> Floats:
-    metric, policy = context.metric, context.policy
-    prior, size = counts[0].sum(axis=0), counts.shape[2]
-    probabilities = shares(counts + SMOOTHING * shares(prior))
-    decided = policy.for_class_weights(prior).decide_for_each_model(probabilities, counts)
+    """Rules count rows and not their amounts, so every row is taken to have the mean amount."""
+    class_counts, size = counts[0].sum(axis=0), counts.shape[2]
+    metric, policy = context.metric, context.policy.for_class_weights(class_counts)
+    probabilities = policy.after_prior(shares(counts + SMOOTHING * shares(class_counts)))
+    counts = counts * policy.prior_ratios
+    decided = policy.decide_for_each_model(probabilities, counts)
     matrices = counts.swapaxes(1, 2) @ np.eye(size)[decided]
     if isinstance(metric, OfConfusion):
         return np.nan_to_num(metric.of(Margins.of(matrices), policy), nan=metric.lowest)
-    payoffs = {"accuracy": np.eye(size), "error_rate": np.eye(size) - 1, "cost": -policy.costs}
+    payoffs = {"accuracy": np.eye(size), "error_rate": np.eye(size) - 1}
+    if policy.referral_cost is None:
+        payoffs["cost"] = -policy.costs
     if metric.name in payoffs:
-        return ratio((matrices * payoffs[metric.name]).sum(axis=(1, 2)), prior.sum())
+        return ratio((matrices * payoffs[metric.name]).sum(axis=(1, 2)), class_counts.sum())
     signed_scores = []
     for rule_counts, rule_probabilities, rule_decisions in zip(
         counts, probabilities, decided, strict=True

@@ -48,7 +48,7 @@ class Rules(Method):
             fewer = hold_out(table, rows, MOST_ROWS / len(rows), context.random())
             sample = fewer if len(fewer) else rows
         premises = self._premises(
-            table, sample, cost_weights(table, sample, context.policy.decision_costs)
+            table, sample, cost_weights(table, sample, context.fitting_costs(table, rows))
         )
         return RuleList.counted_on(premises, table, rows, self.smoothing)
 

@@ -44,7 +44,7 @@ class TreeMethod(Method):
     smoothing: Amount = 0
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Tree:
-        costs = context.policy.decision_costs
+        costs = context.fitting_costs(table, rows)
         if self.pruning == "reduced_error":
             test = hold_out(table, rows, 1 / 3, context.random())
             grown = self._grown(table, rows[~np.isin(rows, test)])
@@ -90,7 +90,7 @@ class TreeMethod(Method):
 
     def _chosen_alpha(self, table: Table, rows: Ints, context: Context) -> float:
         """The strongest pruning of those that cost least on inner folds."""
-        costs, splits = context.policy.decision_costs, inner_folds(table, rows, context)
+        costs, splits = context.fitting_costs(table, rows), inner_folds(table, rows, context)
         alphas = np.ptp(costs) * np.geomspace(0.5, 0.1 / len(rows), 40)
         losses = np.sum(
             [

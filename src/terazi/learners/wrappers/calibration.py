@@ -1,4 +1,4 @@
-"""Calibrator a learner's probabilities by a map learned from inner folds."""
+"""Calibrating a learner's probabilities by a map learned from inner folds."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ import scipy  # its parts load on first use
 from terazi.compute.arrays import Bools, Floats, Ints, shares, totals
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Learner
-from terazi.learners.inner_cv import INNER_FOLDS, held_out, inner_folds
+from terazi.learners.inner_cv import INNER_FOLDS, inner_folds
 from terazi.learners.wrappers.base import Wrapped, Wrapper
 
 CalibrationMethod = Literal["sigmoid", "isotonic"]
@@ -50,12 +50,12 @@ class Calibrator(Wrapper):
         return INNER_FOLDS * self.learner.seconds(table)
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Calibrated:
-        inner = held_out(self.learner, table, inner_folds(table, rows, context), context)
+        """To the training rows' shares, from which the policy moves it to any prior."""
+        splits = inner_folds(table, rows, context)
+        held_out = self.learner.held_out_probabilities(table, splits, context)
+        actual, weights = table.labels[splits.test_rows], table.weights[splits.test_rows]
         fit = _sigmoid if self.method == "sigmoid" else _isotonic
-        maps = [
-            fit(scores, inner.actual == label, inner.weights)
-            for label, scores in enumerate(inner.probabilities.T)
-        ]
+        maps = [fit(scores, actual == label, weights) for label, scores in enumerate(held_out.T)]
         model = self.learner.learn(table, rows, context)
         return Calibrated(model, self.method, maps, shares(table.class_weights(rows)))
 

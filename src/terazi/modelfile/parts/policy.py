@@ -6,7 +6,9 @@ from msgspec import Meta
 
 from terazi.data.schema import Schema
 from terazi.messages.translation import gettext
+from terazi.metrics.costs import LARGEST_COST
 from terazi.metrics.policy import DecisionPolicy, ThresholdTarget
+from terazi.metrics.row_costs import RowCosts
 from terazi.modelfile.reader import ROUNDED_ONE, Reader
 from terazi.modelfile.records import BaseRecord, Count, Member, Pending
 from terazi.modelfile.validation import require
@@ -18,12 +20,21 @@ class TargetRecord(BaseRecord, frozen=True):
     value: Annotated[float, Meta(ge=0, le=1)]
 
 
+class RowCostsRecord(BaseRecord, frozen=True):
+    factors: Member
+    means: Member
+    largest: Member
+
+
 class Record(BaseRecord, frozen=True):
     costs: Member
     positive: Count | None
     threshold: Annotated[float, Meta(ge=0, le=ROUNDED_ONE)] | None
     target: TargetRecord | None
     class_weights: Member | None
+    row_costs: RowCostsRecord | None = None
+    referral_cost: Annotated[float, Meta(ge=0, le=LARGEST_COST)] | None = None
+    prior: Member | None = None
 
 
 def to_record(policy: DecisionPolicy, writer: Writer) -> Record:
@@ -34,7 +45,25 @@ def to_record(policy: DecisionPolicy, writer: Writer) -> Record:
         threshold=policy.threshold,
         target=None if target is None else TargetRecord(target.metric, target.value),
         class_weights=None if weights is None else writer.array(weights),
+        row_costs=policy.row_costs and _row_costs_record(policy.row_costs, writer),
+        referral_cost=policy.referral_cost,
+        prior=None if policy.prior is None else writer.array(policy.prior),
     )
+
+
+def _row_costs_record(row_costs: RowCosts, writer: Writer) -> RowCostsRecord:
+    arrays = (row_costs.factors, row_costs.means, row_costs.largest)
+    return RowCostsRecord(*map(writer.array, arrays))
+
+
+def _row_costs(record: RowCostsRecord, schema: Schema, reader: Reader) -> Pending[RowCosts]:
+    n_amounts, n_classes = len(schema.amounts), len(schema.classes)
+    factors = reader.floats(
+        record.factors, n_amounts, n_classes, n_classes, low=-LARGEST_COST, high=LARGEST_COST
+    )
+    means = reader.floats(record.means, n_amounts, low=0)
+    largest = reader.floats(record.largest, n_amounts, low=0)
+    return lambda: RowCosts(schema.amounts, factors(), means(), largest())
 
 
 def from_record(record: Record, schema: Schema, reader: Reader) -> Pending[DecisionPolicy]:
@@ -51,7 +80,21 @@ def from_record(record: Record, schema: Schema, reader: Reader) -> Pending[Decis
         target is None or record.threshold is not None,
         gettext("A target for recall or precision has no threshold."),
     )
-    costs = reader.floats(record.costs, n_classes, n_classes, low=-1e100, high=1e100)
+    require(
+        (record.row_costs is None) == (not schema.amounts),
+        gettext("The amounts and their costs do not match."),
+    )
+    require(
+        record.referral_cost is None or (n_classes > 0 and record.threshold is None),
+        gettext("A referral needs classes, and no threshold."),
+    )
+    require(
+        record.prior is None or (n_classes > 0 and record.class_weights is not None),
+        gettext("A prior needs the classes' weights in training."),
+    )
+    costs = reader.floats(record.costs, n_classes, n_classes, low=-LARGEST_COST, high=LARGEST_COST)
+    row_costs = record.row_costs and _row_costs(record.row_costs, schema, reader)
+    prior = None if record.prior is None else reader.probabilities(record.prior, n_classes)
     weights = None
     if record.class_weights is not None:
         weights = reader.floats(record.class_weights, n_classes, low=0)
@@ -61,4 +104,7 @@ def from_record(record: Record, schema: Schema, reader: Reader) -> Pending[Decis
         threshold=record.threshold,
         target=None if target is None else ThresholdTarget(target.metric, target.value),
         class_weights=None if weights is None else weights(),
+        row_costs=None if row_costs is None else row_costs(),
+        referral_cost=record.referral_cost,
+        prior=None if prior is None else prior(),
     )

@@ -34,6 +34,7 @@ class Record(BaseRecord, frozen=True):
     classes: tuple[str, ...]
     class_type: Literal["text", "integer", "float", "boolean"]
     dialect: DialectRecord
+    amounts: tuple[str, ...] = ()
 
 
 def to_record(schema: Schema) -> Record:
@@ -60,6 +61,7 @@ def to_record(schema: Schema) -> Record:
             sheet=schema.dialect.sheet,
             header=schema.dialect.header,
         ),
+        amounts=schema.amounts,
     )
 
 
@@ -87,6 +89,7 @@ def from_record(record: Record) -> Schema:
             sheet=record.dialect.sheet,
             header=record.dialect.header,
         ),
+        amounts=record.amounts,
     )
     _check(schema)
     return schema
@@ -95,12 +98,14 @@ def from_record(record: Record) -> Schema:
 def _check(schema: Schema) -> None:
     names = [column.name for column in schema.columns]
     levels = (column.levels for column in schema.columns)
-    for texts in ([schema.target, *names], schema.classes, *levels):
+    for texts in ([schema.target, *names], schema.classes, schema.amounts, *levels):
         require(len(set(texts)) == len(texts), gettext("A name occurs twice."))
     require(schema.used, gettext("The columns are missing."))
     require(
         sorted(schema.order) == sorted(names), gettext("The order does not name each column once.")
     )
+    numbers = {each.name for each in schema.columns if each.kind in ("numeric", "ignored")}
+    require(numbers >= set(schema.amounts), gettext("An amount is not a column of numbers."))
     try:
         schema.class_values()
     except (ValueError, OverflowError):

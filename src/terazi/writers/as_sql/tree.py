@@ -29,7 +29,7 @@ def expression(tree: Tree, view: View, columns: Columns) -> str:
     if len(tree.sizes) == 1:
         return class_literal(schema, view.decide(probabilities)[0])
     leaves = dict(_leaf_shares(tree, schema, columns))
-    costs = probabilities @ policy.decision_costs
+    costs = probabilities @ policy.costs_before_prior
     *preferred, last = np.argsort(-policy.tie_priority, kind="stable").tolist()
     if len(preferred) == 1:
         excess = (costs[:, preferred[0]] - costs[:, last]).tolist()
