@@ -11,6 +11,7 @@ from terazi import writers
 from terazi.api.model import Model
 from terazi.api.picking import checked_pick, picked_model, tested_model
 from terazi.api.result import Reported
+from terazi.api.selection import yes_or_no
 from terazi.data.csv_output import csv_bytes
 from terazi.data.dataset import Dataset
 from terazi.evaluation.comparison import Evaluation
@@ -108,6 +109,7 @@ class Comparison(Reported):
         """Write every held-out prediction as CSV, a line for each row in each round that tested it.
 
         The columns are `row`, `round`, the target, and for each model `NAME` and `NAME p(CLASS)`.
+        Any column that a cost is a multiple of follows the target. `refer=` adds `NAME refer`.
         """
         job = self._evaluation.job
         splits, classes = job.resampling.splits, pl.Series(job.table.schema.classes)
@@ -116,8 +118,14 @@ class Comparison(Reported):
             ("round", pl.Series(splits.rounds + 1)),
             (job.table.schema.target, classes.gather(job.table.labels[splits.test_rows])),
         ]
+        if (amounts := job.table.amounts_of(splits.test_rows)) is not None:
+            by_column = zip(job.table.schema.amounts, amounts.T, strict=True)
+            columns += [(name, pl.Series(each, nan_to_null=True)) for name, each in by_column]
         for score in self._evaluation.scores:
             columns.append((score.name, classes.gather(score.outcomes.decided)))
+            referred = job.context.policy.referred(score.outcomes.probabilities, amounts)
+            if referred is not None:
+                columns.append((f"{score.name} refer", yes_or_no(referred)))  # not a message
             by_class = zip(classes, score.outcomes.probabilities.T, strict=True)
             columns += [(f"{score.name} p({label})", pl.Series(each)) for label, each in by_class]
         with replacing(path) as stream:

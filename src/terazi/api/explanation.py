@@ -8,6 +8,7 @@ from terazi.data.table import Table
 from terazi.data.typed_case import table_or_case
 from terazi.data.weighting import weighting_entry
 from terazi.evaluation.importance import Importance, losses, ranked
+from terazi.evaluation.summaries import policy_entries
 from terazi.learners.contract import Context
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
@@ -17,7 +18,7 @@ from terazi.models.trained import TrainedModel
 from terazi.options import checks
 from terazi.options.jobs import ExplainOptions
 from terazi.options.reading import FileOptions
-from terazi.report.models import decision_blocks, model_blocks
+from terazi.report.models import decision_blocks, model_blocks, stakes_blocks
 from terazi.writers import Explanation
 
 
@@ -60,7 +61,7 @@ def _of_model(trained: TrainedModel) -> Explanation:
         "classes": trained.schema.classes,
         "rows": trained.rows,
         "weighting": weighting_entry(trained.weighting),
-        "costs": trained.policy.costs,
+        **policy_entries(trained.policy, trained.schema.classes),
         "threshold": trained.policy.threshold,
         "promise": None if trained.promise is None else asdict(trained.promise),
     }
@@ -75,6 +76,9 @@ def _of_row(predictor: Predictor, row: Table, number: int, steps: bool) -> Expla
         facts["prediction"] = classes[decision]
         facts["probabilities"] = dict(zip(classes, probabilities.tolist(), strict=True))
         blocks = decision_blocks(trained, number, probabilities, decision)
+        blocks += stakes_blocks(prediction)
+        if prediction.referred is not None:
+            facts["refer"] = bool(prediction.referred[0])
     else:
         facts["prediction"] = estimate = prediction.values[0]
         blocks = [gettext("Row {number:,}: {estimate:g}.").format(number=number, estimate=estimate)]

@@ -49,8 +49,9 @@ class OddAmounts:
     def notices(self, source: str) -> Iterator[Notice]:
         for name, count in (+self.blank).items():
             message = ngettext(
-                "{column} is blank in {count:,} row of {source}, whose costs take the mean amount.",
-                "{column} is blank in {count:,} rows of {source}, whose costs take the mean amount.",
+                "{column} is blank in {count:,} row of {source}. For costs, it counts as the mean.",
+                "{column} is blank in {count:,} rows of {source}. For costs, those count as the"
+                " mean.",
                 count,
             )
             yield Notice(
@@ -58,8 +59,8 @@ class OddAmounts:
             )
         for name, count in (+self.negative).items():
             message = ngettext(
-                "{column} is negative in {count:,} row of {source}, whose costs take it as 0.",
-                "{column} is negative in {count:,} rows of {source}, whose costs take it as 0.",
+                "{column} is negative in {count:,} row of {source}. For costs, it counts as 0.",
+                "{column} is negative in {count:,} rows of {source}. For costs, those count as 0.",
                 count,
             )
             yield Notice(

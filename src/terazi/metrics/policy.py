@@ -55,7 +55,7 @@ class DecisionPolicy:
     With `row_costs`, some costs are multiples of a row's amounts. `costs` are then those of a row
     with the mean amounts, which is what a method assumes if it is given no amounts.
 
-    With a `referral_cost`, a row may also go to a person, who decides rightly. It still has a class.
+    With a `referral_cost`, a row may also go to a person, who is right. It still has a class.
 
     `prior` holds the classes' shares where the model is used, and `class_weights` their weights in
     training. A learner's probabilities go through `after_prior` before any other method sees them.
@@ -186,7 +186,7 @@ class DecisionPolicy:
         return TIE * float(np.ptp(self.decision_costs))
 
     def _summed(self, of_matrix: Callable[[Floats], Floats], amounts: Floats | None) -> Floats:
-        """A figure that is linear in the costs, for each row at its own amounts. Rows come first."""
+        """A figure that is linear in the costs, at each row's amounts. Rows are its first axis."""
         if self.row_costs is None or amounts is None:
             return of_matrix(self.costs)
         total = of_matrix(self.fixed_costs)

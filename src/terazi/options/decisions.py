@@ -68,7 +68,7 @@ class MetricOption(Options):
     metric: str | None = option(
         None,
         N_(
-            "What ranks models and settings: cost if costs or --refer are given, else accuracy. Also"
+            "What ranks models and settings: cost, given costs or --refer, else accuracy. Also"
             " balanced_accuracy, f1, auc, average_precision, log_loss, ..."
         ),
     )
@@ -116,11 +116,8 @@ class PolicyOptions(MetricOption, CostOptions):
         if len(asked) > 1:
             raise InputError(gettext("Give only one of --threshold, --recall and --precision."))
         if asked and self.refer is not None:
-            message = gettext(
-                "--refer decides by the costs and --{option} by a threshold, so give only one of"
-                " them."
-            )
-            raise InputError(message.format(option=asked[0]))
+            reason = gettext("A row is referred by its costs, which a threshold would overrule.")
+            checks.refuse_together("--refer", f"--{asked[0]}", reason)
 
     @property
     def threshold_options(self) -> list[str]:

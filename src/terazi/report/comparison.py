@@ -10,6 +10,7 @@ from terazi.evaluation.groups import GroupScores
 from terazi.evaluation.importance import Importance
 from terazi.evaluation.learning_curves import CurvePoint
 from terazi.evaluation.rare_class import RareClass
+from terazi.evaluation.referrals import referrals
 from terazi.learners.catalog import BASELINE
 from terazi.messages.document import Block, Grid, figure
 from terazi.messages.errors import Notice
@@ -61,6 +62,7 @@ class Findings:
         return [
             *rare_class_blocks(evaluation, self.rare_class),
             ranking_grid(evaluation),
+            *_what_is_counted(evaluation),
             *filter(None, paragraphs),
         ]
 
@@ -113,6 +115,27 @@ def _standings(evaluation: Evaluation) -> dict[str, str]:
     return standings | {verdict.recommended: pgettext("standing", "recommended")}
 
 
+def _what_is_counted(evaluation: Evaluation) -> list[Block]:
+    policy, notes = evaluation.scorer.policy, []
+    if policy.referral_cost is not None:
+        notes.append(
+            gettext(
+                "Only the cost allows for the person. The other scores and the counts take the"
+                " model's own class for every row, referred or not."
+            )
+        )
+    if policy.prior is not None:
+        notes.append(
+            gettext("Rows are weighted to the shares of --prior, so counts have fractions.")
+        )
+    return [sentences(*notes)] if notes else []
+
+
+def _referred_share(evaluation: Evaluation, name: str) -> list[str]:
+    sent = referrals(evaluation.results[name].held_out, evaluation.scorer.policy)
+    return [] if sent is None else [figure(sent.referred)]
+
+
 def ranking_grid(evaluation: Evaluation) -> Grid:
     metric, standing = evaluation.scorer.metric, _standings(evaluation)
     others = [name for name in ("accuracy", "f1", "auc") if name != metric.name]
@@ -129,6 +152,7 @@ def ranking_grid(evaluation: Evaluation) -> Grid:
             figure(score.value),
             interval_label(score.interval),
             *(figure(evaluation.metric_of(score.name, other)) for other in others),
+            *_referred_share(evaluation, score.name),
             figure(evaluation.train_score(score.name)),
             fits[evaluation.fit(score.name)],
         ]
@@ -145,6 +169,7 @@ def ranking_grid(evaluation: Evaluation) -> Grid:
         metric.title,
         gettext("95% interval"),
         *titles,
+        *([] if evaluation.scorer.policy.referral_cost is None else [gettext("referred")]),
         gettext("in training"),
         "",
     ]

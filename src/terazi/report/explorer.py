@@ -7,6 +7,7 @@ from terazi.evaluation.one_vs_rest import OneVsRest, one_vs_rest_costs
 from terazi.evaluation.summaries import counts
 from terazi.messages.escaping import harmless
 from terazi.messages.translation import gettext, pgettext
+from terazi.messages.wording import sentences
 from terazi.metrics.policy import DecisionPolicy
 from terazi.report.markup import asset, text
 from terazi.report.palette import Palette
@@ -26,6 +27,7 @@ def explorer(
         return ""
     data = {
         "repeats": repeats,
+        "showsCosts": policy.is_one_matrix,
         "words": _script_words(policy),
         "models": [
             {"name": harmless(name), "colour": palette.colour(name), "inUse": threshold}
@@ -45,15 +47,16 @@ def explorer(
     # With no "<" in it, no name can end the script element.
     encoded = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     script = f'<script type="application/json" id="explorer-data">{encoded}</script>'
-    return f"{_controls()}{script}<script>{asset('explorer.js')}</script>"
+    return f"{_controls(policy)}{script}<script>{asset('explorer.js')}</script>"
 
 
-def _controls() -> str:
+def _controls(policy: DecisionPolicy) -> str:
     words = {
         "caution": gettext(
             "These are held-out rows, but a threshold that you pick here by eye is flattered by"
             " them. To have one chosen fairly, give costs, {recall} or {precision}."
         ),
+        "limits": _limits(policy),
         "no_script": gettext("The explorer needs JavaScript."),
         "model": gettext("Model"),
         "positive": gettext("Positive class"),
@@ -75,6 +78,22 @@ def _controls() -> str:
     }
     filled = {place: text(message).format_map(elements) for place, message in words.items()}
     return asset("explorer.html").format_map(filled)
+
+
+def _limits(policy: DecisionPolicy) -> str:
+    """What a threshold alone cannot show of the policy."""
+    limits = []
+    if policy.row_costs is not None:
+        limits.append(gettext("No cost is shown, since the costs differ from row to row."))
+    if policy.referral_cost is not None:
+        limits.append(
+            gettext("Here no row goes to a person, so these are the model's own classes.")
+        )
+    if policy.prior is not None:
+        limits.append(
+            gettext("Rows are weighted to the shares of --prior, so counts have fractions.")
+        )
+    return sentences(*limits)
 
 
 def _script_words(policy: DecisionPolicy) -> dict[str, str]:

@@ -57,8 +57,6 @@ def curve_charts(
     }
     if probabilistic := {name: each for name, each in one_vs_rest.items() if each.is_probability}:
         bands = {name: each.calibration() for name, each in probabilistic.items()}
-        steps = {name: each.stepped() for name, each in probabilistic.items()}
-        costs = one_vs_rest_costs(policy, label)
         by_name["calibration"] = charts.lines(
             gettext("Calibration"),
             {name: (b.predicted, b.observed) for name, b in bands.items()},
@@ -67,6 +65,9 @@ def curve_charts(
             diagonal,
             "o",
         )
+    if probabilistic and policy.is_one_matrix:
+        steps = {name: each.stepped() for name, each in probabilistic.items()}
+        costs = one_vs_rest_costs(policy, label)
         by_name["cost"] = charts.lines(
             gettext("Cost against threshold"),
             {name: (s.thresholds[1:], s.mean_cost(**costs)[1:]) for name, s in steps.items()},

@@ -12,9 +12,10 @@ from terazi.messages.document import Block, Grid, figure
 from terazi.messages.translation import gettext, ngettext, pgettext
 from terazi.messages.wording import listing, sentences
 from terazi.metrics.catalog import METRICS
+from terazi.models.predictor import Prediction
 from terazi.models.trained import Promise, TrainedModel
 from terazi.report.labels import interval_label
-from terazi.report.policy import policy_blocks
+from terazi.report.policy import policy_blocks, policy_caveats
 
 
 def model_blocks(trained: TrainedModel) -> list[Block]:
@@ -23,7 +24,9 @@ def model_blocks(trained: TrainedModel) -> list[Block]:
         *weighting_blocks(trained.weighting),
         *policy_blocks(trained.policy, trained.schema.classes),
     ]
-    return blocks if trained.promise is None else [*blocks, _expectation(trained.promise)]
+    if trained.promise is not None:
+        blocks.append(_expectation(trained.promise))
+    return [*blocks, *policy_caveats(trained.policy)]
 
 
 def _introduction(trained: TrainedModel) -> str:
@@ -79,6 +82,32 @@ def decision_blocks(
     else:
         reason = gettext("It is not the likeliest class, but the threshold decides.")
     return [sentences(outcome, reason)]
+
+
+def stakes_blocks(prediction: Prediction) -> list[Block]:
+    """What settles one row's fate, where that is more than its probabilities and one matrix."""
+    policy, classes = prediction.model.policy, prediction.model.schema.classes
+    said = []
+    if policy.decides_by_amounts or policy.referral_cost is not None:
+        expected = prediction.expected_costs[0]
+        costs = [f"{classes[n]} {figure(expected[n])}" for n in np.argsort(expected, kind="stable")]
+        message = gettext("Expected cost of each answer: {costs}.")
+        said.append(message.format(costs=listing(costs, 4)))
+    if (referred := prediction.referred) is not None:
+        cost = policy.expected_referral_costs(prediction.probabilities, prediction.amounts)[0]
+        if referred[0]:
+            message = gettext("A person would cost less, {cost}, so the row is referred.")
+        else:
+            message = gettext("A person would cost {cost}, so the row is not referred.")
+        said.append(message.format(cost=figure(cost)))
+    if policy.prior is not None:
+        said.append(
+            gettext(
+                "These probabilities follow the prior. The model's own working is for the training"
+                " rows' shares of classes."
+            )
+        )
+    return [sentences(*said)] if said else []
 
 
 def importance_grid(importances: Sequence[Importance], title: str, most: int = 10) -> Grid:

@@ -1,11 +1,10 @@
-"""A decision policy in words: its costs and its threshold."""
+"""A decision policy in words: its costs, threshold, referrals and prior."""
 
 import numpy as np
 
-from terazi.compute.arrays import Floats
-from terazi.messages.document import Block, exact
+from terazi.messages.document import Block, exact, figure
 from terazi.messages.translation import N_, gettext, ngettext
-from terazi.messages.wording import sentences
+from terazi.messages.wording import listing, sentences
 from terazi.metrics.policy import DecisionPolicy
 
 MOST_COSTS_SHOWN = 6
@@ -26,8 +25,56 @@ _WAS_CHOSEN = {
 
 def policy_blocks(policy: DecisionPolicy, classes: tuple[str, ...]) -> list[Block]:
     """Nothing, for the usual policy of taking the likeliest class."""
-    costs = "" if policy.is_zero_one else _costs(policy.costs, classes)
-    return [paragraph for paragraph in (costs, _threshold(policy, classes)) if paragraph]
+    paragraphs = (
+        "" if policy.is_zero_one else sentences(_costs(policy, classes), _amounts(policy)),
+        _referral(policy),
+        _prior(policy, classes),
+        _threshold(policy, classes),
+    )
+    return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def policy_caveats(policy: DecisionPolicy) -> list[Block]:
+    """What a model's own rules and figures, as they are described, leave out."""
+    caveats = []
+    if policy.prior is not None:
+        caveats.append(
+            gettext("The model's own figures below are for the training rows' shares of classes.")
+        )
+    if policy.row_costs is not None and policy.decides_by_amounts:
+        message = gettext("Any class named below is the decision at the mean {columns}.")
+        caveats.append(message.format(columns=listing(policy.row_costs.columns)))
+    return [sentences(*caveats)] if caveats else []
+
+
+def _amounts(policy: DecisionPolicy) -> str:
+    if (row_costs := policy.row_costs) is None:
+        return ""
+    message = gettext("A blank {column} counts as the mean, {mean}, and a negative one as 0.")
+    pairs = zip(row_costs.columns, row_costs.means, strict=True)
+    return sentences(*(message.format(column=name, mean=figure(mean)) for name, mean in pairs))
+
+
+def _referral(policy: DecisionPolicy) -> str:
+    if policy.referral_cost is None:
+        return ""
+    return gettext(
+        "A row goes to a person, who is taken to be right and costs {cost}, whenever that is"
+        " cheaper than the risk of a mistake."
+    ).format(cost=exact(policy.referral_cost))
+
+
+def _prior(policy: DecisionPolicy, classes: tuple[str, ...]) -> str:
+    if policy.prior is None:
+        return ""
+    each_share = [
+        gettext("{share}% {name}").format(share=f"{100 * share:.3g}", name=name)
+        for name, share in zip(classes, policy.prior, strict=True)
+    ]
+    return gettext(
+        "Where the model is used, the rows are taken to be {shares}. Probabilities, decisions and"
+        " scores are all for that mix."
+    ).format(shares=listing(each_share, MOST_COSTS_SHOWN))
 
 
 def _threshold(policy: DecisionPolicy, classes: tuple[str, ...]) -> str:
@@ -48,13 +95,28 @@ def _threshold(policy: DecisionPolicy, classes: tuple[str, ...]) -> str:
     )
 
 
-def _costs(costs: Floats, classes: tuple[str, ...]) -> str:
+def _cost(policy: DecisionPolicy, actual: int, decided: int) -> str:
+    if (row_costs := policy.row_costs) is not None:
+        for name, factor in zip(
+            row_costs.columns, row_costs.factors[:, actual, decided], strict=True
+        ):
+            if factor:
+                return f"{exact(factor)} × {name}"
+    return exact(policy.costs[actual, decided])
+
+
+def _costs(policy: DecisionPolicy, classes: tuple[str, ...]) -> str:
+    costs = policy.costs
     usual = costs == 1 - np.eye(len(costs))
+    if policy.row_costs is not None:
+        usual &= ~policy.row_costs.varies
+    if usual.all():
+        return gettext("A mistake costs 1.")
     unusual = np.argwhere(~usual)
     message = gettext("Predicting {predicted} when the truth is {actual} costs {cost}.")
     parts = [
         message.format(
-            predicted=classes[decided], actual=classes[actual], cost=exact(costs[actual, decided])
+            predicted=classes[decided], actual=classes[actual], cost=_cost(policy, actual, decided)
         )
         for actual, decided in unusual[:MOST_COSTS_SHOWN]
     ]

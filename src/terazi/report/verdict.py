@@ -2,6 +2,8 @@
 
 They say: use this; expect this; it gains this over doing nothing; this one is readable; watch out
 for this. A gap is the difference of the figures as they are shown, so that readers' sums agree.
+
+If rows can go to a person, another sentence says how many do.
 """
 
 import math
@@ -12,10 +14,11 @@ import numpy as np
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.cost_range import CostRange
 from terazi.evaluation.rare_class import RareClass
+from terazi.evaluation.referrals import referrals
 from terazi.learners.catalog import BASELINE
 from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext
-from terazi.messages.wording import alternatives
+from terazi.messages.wording import alternatives, listing
 from terazi.metrics.confusion import Margins, recall
 from terazi.report.labels import gap_label, percent, score_label, shown
 from terazi.report.model_names import with_meaning
@@ -50,8 +53,9 @@ def advice(
             _recommendation(evaluation),
             _expectation(evaluation),
             _gain(evaluation),
+            _referrals(evaluation),
             _readable(evaluation),
-            next(filter(None, cautions)),
+            next(filter(None, cautions), ""),
         ]
     return list(filter(None, said))
 
@@ -131,7 +135,16 @@ def _likely(evaluation: Evaluation) -> str:
 
 def _baseline_rule(evaluation: Evaluation) -> str:
     answers = np.flatnonzero(evaluation.confusion(BASELINE).sum(axis=0))
-    if len(answers) > 1 or evaluation.scorer.metric.needs_probabilities:
+    metric, policy = evaluation.scorer.metric, evaluation.scorer.policy
+    sent = referrals(evaluation.results[BASELINE].held_out, policy)
+    referred = sent.referred if sent and metric.in_cost_units else 0
+    if referred == 1:
+        return gettext("sending every row to a person")
+    varies = len(answers) > 1 or referred > 0
+    if varies and policy.decides_by_amounts and not metric.needs_probabilities:
+        amounts = listing(evaluation.job.table.schema.amounts)
+        return gettext("going by {columns} alone").format(columns=amounts)
+    if varies or metric.needs_probabilities:
         return gettext("ignoring the columns")
     label = evaluation.job.table.schema.classes[answers[0]]
     return gettext("always answering {label}").format(label=label)
@@ -160,6 +173,26 @@ def _gain(evaluation: Evaluation) -> str:
         rule=_baseline_rule(evaluation),
         metric=metric.title,
     )
+
+
+def _referrals(evaluation: Evaluation) -> str:
+    outcomes = evaluation.results[evaluation.verdict.recommended].held_out
+    if (sent := referrals(outcomes, evaluation.scorer.policy)) is None:
+        return ""
+    if sent.referred == 1:
+        return gettext(
+            "It refers every row to a person, who costs less than its risk of a mistake."
+        )
+    if sent.referred == 0:
+        message = gettext(
+            "It refers no row to a person, who costs more than its risk of a mistake, and is right"
+            " on {accuracy} of rows."
+        )
+    else:
+        message = gettext(
+            "It refers {share} of rows to a person, and is right on {accuracy} of the rest."
+        )
+    return message.format(share=percent(sent.referred), accuracy=percent(sent.accuracy_of_rest))
 
 
 def _readable(evaluation: Evaluation) -> str:
@@ -226,6 +259,8 @@ def _cost_caution(held: CostRange | None) -> str:
 
 
 def _mistakes_caution(evaluation: Evaluation) -> str:
+    if evaluation.scorer.policy.referral_cost is not None:  # a person puts some of them right
+        return ""
     model = evaluation.verdict.recommended
     recalls = recall(Margins.of(evaluation.confusion(model)))
     worst = int(np.nanargmin(recalls))

@@ -35,7 +35,7 @@ def member_weights(
     prices: Floats,
     policy: DecisionPolicy,
 ) -> Floats:
-    """The weights whose mean of the members' own `probabilities` is best after the policy's prior."""
+    """Those whose mean of the members' own `probabilities` is best after the policy's prior."""
     entries = np.arange(len(actual))
     if policy.prior is None:
         likelihoods = np.array([each[entries, actual] for each in probabilities])

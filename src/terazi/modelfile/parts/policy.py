@@ -94,7 +94,7 @@ def from_record(record: Record, schema: Schema, reader: Reader) -> Pending[Decis
     )
     costs = reader.floats(record.costs, n_classes, n_classes, low=-LARGEST_COST, high=LARGEST_COST)
     row_costs = record.row_costs and _row_costs(record.row_costs, schema, reader)
-    prior = None if record.prior is None else reader.probabilities(record.prior, n_classes)
+    prior = None if record.prior is None else reader.distributions(record.prior, n_classes)
     weights = None
     if record.class_weights is not None:
         weights = reader.floats(record.class_weights, n_classes, low=0)

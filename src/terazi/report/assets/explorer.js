@@ -118,6 +118,7 @@
     update();
   }
 
+  for (const each of document.querySelectorAll("#explorer .costs")) each.hidden = !data.showsCosts;
   for (const each of data.models) $("model").add(new Option(each.name));
   for (const each of data.classes) $("positive").add(new Option(each.name));
   $("threshold").step = 1 / steps;
