@@ -37,8 +37,8 @@ class Outcomes:
         )
 
     def part(self, which: slice | Bools) -> "Outcomes":
-        arrays = (getattr(self, field.name) for field in fields(self))
-        return Outcomes(*(each if each is None else each[which] for each in arrays))
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        return Outcomes(**{name: each[which] for name, each in arrays.items() if each is not None})
 
     @property
     def n_classes(self) -> int:

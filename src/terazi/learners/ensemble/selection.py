@@ -111,10 +111,11 @@ def _greedy(sample: _Sample, start: Floats) -> tuple[float, Floats]:
     likelihoods, sums, row_shares = sample
     counts, total, loss = start.copy(), start.astype(np.float32) @ likelihoods, math.inf
     for _ in range(STEPS):
-        if sums is None:
-            log_sums = math.log(counts.sum() + 1)
-        else:
-            log_sums = np.log(counts.astype(np.float32) @ sums + sums) @ row_shares
+        log_sums = (
+            math.log(counts.sum() + 1)
+            if sums is None
+            else np.log(counts.astype(np.float32) @ sums + sums) @ row_shares
+        )
         losses = log_sums - np.log(total + likelihoods) @ row_shares
         member = int(losses.argmin())
         counts[member] += 1

@@ -45,7 +45,7 @@ def to_record(policy: DecisionPolicy, writer: Writer) -> Record:
         threshold=policy.threshold,
         target=None if target is None else TargetRecord(target.metric, target.value),
         class_weights=None if weights is None else writer.array(weights),
-        row_costs=policy.row_costs and _row_costs_record(policy.row_costs, writer),
+        row_costs=None if policy.row_costs is None else _row_costs_record(policy.row_costs, writer),
         referral_cost=policy.referral_cost,
         prior=None if policy.prior is None else writer.array(policy.prior),
     )
@@ -93,7 +93,7 @@ def from_record(record: Record, schema: Schema, reader: Reader) -> Pending[Decis
         gettext("A prior needs the classes' weights in training."),
     )
     costs = reader.floats(record.costs, n_classes, n_classes, low=-LARGEST_COST, high=LARGEST_COST)
-    row_costs = record.row_costs and _row_costs(record.row_costs, schema, reader)
+    row_costs = None if record.row_costs is None else _row_costs(record.row_costs, schema, reader)
     prior = None if record.prior is None else reader.distributions(record.prior, n_classes)
     weights = None
     if record.class_weights is not None:
