@@ -21,7 +21,6 @@ from terazi.messages.translation import gettext
 from terazi.messages.wording import quote, quoted
 from terazi.metrics.catalog import metric_named
 from terazi.metrics.costs import (
-    LARGEST_COST,
     amount_columns,
     class_named,
     cost_matrices,
@@ -30,7 +29,7 @@ from terazi.metrics.costs import (
 from terazi.metrics.labels import positive_place
 from terazi.metrics.policy import DecisionPolicy, ThresholdTarget
 from terazi.metrics.row_costs import RowCosts
-from terazi.options.decisions import CostOptions, Costs, PolicyOptions
+from terazi.options.decisions import LARGEST_COST, CostOptions, Costs, PolicyOptions
 from terazi.options.priors import ROUNDING, class_and_share
 from terazi.options.reading import FileOptions
 

@@ -123,7 +123,8 @@ def score_groups(
 def _score_of_part(whole: Score, scorer: Scorer, which: Bools) -> Score:
     outcomes = whole.outcomes.part(which)
     design = scorer.design.part(which, outcomes.weights)
-    return replace(scorer, design=design).score(whole.name, outcomes)
+    policy = replace(scorer.policy, prior=None)  # which fixes no group's shares of classes
+    return replace(scorer, design=design, policy=policy).score(whole.name, outcomes)
 
 
 def _rates(outcomes: Outcomes, positive: int | None) -> dict[str, float]:

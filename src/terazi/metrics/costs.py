@@ -11,9 +11,7 @@ from terazi.messages.errors import InputError
 from terazi.messages.names import find, locate
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
-from terazi.options.decisions import Costs
-
-LARGEST_COST = 1e100
+from terazi.options.decisions import LARGEST_COST, Costs
 
 
 class Cost(NamedTuple):

@@ -11,6 +11,7 @@ from terazi.options import checks
 from terazi.options.declaration import DECIDING, Options, option
 from terazi.options.priors import Prior, prior_sentences
 
+LARGEST_COST = 1e100
 Costs = Mapping[tuple[Any, Any], float | str] | Iterable[str] | str
 """{(actual, predicted): cost}, or sentences such as "bad as good=5" or "bad as good=2*amount"."""
 
@@ -18,6 +19,11 @@ Costs = Mapping[tuple[Any, Any], float | str] | Iterable[str] | str
 def _readable_twice(name: str, costs: Any) -> Costs:
     """An iterator is not."""
     return costs if isinstance(costs, Mapping | str) else checks.names(name, costs)
+
+
+def _fee(name: str, value: Any) -> float:
+    """No fee that is past the limit could ever be paid."""
+    return min(checks.number(0)(name, value), LARGEST_COST)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,7 +102,7 @@ class PolicyOptions(MetricOption, CostOptions):
     refer: float | None = option(
         None,
         N_("Let a doubtful row go to a person, who decides it rightly, at this cost."),
-        check=checks.number(0, 1e99),
+        check=_fee,
     )
     prior: Prior | None = option(
         None,

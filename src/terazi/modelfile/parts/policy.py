@@ -6,13 +6,13 @@ from msgspec import Meta
 
 from terazi.data.schema import Schema
 from terazi.messages.translation import gettext
-from terazi.metrics.costs import LARGEST_COST
 from terazi.metrics.policy import DecisionPolicy, ThresholdTarget
 from terazi.metrics.row_costs import RowCosts
 from terazi.modelfile.reader import ROUNDED_ONE, Reader
 from terazi.modelfile.records import BaseRecord, Count, Member, Pending
 from terazi.modelfile.validation import require
 from terazi.modelfile.writer import Writer
+from terazi.options.decisions import LARGEST_COST
 
 
 class TargetRecord(BaseRecord, frozen=True):
