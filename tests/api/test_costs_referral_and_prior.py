@@ -180,9 +180,10 @@ def test_a_precision_is_reached_at_the_priors_shares():
 
 @pytest.mark.parametrize("spec", ["cart", "rules", "genetic:generations=9,penalty=0"])
 def test_a_prior_prunes_and_searches_as_the_costs_that_it_implies_would(spec):
-    table = loans(400)
-    by_prior = terazi.train(table, model=spec, prior="bad=0.2137")
-    by_costs = terazi.train(table, model=spec, costs=["bad as good=0.4274", "good as bad=1.5726"])
+    table, share = loans(400), 55 / 256  # exact in binary, so that both searches tie alike
+    costs = {("bad", "good"): 2 * share, ("good", "bad"): 2 * (1 - share)}
+    by_prior = terazi.train(table, model=spec, prior={"bad": share})
+    by_costs = terazi.train(table, model=spec, costs=costs)
     assert_array_equal(by_prior.predict(table), by_costs.predict(table))
 
 
