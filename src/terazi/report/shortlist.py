@@ -1,0 +1,62 @@
+"""A budget in words: how long the list is, and what it holds against picking at random."""
+
+from terazi.evaluation.shortlist import Shortlist
+from terazi.messages.document import figure
+from terazi.messages.translation import gettext, ngettext
+from terazi.messages.wording import sentences
+from terazi.metrics.budget import ListSize
+from terazi.report.labels import percent
+
+FEW = 10
+"""A smaller expected count keeps a decimal."""
+
+
+def budget_sentence(size: ListSize, positive: str, *, by_gain: bool) -> str:
+    limit = ngettext(
+        "Only {count:,} row of {total:,} ({share}) can be acted on.",
+        "Only {count:,} rows of {total:,} ({share}) can be acted on.",
+        size.rows,
+    ).format(count=size.rows, total=size.total, share=percent(size.share))
+    if by_gain:
+        rule = gettext("The list takes those that gain most from being treated as {positive}.")
+    else:
+        rule = gettext("The list takes those that are likeliest to be {positive}.")
+    return sentences(limit, rule.format(positive=positive))
+
+
+def holding(shortlist: Shortlist, positive: str) -> str:
+    low, high = (_count(end, shortlist) for end in shortlist.interval)
+    message = gettext(
+        "Expect about {found} of the {rows:,} on its list to be {positive} (likely {low} to {high})."
+    )
+    found, rows = _count(shortlist.precision, shortlist), shortlist.size.rows
+    return message.format(found=found, rows=rows, positive=positive, low=low, high=high)
+
+
+def against_random(shortlist: Shortlist, *, proven: bool = True) -> str:
+    if not round(shortlist.lift, 1) > 1:
+        message = gettext("Picking {rows:,} at random would find about as many or more: {found}.")
+    elif proven:
+        message = gettext("That is {lift} times the {found} that picking at random would find.")
+    else:
+        message = gettext(
+            "That is {lift} times the {found} that picking at random would find, which may be luck."
+        )
+    found = _count(shortlist.base_rate, shortlist)
+    return message.format(rows=shortlist.size.rows, lift=figure(shortlist.lift, 1), found=found)
+
+
+def list_caution(shortlist: Shortlist, paying_share: float, positive: str) -> str:
+    if (paying := round(paying_share * shortlist.size.total)) < shortlist.size.rows:
+        message = gettext(
+            "Watch out: acting is expected to pay on only about {count:,} of the rows, so a shorter"
+            " list would cost less."
+        )
+        return message.format(count=paying)
+    message = gettext("Watch out: the list leaves out {share} of the rows that are truly {name}.")
+    return message.format(share=percent(1 - shortlist.recall), name=positive)
+
+
+def _count(share: float, shortlist: Shortlist) -> str:
+    count = share * shortlist.size.rows
+    return figure(count, 1 if count < FEW else 0)
