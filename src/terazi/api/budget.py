@@ -10,10 +10,9 @@ from terazi.messages.names import find
 from terazi.messages.translation import gettext
 from terazi.metrics.at_top import COST_AT_TOP, PRECISION_AT_TOP
 from terazi.metrics.budget import ListSize
+from terazi.metrics.catalog import AT_TOP
 from terazi.options.budget import Budget
 from terazi.options.jobs import CompareOptions
-
-AT_TOP = (PRECISION_AT_TOP, COST_AT_TOP)
 
 
 def list_size(budget: Budget, n_rows: int, positive: int | None) -> ListSize:
@@ -28,8 +27,11 @@ def list_size(budget: Budget, n_rows: int, positive: int | None) -> ListSize:
     return ListSize(budget.rows_of(n_rows), n_rows)
 
 
-def comparison_context(training: Table, n_tested: int, options: CompareOptions) -> Context:
-    """With a budget, models are by default ranked and tuned by what their lists gain."""
+def comparison_context(training: Table, whole: Table, options: CompareOptions) -> Context:
+    """With a budget, models are by default ranked and tuned by what their lists gain.
+
+    `whole` has the training rows, followed by any test table's. The budget is of the latter.
+    """
     if options.budget is None:
         return context_of(training, options, options.seed)
     place = None if options.metric is None else find(options.metric, AT_TOP)
@@ -40,5 +42,6 @@ def comparison_context(training: Table, n_tested: int, options: CompareOptions) 
         name = AT_TOP[place]
     elif options.metric is None:
         name = COST_AT_TOP if context.metric.in_cost_units else PRECISION_AT_TOP
-    size = list_size(options.budget, n_tested, context.policy.positive)
+    tested = whole if options.test is None else whole.take(whole.all_rows[training.n_rows :])
+    size = list_size(options.budget, tested.n_cases, context.policy.positive)
     return replace(context, metric_name=name, top=size)

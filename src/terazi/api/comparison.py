@@ -1,7 +1,7 @@
 """The result of `terazi.compare`."""
 
 import math
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +27,8 @@ from terazi.io.files import PathLike, replacing
 from terazi.messages.document import Block
 from terazi.messages.errors import Notice
 from terazi.messages.names import find
+from terazi.metrics.at_top import AtTop
+from terazi.metrics.catalog import METRICS
 from terazi.models.trained import Promise
 from terazi.models.training import train_model
 from terazi.report.comparison import Findings, comparison_blocks
@@ -95,15 +97,23 @@ class Comparison(Reported):
         return self._models[name]
 
     def _promise(self, name: str) -> Promise | None:
-        """The verdict's for the recommended model, and for another its own held-out score."""
+        """The verdict's for the recommended model, and for another its own held-out score.
+
+        A list's score would not hold for a list of another length, so a plain metric stands in.
+        """
         verdict, own = self._evaluation.verdict, self._evaluation.score_of(name)
+        scorer = self._evaluation.scorer
+        if is_at_top := isinstance(scorer.metric, AtTop):
+            plain = METRICS["cost" if scorer.metric.in_cost_units else "auc"]
+            scorer = replace(scorer, metric=plain)
+            own = scorer.score(name, own.outcomes)
         score, (low, high) = own.value, own.interval
-        if name == verdict.recommended:
+        if name == verdict.recommended and not is_at_top:
             score, (low, high) = verdict.expected_score, verdict.expected_interval
         if math.isnan(score):
             return None
         interval = (float(low), float(high)) if math.isfinite(low + high) else None
-        return Promise(self._evaluation.scorer.metric.name, float(score), interval)
+        return Promise(scorer.metric.name, float(score), interval)
 
     def save_predictions(self, path: PathLike) -> None:
         """Write every held-out prediction as CSV, a line for each row in each round that tested it.

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from terazi.api.budget import comparison_context
 from terazi.api.comparison import Comparison
 from terazi.api.line_up import LineUp
 from terazi.api.picking import checked_pick, tested_model
-from terazi.api.policy import context_of
 from terazi.data.dataset import read_dataset
 from terazi.data.new_rows import with_test_rows
 from terazi.data.schemes import given_test, resample
@@ -47,7 +47,7 @@ class ComparisonRun:
         else:
             dataset, table, source = with_test_rows(dataset, options.test, options, options.by)
             resampling = given_test(table, dataset.table.n_rows, source)
-        job = line_up.job(table, resampling, context_of(dataset.table, options, options.seed))
+        job = line_up.job(table, resampling, comparison_context(dataset.table, table, options))
         pick = None if options.pick is None else checked_pick(options.pick, job)
         self._dataset = dataset
         self._workers = Workers(options.jobs, options.progress, options.scheduler)

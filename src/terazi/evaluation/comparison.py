@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -13,6 +13,7 @@ from terazi.evaluation.job import Failure, Job, Rounds
 from terazi.evaluation.one_vs_rest import OneVsRest, cheapest_threshold, one_vs_rest_costs
 from terazi.evaluation.recommendation import Contest
 from terazi.evaluation.scorer import PairTest, Score, Scorer, point_632_plus
+from terazi.evaluation.shortlist import Shortlist
 from terazi.evaluation.uncertainty import Design
 from terazi.evaluation.verdict import Verdict, reach_verdict
 from terazi.learners.catalog import BASELINE, READABLE, STEADY
@@ -61,6 +62,8 @@ class Evaluation:
         alike_in_rounds = frozenset(unsteady if _rounds_nearly_equal(job) else ())
         design = Design.of(job.table, job.resampling.splits)
         scorer = Scorer(metric, policy, design, margin, alike_in_rounds)
+        if job.context.top is not None:
+            results = results | {BASELINE: _with_one_answer(results[BASELINE])}
         evaluation = cls(job, scorer, results, failures, planned_rounds)
         if math.isnan(evaluation.scores[0].value):
             _refuse_undefined(metric)
@@ -123,6 +126,12 @@ class Evaluation:
         if metric == self.scorer.metric.name:
             return self.score_of(name).value
         return METRICS[metric].value(self.results[name].held_out, self.scorer.policy)
+
+    def shortlist(self, name: str) -> Shortlist | None:
+        """None without a budget."""
+        if (size := self.job.context.top) is None:
+            return None
+        return Shortlist.of(name, self.results[name].held_out, self.scorer, size)
 
     def train_score(self, name: str) -> float:
         return self.scorer.metric.value(self._training(name), self.scorer.policy)
@@ -195,6 +204,13 @@ class Evaluation:
             for setting, value in chosen.items():
                 counts.setdefault(setting, Counter())[value] += 1
         return counts
+
+
+def _with_one_answer(baseline: Rounds) -> Rounds:
+    """Its rounds' probabilities differ a little, and a list drawn from them would pick by round."""
+    outcomes = baseline.held_out
+    mean = np.tile(outcomes.probabilities.mean(axis=0), (len(outcomes.actual), 1))
+    return replace(baseline, held_out=replace(outcomes, probabilities=mean))
 
 
 def _rounds_nearly_equal(job: Job) -> bool:

@@ -88,6 +88,7 @@ class Scorer:
 
     def _error(self, influence: Floats, *names: str) -> StandardError:
         error = self.design.error(influence, self.metric.rows_a_term)
+        error = replace(error, rows=error.rows * self.metric.share_of_rows)
         if self.alike_in_rounds.isdisjoint(names):
             return error
         return replace(error, size=error.size * math.sqrt(UNSEEN_VARIANCE))

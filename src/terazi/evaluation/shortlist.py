@@ -39,12 +39,10 @@ class Shortlist:
 def metrics_at_top(outcomes: Outcomes, policy: DecisionPolicy, size: ListSize) -> dict[str, float]:
     precision = metric_at_top(PRECISION_AT_TOP, size.share).value(outcomes, policy)
     lift = float(ratio(precision, _base_rate(outcomes, policy)))
-    return {
-        PRECISION_AT_TOP: precision,
-        "lift_at_top": lift,
-        "recall_at_top": lift * size.share,
-        COST_AT_TOP: metric_at_top(COST_AT_TOP, size.share).value(outcomes, policy),
-    }
+    metrics = {PRECISION_AT_TOP: precision, "lift_at_top": lift, "recall_at_top": lift * size.share}
+    if not policy.is_zero_one:
+        metrics[COST_AT_TOP] = metric_at_top(COST_AT_TOP, size.share).value(outcomes, policy)
+    return metrics
 
 
 def paying_share(outcomes: Outcomes, policy: DecisionPolicy) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 from terazi.compute.arrays import Floats
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.referrals import referrals
+from terazi.evaluation.shortlist import metrics_at_top
 from terazi.metrics import confusion
 from terazi.metrics.catalog import METRICS
 from terazi.metrics.confusion import Margins
@@ -66,6 +67,7 @@ def comparison_entries(evaluation: Evaluation) -> dict[str, Any]:
     return {
         "metric": evaluation.scorer.metric.name,
         **policy_entries(job.context.policy, job.table.schema.classes),
+        **({"top": asdict(job.context.top)} if job.context.top else {}),
         "resampling": job.resampling.spec,
         "seed": job.context.seed,
         "margin": evaluation.scorer.margin,
@@ -82,6 +84,8 @@ def _model(evaluation: Evaluation, name: str) -> dict[str, Any]:
     metrics["total_cost"] = total_cost(score.outcomes, policy) / evaluation.scorer.design.repeats
     if (sent := referrals(score.outcomes, policy)) is not None:
         metrics |= asdict(sent)
+    if (size := evaluation.job.context.top) is not None:
+        metrics |= metrics_at_top(score.outcomes, policy, size)
     return {
         "name": name,
         "score": score.value,

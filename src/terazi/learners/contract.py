@@ -11,7 +11,9 @@ from terazi.compute.arrays import Floats, Ints
 from terazi.data.splits import Splits
 from terazi.data.table import Table
 from terazi.messages.translation import N_
-from terazi.metrics.catalog import METRICS, Metric
+from terazi.metrics.at_top import metric_at_top
+from terazi.metrics.budget import ListSize
+from terazi.metrics.catalog import AT_TOP, METRICS, Metric
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
 
@@ -57,9 +59,12 @@ class Context:
     policy: DecisionPolicy
     metric_name: str = "accuracy"
     seed: int = 0
+    top: ListSize | None = None
 
     @property
     def metric(self) -> Metric:
+        if self.top is not None and self.metric_name in AT_TOP:
+            return metric_at_top(self.metric_name, self.top.share)
         return METRICS[self.metric_name]
 
     def part(self, index: int) -> "Context":

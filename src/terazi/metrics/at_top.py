@@ -11,11 +11,11 @@ import numpy as np
 from terazi.compute.arrays import Floats, Ints, ratio
 from terazi.messages.translation import N_
 from terazi.metrics.budget import gains_of_acting, shares_selected
-from terazi.metrics.catalog import METRICS, Metric
+from terazi.metrics.catalog import AT_TOP, METRICS, Metric
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
 
-PRECISION_AT_TOP, COST_AT_TOP = "precision_at_top", "cost_at_top"
+PRECISION_AT_TOP, COST_AT_TOP = AT_TOP
 
 
 def priorities(outcomes: Outcomes, policy: DecisionPolicy) -> Floats:

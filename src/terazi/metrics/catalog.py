@@ -13,6 +13,7 @@ from typing import ClassVar
 import numpy as np
 
 from terazi.compute.arrays import Floats, Ints, ratio
+from terazi.messages.errors import InputError
 from terazi.messages.names import locate
 from terazi.messages.translation import N_, gettext
 from terazi.metrics import confusion
@@ -23,6 +24,8 @@ from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
 
 LEAST_PROBABILITY = 1e-15
+AT_TOP = ("precision_at_top", "cost_at_top")
+"""The metrics that are not in `METRICS`, since they depend on a budget."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,11 @@ class Metric(ABC):
     @property
     def title(self) -> str:
         return gettext(self.untranslated_title)
+
+    @property
+    def share_of_rows(self) -> float:
+        """That its value rests on."""
+        return 1.0
 
     @abstractmethod
     def value(self, outcomes: Outcomes, policy: DecisionPolicy) -> float: ...
@@ -255,6 +263,8 @@ METRICS: dict[str, Metric] = {
 
 
 def metric_named(name: str) -> Metric:
+    if name in AT_TOP:
+        raise InputError(gettext("--metric {name} needs compare with --top.").format(name=name))
     return list(METRICS.values())[
         locate(name, list(METRICS), gettext("There is no metric {name}."))
     ]

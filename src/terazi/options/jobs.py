@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
-from terazi.messages.translation import N_
+from terazi.messages.translation import N_, gettext
 from terazi.options import checks
+from terazi.options.budget import TopOption
 from terazi.options.decisions import CostOptions, MetricOption, PolicyOptions, PositiveOption
 from terazi.options.declaration import REQUIRED, Options, option
 from terazi.options.groups import ByOption
@@ -23,7 +24,7 @@ Format = Literal["text", "rules", "sql", "dot", "json"]
 
 @dataclass(frozen=True, kw_only=True)
 class CompareOptions(
-    ByOption, EvaluationOptions, PolicyOptions, ModelsOption, TableOptions, DataArgument
+    ByOption, EvaluationOptions, TopOption, PolicyOptions, ModelsOption, TableOptions, DataArgument
 ):
     pick: str | None = option(
         None,
@@ -32,6 +33,13 @@ class CompareOptions(
             " recommended, best or readable. By default the recommended one."
         ),
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        rivals = [*self.threshold_options, *([] if self.refer is None else ["refer"])]
+        if self.top is not None and rivals:
+            reason = gettext("Each is a rule for which rows to act on. Give one of them.")
+            checks.refuse_together("--top", f"--{rivals[0]}", reason)
 
 
 @dataclass(frozen=True)

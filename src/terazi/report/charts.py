@@ -181,14 +181,20 @@ def lines(
     palette: Palette,
     chance: Sequence[Sequence[float]] = (),
     marker: str = "",
+    mark: float | None = None,
 ) -> Chart:
-    """`series` are (x, y) by model, with any second y drawn faintly. `chance` is a guide line."""
+    """`series` are (x, y) by model, with any second y drawn faintly. `chance` is a guide line.
+
+    An upright line stands at the `mark`.
+    """
     names = [wrapped(name, 44) for name in series]
     columns = max(1, min(3, 46 // (max(map(len, names), default=0) + 6)))
 
     def draw(axes: Axes) -> None:
         if chance:
             axes.plot(*chance, color=GREY, linestyle=":", linewidth=1)
+        if mark is not None:
+            axes.axvline(mark, color=INK, linewidth=0.8)
         handles = []
         for name, (x, y, *faint) in series.items():
             style: Any = {

@@ -14,7 +14,7 @@ from terazi.evaluation.referrals import referrals
 from terazi.learners.catalog import BASELINE
 from terazi.messages.document import Block, Grid, figure
 from terazi.messages.errors import Notice
-from terazi.messages.translation import gettext, pgettext
+from terazi.messages.translation import N_, gettext, pgettext
 from terazi.messages.wording import listing, sentences
 from terazi.metrics.catalog import METRICS
 from terazi.report.confusion import Counted, confusion_grid
@@ -26,9 +26,11 @@ from terazi.report.model_names import glossary
 from terazi.report.models import importance_grid
 from terazi.report.policy import policy_blocks
 from terazi.report.rare_class import rare_class_blocks
+from terazi.report.shortlist import budget_blocks
 from terazi.report.verdict import advice, as_verdict, equals
 
 BLANK_LINE = ""
+_WITHOUT_BUDGET = N_("This matrix, and accuracy and F1, are of its decisions without a budget.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +49,11 @@ class Findings:
         """The table, and how its rows are decided."""
         job = self.evaluation.job
         classes, policy = job.table.schema.classes, job.context.policy
-        return [*dataset_blocks(self.dataset, policy.positive), *policy_blocks(policy, classes)]
+        return [
+            *dataset_blocks(self.dataset, policy.positive),
+            *policy_blocks(policy, classes),
+            *budget_blocks(job.context.top, policy, classes),
+        ]
 
     def advice(self) -> list[str]:
         return advice(self.evaluation, self.cost_range, self.rare_class, self.notices)
@@ -100,6 +106,7 @@ def comparison_blocks(
         *rest,
         *findings.grounds(),
         confusion_grid(evaluation.confusion(name), classes, name, counted),
+        *([gettext(_WITHOUT_BUDGET)] if evaluation.job.context.top else []),
         *findings.by_group(),
         *([curves_grid(curves, title)] if curves else []),
         *([importance_grid(importance, title)] if importance else []),

@@ -47,6 +47,7 @@ def comparison_page(
         f'<div class="note">{blocks(findings.about())}</div>',
         opening(findings.advice(), findings.notices, figures(charts, ["scores"])),
         blocks(findings.grounds()),
+        section(gettext("Within the budget"), figures(charts, ["gains"])),
         section(
             gettext("Group by group"), blocks(findings.by_group()), figures(charts, ["groups"])
         ),

@@ -11,8 +11,11 @@ from terazi.evaluation.importance import Importance
 from terazi.evaluation.learning_curves import CurvePoint
 from terazi.evaluation.mean_ranks import MeanRanks
 from terazi.evaluation.one_vs_rest import OneVsRest, one_vs_rest_costs
+from terazi.evaluation.scorer import Score
 from terazi.learners.catalog import BASELINE
 from terazi.messages.translation import gettext
+from terazi.metrics.at_top import priorities
+from terazi.metrics.budget import ListSize
 from terazi.metrics.catalog import METRICS, Metric
 from terazi.metrics.policy import DecisionPolicy
 from terazi.report import charts
@@ -77,6 +80,28 @@ def curve_charts(
     return by_name
 
 
+def gains_charts(
+    scores: Sequence[Score],
+    policy: DecisionPolicy,
+    classes: Sequence[str],
+    size: ListSize | None,
+    palette: Palette,
+) -> dict[str, Chart]:
+    """With a budget: the share of the positive rows that a list of each length would find."""
+    if size is None or policy.positive is None or not scores:
+        return {}
+    series = {}
+    for score in scores:
+        outcomes = score.outcomes
+        is_positive = outcomes.actual == policy.positive
+        curve = OneVsRest(priorities(outcomes, policy), is_positive, outcomes.weights).curve()
+        series[score.name] = (curve.share_called * size.total, 100 * curve.recall)
+    title = gettext("Gains (the line marks the top {count:,})").format(count=size.rows)
+    found = gettext("% of the {name} rows found").format(name=classes[policy.positive])
+    labels, chance = (gettext("rows on the list"), found), ([0, size.total], [0, 100])
+    return {"gains": charts.lines(title, series, labels, palette, chance, mark=size.rows)}
+
+
 def comparison_charts(
     evaluation: Evaluation,
     chosen: str,
@@ -87,7 +112,8 @@ def comparison_charts(
     """The matrix and the importances are the `chosen` model's."""
     job, metric = evaluation.job, evaluation.scorer.metric
     palette, axis, label = Palette(job.learners), metric_label(metric), evaluation.focus
-    scores = evaluation.scores
+    scores, policy = evaluation.scores, evaluation.scorer.policy
+    models = [each for each in scores if each.name != BASELINE]
     fits = {each.name: (evaluation.train_score(each.name), each.value) for each in scores}
     baseline, matrix = evaluation.score_of(BASELINE).value, evaluation.confusion(chosen)
     by_name = {
@@ -95,6 +121,7 @@ def comparison_charts(
         "fit": charts.fit(fits, axis, palette),
         "confusion": charts.confusion(chosen, matrix, job.table.schema.classes),
         **curve_charts(evaluation.one_vs_rest(label), evaluation.scorer.policy, label, palette),
+        **gains_charts(models, policy, job.table.schema.classes, job.context.top, palette),
         **group_charts(groups, palette),
     }
     if curves:

@@ -38,7 +38,7 @@ def group_blocks(
     ]
     column, title = scores.subgroups.column, scores.metric.title
     header = [column, "", gettext("rows"), title, gettext("95% interval"), *rates.values()]
-    caption = gettext("The {metric} of {model} for each {column}:").format(
+    caption = gettext("{model} for each {column}, by {metric}:").format(
         metric=metric_label(scores.metric), model=scores.name, column=column
     )
     notes = sentences(_finding(scores), _small(scores), _treatment(scores), _legend(positive))

@@ -1,33 +1,41 @@
 """A budget in words: how long the list is, and what it holds against picking at random."""
 
+from collections.abc import Sequence
+
 from terazi.evaluation.shortlist import Shortlist
-from terazi.messages.document import figure
+from terazi.messages.document import Block, figure
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
 from terazi.metrics.budget import ListSize
+from terazi.metrics.policy import DecisionPolicy
 from terazi.report.labels import percent
 
 FEW = 10
 """A smaller expected count keeps a decimal."""
 
 
-def budget_sentence(size: ListSize, positive: str, *, by_gain: bool) -> str:
+def budget_blocks(
+    size: ListSize | None, policy: DecisionPolicy, classes: Sequence[str]
+) -> list[Block]:
+    if size is None or policy.positive is None:
+        return []
     limit = ngettext(
         "Only {count:,} row of {total:,} ({share}) can be acted on.",
         "Only {count:,} rows of {total:,} ({share}) can be acted on.",
         size.rows,
     ).format(count=size.rows, total=size.total, share=percent(size.share))
-    if by_gain:
+    if not policy.is_zero_one:
         rule = gettext("The list takes those that gain most from being treated as {positive}.")
     else:
         rule = gettext("The list takes those that are likeliest to be {positive}.")
-    return sentences(limit, rule.format(positive=positive))
+    return [sentences(limit, rule.format(positive=classes[policy.positive]))]
 
 
 def holding(shortlist: Shortlist, positive: str) -> str:
     low, high = (_count(end, shortlist) for end in shortlist.interval)
     message = gettext(
-        "Expect about {found} of the {rows:,} on its list to be {positive} (likely {low} to {high})."
+        "Expect about {found} of the {rows:,} on its list to be {positive}"
+        " (likely {low} to {high})."
     )
     found, rows = _count(shortlist.precision, shortlist), shortlist.size.rows
     return message.format(found=found, rows=rows, positive=positive, low=low, high=high)

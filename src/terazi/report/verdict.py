@@ -8,6 +8,7 @@ If rows can go to a person, another sentence says how many do.
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,13 +16,16 @@ from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.cost_range import CostRange
 from terazi.evaluation.rare_class import RareClass
 from terazi.evaluation.referrals import referrals
+from terazi.evaluation.shortlist import paying_share
 from terazi.learners.catalog import BASELINE
 from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext
-from terazi.messages.wording import alternatives, listing
+from terazi.messages.wording import alternatives, listing, sentences
+from terazi.metrics.at_top import PRECISION_AT_TOP, AtTop
 from terazi.metrics.confusion import Margins, recall
 from terazi.report.labels import gap_label, percent, score_label, shown
 from terazi.report.model_names import with_meaning
+from terazi.report.shortlist import against_random, holding, list_caution
 
 NARROW = 1.5
 """Advice that may not survive a cost's being wrong by this factor is worth a caution."""
@@ -47,12 +51,12 @@ def advice(
             _rare_class_caution(evaluation, rare),
             _few_rows_caution(notices),
             _cost_caution(cost_range),
+            _list_caution(evaluation),
             _mistakes_caution(evaluation),
         )
         said = [
             _recommendation(evaluation),
-            _expectation(evaluation),
-            _gain(evaluation),
+            *_benefit(evaluation),
             _referrals(evaluation),
             _readable(evaluation),
             next(filter(None, cautions), ""),
@@ -105,6 +109,21 @@ def _recommendation(evaluation: Evaluation) -> str:
     return gettext("Use {model}.").format(model=model)
 
 
+def _benefit(evaluation: Evaluation) -> list[str]:
+    """What to expect, and what it gains. With a budget, that is also said in rows of the list."""
+    verdict = evaluation.verdict
+    if (shortlist := evaluation.shortlist(verdict.recommended)) is None:
+        return [_expectation(evaluation), _gain(evaluation)]
+    positive = evaluation.job.table.schema.classes[evaluation.focus]
+    if evaluation.scorer.metric.name != PRECISION_AT_TOP:
+        of_list = sentences(holding(shortlist, positive), against_random(shortlist))
+        return [_expectation(evaluation), _gain(evaluation), of_list]
+    expected = replace(
+        shortlist, precision=verdict.expected_score, interval=verdict.expected_interval
+    )
+    return [holding(expected, positive), against_random(expected, proven=verdict.beats_baseline)]
+
+
 def _expectation(evaluation: Evaluation) -> str:
     metric, verdict = evaluation.scorer.metric, evaluation.verdict
     if math.isnan(sum(verdict.expected_interval)):
@@ -134,6 +153,10 @@ def _likely(evaluation: Evaluation) -> str:
 
 
 def _baseline_rule(evaluation: Evaluation) -> str:
+    if isinstance(evaluation.scorer.metric, AtTop):
+        if amounts := evaluation.job.table.schema.amounts:
+            return gettext("going by {columns} alone").format(columns=listing(amounts))
+        return gettext("filling the list at random")
     answers = np.flatnonzero(evaluation.confusion(BASELINE).sum(axis=0))
     metric, policy = evaluation.scorer.metric, evaluation.scorer.policy
     sent = referrals(evaluation.results[BASELINE].held_out, policy)
@@ -256,6 +279,14 @@ def _cost_caution(held: CostRange | None) -> str:
         "Watch out: check the cost of calling {actual} rows {predicted}, as a small change to it"
         " could change this advice."
     ).format(actual=held.actual, predicted=held.predicted)
+
+
+def _list_caution(evaluation: Evaluation) -> str:
+    name = evaluation.verdict.recommended
+    if (shortlist := evaluation.shortlist(name)) is None:
+        return ""
+    paying = paying_share(evaluation.results[name].held_out, evaluation.scorer.policy)
+    return list_caution(shortlist, paying, evaluation.job.table.schema.classes[evaluation.focus])
 
 
 def _mistakes_caution(evaluation: Evaluation) -> str:
