@@ -99,6 +99,8 @@ def json_lines(folder):
     yield from printed_keys("compare", "compare", table, *few[:4], *policy)
     yield from printed_keys("explain nb", "train", table, "--model", "nb", *policy, "--save", model)
     yield from printed_keys("explain nb --row", "explain", model, table, "--row", 1)
+    limited = ["--top", "20%", "--by", "SHAPE", "--cost", "A as B=2"]
+    yield from printed_keys("compare", "compare", table, *few, *limited)
     yield from printed_keys("describe", "describe", table)
     weighted = folder / "W.csv"
     weighted.write_text("X,N,Y\nA,9,YES\nA,2,NO\nB,3,YES\nB,8,NO\n")

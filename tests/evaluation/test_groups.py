@@ -39,6 +39,19 @@ def test_only_a_group_that_is_large_enough_and_does_worse_is_called_so():
     assert [group.small for group in groups] == [False, False, False, True]
 
 
+def test_a_group_s_precision_rests_on_its_selected_rows_however_large_it_is():
+    table = {
+        "truth": ["yes", "no"] * 600,
+        "prediction": ["yes", "no"] * 280 + ["no", "yes"] * 20 + ["no"] * 599 + ["yes"],
+        "site": ["old"] * 600 + ["new"] * 600,
+    }
+    table["p"] = [float(each == "yes") for each in table["prediction"]]
+    result = terazi.score(table, "truth", scores="p", positive="yes", top=301, by="site")
+    new, _ = result.to_dict()["groups"]
+    assert (new["score"], new["worse"]) == (0, False)
+    assert new["interval"][1] > 0.75
+
+
 def test_each_group_has_the_figures_of_its_own_held_out_rows(tmp_path):
     table = mixed(300)
     result = terazi.compare(table, models="nb", resampling="cv:3x2", by="SHAPE", ignore="shape")

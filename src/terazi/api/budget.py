@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from terazi.api.policy import context_of
+from terazi.data.predictions import Predictions
 from terazi.data.table import Table
 from terazi.learners.contract import Context
 from terazi.messages.errors import InputError
@@ -11,6 +12,7 @@ from terazi.messages.translation import gettext
 from terazi.metrics.at_top import COST_AT_TOP, PRECISION_AT_TOP
 from terazi.metrics.budget import ListSize
 from terazi.metrics.catalog import AT_TOP
+from terazi.metrics.policy import DecisionPolicy
 from terazi.options.budget import Budget
 from terazi.options.jobs import CompareOptions
 
@@ -25,6 +27,19 @@ def list_size(budget: Budget, n_rows: int, positive: int | None) -> ListSize:
         )
         raise InputError(message.format(top=budget, count=n_rows))
     return ListSize(budget.rows_of(n_rows), n_rows)
+
+
+def size_for_scores(budget: Budget, given: Predictions, policy: DecisionPolicy) -> ListSize:
+    if not given.scores:
+        raise InputError(
+            gettext("--top needs --score: the classes in --predicted put the rows in no order.")
+        )
+    are_probabilities = all(0 <= each.min() <= each.max() <= 1 for each in given.scores.values())
+    if not policy.is_zero_one and not (are_probabilities and len(given.classes) == 2):
+        raise InputError(
+            gettext("--top with --cost needs two classes, and probabilities in every --score.")
+        )
+    return list_size(budget, given.n_cases, policy.positive)
 
 
 def comparison_context(training: Table, whole: Table, options: CompareOptions) -> Context:

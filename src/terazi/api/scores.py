@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
+from terazi.api.budget import size_for_scores
 from terazi.api.policy import policy_of, usual_metric
 from terazi.api.result import Reported
 from terazi.compute.arrays import totals
@@ -13,6 +14,7 @@ from terazi.evaluation.data_checks import rare_class_notices
 from terazi.evaluation.given_predictions import ScoredPredictions
 from terazi.evaluation.given_verdict import ScoreVerdict
 from terazi.evaluation.scorer import Score
+from terazi.evaluation.shortlist import metrics_at_top
 from terazi.evaluation.summaries import counts, per_class
 from terazi.messages.document import Block
 from terazi.messages.errors import InputError, Notice
@@ -40,7 +42,7 @@ class Scores(Reported):
     def verdict(self) -> ScoreVerdict | None:
         """On the columns that decide a class or, if none does, on the scores by AUC.
 
-        It is None if there are only scores, and the rows are all of one class.
+        With `top`, it is on the scores' lists. It is None if there are only scores, and the rows are all of one class.
         """
         return self._scoring.verdict
 
@@ -49,7 +51,8 @@ class Scores(Reported):
         given = self._scoring.given
         rare = rare_class_notices(totals(given.actual, given.weights), given.classes)
         by_accuracy = given.decided and not self._scoring.metric.in_cost_units
-        return [*given.notices, *(rare if by_accuracy else [])]
+        of_groups = self._scoring.groups.notices() if self._scoring.groups else []
+        return [*given.notices, *(rare if by_accuracy else []), *of_groups]
 
     def _entries(self) -> dict[str, Any]:
         scoring, given, positive = self._scoring, self._scoring.given, self._scoring.policy.positive
@@ -81,10 +84,16 @@ class Scores(Reported):
             ],
             "verdict": scoring.verdict and asdict(scoring.verdict),
             "auc_verdict": scoring.auc_verdict and asdict(scoring.auc_verdict),
+            **({"top": asdict(scoring.top)} if scoring.top else {}),
+            **({"groups": scoring.groups.entries()} if scoring.groups else {}),
         }
 
     def _score_entry(self, area: Score) -> dict[str, Any]:
         entry = {"name": area.name, "auc": area.value, "auc_interval": area.interval}
+        if lists := self._scoring.lists:
+            entry["metrics"] = metrics_at_top(
+                lists.outcomes[area.name], lists.scorer.policy, lists.size
+            )
         if area.name not in self._scoring.costed_probabilities:
             return entry | {"cost": None, "cost_interval": None}
         cost = next(each for each in self._scoring.decisions if each.name == area.name)
@@ -126,5 +135,8 @@ def score(options: ScoreOptions) -> Scores:
     if options.scores and positive is None:
         raise InputError(gettext("Unless there are just two classes, --score needs --positive."))
     policy = policy_of(options, given.classes, positive)
-    scoring = ScoredPredictions(given, policy, METRICS[usual_metric(options)])
+    if options.by is not None:
+        given = given.grouped_by(options.by, reading)
+    top = None if options.budget is None else size_for_scores(options.budget, given, policy)
+    scoring = ScoredPredictions(given, policy, METRICS[usual_metric(options)], top)
     return Scores(scoring, command_line("score", options))

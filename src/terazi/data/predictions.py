@@ -1,7 +1,7 @@
 """Reading a table of predictions that were made elsewhere."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from terazi.compute.arrays import Floats, Ints
 from terazi.data.cells import Cells
@@ -10,6 +10,7 @@ from terazi.data.counts import WeightedRows, weighting_of
 from terazi.data.levels import level_codes, merge_notices, observed_levels
 from terazi.data.rows import labelled_rows, without_blanks
 from terazi.data.schema import in_order
+from terazi.data.subgroups import Subgroups, read_subgroups
 from terazi.data.weighting import Weighting
 from terazi.io import limits
 from terazi.messages.errors import InputError, Notice
@@ -31,6 +32,7 @@ class Predictions:
     decided: dict[str, Ints]
     scores: dict[str, Floats]
     weighting: Weighting | None = None
+    subgroups: Subgroups | None = None
 
     @property
     def n_cases(self) -> int:
@@ -40,6 +42,9 @@ class Predictions:
     @property
     def notices(self) -> tuple[Notice, ...]:
         return self.cells.notices
+
+    def grouped_by(self, column: str, options: TableOptions) -> "Predictions":
+        return replace(self, subgroups=read_subgroups(self.cells, column, options, self.weighting))
 
     @classmethod
     def read(

@@ -9,10 +9,14 @@ import numpy as np
 from terazi.compute.arrays import Floats, Ints, totals
 from terazi.data.predictions import Predictions
 from terazi.evaluation.comparison import DEFAULT_MARGIN
+from terazi.evaluation.given_lists import GivenLists
 from terazi.evaluation.given_verdict import ScoreVerdict, auc_verdict, best_first, decisions_verdict
+from terazi.evaluation.groups import RATES, GroupScores, score_groups
 from terazi.evaluation.one_vs_rest import OneVsRest
 from terazi.evaluation.scorer import PairTest, Score, Scorer
 from terazi.evaluation.uncertainty import CONFIDENCE, Design
+from terazi.metrics.at_top import COST_AT_TOP, PRECISION_AT_TOP, metric_at_top
+from terazi.metrics.budget import ListSize
 from terazi.metrics.catalog import METRICS, Metric
 from terazi.metrics.of_scores import roc_auc_interval
 from terazi.metrics.outcomes import Outcomes
@@ -27,6 +31,7 @@ class ScoredPredictions:
     given: Predictions
     policy: DecisionPolicy
     metric: Metric
+    top: ListSize | None = None
 
     def _scorer(self, metric: Metric) -> Scorer:
         margin = DEFAULT_MARGIN * metric.unit(self.policy)
@@ -45,6 +50,41 @@ class ScoredPredictions:
             totals(given.actual, given.weights, len(given.classes))
         )
 
+    def _of_both_classes(self, probabilities: Floats) -> Floats:
+        own = probabilities[:, None]
+        return np.where(np.arange(2) == self.policy.positive, own, 1 - own)
+
+    @cached_property
+    def lists(self) -> GivenLists | None:
+        """With a budget. If there are costs too, every column of scores holds probabilities."""
+        if self.top is None:
+            return None
+        by_gain, outcomes = not self.policy.is_zero_one, {}
+        for name, scores in self.given.scores.items():
+            outcomes[name] = self._outcomes(self.given.actual, scores)
+            if by_gain:
+                outcomes[name] = replace(
+                    outcomes[name], probabilities=self._of_both_classes(scores)
+                )
+        metric = metric_at_top(COST_AT_TOP if by_gain else PRECISION_AT_TOP, self.top.share)
+        return GivenLists(self.top, outcomes, self._scorer(metric))
+
+    @cached_property
+    def groups(self) -> GroupScores | None:
+        """Those of the verdict's best column, by the verdict's metric."""
+        if (subgroups := self.given.subgroups) is None:
+            return None
+        unknown: tuple[str, ...] = ()
+        if self.lists:
+            best, scorer = self.lists.scores[0], self.lists.scorer
+            if len(self.given.classes) > 2:  # a row that is off the list has no one class
+                unknown = ("error_rate",)
+        elif self.decisions:
+            best, scorer = self.decisions[0], self._scorer(self.metric)
+        else:
+            best, scorer, unknown = self.areas[0], self._scorer(METRICS["auc"]), RATES
+        return score_groups(best.name, best.outcomes, scorer, subgroups).without(*unknown)
+
     @cached_property
     def costed_probabilities(self) -> dict[str, Ints]:
         """With costs and two classes, the cheapest decisions from each column of probabilities."""
@@ -54,8 +94,7 @@ class ScoredPredictions:
         decided = {}
         for name, each in self.one_vs_rest(positive).items():
             if each.is_probability and name not in self.given.decided:
-                own = each.scores[:, None]
-                by_class = np.where(np.arange(2) == positive, own, 1 - own)
+                by_class = self._of_both_classes(each.scores)
                 decided[name] = self._policy_with_ties.decide(by_class)
         return decided
 
@@ -104,8 +143,10 @@ class ScoredPredictions:
 
     @cached_property
     def tests(self) -> dict[Metric, list[PairTest]]:
-        """Two families, each adjusted by itself."""
+        """Each family is adjusted by itself."""
         families = {self.metric: self.decisions, METRICS["auc"]: self.areas}
+        if self.lists:
+            families[self.lists.scorer.metric] = self.lists.scores
         return {metric: self._scorer(metric).tests(scores) for metric, scores in families.items()}
 
     @cached_property
@@ -127,4 +168,6 @@ class ScoredPredictions:
 
     @property
     def verdict(self) -> ScoreVerdict | None:
+        if self.lists:
+            return self.lists.verdict
         return self.decisions_verdict or self.auc_verdict

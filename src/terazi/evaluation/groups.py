@@ -18,6 +18,7 @@ from terazi.metrics import significance
 from terazi.metrics.catalog import Metric
 from terazi.metrics.outcomes import Outcomes
 
+RATES = ("error_rate", "selection_rate", "miss_rate", "false_alarm_rate")
 SMALL = 30
 """A group of fewer rows is too small to judge."""
 
@@ -56,6 +57,11 @@ class GroupScores:
     metric: Metric
     groups: list[GroupScore]
 
+    def without(self, *rates: str) -> "GroupScores":
+        """For outcomes whose decisions do not say enough to give these."""
+        unknown: dict[str, Any] = dict.fromkeys(rates, math.nan)
+        return replace(self, groups=[replace(group, **unknown) for group in self.groups])
+
     def entries(self) -> list[dict[str, Any]]:
         return [asdict(group) for group in self.groups]
 
@@ -93,11 +99,12 @@ def score_groups(
     scorer = replace(scorer, metric=metric)
     rows = np.arange(len(outcomes.actual), dtype=np.int32) if rows is None else rows
     whole, codes = scorer.score(name, outcomes), subgroups.codes[rows]
+    whole = _on_counted_rows(whole, whole, np.ones(len(rows), dtype=bool), scorer)
     groups, p_values = [], []
     for code in np.unique(codes):
         inside = codes == code
         size = round(subgroups.cases[np.unique(rows[inside])].sum())
-        own = _score_of_part(whole, scorer, inside)
+        own = _on_counted_rows(_score_of_part(whole, scorer, inside), whole, inside, scorer)
         rest = None if inside.all() else _score_of_part(whole, scorer, ~inside)
         groups.append(
             GroupScore(
@@ -127,12 +134,24 @@ def _score_of_part(whole: Score, scorer: Scorer, which: Bools) -> Score:
     return replace(scorer, design=design, policy=policy).score(whole.name, outcomes)
 
 
+def _on_counted_rows(part: Score, whole: Score, which: Bools, scorer: Scorer) -> Score:
+    """A score rests only on the rows that can move it, as precision does on those selected."""
+    counted = whole.influence != 0
+    if not (n_counted := np.count_nonzero(counted & which)):
+        return part
+    in_proportion = whole.error.rows * n_counted / np.count_nonzero(counted)
+    rows = min(part.error.rows, n_counted / scorer.design.repeats, in_proportion)
+    error = replace(part.error, rows=rows)
+    interval = error.interval(part.value, scorer.metric.bounds(scorer.policy))
+    return replace(part, error=error, interval=interval)
+
+
 def _rates(outcomes: Outcomes, positive: int | None) -> dict[str, float]:
     def share(wanted: Bools, among: Bools | bool = True) -> float:
         weights = outcomes.weights * among
         return float(ratio(weights @ wanted, weights.sum()))
 
-    rates = dict.fromkeys(["selection_rate", "miss_rate", "false_alarm_rate"], math.nan)
+    rates = dict.fromkeys(RATES, math.nan)
     if positive is not None:
         called, is_positive = outcomes.decided == positive, outcomes.actual == positive
         rates = {

@@ -76,7 +76,7 @@ class RankOptions(ResamplingOptions, MetricOption, ModelsOption, TableOptions, _
 
 
 @dataclass(frozen=True)
-class ScoreOptions(CostOptions, WeightOption, FileOptions, DataArgument):
+class ScoreOptions(ByOption, TopOption, CostOptions, WeightOption, FileOptions, DataArgument):
     target: str = option(REQUIRED, N_("The column of true classes."))
     _: KW_ONLY
     predicted: str | Sequence[str] = option(

@@ -168,9 +168,16 @@ def scoring_palette(scoring: ScoredPredictions) -> Palette:
 
 def scoring_charts(scoring: ScoredPredictions) -> dict[str, Chart]:
     palette, label, by_name = scoring_palette(scoring), scoring.policy.positive or 0, {}
-    if verdict := scoring.verdict:
+    if lists := scoring.lists:
+        axis, classes = metric_label(lists.scorer.metric), scoring.given.classes
+        by_name["scores"] = charts.intervals(
+            lists.scores, axis, palette, lists.verdict.baseline_score
+        )
+        by_name |= gains_charts(lists.scores, scoring.policy, classes, lists.size, palette)
+    elif verdict := scoring.verdict:
         scores, axis = scoring.decisions or scoring.areas, metric_label(METRICS[verdict.metric])
         by_name["scores"] = charts.intervals(scores, axis, palette, verdict.baseline_score)
+    by_name |= group_charts(scoring.groups, palette)
     return by_name | curve_charts(scoring.one_vs_rest(label), scoring.policy, label, palette)
 
 

@@ -14,9 +14,12 @@ from terazi.messages.wording import listing, sentences
 from terazi.metrics.catalog import METRICS
 from terazi.report.confusion import confusion_grid
 from terazi.report.dataset import positive_sentence
+from terazi.report.given_lists import lists_grid
 from terazi.report.given_verdict import verdict_paragraphs
+from terazi.report.groups import group_blocks
 from terazi.report.labels import interval_label, metric_label, p_value
 from terazi.report.policy import policy_blocks
+from terazi.report.shortlist import budget_blocks
 from terazi.report.verdict import as_verdict
 
 _METHODS = {
@@ -49,6 +52,7 @@ def about_blocks(scoring: ScoredPredictions) -> list[Block]:
         first,
         *weighting_blocks(given.weighting),
         *policy_blocks(scoring.policy, given.classes),
+        *budget_blocks(scoring.top, scoring.policy, given.classes),
     ]
     if (names := list(scoring.costed_probabilities)) and positive is not None:
         message = ngettext(
@@ -73,14 +77,18 @@ def figure_blocks(scoring: ScoredPredictions) -> list[Block]:
             [each.name, figure(each.value), interval_label(each.interval)] for each in scoring.areas
         ]
         blocks.append(Grid([gettext("score"), METRICS["auc"].title, gettext("95% interval")], rows))
+    classes, positive = scoring.given.classes, scoring.policy.positive
+    verdicts = {scoring.metric: scoring.decisions_verdict, METRICS["auc"]: scoring.auc_verdict}
+    if lists := scoring.lists:
+        blocks.append(lists_grid(lists, classes[positive or 0]))
+        verdicts[lists.scorer.metric] = lists.verdict
     for metric, tests in scoring.tests.items():
         if tests:
             caption = gettext("Differences in {metric}:").format(metric=metric_label(metric))
             blocks.append(replace(tests_grid(tests), caption=caption))
-            verdict = scoring.decisions_verdict if metric == scoring.metric else scoring.auc_verdict
-            if verdict and _disagree(verdict, tests):
+            if (verdict := verdicts[metric]) and _disagree(verdict, tests):
                 blocks.append(gettext(_CLOSE_CALL))
-    return blocks
+    return [*blocks, *group_blocks(scoring.groups, classes, positive)]
 
 
 def _disagree(verdict: ScoreVerdict, tests: Sequence[PairTest]) -> bool:

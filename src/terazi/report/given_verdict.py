@@ -1,12 +1,14 @@
 """The verdict on predictions made elsewhere, in words."""
 
+from terazi.evaluation.given_lists import GivenLists
 from terazi.evaluation.given_predictions import ScoredPredictions
 from terazi.evaluation.given_verdict import ScoreVerdict
 from terazi.messages.document import figure
 from terazi.messages.translation import N_, gettext, ngettext
 from terazi.messages.wording import listing, quote, sentences
-from terazi.metrics.catalog import METRICS
+from terazi.metrics.catalog import METRICS, Metric
 from terazi.report.labels import interval_label, shown
+from terazi.report.shortlist import against_random, holding
 
 _ALWAYS_BY_COST = {
     "better": N_("Always deciding {label} would cost {baseline} a row, so the saving is {gain}."),
@@ -29,21 +31,34 @@ _ALWAYS_BY_ACCURACY = {
 
 def verdict_paragraphs(scoring: ScoredPredictions) -> list[str]:
     """A headline and its grounds: for the decisions, and for any scores that decide nothing."""
+    if lists := scoring.lists:
+        return _of_lists(lists, scoring.given.classes[scoring.policy.positive or 0])
     paragraphs = []
     if verdict := scoring.decisions_verdict:
         rivals = _against_the_rest(verdict, len(scoring.decisions))
         grounds = sentences(_against_always(verdict), rivals, _dearer(scoring, verdict))
-        paragraphs += [_headline(verdict, len(scoring.decisions)), grounds]
+        paragraphs += [_headline(verdict, len(scoring.decisions), scoring.metric), grounds]
     uncosted = [name for name in scoring.given.scores if name not in scoring.costed_probabilities]
     if uncosted and (verdict := scoring.auc_verdict):
         rivals = _against_the_rest(verdict, len(scoring.areas))
         grounds = sentences(_against_chance(verdict), rivals, _no_cost(scoring))
-        paragraphs += [_headline(verdict, len(scoring.areas)), grounds]
+        paragraphs += [_headline(verdict, len(scoring.areas), METRICS["auc"]), grounds]
     return paragraphs or [gettext("Scores cannot be judged on rows that are all of one class.")]
 
 
-def _headline(verdict: ScoreVerdict, n_columns: int) -> str:
-    by_cost = METRICS[verdict.metric].in_cost_units
+def _of_lists(lists: GivenLists, positive: str) -> list[str]:
+    verdict, metric, count = lists.verdict, lists.scorer.metric, len(lists.scores)
+    shortlist = lists.shortlist(verdict.best)
+    grounds = sentences(
+        holding(shortlist, positive),
+        against_random(shortlist, proven=verdict.beats_baseline or metric.in_cost_units),
+        _against_the_rest(verdict, count),
+    )
+    return [_headline(verdict, count, metric), grounds]
+
+
+def _headline(verdict: ScoreVerdict, n_columns: int, metric: Metric) -> str:
+    by_cost = metric.in_cost_units
     if n_columns == 1 and by_cost:
         message = gettext("{columns} costs {score} a row ({interval}).")
     elif n_columns == 1:
@@ -58,7 +73,7 @@ def _headline(verdict: ScoreVerdict, n_columns: int) -> str:
         message = gettext("{columns} has the best {metric}, {score} ({interval}).")
     return message.format(
         columns=listing([verdict.best, *verdict.equal]),
-        metric=METRICS[verdict.metric].title,
+        metric=metric.title,
         score=figure(verdict.score),
         interval=interval_label(verdict.interval),
     )

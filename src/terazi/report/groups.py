@@ -17,14 +17,17 @@ def group_blocks(
     """`label` is the positive class's place."""
     if scores is None:
         return []
-    positive = None if label is None else classes[label]
-    rates = {"error_rate": pgettext("share of rows", "wrong")}
-    if positive is not None:
-        rates |= {
-            "selection_rate": pgettext("share of rows", "selected"),
-            "miss_rate": pgettext("share of rows", "missed"),
-            "false_alarm_rate": pgettext("share of rows", "false alarms"),
-        }
+    titles = {
+        "error_rate": pgettext("share of rows", "wrong"),
+        "selection_rate": pgettext("share of rows", "selected"),
+        "miss_rate": pgettext("share of rows", "missed"),
+        "false_alarm_rate": pgettext("share of rows", "false alarms"),
+    }
+    rates = {
+        name: title
+        for name, title in titles.items()
+        if not all(math.isnan(getattr(group, name)) for group in scores.groups)
+    }
     rows = [
         [
             group.label,
@@ -41,7 +44,8 @@ def group_blocks(
     caption = gettext("{model} for each {column}, by {metric}:").format(
         metric=metric_label(scores.metric), model=scores.name, column=column
     )
-    notes = sentences(_finding(scores), _small(scores), _treatment(scores), _legend(positive))
+    legend = _legend(classes[label]) if label is not None and "selection_rate" in rates else ""
+    notes = sentences(_finding(scores), _small(scores), _treatment(scores), legend)
     return [Grid(header, rows, caption, labels=2), notes]
 
 
@@ -81,9 +85,7 @@ def _treatment(scores: GroupScores) -> str:
     return message.format(column=subgroups.column, count=MOST_GROUPS - 1)
 
 
-def _legend(positive: str | None) -> str:
-    if positive is None:
-        return ""
+def _legend(positive: str) -> str:
     return gettext(
         "Selected rows are those called {positive}. Missed is the share of the truly {positive}"
         " rows that were not selected, and false alarms the share of the others that were."

@@ -53,7 +53,7 @@ def scoring_page(
         f'<div class="note">{blocks(about_blocks(scoring))}</div>',
         opening(verdict_paragraphs(scoring), notices, figures(charts, ["scores"])),
         blocks(figure_blocks(scoring)),
-        figures(charts, CURVES),
+        figures(charts, ["gains", "groups", *CURVES]),
         section(
             gettext("Move the threshold"),
             explorer(scoring.one_vs_rest, [label], given.classes, scoring.policy, in_use, palette),
