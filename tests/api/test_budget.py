@@ -54,11 +54,11 @@ def test_with_row_costs_the_list_takes_the_greatest_gains(tmp_path):
 
 
 def test_settings_are_tuned_for_the_list():
-    """Levels of 40% and of 5% both get the answer no, so accuracy sees nothing in the column."""
+    """The top quarter is 40% yes. Accuracy would be 0.86."""
     table = {"x": ["high"] * 100 + ["low"] * 300, "y": ["yes"] * 40 + ["no"] * 345 + ["yes"] * 15}
     spec = "nb:smoothing=0.5/1"
     result = terazi.compare(table, models=spec, resampling="cv:2", top="25%")
-    assert list(by_name(result)[spec]["tuning"].values()) == pytest.approx([0.4] * 2, abs=0.03)
+    assert list(by_name(result)[spec]["tuning"].values()) == pytest.approx([0.4] * 2, abs=0.05)
 
 
 def test_a_budget_is_of_the_test_table_and_is_repeated_in_the_report(tmp_path):

@@ -42,7 +42,8 @@ class Scores(Reported):
     def verdict(self) -> ScoreVerdict | None:
         """On the columns that decide a class or, if none does, on the scores by AUC.
 
-        With `top`, it is on the scores' lists. It is None if there are only scores, and the rows are all of one class.
+        With `top`, it is on the scores' lists. Otherwise it is None if there are only scores, and
+        the rows are all of one class.
         """
         return self._scoring.verdict
 
