@@ -26,7 +26,8 @@ def gains_of_acting(costs: Floats, positive: int) -> Floats:
     gains = np.delete(costs, positive, axis=1).min(axis=1) - costs[:, positive]
     # Equal rows must tie, though a matrix product may round them differently.
     digits, exponents = np.frexp(gains)
-    return np.ldexp(np.round(np.ldexp(digits, SIGNIFICANT_BITS)), exponents - SIGNIFICANT_BITS)
+    kept = np.round(np.ldexp(digits, SIGNIFICANT_BITS))
+    return np.asarray(np.ldexp(kept, exponents - SIGNIFICANT_BITS))
 
 
 def ranks(priorities: Floats) -> Longs:

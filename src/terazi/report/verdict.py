@@ -154,8 +154,8 @@ def _likely(evaluation: Evaluation) -> str:
 
 def _baseline_rule(evaluation: Evaluation) -> str:
     if isinstance(evaluation.scorer.metric, AtTop):
-        if amounts := evaluation.job.table.schema.amounts:
-            return gettext("going by {columns} alone").format(columns=listing(amounts))
+        if columns := evaluation.job.table.schema.amounts:
+            return gettext("going by {columns} alone").format(columns=listing(columns))
         return gettext("filling the list at random")
     answers = np.flatnonzero(evaluation.confusion(BASELINE).sum(axis=0))
     metric, policy = evaluation.scorer.metric, evaluation.scorer.policy
