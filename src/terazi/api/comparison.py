@@ -199,4 +199,4 @@ class Comparison(Reported):
         from terazi.report.comparison_page import comparison_page
 
         charts, model = self._charts(), self._fitted(self._shown)._html(introduced=False)
-        return comparison_page(self._findings, charts, model, self._command)
+        return comparison_page(self._findings, charts, self._overview, model, self._command)

@@ -9,16 +9,20 @@ from terazi.data.typed_case import table_or_case
 from terazi.data.weighting import weighting_entry
 from terazi.evaluation.importance import Importance, losses, ranked
 from terazi.evaluation.summaries import policy_entries
+from terazi.io.files import PathLike
 from terazi.learners.contract import Context
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.metrics.catalog import Metric, metric_named
-from terazi.models.predictor import Predictor
+from terazi.models.predictor import Prediction, Predictor
 from terazi.models.trained import TrainedModel
 from terazi.options import checks
 from terazi.options.jobs import ExplainOptions
 from terazi.options.reading import FileOptions
+from terazi.reasons.contributions import Explainer
+from terazi.reasons.one_row import Breakdown
 from terazi.report.models import decision_blocks, model_blocks, stakes_blocks
+from terazi.report.reasons import breakdown_blocks
 from terazi.writers import Explanation
 
 
@@ -84,7 +88,39 @@ def _of_row(predictor: Predictor, row: Table, number: int, steps: bool) -> Expla
         blocks = [gettext("Row {number:,}: {estimate:g}.").format(number=number, estimate=estimate)]
     # The reasons call an unseen value blank, which would puzzle a reader without this.
     unseen = [notice.message for notice in row.notices if notice.code == "new-values"]
-    return Explanation([*blocks, *unseen], facts) + writers.explain_row(trained, row, steps)
+    breakdown = _breakdown(prediction, row)
+    facts["contributions"] = {
+        "class": breakdown.label,
+        "base": breakdown.base,
+        "columns": [asdict(part) for part in breakdown.parts],
+    }
+    reasons = [] if steps else breakdown_blocks(breakdown)  # they are no part of the working
+    working = writers.explain_row(trained, row, steps)
+    return Explanation([*blocks, *unseen, *reasons], facts) + working
+
+
+def _breakdown(prediction: Prediction, row: Table) -> Breakdown:
+    label = int(prediction.decisions[0]) if row.n_classes else 0
+    return Breakdown.of(Explainer.of(prediction.model), row, label)
+
+
+def draw_row(trained: TrainedModel, options: ExplainOptions, path: PathLike) -> None:
+    """The notices of `data` are raised as warnings."""
+    from terazi.report.reason_charts import WIDTH_ALONE, save_chart, waterfall
+
+    is_typed, options = options.set is not None, with_case_as_row(trained, options)
+    if options.data is None or options.row is None:
+        raise InputError(gettext("To draw a row's reasons, give a table and name the row."))
+    predictor = Predictor(trained, options)
+    row = predictor.read_row(options.data, options.row)
+    breakdown = _breakdown(predictor.predict_table(row), row)
+    if is_typed:
+        title = gettext("Why this case gets {prediction}")
+    else:
+        title = gettext("Why row {number:,} gets {prediction}")
+    title = title.format(number=options.row, prediction=breakdown.label or f"{breakdown.total:g}")
+    save_chart(waterfall(breakdown, title, WIDTH_ALONE), path)
+    warn(row.notices)
 
 
 def importances(

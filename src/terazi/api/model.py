@@ -6,8 +6,9 @@ from typing import Any
 import polars as pl
 
 from terazi import modelfile, writers
-from terazi.api.explanation import explanation, importances
+from terazi.api.explanation import draw_row, explanation, importances
 from terazi.api.predictions import DecidedRows
+from terazi.api.reasons import contributions_frame
 from terazi.compute.arrays import Array, Floats
 from terazi.data.notices import warn
 from terazi.drawing.terms import TermSheet
@@ -81,6 +82,15 @@ class Model:
         warn(rows.notices)
         return frame
 
+    def contributions(self, data: Any, **reading: Any) -> pl.DataFrame:
+        """`base`, then what each column adds to it in each row; 0 for a column that is not used.
+
+        A line adds up to the probability of the positive class or, among more than two classes,
+        of the predicted one.
+        """
+        predictor = Predictor(self._trained, FileOptions.from_keywords(reading))
+        return contributions_frame(predictor, data)
+
     def importance(
         self, data: Any, *, metric: str | None = None, seed: int = 0, **reading: Any
     ) -> dict[str, float]:
@@ -110,11 +120,24 @@ class Model:
         """Write the model file. It holds plain data, and opens in every later terazi."""
         modelfile.save(self._trained, path)
 
-    def draw(self, path: PathLike) -> None:
+    def draw(
+        self,
+        path: PathLike,
+        data: Any = None,
+        *,
+        row: int | None = None,
+        set: Any = None,
+        **reading: Any,
+    ) -> None:
         """Save a picture of a tree, a Bayesian network or an additive model: .svg, .png or .pdf.
 
-        A tree or a network can also be saved as .dot.
+        A tree or a network can also be saved as .dot. Given a `row` of `data`, or a typed case in
+        `set`, the picture is of its reasons, and any model has one.
         """
+        options = ExplainOptions.from_keywords({"data": data, "row": row, "set": set, **reading})
+        if data is not None or row is not None or set is not None:
+            draw_row(self._trained, options, path)
+            return
         from terazi.drawing.pictures import MOST_NODES_DRAWN, save_drawing
 
         drawing = writers.diagram(self._trained, MOST_NODES_DRAWN // 4)
@@ -133,7 +156,9 @@ class Model:
         try:
             drawing = self._drawing_html()
         except InputError:  # it has no drawing
-            return first + words
+            if introduced or writers.shows_every_column(trained):
+                return first + words
+            drawing = ""  # in a report, its own measure of the columns would be a second ranking
         return first + drawing + markup.details(gettext("In words"), words)
 
     def _drawing_html(self) -> str:

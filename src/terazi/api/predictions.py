@@ -2,10 +2,12 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from typing import BinaryIO
 
 import polars as pl
 
+from terazi.api.reasons import ProgressBar, Reasons
 from terazi.api.selection import Selection, yes_or_no
 from terazi.data.cells import Cells
 from terazi.data.csv_output import csv_bytes
@@ -21,7 +23,12 @@ from terazi.options.predicting import PredictOptions
 class DecidedRows:
     """The input's columns, then the added ones. Read it once; the `notices` are then whole."""
 
-    def __init__(self, trained: TrainedModel, options: PredictOptions) -> None:
+    def __init__(
+        self,
+        trained: TrainedModel,
+        options: PredictOptions,
+        progress_bar: ProgressBar = nullcontext,
+    ) -> None:
         if options.set is not None and options.top is not None:
             checks.refuse_together("--set", "--top", gettext("One case cannot be ranked."))
         self._trained, self._options = trained, options
@@ -29,6 +36,8 @@ class DecidedRows:
         if self._data is None:
             raise InputError(gettext("Give a table, or type one case with --set COL=VALUE."))
         self._selection = Selection.asked_for(trained, options)
+        sought = self._selection.positive if self._selection else None
+        self._reasons = Reasons.asked_for(trained, options, sought, progress_bar)
         self.notices: list[Notice] = []
 
     def blocks(self) -> Iterator[pl.DataFrame]:
@@ -50,8 +59,11 @@ class DecidedRows:
         return whole.with_columns(whole["prediction"].replace_strict(classes, values))
 
     def _unranked(self) -> Iterator[pl.DataFrame]:
-        for cells, prediction in Predictor(self._trained, self._options).predict_blocks(self._data):
+        predictor = Predictor(self._trained, self._options)
+        for cells, table, prediction in predictor.predict_tables(self._data):
             added = self._added_columns(prediction)
+            if self._reasons:
+                added |= self._reasons.columns(cells, table, prediction)
             taken = [*added]
             if self._selection:
                 self._selection.add(prediction)

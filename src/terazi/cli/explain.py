@@ -9,6 +9,7 @@ from terazi.messages.escaping import harmless
 from terazi.messages.translation import N_, gettext
 from terazi.options.declaration import declared, option
 from terazi.options.jobs import ExplainOptions
+from terazi.options.reading import FileOptions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,7 +20,9 @@ class ExplainCommand(JsonOption, ExplainOptions, ModelArgument):
     )
     output: str | None = option(
         None,
-        N_("A picture of a tree, a network or an additive model to write: .svg, .png or .pdf."),
+        N_(
+            "A .svg, .png or .pdf to write: of a row's reasons, a tree, a network or an additive model."
+        ),
         file="written",
     )
 
@@ -28,8 +31,12 @@ class ExplainCommand(JsonOption, ExplainOptions, ModelArgument):
 def explain(options: ExplainCommand) -> None:
     form = "json" if options.as_json else options.format
     if options.output:
-        _refuse_beside(options, "output", ["row", "set", "steps", "importance"])
-        terazi.load(options.model).draw(options.output)
+        _refuse_beside(options, "output", ["steps", "importance"])
+        table, reading = options.data, options.keywords(FileOptions)
+        if options.row is None and options.set is None:
+            table = None  # the whole model is drawn
+        model = terazi.load(options.model)
+        model.draw(options.output, table, row=options.row, set=options.set, **reading)
     elif options.importance:
         _refuse_beside(options, "importance", ["row", "set", "steps"])
         _show_importance(options, as_json=form == "json")

@@ -77,10 +77,14 @@ class Predictor:
 
     def predict_blocks(self, data: object) -> Iterator[tuple[Cells, Prediction]]:
         """At least one block. Each has the notices of all the rows so far, so the last has all."""
+        return ((cells, prediction) for cells, _, prediction in self.predict_tables(data))
+
+    def predict_tables(self, data: object) -> Iterator[tuple[Cells, Table, Prediction]]:
+        """Those blocks, each also as it is encoded."""
         drift = DriftMonitor(self.model.profile, self.model.schema)
         for cells, table in read_new_blocks(self.model.schema, data, self.options):
             drift.add(table)
-            yield cells, self.predict_table(table.with_notices(*drift.notices()))
+            yield cells, table, self.predict_table(table.with_notices(*drift.notices()))
 
     def predict_table(self, table: Table) -> Prediction:
         """For rows that are already encoded by the model's schema."""

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from terazi.messages.translation import N_
+from terazi.options import checks
 from terazi.options.budget import TopOption
 from terazi.options.declaration import Options, option
 from terazi.options.reading import FileOptions
@@ -32,6 +33,11 @@ class PredictOptions(TopOption, SetOption, FileOptions):
         file="read",
     )
     _: KW_ONLY
+    reasons: int | None = option(
+        None,
+        N_("Add so many reasons to each row: the columns that pushed it most toward its class."),
+        check=checks.whole_number(1),
+    )
     positive: object = option(
         None,
         N_("The class that --top looks for. By default the model's positive class."),

@@ -1,11 +1,11 @@
 """A trained model's contributions, for any number of rows in bounded memory."""
 
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from terazi.compute.arrays import Floats, Ints
 from terazi.compute.blas import one_blas_thread
@@ -56,7 +56,7 @@ class Explainer:
         n_classes = len(self.attribution.base)
         width = (len(self.model.schema.used) + n_classes) * n_classes
         size = int(np.clip(MOST_VALUES_AT_ONCE // width, 1, MOST_ROWS_AT_ONCE))
-        rows, n_threads = table.all_rows, min(os.cpu_count() or 1, MOST_THREADS)
+        rows, n_threads = table.all_rows, min(pl.thread_pool_size(), MOST_THREADS)
         blocks = [rows[first : first + size] for first in range(0, table.n_rows, size)]
         with one_blas_thread(), ThreadPoolExecutor(n_threads) as pool:
             # A few at a time, so that results cannot pile up and an interruption is soon obeyed.

@@ -11,8 +11,9 @@ from terazi.evaluation.summaries import per_class
 from terazi.evaluation.verdict import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
 from terazi.messages.document import Grid, amount, figure
-from terazi.messages.translation import gettext
+from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
+from terazi.reasons.overview import Overview
 from terazi.report import markup
 from terazi.report.charts import Chart
 from terazi.report.comparison import Findings
@@ -24,13 +25,14 @@ from terazi.report.given_predictions import tests_grid
 from terazi.report.markup import blocks, details, section
 from terazi.report.pages import figures, opening, repeating
 from terazi.report.palette import Palette
+from terazi.report.reasons import directions_grid
 
 MOST_CLASSES_SHOWN = 40
 _STYLES = {"better": "background:#cfe5f5", "worse": "background:#fbe3c0"}
 
 
 def comparison_page(
-    findings: Findings, charts: Mapping[str, Chart], model: str, command: str
+    findings: Findings, charts: Mapping[str, Chart], overview: Overview, model: str, command: str
 ) -> str:
     """`model` is the HTML that explains the picked model."""
     evaluation, chosen = findings.evaluation, findings.picked
@@ -54,7 +56,8 @@ def comparison_page(
         section(gettext("Move the threshold"), _explorer(evaluation, names)),
         section(
             gettext("How {model} decides").format(model=chosen),
-            figures(charts, ["importance"]),
+            _reasons(overview, charts),
+            _importance(charts),
             model,
         ),
         section(
@@ -68,6 +71,41 @@ def comparison_page(
         section(gettext("How the table was read"), _columns(findings.dataset)),
         repeating(command),
     )
+
+
+def _reasons(overview: Overview, charts: Mapping[str, Chart]) -> str:
+    if not overview.influences:
+        return ""
+    guide = ngettext(
+        "Each column moves a row's probability up or down from that of the average row. This is"
+        " how far and which way, over {count:,} row of the table.",
+        "Each column moves a row's probability up or down from that of the average row. This is"
+        " how far and which way, over {count:,} rows of the table.",
+        overview.n_rows,
+    ).format(count=overview.n_rows)
+    caution = gettext("It shows what the model uses, not what causes the outcome.")
+    ranking, directions = figures(charts, ["contributions"]), blocks([directions_grid(overview)])
+    made_up = gettext(
+        "These two rows are made up, each from the usual values of many rows. For a real one, use"
+        " terazi explain MODEL DATA --row N."
+    )
+    return (
+        blocks([sentences(guide, caution)])
+        + f'<div class="pair">{ranking}<div>{directions}</div></div>'
+        + blocks([made_up] if overview.examples else [])
+        + figures(charts, ["example_high", "example_low"])
+    )
+
+
+def _importance(charts: Mapping[str, Chart]) -> str:
+    if "importance" not in charts:
+        return ""
+    guide = gettext(
+        "This asks another question: what the held-out score loses without a column. A column can"
+        " move probabilities and yet add little to the score."
+    )
+    content = blocks([guide]) + figures(charts, ["importance"])
+    return details(gettext("What the score needs"), content)
 
 
 def _explorer(evaluation: Evaluation, names: list[str]) -> str:

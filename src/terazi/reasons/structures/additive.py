@@ -34,7 +34,10 @@ def _shapley_values(term: Term) -> list[Floats]:
     """For each axis, [cell, output]. An absent column is averaged over all the training rows."""
     if len(term.axes) == 1:
         return [term.effects - term.mean]
-    effects, weights = term.effects.reshape(*term.shape, -1), shares(term.counts).reshape(term.shape)
+    effects, weights = (
+        term.effects.reshape(*term.shape, -1),
+        shares(term.counts).reshape(term.shape),
+    )
     first_alone = np.einsum("abo,b->ao", effects, weights.sum(axis=0))[:, None]
     second_alone = np.einsum("abo,a->bo", effects, weights.sum(axis=1))[None]
     first = ((first_alone - term.mean + effects - second_alone) / 2).reshape(term.effects.shape)

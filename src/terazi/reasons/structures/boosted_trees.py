@@ -44,7 +44,11 @@ def _meet(
     for tree in range(len(starts) - 1):
         for node in range(starts[tree], starts[tree + 1]):
             if first_child[node]:
-                child, mask, line = starts[tree] + first_child[node], left[node], bins[feature[node]]
+                child, mask, line = (
+                    starts[tree] + first_child[node],
+                    left[node],
+                    bins[feature[node]],
+                )
                 first, second = out[child], out[child + 1]
                 for lane in range(len(line)):
                     first[lane] = TURNS_OFF + (mask[line[lane] >> 3] >> (line[lane] & 7) & 1)

@@ -19,7 +19,9 @@ def scores(model: LinearModel, background: Background) -> Attribution:
     schema, encoding = background.schema, model.encoding
     flag_starts = encoding.flag_starts(schema)
     sizes = [len(schema.numeric), int(flag_starts[-1]), *map(len, model.vocabularies)]
-    of_numbers, of_flags, *of_words = np.split(model.sharpness * model.weights, offsets(sizes)[1:-1])
+    of_numbers, of_flags, *of_words = np.split(
+        model.sharpness * model.weights, offsets(sizes)[1:-1]
+    )
     flag_means = model.flag_means
     if flag_means is None:
         rows = background.rows(BACKGROUND_ROWS)

@@ -39,7 +39,9 @@ def mean_of(trees: list[Tree], background: Background) -> Attribution:
     def of(table: Table) -> Floats:
         def meet(rows: Ints, out: Octets) -> None:
             for tree, start in zip(trees, starts[:-1:n_outputs], strict=True):
-                own = out[start : start + n_outputs * tree.n_terms].reshape(n_outputs, -1, len(rows))
+                own = out[start : start + n_outputs * tree.n_terms].reshape(
+                    n_outputs, -1, len(rows)
+                )
                 _meet(tree.branches, Rows(table.numbers, table.codes, rows), own[0])
                 own[1:] = own[0]
 

@@ -1,0 +1,71 @@
+"""One row's contributions, with its values as a user would write them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from terazi.compute.arrays import Ints
+from terazi.data.schema import Column
+from terazi.data.table import Table
+from terazi.reasons.contributions import Explainer
+
+MOST_LETTERS = 40
+NEGLIGIBLE = 1e-9
+"""Rounding errors are smaller."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """`value` is None for a blank."""
+
+    column: str
+    value: str | None
+    contribution: float
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """The `parts` come strongest first. `label` is their class; a numeric target has none."""
+
+    label: str | None
+    base: float
+    parts: list[Part]
+
+    @classmethod
+    def of(cls, explainer: Explainer, row: Table, label: int) -> "Breakdown":
+        found, schema = explainer.toward(row, np.array([label], dtype=np.int32)), row.schema
+        parts = [
+            Part(column.name, spelled_cells(row, column, row.all_rows)[0], contribution)
+            for column, contribution in zip(schema.used, found.values[0].tolist(), strict=True)
+        ]
+        parts.sort(key=lambda part: -abs(part.contribution))
+        return cls(schema.classes[label] if schema.classes else None, float(found.base[0]), parts)
+
+    @property
+    def total(self) -> float:
+        return self.base + sum(part.contribution for part in self.parts)
+
+
+def spelled_cells(table: Table, column: Column, rows: Ints) -> list[str | None]:
+    """None for a blank. A long text is cut short."""
+    values = table.by_name()[column.name]
+    if column.kind == "text":
+        return _openings(values.cells.gather(rows))
+    if column.kind == "nominal":
+        return list(np.array([*column.levels, None], dtype=object)[values[rows]])
+    distinct, places = np.unique(values[rows], return_inverse=True)
+    spelled = [None if np.isnan(each) else spelled_number(column, each) for each in distinct]
+    return [spelled[place] for place in places]
+
+
+def spelled_number(column: Column, value: float) -> str:
+    return column.spell(value) + ("%" if column.percent else "")
+
+
+def _openings(texts: pl.Series) -> list[str | None]:
+    tidy = (" ".join(text.split()) for text in texts.fill_null(""))
+    return [
+        (text if len(text) <= MOST_LETTERS else text[: MOST_LETTERS - 1] + "…") or None
+        for text in tidy
+    ]

@@ -1,0 +1,83 @@
+"""Contributions as charts: one row's waterfall, and the columns that matter over many rows."""
+
+import warnings
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+
+from terazi.io.files import PathLike, display_name, extension, replacing
+from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
+from terazi.reasons.one_row import Breakdown
+from terazi.reasons.overview import Overview
+from terazi.report import charts
+from terazi.report.charts import STYLE, Chart, wrapped
+from terazi.report.palette import COLOURS, GREY, INK
+from terazi.report.reasons import MOST_COLUMNS, percentage, shown_parts
+
+RAISING, LOWERING = COLOURS[5], COLOURS[0]
+MOST_STEPS = 9
+WIDTH_ALONE = 7
+
+
+def waterfall(breakdown: Breakdown, title: str, width: float = charts.WIDTH) -> Chart:
+    """From the average training row to this one, a column at a time."""
+    parts, is_share = shown_parts(breakdown, MOST_STEPS), breakdown.label is not None
+    steps = np.array([each for *_, each in parts]) * (100 if is_share else 1)
+    levels = breakdown.base * (100 if is_share else 1) + np.append(0, steps.cumsum())
+    ends = [percentage(x) if is_share else f"{x:.4g}" for x in (breakdown.base, breakdown.total)]
+    names = [f"{column}: {value}" if value else column for column, value, _ in parts]
+    names = [gettext("average training row"), *names, gettext("this row")]
+    names = [wrapped(name, round(6 * width)) for name in names]
+
+    def draw(axes: Axes) -> None:
+        places, last = np.arange(1, len(parts) + 1), len(parts) + 1
+        colours = [RAISING if step > 0 else LOWERING for step in steps]
+        axes.vlines(levels, np.arange(last), np.arange(last) + 1, color=GREY, linewidth=0.8)
+        axes.barh(places, steps, 0.6, levels[:-1], color=colours, zorder=2)
+        axes.plot(levels[[0, -1]], [0, last], "o", color=INK)
+        notes = [ends[0], *(f"{step:+z.1f}" if is_share else f"{step:+.3g}" for step in steps)]
+        rights = [levels[0], *np.maximum(levels[:-1], levels[1:]), levels[-1]]
+        for place, (note, right) in enumerate(zip([*notes, ends[1]], rights, strict=True)):
+            axes.annotate(note, (right, place), (6, 0), textcoords="offset points", va="center")
+        span = np.ptp(levels) or 1
+        axes.set_yticks(range(len(names)), names)
+        axes.set(xlim=(levels.min() - span / 15, levels.max() + span / 3), ylim=(last + 0.5, -0.5))
+        if is_share:
+            axis = gettext("probability of {label}, in %").format(label=breakdown.label)
+            axes.set_xlabel(wrapped(axis, 36))
+        axes.tick_params(axis="y", length=0)
+        axes.locator_params(axis="x", nbins=5)
+        axes.grid(axis="x")
+
+    lines = max(name.count("\n") + 1 for name in names)
+    return Chart(title, 1.1 + len(names) * (0.12 + 0.15 * lines), draw, width)
+
+
+def overview_charts(overview: Overview, model: str, colour: str) -> dict[str, Chart]:
+    if not overview.influences:
+        return {}
+    sizes = {each.column: 100 * each.size for each in overview.influences[:MOST_COLUMNS]}
+    title = gettext("What moves {model}").format(model=model)
+    axis = gettext("points of probability moved in a row, on average")
+    by_name = {"contributions": charts.dots(title, sizes, axis, colour)}
+    titles = {
+        "example_high": gettext("A typical row where {label} is likeliest"),
+        "example_low": gettext("A typical row where {label} is least likely"),
+    }
+    for (name, title), example in zip(titles.items(), overview.examples, strict=False):
+        by_name[name] = waterfall(example, title.format(label=example.label))
+    return by_name
+
+
+def save_chart(chart: Chart, path: PathLike) -> None:
+    if (form := extension(path)) not in ("svg", "png", "pdf"):
+        message = gettext("A row's reasons are drawn as .svg, .png or .pdf, not as {file}.")
+        raise InputError(message.format(file=display_name(path)))
+    with (
+        mpl.rc_context(STYLE | {"svg.fonttype": "none", "svg.hashsalt": chart.title}),
+        warnings.catch_warnings(action="ignore", category=UserWarning),  # letters the font lacks
+        replacing(path) as stream,
+    ):
+        chart.figure().savefig(stream, format=form, dpi=150)

@@ -1,0 +1,104 @@
+"""Contributions in words: a row's reasons, its breakdown, and the columns that matter."""
+
+import math
+
+from terazi.messages.document import Block, Grid
+from terazi.messages.translation import gettext, ngettext, pgettext
+from terazi.reasons.one_row import NEGLIGIBLE, Breakdown, Part
+from terazi.reasons.overview import Influence, Overview, Values
+
+MOST_COLUMNS = 12
+
+
+def points(probability: float) -> str:
+    """In percentage points, with a sign. A small one keeps two digits, as for a rare class."""
+    size = abs(100 * probability)
+    return f"{100 * probability:+z.{max(1, 1 - math.floor(math.log10(size or 1)))}f}"
+
+
+def percentage(probability: float) -> str:
+    return gettext("{number}%").format(number=f"{100 * probability:z.1f}")
+
+
+def reason(part: Part, label: str | None) -> str:
+    """Starts with the column's name, in every language."""
+    value = _value(part)
+    if label is None:
+        message = gettext("{column} is {value} ({change})")
+        return message.format(column=part.column, value=value, change=f"{part.contribution:+.3g}")
+    return gettext("{column} is {value} ({points} points toward {label})").format(
+        column=part.column, value=value, points=points(part.contribution), label=label
+    )
+
+
+def _value(part: Part) -> str:
+    return pgettext("an empty cell", "blank") if part.value is None else part.value
+
+
+def shown_parts(breakdown: Breakdown, most: int = MOST_COLUMNS) -> list[tuple[str, str, float]]:
+    """Each as (column, value, contribution). The weakest are summed in a last one."""
+    parts = [part for part in breakdown.parts if abs(part.contribution) > NEGLIGIBLE]
+    rest = parts[most - 1 :] if len(parts) > most else []
+    shown = [(each.column, _value(each), each.contribution) for each in parts]
+    if not rest:
+        return shown
+    others = ngettext("{count:,} other column", "{count:,} other columns", len(rest))
+    summed = sum(part.contribution for part in rest)
+    return [*shown[: most - 1], (others.format(count=len(rest)), "", summed)]
+
+
+def breakdown_blocks(breakdown: Breakdown) -> list[Block]:
+    if not (parts := shown_parts(breakdown)):
+        return [gettext("No column moves this row from the average training row.")]
+    if breakdown.label is None:
+        caption = gettext(
+            "The average training row gets {base:g}. This row's values take that to {total:g}:"
+        ).format(base=breakdown.base, total=breakdown.total)
+        unit, cells = gettext("change"), [f"{each:+.3g}" for *_, each in parts]
+    else:
+        caption = gettext(
+            "For the average training row, the probability of {label} is {base}. This row's values"
+            " take it to {total}:"
+        ).format(
+            label=breakdown.label,
+            base=percentage(breakdown.base),
+            total=percentage(breakdown.total),
+        )
+        unit, cells = gettext("points"), [f"{100 * each:+z.1f}" for *_, each in parts]
+    rows = [[column, value, cell] for (column, value, _), cell in zip(parts, cells, strict=True)]
+    return [Grid([gettext("column"), gettext("value"), unit], rows, caption, labels=2)]
+
+
+def directions_grid(overview: Overview) -> Grid:
+    influences = overview.influences[:MOST_COLUMNS]
+    labels = {each.label for each in influences}
+    rows = [[each.column, *_directions(each)] for each in influences]
+    if len(labels) == 1:
+        (label,) = labels
+        header = [
+            gettext("most toward {label}").format(label=label),
+            gettext("most away from {label}").format(label=label),
+        ]
+    else:
+        header = [gettext("class moved most"), gettext("most toward it"), gettext("most away")]
+        rows = [
+            [name, each.label, *ends] for (name, *ends), each in zip(rows, influences, strict=True)
+        ]
+    caption = gettext("Which values push which way:")
+    return Grid([gettext("column"), *header], rows, caption, labels=1 + len(header))
+
+
+def _directions(influence: Influence) -> list[str]:
+    return [_values(each) if each else "" for each in (influence.raising, influence.lowering)]
+
+
+def _values(values: Values) -> str:
+    if values.level is not None:
+        return values.level
+    if values.low is None and values.high is None:
+        return pgettext("an empty cell", "blank")
+    if values.low is None:
+        return gettext("up to {high}").format(high=values.high)
+    if values.high is None:
+        return gettext("above {low}").format(low=values.low)
+    return gettext("above {low}, up to {high}").format(low=values.low, high=values.high)
