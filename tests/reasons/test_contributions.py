@@ -123,7 +123,9 @@ def test_reasons_are_the_columns_that_push_most_toward_the_prediction(loans, cli
     names = [f"reason {rank}" for rank in range(1, 7)]
     assert written[names].equals(model.decide(rows, reasons=6)[names])
     assert set(written["prediction"]) == {"bad", "good"}
-    for row, parts in zip(written.to_dicts(), model.contributions(rows)[:, 1:].to_dicts(), strict=True):
+    for row, parts in zip(
+        written.to_dicts(), model.contributions(rows)[:, 1:].to_dicts(), strict=True
+    ):
         sign = 1 if row["prediction"] == "bad" else -1
         pushing = sorted((name for name in parts if sign * parts[name] > 0), key=parts.get)[::-sign]
         assert [row[name] for name in names[len(pushing) :]] == [None] * (6 - len(pushing))

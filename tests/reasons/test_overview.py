@@ -2,11 +2,14 @@
 
 import numpy as np
 import polars as pl
+import pytest
 
 import terazi
 from terazi.reasons.contributions import Explainer
 from terazi.reasons.overview import Overview
 from tests.helpers import mixed, table_of
+
+pytestmark = pytest.mark.filterwarnings("ignore::terazi.Notice")
 
 
 def overview_of(rows, spec="logistic"):

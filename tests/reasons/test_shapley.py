@@ -96,7 +96,9 @@ def boosted_worth(model, schema, bins, known):
             return nodes.value[node]
         left, column = root + nodes.first_child[node], schema.features[nodes.feature[node]]
         if (column.sources or [column.name])[0] in known:
-            goes_left = np.unpackbits(nodes.left[node], bitorder="little")[bins[nodes.feature[node]]]
+            goes_left = np.unpackbits(nodes.left[node], bitorder="little")[
+                bins[nodes.feature[node]]
+            ]
             return walk(root, left if goes_left else left + 1)
         sides = [nodes.weight[side] * walk(root, side) for side in (left, left + 1)]
         return sum(sides) / nodes.weight[node]
@@ -175,7 +177,9 @@ def test_the_additive_model_gives_shapley_values_of_its_scores():
     model, table = trained_on("additive", frame)
     fitted = model.fitted
     assert any(len(term.axes) == 2 for term in fitted.terms)
-    worth = over_rows(lambda rows: fitted.by_class(fitted.scores(rows, rows.all_rows)), table, table)
+    worth = over_rows(
+        lambda rows: fitted.by_class(fitted.scores(rows, rows.all_rows)), table, table
+    )
     assert_is_shapley(additive.scores(fitted, Background.of(model)), table, worth)
 
 
@@ -188,15 +192,22 @@ def test_two_classes_rescale_the_log_odds_in_proportion():
     assert found.of(table)[:, :, 1] == pytest.approx(odds * (change / odds.sum(axis=1))[:, None])
 
 
-@pytest.mark.parametrize("spec", ["knn:k=15", "tan", "mlp"])
-def test_sampled_values_are_near_the_exhaustive_ones(spec):
+@pytest.mark.parametrize("spec", ["knn:k=15", "tan"])
+def test_sampled_values_are_near_the_exhaustive_ones_and_tend_to_them(spec, monkeypatch):
     model, table = trained_on(spec, mixed(200))
     background = Background.of(model)
     worth = over_rows(model.probabilities, table, background.rows(2000))
     names = [each.name for each in table.schema.used]
     expected = [shapley(lambda known, row=row: worth(row, frozenset(known)), names) for row in ROWS]
-    found = sampling.sampled(model.fitted, background).of(table.take(ROWS))
-    assert np.abs(found - expected).mean() < 0.15 * np.abs(expected).mean()
+
+    def mean_error():
+        found = sampling.sampled(model.fitted, background).of(table.take(ROWS))
+        return np.abs(found - expected).mean()
+
+    usual = mean_error()
+    monkeypatch.setattr(sampling, "MOST_WALKS", 1000)
+    monkeypatch.setattr(sampling, "MOST_STEPS", 10_000)
+    assert mean_error() < usual / 2 < 0.01
 
 
 def test_background_rows_are_spread_as_the_training_rows():

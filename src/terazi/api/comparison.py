@@ -31,6 +31,8 @@ from terazi.metrics.at_top import AtTop
 from terazi.metrics.catalog import METRICS
 from terazi.models.trained import Promise
 from terazi.models.training import train_model
+from terazi.reasons.contributions import Explainer
+from terazi.reasons.overview import Overview
 from terazi.report.comparison import Findings, comparison_blocks
 
 if TYPE_CHECKING:
@@ -181,19 +183,29 @@ class Comparison(Reported):
             return self._importance
         return across_folds(self._evaluation.job, self._shown, Workers(), "holdout:0.33")
 
-    def _charts(self, wanted: str | None = None) -> "dict[str, Chart]":
-        """No model is fitted for a `wanted` chart that the held-out outcomes can give."""
-        from terazi.report.gallery import comparison_charts
+    @cached_property
+    def _overview(self) -> Overview:
+        explainer = Explainer.of(self._fitted(self._shown)._trained)
+        return Overview.of(explainer, self._dataset.table, self._evaluation.focus)
 
-        if wanted is not None:
-            charts = comparison_charts(
-                self._evaluation, self._shown, self._curves, self._importance, self._groups
-            )
-            if find(wanted, list(charts)) is not None:
-                return charts
-        return comparison_charts(
-            self._evaluation, self._shown, self._curves, self._importance_to_show, self._groups
-        )
+    def _charts(self, wanted: str | None = None) -> "dict[str, Chart]":
+        """Each fit waits until the `wanted` chart is not among those that can do without it."""
+        from terazi.report.gallery import comparison_charts
+        from terazi.report.palette import Palette
+        from terazi.report.reason_charts import overview_charts
+
+        evaluation, shown = self._evaluation, self._shown
+
+        def with_importance(importance: list[Importance]) -> "dict[str, Chart]":
+            return comparison_charts(evaluation, shown, self._curves, importance, self._groups)
+
+        charts = with_importance(self._importance)
+        if wanted is None or find(wanted, list(charts)) is None:
+            colour = Palette(evaluation.job.learners).colour(shown)
+            charts |= overview_charts(self._overview, shown, colour)
+        if wanted is not None and find(wanted, list(charts)) is None:
+            charts |= with_importance(self._importance_to_show)
+        return charts
 
     def _page(self) -> str:
         from terazi.report.comparison_page import comparison_page

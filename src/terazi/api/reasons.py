@@ -78,9 +78,7 @@ class Reasons:
         if options.reasons is None:
             return None
         if options.reasons > MOST_REASONS:
-            message = gettext(
-                "A row gets at most {limit} reasons. Model.contributions has them all."
-            )
+            message = gettext("A row can be given at most {limit} reasons.")
             raise InputError(message.format(limit=MOST_REASONS))
         return cls(Explainer.of(trained), options.reasons, sought, options, bar)
 

@@ -20,9 +20,7 @@ class ExplainCommand(JsonOption, ExplainOptions, ModelArgument):
     )
     output: str | None = option(
         None,
-        N_(
-            "A .svg, .png or .pdf to write: of a row's reasons, a tree, a network or an additive model."
-        ),
+        N_("A picture to write, as .svg, .png or .pdf: of the model, or of a row's reasons."),
         file="written",
     )
 

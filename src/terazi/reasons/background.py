@@ -89,7 +89,11 @@ def _numbers(quantiles: Floats, shares: Floats, cuts: Floats) -> Floats:
     """Evenly spread within each band, and whole if all the cuts are."""
     if not len(cuts):
         return np.full(len(quantiles), np.nan)
-    values = np.interp(quantiles, np.cumsum(shares)[1:-1], cuts)
-    if np.allclose(cuts, cuts.round(), rtol=0, atol=1e-6):
-        values = np.ceil(values)  # a band includes its upper end
+    below, whole = np.cumsum(shares)[1:-1], cuts.round()
+    if np.allclose(cuts, whole, rtol=0, atol=1e-6):
+        # A band includes its upper end, and the first one its lower end too.
+        ends = np.append(whole[0] - 1, whole[1:])
+        values = np.ceil(np.interp(quantiles, below, ends)).clip(min=whole[0])
+    else:
+        values = np.interp(quantiles, below, cuts)
     return np.where(quantiles < shares[0], np.nan, values)

@@ -26,7 +26,7 @@ def sampled(model: Fitted, background: Background) -> Attribution:
     columns = (*background.schema.features, *background.schema.texts)
     players, sources = players_of(columns)
     credit, size = background.credit(sources), max(len(sources), 1)
-    wanted = min(MOST_WALKS * background.weight, MOST_STEPS / size)
+    wanted = min(MOST_WALKS * background.weight**0.5, MOST_STEPS / size)
     starts = background.rows(2 * round(max(wanted, FEWEST_WALKS) / 2))
     at_start = model.probabilities(starts, starts.all_rows)
     random = np.random.default_rng(0)

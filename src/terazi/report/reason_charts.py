@@ -1,6 +1,7 @@
 """Contributions as charts: one row's waterfall, and the columns that matter over many rows."""
 
 import warnings
+from typing import Final
 
 import matplotlib as mpl
 import numpy as np
@@ -39,8 +40,9 @@ def waterfall(breakdown: Breakdown, title: str, width: float = charts.WIDTH) -> 
         axes.plot(levels[[0, -1]], [0, last], "o", color=INK)
         notes = [ends[0], *(f"{step:+z.1f}" if is_share else f"{step:+.3g}" for step in steps)]
         rights = [levels[0], *np.maximum(levels[:-1], levels[1:]), levels[-1]]
+        offset: Final = "offset points"  # not a message
         for place, (note, right) in enumerate(zip([*notes, ends[1]], rights, strict=True)):
-            axes.annotate(note, (right, place), (6, 0), textcoords="offset points", va="center")
+            axes.annotate(note, (right, place), (6, 0), textcoords=offset, va="center")
         span = np.ptp(levels) or 1
         axes.set_yticks(range(len(names)), names)
         axes.set(xlim=(levels.min() - span / 15, levels.max() + span / 3), ylim=(last + 0.5, -0.5))
