@@ -15,6 +15,7 @@ NAMES = [
     "evaluation",
     "reading",
     "report",
+    "reasons",
 ]
 
 for name in sys.argv[1:] or NAMES:

@@ -106,7 +106,7 @@ def _breakdown(prediction: Prediction, row: Table) -> Breakdown:
 
 def draw_row(trained: TrainedModel, options: ExplainOptions, path: PathLike) -> None:
     """The notices of `data` are raised as warnings."""
-    from terazi.report.reason_charts import WIDTH_ALONE, save_chart, waterfall
+    from terazi.report.reason_charts import save_chart, waterfall
 
     is_typed, options = options.set is not None, with_case_as_row(trained, options)
     if options.data is None or options.row is None:
@@ -119,7 +119,7 @@ def draw_row(trained: TrainedModel, options: ExplainOptions, path: PathLike) -> 
     else:
         title = gettext("Why row {number:,} gets {prediction}")
     title = title.format(number=options.row, prediction=breakdown.label or f"{breakdown.total:g}")
-    save_chart(waterfall(breakdown, title, WIDTH_ALONE), path)
+    save_chart(waterfall(breakdown, title), path)
     warn(row.notices)
 
 

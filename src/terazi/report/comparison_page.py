@@ -89,11 +89,12 @@ def _reasons(overview: Overview, charts: Mapping[str, Chart]) -> str:
         "These two rows are made up, each from the usual values of many rows. For a real one, use"
         " terazi explain MODEL DATA --row N."
     )
+    examples = [charts[name] for name in ("example_high", "example_low") if name in charts]
+    pictures = "".join(markup.picture(each.svg(), each.title) for each in examples)
     return (
         blocks([sentences(guide, caution)])
         + f'<div class="pair">{ranking}<div>{directions}</div></div>'
-        + blocks([made_up] if overview.examples else [])
-        + figures(charts, ["example_high", "example_low"])
+        + (f'{blocks([made_up])}<div class="pair">{pictures}</div>' if examples else "")
     )
 
 

@@ -19,10 +19,11 @@ from terazi.report.reasons import MOST_COLUMNS, percentage, shown_parts
 
 RAISING, LOWERING = COLOURS[5], COLOURS[0]
 MOST_STEPS = 9
-WIDTH_ALONE = 7
+WIDTH = 5.6
+MOST_LETTERS = 36
 
 
-def waterfall(breakdown: Breakdown, title: str, width: float = charts.WIDTH) -> Chart:
+def waterfall(breakdown: Breakdown, title: str) -> Chart:
     """From the average training row to this one, a column at a time."""
     parts, is_share = shown_parts(breakdown, MOST_STEPS), breakdown.label is not None
     steps = np.array([each for *_, each in parts]) * (100 if is_share else 1)
@@ -30,7 +31,7 @@ def waterfall(breakdown: Breakdown, title: str, width: float = charts.WIDTH) -> 
     ends = [percentage(x) if is_share else f"{x:.4g}" for x in (breakdown.base, breakdown.total)]
     names = [f"{column}: {value}" if value else column for column, value, _ in parts]
     names = [gettext("average training row"), *names, gettext("this row")]
-    names = [wrapped(name, round(6 * width)) for name in names]
+    names = [wrapped(name, MOST_LETTERS) for name in names]
 
     def draw(axes: Axes) -> None:
         places, last = np.arange(1, len(parts) + 1), len(parts) + 1
@@ -53,8 +54,8 @@ def waterfall(breakdown: Breakdown, title: str, width: float = charts.WIDTH) -> 
         axes.locator_params(axis="x", nbins=5)
         axes.grid(axis="x")
 
-    lines = max(name.count("\n") + 1 for name in names)
-    return Chart(title, 1.1 + len(names) * (0.12 + 0.15 * lines), draw, width)
+    lines = max(2, *(name.count("\n") + 1 for name in names))
+    return Chart(title, 1.1 + 0.16 * lines * len(names), draw, WIDTH)
 
 
 def overview_charts(overview: Overview, model: str, colour: str) -> dict[str, Chart]:
