@@ -64,6 +64,13 @@ def test_files_of_format_1_add_up(path):
     assert_adds_up(terazi.load(path), path.with_name("rows.csv"))
 
 
+@pytest.mark.parametrize("spec", ["c45", "logistic", "nb:calibrate=sigmoid"])
+@pytest.mark.parametrize("prior", [["a=0.95", "b=0.05"], ["a=0.9", "b=0.07", "c=0.03"]])
+def test_contributions_follow_the_prior(spec, prior):
+    training = mixed(classes=len(prior))
+    assert_adds_up(terazi.train(training, model=spec, prior=prior), mixed(40, seed=1))
+
+
 def test_a_foreign_model_adds_up():
     result = terazi.compare(mixed(60), models={"extra": ExtraTreesClassifier(3, random_state=0)})
     found = assert_adds_up(result.pick("extra"), mixed(5, seed=1))

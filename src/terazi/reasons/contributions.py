@@ -12,7 +12,7 @@ from terazi.compute.blas import one_blas_thread
 from terazi.data.table import Table
 from terazi.models.trained import TrainedModel
 from terazi.reasons import structures
-from terazi.reasons.attribution import Attribution
+from terazi.reasons.attribution import Attribution, through_adjustment
 from terazi.reasons.background import Background
 
 MOST_ROWS_AT_ONCE = 1024
@@ -40,7 +40,10 @@ class Explainer:
 
     @classmethod
     def of(cls, model: TrainedModel) -> "Explainer":
-        return cls(model, structures.attribution(model.fitted, Background.of(model)))
+        attribution = structures.attribution(model.fitted, Background.of(model))
+        if model.policy.prior is not None:
+            attribution = through_adjustment(attribution, model.policy.after_prior)
+        return cls(model, attribution)
 
     def toward(self, table: Table, labels: Ints, progress: Progress | None = None) -> Contributions:
         """Each row's contributions to the class that `labels` has for it."""

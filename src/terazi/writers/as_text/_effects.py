@@ -41,6 +41,12 @@ def effects_table(
     return Explanation([Grid(header, rows, caption, labels=2)], {"effects": facts})
 
 
+def rough_effects(row: Table, effects: Floats, caption: str, steps: bool) -> Explanation:
+    """Effects that could seem to contradict the row's reasons are printed only as working."""
+    table = effects_table(row, effects, caption)
+    return table if steps else Explanation([], table.facts)
+
+
 def _cells(row: Table) -> dict[str, str]:
     cells = {each.name: row.cell(index, 0) for index, each in enumerate(row.schema.features)}
     for column, bag in zip(row.schema.texts, row.texts, strict=True):

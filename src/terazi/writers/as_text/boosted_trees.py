@@ -9,7 +9,7 @@ from terazi.messages.document import Block, Grid, figure
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
 from terazi.writers.as_text._curves import milestones
-from terazi.writers.as_text._effects import effects_table, strongest
+from terazi.writers.as_text._effects import rough_effects, strongest
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
@@ -77,6 +77,6 @@ def explain_row(model: BoostedTrees, view: View, row: Table, steps: bool) -> Exp
         effects += totals(feature, signs[going] * change, len(bins))
     caption = gettext("How each column moved the log odds of {decision} against {rival}:")
     classes = view.schema.classes
-    return effects_table(
-        row, effects, caption.format(decision=classes[decision], rival=classes[rival])
+    return rough_effects(
+        row, effects, caption.format(decision=classes[decision], rival=classes[rival]), steps
     )

@@ -11,7 +11,7 @@ from terazi.learners.tree.forest import ForestModel
 from terazi.learners.tree.paths import row_paths
 from terazi.messages.document import Grid, figure
 from terazi.messages.translation import gettext, ngettext
-from terazi.writers.as_text._effects import effects_table, strongest
+from terazi.writers.as_text._effects import rough_effects, strongest
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
@@ -55,4 +55,4 @@ def explain_row(forest: ForestModel, view: View, row: Table, steps: bool) -> Exp
             for (above, below), (_, condition) in zip(nodes, path, strict=True):
                 effects[condition.feature] += share * (probabilities[below] - probabilities[above])
     caption = gettext("How each column moved the probability of {decision}, over all trees:")
-    return effects_table(row, effects, caption.format(decision=view.schema.classes[label]))
+    return rough_effects(row, effects, caption.format(decision=view.schema.classes[label]), steps)

@@ -9,7 +9,7 @@ from terazi.messages.document import Grid, figure
 from terazi.messages.translation import N_, gettext
 from terazi.messages.wording import sentences
 from terazi.writers.as_text._curves import milestones
-from terazi.writers.as_text._effects import effects_table
+from terazi.writers.as_text._effects import rough_effects
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
@@ -79,7 +79,8 @@ def explain_row(model: NeuralNetModel, view: View, row: Table, steps: bool) -> E
             "The probability of {decision} that each value adds over an average or blank one:"
         )
     ).format(decision=schema.classes[label])
-    return effects_table(row, totals(features.astype(int), falls, len(schema.features)), caption)
+    effects = totals(features.astype(int), falls, len(schema.features))
+    return rough_effects(row, effects, caption, steps)
 
 
 def _substitutes(model: NeuralNetModel, view: View, feature: int) -> list[tuple[float, float]]:
