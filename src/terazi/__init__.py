@@ -9,6 +9,7 @@ from terazi.messages.errors import InputError, Notice
 if TYPE_CHECKING:
     from terazi import bayesnet, metrics
     from terazi.api.casebase import Case, CaseBase
+    from terazi.api.check import Check
     from terazi.api.comparison import Comparison
     from terazi.api.comparison_run import compare
     from terazi.api.description import Description, describe
@@ -48,6 +49,7 @@ __all__ = [
     "Case",
     "CaseBase",
     "CaseBasedClassifier",
+    "Check",
     "Comparison",
     "Description",
     "EnsembleClassifier",
@@ -82,6 +84,7 @@ __all__ = [
 _HOMES = {
     "estimators": tuple(name for name in __all__ if name.endswith(("Classifier", "Regressor"))),
     "api.casebase": ("Case", "CaseBase"),
+    "api.check": ("Check",),
     "api.comparison": ("Comparison",),
     "api.comparison_run": ("compare",),
     "api.description": ("Description", "describe"),

@@ -19,6 +19,7 @@ from terazi.evaluation.cost_range import CostRange, cost_range
 from terazi.evaluation.groups import GroupScores, score_groups
 from terazi.evaluation.importance import Importance, across_folds
 from terazi.evaluation.learning_curves import CurvePoint
+from terazi.evaluation.promises import further_promises
 from terazi.evaluation.rare_class import rare_class
 from terazi.evaluation.result_checks import result_notices
 from terazi.evaluation.summaries import comparison_entries
@@ -115,7 +116,7 @@ class Comparison(Reported):
         if math.isnan(score):
             return None
         interval = (float(low), float(high)) if math.isfinite(low + high) else None
-        return Promise(scorer.metric.name, float(score), interval)
+        return Promise(scorer.metric.name, float(score), interval, further_promises(scorer, own))
 
     def save_predictions(self, path: PathLike) -> None:
         """Write every held-out prediction as CSV, a line for each row in each round that tested it.

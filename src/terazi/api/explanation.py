@@ -67,7 +67,7 @@ def _of_model(trained: TrainedModel) -> Explanation:
         "weighting": weighting_entry(trained.weighting),
         **policy_entries(trained.policy, trained.schema.classes),
         "threshold": trained.policy.threshold,
-        "promise": None if trained.promise is None else asdict(trained.promise),
+        "promise": trained.promise and trained.promise.entry(),
     }
     return Explanation(model_blocks(trained), facts) + writers.describe(trained)
 

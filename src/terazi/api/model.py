@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from terazi import modelfile, writers
+from terazi.api.check import Check, check_rows
 from terazi.api.explanation import draw_row, explanation, importances
 from terazi.api.predictions import DecidedRows
 from terazi.api.reasons import contributions_frame
@@ -19,6 +20,7 @@ from terazi.messages.names import locate
 from terazi.messages.translation import gettext
 from terazi.models.predictor import Prediction, Predictor
 from terazi.models.trained import TrainedModel
+from terazi.options.check import CheckOptions
 from terazi.options.jobs import ExplainOptions
 from terazi.options.keywords import method_of
 from terazi.options.predicting import PredictOptions
@@ -101,6 +103,11 @@ class Model:
         options = FileOptions.from_keywords(reading)
         columns, _ = importances(self._trained, data, options, metric, whole("seed", seed, 0))
         return {each.column: each.loss for each in columns}
+
+    @method_of(CheckOptions)
+    def check(self, options: CheckOptions) -> Check:
+        """Whether rows look like the training rows and, given their classes, keep the promise."""
+        return check_rows(self._trained, options)
 
     @method_of(ExplainOptions)
     def explain(self, options: ExplainOptions) -> str:

@@ -39,7 +39,7 @@ def run(arguments: Sequence[str]) -> int:
     """Carry out one command line and give its exit code."""
     try:
         with showing_log():
-            app(list(arguments), exit_on_error=False, print_error=False)
+            code = app(list(arguments), exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except (InputError, CycloptsError) as error:
         complain(gettext("Error: {problem}").format(problem=error))
@@ -49,7 +49,7 @@ def run(arguments: Sequence[str]) -> int:
         return 130
     except BrokenPipeError:
         return 141
-    return 0
+    return int(code or 0)
 
 
 def main() -> NoReturn:

@@ -38,20 +38,23 @@ class ModelArgument(Options):
     model: str = option(REQUIRED, N_("A model file."), argument=True, file="read")
 
 
-def command(run: Callable[[Any], None]) -> Callable[..., None]:
-    """What the parser calls. `run` takes one argument, annotated with the class of its options."""
+def command(run: Callable[[Any], int | None]) -> Callable[..., int | None]:
+    """What the parser calls. `run` takes one argument, annotated with the class of its options.
+
+    It may return an exit code.
+    """
     (parameter,) = inspect.signature(run).parameters.values()
     kind: type[Options] = parameter.annotation
     in_order = (declared(kind)[name] for name in inspect.signature(kind).parameters)
     parameters = [_parameter(each) for each in in_order if not each.python_only]
     signature = inspect.Signature(sorted(parameters, key=lambda each: each.kind))
 
-    def parsed(*arguments: Any, **keywords: Any) -> None:
+    def parsed(*arguments: Any, **keywords: Any) -> int | None:
         given = signature.bind(*arguments, **keywords)
         given.apply_defaults()
         options = kind(**given.arguments)
         check_outputs(_files(options, "written"), _files(options, "read"))
-        run(options)
+        return run(options)
 
     vars(parsed)["__signature__"] = signature
     parsed.__name__ = run.__name__

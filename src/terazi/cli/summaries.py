@@ -11,6 +11,7 @@ SUMMARIES = {
     "train": N_("Train one model on all rows."),
     "predict": N_("Write a table's rows as CSV, each with its prediction and probabilities."),
     "explain": N_("Show a model, or the reason for one row's decision."),
+    "check": N_("Say whether a model still holds on new rows. The exit code is 1 if not."),
     "score": N_("Judge predictions made by anything else."),
     "rank": N_("Rank models over several tables."),
     "network": N_("Query, learn, convert, sample and draw Bayesian networks."),

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from terazi.compute.arrays import MISSING
+from terazi.compute.arrays import MISSING, Ints
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.counts import WeightedRows
@@ -27,7 +27,7 @@ from terazi.options.reading import FileOptions, TableOptions
 Options = TypeVar("Options", bound=FileOptions)
 
 
-def _with_blank_marks(options: Options, schema: Schema) -> Options:
+def with_blank_marks(options: Options, schema: Schema) -> Options:
     if not schema.dialect.blank_marks:
         return options
     return replace(options, missing=(*schema.dialect.blank_marks, *options.missing))
@@ -37,14 +37,14 @@ def read_new_blocks(
     schema: Schema, data: object, options: FileOptions
 ) -> Iterator[tuple[Cells, Table]]:
     """Each block as it was given and as it is encoded. The last table has all the notices."""
-    encoder = RowEncoder(schema, _with_blank_marks(options, schema))
+    encoder = RowEncoder(schema, with_blank_marks(options, schema))
     for cells in read_blocks(data, options, schema):
         yield cells, encoder.encode(cells)
 
 
 def read_new_row(schema: Schema, data: object, options: FileOptions, number: int) -> Table:
     """One row, counting from 1. The others only lend their evidence of how it is written."""
-    encoder, before = RowEncoder(schema, _with_blank_marks(options, schema)), 0
+    encoder, before = RowEncoder(schema, with_blank_marks(options, schema)), 0
     row = None
     for cells in read_blocks(data, options, schema):
         encoder.observe(cells)
@@ -65,15 +65,22 @@ def read_new_row(schema: Schema, data: object, options: FileOptions, number: int
 
 def read_labelled_rows(schema: Schema, data: object, options: FileOptions) -> Table:
     """The rows whose class the schema has."""
-    options = _with_blank_marks(options, schema)
+    options = with_blank_marks(options, schema)
     cells = read_cells(data, options, schema)
     target = ColumnReader(cells, cells.name(schema.target), options)
-    labels = level_codes(target, schema.classes)
+    labels, notices = class_codes(target, schema.classes)
+    table = replace(RowEncoder(schema, options).encode(cells), labels=labels)
+    return table.take(table.all_rows[labels != MISSING]).with_notices(*notices)
+
+
+def class_codes(target: ColumnReader, classes: tuple[str, ...]) -> tuple[Ints, list[Notice]]:
+    """MISSING for a blank or another class, with notices that those rows are set aside."""
+    labels = level_codes(target, classes)
     if (labels == MISSING).all():
         message = gettext("No row of {source} has one of the model's classes.")
-        raise InputError(message.format(source=cells.source))
+        raise InputError(message.format(source=target.cells.source))
     notices = [*without_blanks(target, "missing-class").notices]
-    notices += merge_notices(target, schema.classes)
+    notices += merge_notices(target, classes)
     if len(unknown := target.text.filter(labels == MISSING).drop_nulls()):
         message = ngettext(
             "Set aside {count:,} row with a class that the model does not know: {classes}.",
@@ -81,8 +88,7 @@ def read_labelled_rows(schema: Schema, data: object, options: FileOptions) -> Ta
             len(unknown),
         ).format(count=len(unknown), classes=quoted(unknown.unique().sort()))
         notices.append(Notice("new-class", message))
-    table = replace(RowEncoder(schema, options).encode(cells), labels=labels)
-    return table.take(table.all_rows[labels != MISSING]).with_notices(*notices)
+    return labels, notices
 
 
 def with_test_rows(
@@ -94,7 +100,7 @@ def with_test_rows(
     table's weights are of the same kind as the training table's.
     """
     training, known = dataset.table, dataset.table.schema.classes
-    options = _with_blank_marks(options, training.schema)
+    options = with_blank_marks(options, training.schema)
     cells = read_cells(test, options, training.schema)
     target = labelled_rows(cells, cells.name(training.schema.target), options)
     cells, observed = target.cells, observed_levels(target)

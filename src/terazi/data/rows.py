@@ -10,14 +10,14 @@ from terazi.data.columns import ColumnReader
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote
-from terazi.options.reading import TableOptions
+from terazi.options.reading import FileOptions, TableOptions
 
 
 def labelled_rows(cells: Cells, target: str, options: TableOptions) -> ColumnReader:
     """The target's reader, on the cells of the rows that have a class and some weight."""
     if not cells.n_rows:
         raise InputError(gettext("{source} has no rows.").format(source=cells.source))
-    reader = ColumnReader(_weighted(cells, options), target, options)
+    reader = ColumnReader(weighted(cells, options.weight, options), target, options)
     kept = without_blanks(reader, "missing-class")
     return reader if kept is reader.cells else ColumnReader(kept, target, options)
 
@@ -38,10 +38,11 @@ def without_blanks(column: ColumnReader, code: str) -> Cells:
     return cells.keep(~blanks).with_notices(Notice(code, message.format(count=count, column=name)))
 
 
-def _weighted(cells: Cells, options: TableOptions) -> Cells:
+def weighted(cells: Cells, column: str | None, options: FileOptions) -> Cells:
+    """With the weights of this column, or else the file's own, and without rows that have none."""
     weights: Floats | None = cells.weights
-    if options.weight is not None:
-        weights = ColumnReader(cells, cells.name(options.weight), options).numbers()
+    if column is not None:
+        weights = ColumnReader(cells, cells.name(column), options).numbers()
     if weights is None:
         return cells
     for row in np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))[:1]:

@@ -1,16 +1,19 @@
-"""Noticing that rows to predict look unlike the training rows."""
+"""A summary of the training rows, and noticing that rows to predict look unlike them."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from terazi.compute.arrays import Floats, shares, totals
 from terazi.data.bands import band_codes
-from terazi.data.schema import Schema
+from terazi.data.schema import Column, Schema
 from terazi.data.table import Table
+from terazi.data.words import Bag
 from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quoted
+from terazi.models.value_range import ValueRange
 
 QUANTILES = (0.01, 0.25, 0.5, 0.75, 0.99)
 MOVED = 0.3
@@ -21,33 +24,91 @@ MOST_ROWS_COUNTED = 5000
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """Each feature's training shares: of blanks, then of its levels or its bands at `cuts`."""
+    """Each feature's training shares: of blanks, then of its levels or its bands at `cuts`.
+
+    `ranges` go with `cuts`. `text_cuts` and `text_shares` are of each text's number of words. A
+    model of release 1.0 has none of these three. `group_size` is the mean rows of a group.
+    """
 
     cuts: list[Floats]
     shares: list[Floats]
+    ranges: list[ValueRange | None] = field(default_factory=list)
+    text_cuts: list[Floats] = field(default_factory=list)
+    text_shares: list[Floats] = field(default_factory=list)
+    group_size: float = 1.0
 
     @classmethod
     def of(cls, table: Table) -> "Profile":
         known = [values[~np.isnan(values)] for values in table.numbers]
-        cuts = [np.quantile(each, QUANTILES) if len(each) else np.empty(0) for each in known]
-        for each in cuts:
-            each[:1] = np.nextafter(each[:1], -np.inf)  # so that the least value is not "below"
-        return cls(cuts, [shares(each) for each in cls(cuts, []).tally(table)])
+        lengths = [each[~np.isnan(each)] for each in map(_word_counts, table.texts)]
+        n_groups = table.n_rows if table.groups is None else len(np.unique(table.groups))
+        bands = cls(
+            cuts=[_cuts(values) for values in known],
+            shares=[],
+            ranges=[
+                ValueRange.of(values, 0 if column.kind == "date" else None)
+                for column, values in zip(table.schema.numeric, known, strict=True)
+            ],
+            text_cuts=[_cuts(values) for values in lengths],
+            group_size=table.n_rows / n_groups if n_groups else 1.0,
+        )
+        return replace(
+            bands,
+            shares=[shares(each) for each in bands.tally(table)],
+            text_shares=[shares(each) for each in bands.tally_texts(table)],
+        )
 
     def tally(self, table: Table) -> list[Floats]:
-        banded = [
-            band_codes(values, cuts) for values, cuts in zip(table.numbers, self.cuts, strict=True)
-        ]
+        """The rows in each of the parts that `shares` are of."""
+        levels = zip(table.codes, table.schema.level_counts, strict=True)
         return [
-            totals(codes + 1, None, size)
-            for codes, size in zip([*banded, *table.codes], self._sizes(table.schema), strict=True)
+            *_band_counts(table, table.numbers, self.cuts),
+            *(totals(codes + 1, _multiples(table), count + 1) for codes, count in levels),
         ]
 
-    def _sizes(self, schema: Schema) -> list[int]:
-        return [
-            *(len(each) + 2 for each in self.cuts),
-            *(count + 1 for count in schema.level_counts),
+    def tally_texts(self, table: Table) -> list[Floats]:
+        lengths = map(_word_counts, table.texts)
+        return _band_counts(table, lengths, self.text_cuts) if self.text_cuts else []
+
+    def value_ranges(self, schema: Schema) -> list[ValueRange | None]:
+        """Without `ranges`, between the outer cuts, as finely as the quartiles are written."""
+        return self.ranges or [
+            ValueRange.of(
+                np.append(np.nextafter(cuts[:1], np.inf), cuts[1:]), _decimals(column, cuts)
+            )
+            for column, cuts in zip(schema.numeric, self.cuts, strict=True)
         ]
+
+
+def _decimals(column: Column, cuts: Floats) -> int | None:
+    """0 for dates, and where a quartile is whole: the others may lie between whole numbers."""
+    whole = cuts[1:][(cuts[1:] % 1 == 0) & (cuts[1:] != 0)]
+    is_whole = len(whole) > 0 and np.ptp(cuts) >= 1 and (cuts[1:-1] % 0.25 == 0).all()
+    return 0 if column.kind == "date" or is_whole else None
+
+
+def _cuts(values: Floats) -> Floats:
+    cuts = np.quantile(values, QUANTILES) if len(values) else np.empty(0)
+    cuts[:1] = np.nextafter(cuts[:1], -np.inf)  # so that the least value is not "below"
+    return cuts
+
+
+def _word_counts(bag: Bag) -> Floats:
+    """Blank for a cell without words."""
+    counts = np.asarray(bag.counts.sum(axis=1), dtype=np.float64)
+    return np.where(counts > 0, counts, np.nan)
+
+
+def _multiples(table: Table) -> Floats | None:
+    """A bundle of counted rows stands for them all. A relative weight adds no rows."""
+    return table.weights if table.is_counted else None
+
+
+def _band_counts(table: Table, columns: Iterable[Floats], cuts: list[Floats]) -> list[Floats]:
+    return [
+        totals(band_codes(values, own) + 1, _multiples(table), len(own) + 2)
+        for values, own in zip(columns, cuts, strict=True)
+    ]
 
 
 class DriftMonitor:

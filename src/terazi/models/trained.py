@@ -15,11 +15,19 @@ from terazi.models.drift import Profile
 
 @dataclass(frozen=True)
 class Promise:
-    """The held-out score that a model was chosen with, and its 95% interval if it had one."""
+    """The held-out score that a model was chosen with, and its 95% interval if it had one.
+
+    `besides` are its held-out AUC and calibration, which `check` holds it to as well.
+    """
 
     metric: str
     score: float
     interval: tuple[float, float] | None
+    besides: tuple["Promise", ...] = ()
+
+    def entry(self) -> dict[str, object]:
+        """For a result's JSON."""
+        return {"metric": self.metric, "score": self.score, "interval": self.interval}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,21 +1,39 @@
 """What new rows, and the model's score on them, should look like."""
 
 import math
+from dataclasses import asdict
+from typing import Annotated
+
+from msgspec import Meta, structs
 
 from terazi.data.schema import Schema
 from terazi.messages.translation import gettext
 from terazi.modelfile.parts.series import Cuts
-from terazi.modelfile.reader import Reader
+from terazi.modelfile.reader import LARGEST, Reader
 from terazi.modelfile.records import BaseRecord, Member, Pending
 from terazi.modelfile.validation import require
 from terazi.modelfile.writer import Writer
 from terazi.models.drift import Profile
 from terazi.models.trained import Promise
+from terazi.models.value_range import ValueRange
+
+Number = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
+
+
+class RangeRecord(BaseRecord, frozen=True):
+    low: Number
+    high: Number
+    step: Annotated[float, Meta(ge=1e-250, le=LARGEST)]
+    decimals: Annotated[int, Meta(ge=0, le=250)]
 
 
 class ProfileRecord(BaseRecord, frozen=True):
     cuts: list[Cuts]
     shares: list[Member]
+    ranges: tuple[RangeRecord | None, ...] = ()
+    text_cuts: tuple[Cuts, ...] = ()
+    text_shares: tuple[Member, ...] = ()
+    group_size: Annotated[float, Meta(ge=1, le=2**31)] = 1.0
 
 
 class HeldOutRecord(BaseRecord, frozen=True):
@@ -29,6 +47,7 @@ class HeldOutRecord(BaseRecord, frozen=True):
 class Record(BaseRecord, frozen=True):
     profile: ProfileRecord
     held_out: HeldOutRecord | None
+    besides: tuple[HeldOutRecord, ...] = ()
 
 
 def to_record(profile: Profile, promise: Promise | None, writer: Writer) -> Record:
@@ -36,8 +55,13 @@ def to_record(profile: Profile, promise: Promise | None, writer: Writer) -> Reco
         profile=ProfileRecord(
             cuts=[Cuts.write(cuts, writer) for cuts in profile.cuts],
             shares=[writer.array(shares) for shares in profile.shares],
+            ranges=tuple(each and RangeRecord(**asdict(each)) for each in profile.ranges),
+            text_cuts=tuple(Cuts.write(cuts, writer) for cuts in profile.text_cuts),
+            text_shares=tuple(writer.array(shares) for shares in profile.text_shares),
+            group_size=profile.group_size,
         ),
         held_out=_held_out(promise),
+        besides=tuple(filter(None, map(_held_out, promise.besides if promise else ()))),
     )
 
 
@@ -52,7 +76,11 @@ def _held_out(promise: Promise | None) -> HeldOutRecord | None:
 def profile_from_record(record: Record, schema: Schema, reader: Reader) -> Pending[Profile]:
     profile = record.profile
     require(
-        len(profile.cuts) == len(schema.numeric) and len(profile.shares) == len(schema.features),
+        len(profile.cuts) == len(schema.numeric)
+        and len(profile.shares) == len(schema.features)
+        and len(profile.ranges) in (0, len(schema.numeric))
+        and all(each.low < each.high for each in profile.ranges if each)
+        and len(profile.text_cuts) == len(profile.text_shares) in (0, len(schema.texts)),
         gettext("A column has no profile."),
     )
     value_counts = [*(each.length + 1 for each in profile.cuts), *schema.level_counts]
@@ -61,10 +89,23 @@ def profile_from_record(record: Record, schema: Schema, reader: Reader) -> Pendi
         reader.distributions(member, 1 + count)  # blanks come first
         for member, count in zip(profile.shares, value_counts, strict=True)
     ]
-    return lambda: Profile(cuts=[each() for each in cuts], shares=[each() for each in shares])
+    text_cuts = [each.read(reader) for each in profile.text_cuts]
+    text_shares = [
+        reader.distributions(member, each.length + 2)
+        for member, each in zip(profile.text_shares, profile.text_cuts, strict=True)
+    ]
+    return lambda: Profile(
+        cuts=[each() for each in cuts],
+        shares=[each() for each in shares],
+        ranges=[each and ValueRange(**structs.asdict(each)) for each in profile.ranges],
+        text_cuts=[each() for each in text_cuts],
+        text_shares=[each() for each in text_shares],
+        group_size=profile.group_size,
+    )
 
 
 def promise_from_record(record: Record) -> Promise | None:
     if (held_out := record.held_out) is None:
         return None
-    return Promise(metric=held_out.metric, score=held_out.score, interval=held_out.interval)
+    besides = tuple(Promise(**structs.asdict(each)) for each in record.besides)
+    return Promise(**structs.asdict(held_out), besides=besides)

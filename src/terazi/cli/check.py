@@ -1,0 +1,23 @@
+from dataclasses import dataclass
+from pathlib import Path
+
+from terazi.cli.commands import JsonOption, ModelArgument, ReportOption, command
+from terazi.cli.console import show
+from terazi.options.check import CheckOptions
+
+
+@dataclass(frozen=True)
+class CheckCommand(JsonOption, ReportOption, CheckOptions, ModelArgument):
+    pass
+
+
+@command
+def check(options: CheckCommand) -> int:
+    from terazi.api.check import check_rows
+    from terazi.modelfile import load
+
+    result = check_rows(load(options.model), options, Path(options.model).name)
+    show(result, options.as_json)
+    if options.report:
+        result.save_report(options.report)
+    return 0 if result.holds else 1

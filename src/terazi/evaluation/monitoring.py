@@ -1,0 +1,132 @@
+"""Checking a trained model on new rows: their drift, and what has become of its promise."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from terazi.compute.arrays import MISSING
+from terazi.data.checked_rows import CheckedRows
+from terazi.evaluation.promises import CALIBRATION, Measure, further_metrics, measured
+from terazi.evaluation.scorer import Scorer
+from terazi.evaluation.shift import Shift, shifts
+from terazi.evaluation.uncertainty import Design
+from terazi.messages.errors import InputError, Notice
+from terazi.messages.translation import gettext, ngettext
+from terazi.messages.wording import quote
+from terazi.metrics.catalog import METRICS, Metric, metric_named
+from terazi.metrics.outcomes import Outcomes
+from terazi.models.predictor import Predictor
+from terazi.models.trained import TrainedModel
+
+# The chances of a false alarm. With both measures of calibration they add up to 5%.
+DRIFT_LEVEL, SCORE_LEVEL, AUC_LEVEL, CALIBRATION_LEVEL = 0.01, 0.01, 0.02, 0.005
+FEW_ROWS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Monitoring:
+    """`score` is by the promise's metric, and `further` are the AUC and calibration.
+
+    There are none of these, nor `outcomes`, unless some rows have their class.
+    """
+
+    trained: TrainedModel
+    source: str
+    n_rows: int
+    n_labelled: int
+    shifts: list[Shift]
+    new_levels: dict[str, dict[str, int]]
+    notices: list[Notice]
+    outcomes: Outcomes | None = None
+    score: Measure | None = None
+    further: tuple[Measure, ...] = ()
+
+    @property
+    def measures(self) -> list[Measure]:
+        return [self.score, *self.further] if self.score else list(self.further)
+
+    @property
+    def shifted(self) -> list[Shift]:
+        return [each for each in self.shifts if each.shifted]
+
+    @property
+    def broken(self) -> list[Measure]:
+        return [each for each in self.measures if each.kept is False]
+
+    @property
+    def holds(self) -> bool:
+        return not (self.shifted or self.broken)
+
+
+def monitor(trained: TrainedModel, rows: CheckedRows) -> Monitoring:
+    table = rows.table
+    labelled = table.take(table.all_rows[table.labels != MISSING])
+    # The result lists the new levels itself.
+    notices = [notice for notice in table.notices if notice.code != "new-values"]
+    result = Monitoring(
+        trained=trained,
+        source=rows.cells.source,
+        n_rows=table.n_cases,
+        n_labelled=labelled.n_cases,
+        shifts=shifts(trained, table, rows.new_levels, DRIFT_LEVEL),
+        new_levels=rows.new_levels,
+        notices=[*notices, *_few_rows(labelled.n_rows or table.n_rows)],
+    )
+    if not labelled.n_rows:
+        return result
+    prediction = Predictor(trained).predict_table(labelled)
+    rounds = np.zeros(labelled.n_rows, dtype=np.int32)
+    outcomes = Outcomes(
+        labelled.labels, prediction.decisions, prediction.probabilities, labelled.weights, rounds
+    )
+    return _scored(result, outcomes)
+
+
+def _scored(result: Monitoring, outcomes: Outcomes) -> Monitoring:
+    trained, promise, n_rows = result.trained, result.trained.promise, len(outcomes.actual)
+    design = Design.plain(n_rows)
+    if (size := trained.profile.group_size) > 1:  # new rows come in such groups too
+        units = (design.units / size).astype(np.int64)
+        design = replace(design, units=units, n_units=int(units[-1]) + 1, grouped=True)
+    promises = {each.metric: each for each in (promise, *promise.besides)} if promise else {}
+
+    def measure(metric: Metric, level: float) -> Measure:
+        scorer = Scorer(metric, trained.policy, design, 0.0)
+        return measured(scorer, outcomes, promises.get(metric.name), level, n_rows / trained.rows)
+
+    metric, notices = _promised_metric(trained)
+    ranking = metric.name if metric else ""
+    level = SCORE_LEVEL + AUC_LEVEL * (ranking == "auc")
+    further = tuple(
+        measure(each, CALIBRATION_LEVEL if each in CALIBRATION else AUC_LEVEL)
+        for each in further_metrics(ranking, trained.policy)
+    )
+    return replace(
+        result,
+        notices=[*result.notices, *notices],
+        outcomes=outcomes,
+        score=metric and measure(metric, level),
+        further=further,
+    )
+
+
+def _promised_metric(trained: TrainedModel) -> tuple[Metric | None, list[Notice]]:
+    if trained.promise is None:
+        return METRICS["accuracy" if trained.policy.is_zero_one else "cost"], []
+    try:
+        return metric_named(trained.promise.metric), []
+    except InputError:
+        message = gettext(
+            "The model was chosen by {metric}, which cannot be worked out here. It is held to its"
+            " AUC and calibration."
+        ).format(metric=quote(trained.promise.metric))
+        return None, [Notice("unknown-metric", message)]
+
+
+def _few_rows(count: int) -> list[Notice]:
+    message = ngettext(
+        "The check rests on {count:,} row, so only a very large change would be found.",
+        "The check rests on {count:,} rows, so only a very large change would be found.",
+        count,
+    )
+    return [Notice("few-checked-rows", message.format(count=count))] if count < FEW_ROWS else []

@@ -1,0 +1,44 @@
+"""The report of `check`, and its charts."""
+
+from collections.abc import Mapping
+
+from terazi.evaluation.monitoring import Monitoring
+from terazi.evaluation.one_vs_rest import OneVsRest
+from terazi.messages.translation import gettext
+from terazi.report import charts, markup
+from terazi.report.charts import Chart
+from terazi.report.check import figure_blocks, verdict_paragraphs
+from terazi.report.gallery import MOST_BARS, curve_charts
+from terazi.report.models import model_blocks
+from terazi.report.pages import figures, opening, repeating
+from terazi.report.palette import Palette
+
+CURVES = ("calibration", "roc")
+
+
+def check_charts(result: Monitoring) -> dict[str, Chart]:
+    name, policy = result.trained.name, result.trained.policy
+    palette, by_name = Palette([name]), {}
+    if moved := {each.column.name: each.psi for each in result.shifts[:MOST_BARS] if each.psi}:
+        title, axis = gettext("How far the columns have moved"), gettext("PSI")
+        by_name["drift"] = charts.dots(title, moved, axis, palette.colour(name))
+    if (outcomes := result.outcomes) is not None and (label := policy.positive) is not None:
+        positive = outcomes.actual == label
+        if positive.any() and not positive.all():
+            rows = OneVsRest(outcomes.probabilities[:, label], positive, outcomes.weights)
+            curves = curve_charts({name: rows}, policy, label, palette)
+            by_name |= {each: curves[each] for each in CURVES}
+    return by_name
+
+
+def check_page(result: Monitoring, drawn: Mapping[str, Chart], command: str) -> str:
+    trained = result.trained
+    title = gettext("Does the model of {target} still hold?")
+    return markup.page(
+        title.format(target=trained.schema.target),
+        f'<div class="note">{markup.blocks(model_blocks(trained))}</div>',
+        opening(verdict_paragraphs(result), result.notices, figures(drawn, ["drift"])),
+        markup.blocks(figure_blocks(result)),
+        figures(drawn, CURVES),
+        repeating(command),
+    )
