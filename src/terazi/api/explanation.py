@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 
 from terazi import writers
+from terazi.api.change import explained_change
 from terazi.data.notices import warn
 from terazi.data.table import Table
 from terazi.data.typed_case import table_or_case
@@ -30,6 +31,8 @@ def explanation(trained: TrainedModel, options: ExplainOptions) -> Explanation:
     """The notices of `data` are raised as warnings, and are also among the facts."""
     options = with_case_as_row(trained, options)
     data, row, steps = options.data, options.row, options.steps
+    if options.change:
+        return explained_change(trained, options)
     if data is None:
         if row is not None or steps:
             raise InputError(gettext("--row and --steps need a table: explain MODEL DATA."))

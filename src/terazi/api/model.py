@@ -20,6 +20,7 @@ from terazi.messages.names import locate
 from terazi.messages.translation import gettext
 from terazi.models.predictor import Prediction, Predictor
 from terazi.models.trained import TrainedModel
+from terazi.options import checks
 from terazi.options.check import CheckOptions
 from terazi.options.jobs import ExplainOptions
 from terazi.options.keywords import method_of
@@ -114,6 +115,9 @@ class Model:
         """The model as text, rules, SQL, DOT or JSON; or why it decides a row as it does."""
         form = FORMATS[locate(options.format, FORMATS, gettext("There is no format {name}."))]
         if form in writers.FORMATS:
+            if options.change:
+                reason = gettext("For a row use text or json.")
+                checks.refuse_together("--change", f"--format {form}", reason)
             if options.data is not None or options.row or options.steps or options.set:
                 message = gettext(
                     "The format {name} gives the whole model. For a row use text or json."

@@ -41,7 +41,7 @@ CALIBRATION = (OVERCONFIDENCE, OVERPREDICTION)
 
 
 def further_metrics(ranking: str, policy: DecisionPolicy) -> list[Metric]:
-    """With unequal classes a model that has lost all its skill may keep its accuracy, not its AUC."""
+    """With unequal classes a model may lose all its skill and keep its accuracy; not its AUC."""
     metrics = [METRICS["auc"], OVERCONFIDENCE]
     if policy.positive is not None:
         metrics.append(OVERPREDICTION)
@@ -79,11 +79,8 @@ def measured(
     shortfall = metric.sign * (promise.score - now.value)
     least = 0.0
     if metric in CALIBRATION:
-        shortfall, least, level = (
-            abs(now.value) - abs(promise.score),
-            LEAST_MISCALIBRATION,
-            level / 2,
-        )
+        shortfall, least = abs(now.value) - abs(promise.score), LEAST_MISCALIBRATION
+        level /= 2  # it can go wrong either way
     # Newcombe's rule for a difference: from each interval, the arm that faces the other score.
     has_fallen = now.value < promise.score
     own_doubt = now.interval[has_fallen] - now.value

@@ -153,9 +153,8 @@ def _pools(level_shares: Floats) -> Longs:
     """
     common = level_shares >= POOL_SHARE / 2
     by_name = np.cumsum(np.where(common, 0, level_shares)) // POOL_SHARE
-    return np.asarray(
-        np.unique(np.where(common, -np.cumsum(common), by_name), return_inverse=True)[1]
-    )
+    pools = np.where(common, -np.cumsum(common), by_name)
+    return np.asarray(np.unique(pools, return_inverse=True)[1])
 
 
 def _change(part: Part) -> float:

@@ -46,7 +46,7 @@ class Profile:
             cuts=[_cuts(values) for values in known],
             shares=[],
             ranges=[
-                ValueRange.of(values, 0 if column.kind == "date" else None)
+                ValueRange.of(values, whole=column.kind == "date")
                 for column, values in zip(table.schema.numeric, known, strict=True)
             ],
             text_cuts=[_cuts(values) for values in lengths],
@@ -71,20 +71,17 @@ class Profile:
         return _band_counts(table, lengths, self.text_cuts) if self.text_cuts else []
 
     def value_ranges(self, schema: Schema) -> list[ValueRange | None]:
-        """Without `ranges`, between the outer cuts, as finely as the quartiles are written."""
-        return self.ranges or [
-            ValueRange.of(
-                np.append(np.nextafter(cuts[:1], np.inf), cuts[1:]), _decimals(column, cuts)
-            )
-            for column, cuts in zip(schema.numeric, self.cuts, strict=True)
-        ]
+        """Without `ranges`, from the 1st to the 99th percentile."""
+        return self.ranges or list(map(_range_of_cuts, schema.numeric, self.cuts))
 
 
-def _decimals(column: Column, cuts: Floats) -> int | None:
-    """0 for dates, and where a quartile is whole: the others may lie between whole numbers."""
-    whole = cuts[1:][(cuts[1:] % 1 == 0) & (cuts[1:] != 0)]
-    is_whole = len(whole) > 0 and np.ptp(cuts) >= 1 and (cuts[1:-1] % 0.25 == 0).all()
-    return 0 if column.kind == "date" or is_whole else None
+def _range_of_cuts(column: Column, cuts: Floats) -> ValueRange | None:
+    """Quartiles of whole numbers are whole, or lie a quarter or a half from a whole number."""
+    if not len(cuts):
+        return None
+    least, greatest = float(np.nextafter(cuts[0], np.inf)), float(cuts[-1])
+    seems_whole = greatest - least >= 1 and not (cuts[1:-1] % 0.25).any()
+    return ValueRange.between(least, greatest, whole=column.kind == "date" or seems_whole)
 
 
 def _cuts(values: Floats) -> Floats:

@@ -1,15 +1,16 @@
 """The values that a numeric column took in training, as a range and a step."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from terazi.compute.arrays import Floats
 
-MOST_STEPS = 100_000
-"""Finer steps would only add digits that nobody acts on."""
+MOST_STEPS = 10_000
+"""Finer steps than this, below 1, would only add digits that nobody acts on."""
 MOST_VALUES_READ = 5000
+LEAST_WIDTH = 1e-200
 LARGEST_WHOLE = 2.0**53
 
 
@@ -23,30 +24,35 @@ class ValueRange:
     decimals: int
 
     @classmethod
-    def of(cls, values: Floats, most_decimals: int | None = None) -> "ValueRange | None":
-        """None if there are no two values to move between. `values` has no blanks."""
-        if not len(values) or not (width := float(np.ptp(values))) > 1e-200:
+    def between(cls, least: float, greatest: float, *, whole: bool) -> "ValueRange | None":
+        """None if there are no two values to move between."""
+        if not (width := greatest - least) > LEAST_WIDTH:
             return None
-        least, greatest = float(values.min()), float(values.max())
-        sample = np.append(values[:: len(values) // MOST_VALUES_READ + 1], [least, greatest])
-        if most_decimals is None:
-            most_decimals = max(math.floor(math.log10(MOST_STEPS / width)), 0)
-        exact = [d for d in range(most_decimals + 1) if (sample.round(d) == sample).all()]
-        decimals = exact[0] if exact else most_decimals
+        decimals = 0 if whole else max(math.floor(math.log10(MOST_STEPS / width)), 0)
         step = 10.0**-decimals
-        if exact and np.abs(sample).max() / step < LARGEST_WHOLE:  # such as 6, 12, 24: every 6
-            multiples = np.rint((sample - least) / step).astype(np.int64)
-            return cls(
-                least, greatest, round(step * int(np.gcd.reduce(multiples)), decimals), decimals
-            )
-        low, high = (round(end, decimals) for end in (least, greatest))
+        low, high = round(least, decimals), round(greatest, decimals)
         low = round(low + step, decimals) if low < least else low
         high = round(high - step, decimals) if high > greatest else high
         return cls(low, high, step, decimals) if low < high else None
 
+    @classmethod
+    def of(cls, values: Floats, *, whole: bool) -> "ValueRange | None":
+        """With the largest step that the values keep to: 6, for 6, 12 and 24."""
+        ends = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
+        if (finest := cls.between(*ends, whole=whole)) is None:
+            return None
+        sample = np.append(values[:: len(values) // MOST_VALUES_READ + 1], ends)
+        for decimals in range(finest.decimals + 1):
+            scaled = sample * 10.0**decimals
+            if np.abs(scaled).max() < LARGEST_WHOLE and (sample.round(decimals) == sample).all():
+                gaps = np.rint(scaled - scaled.min()).astype(np.int64)
+                step = int(np.gcd.reduce(gaps)) / 10**decimals
+                return replace(finest, step=step, decimals=decimals)
+        return finest
+
     def nearest(self, values: Floats) -> Floats:
         steps = np.rint((values - self.low) / self.step)
-        return np.clip((self.low + steps * self.step).round(self.decimals), self.low, self.high)
+        return np.clip((self.low + steps * self.step).round(self.decimals), self.low, self.high) + 0
 
     def spread(self, count: int) -> Floats:
         """So many of its values, evenly from end to end; all, if it has no more."""

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from terazi.messages.translation import N_, gettext
 from terazi.options import checks
 from terazi.options.budget import TopOption
+from terazi.options.change import ChangeOptions
 from terazi.options.decisions import CostOptions, MetricOption, PolicyOptions, PositiveOption
 from terazi.options.declaration import REQUIRED, Options, option
 from terazi.options.groups import ByOption
@@ -92,7 +93,7 @@ class ScoreOptions(ByOption, TopOption, CostOptions, WeightOption, FileOptions, 
 
 
 @dataclass(frozen=True)
-class ExplainOptions(SetOption, FileOptions):
+class ExplainOptions(ChangeOptions, SetOption, FileOptions):
     data: Any = option(
         None,
         N_("A table, for a row's explanation or for the working."),

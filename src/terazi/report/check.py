@@ -59,14 +59,14 @@ _CHANGES = {
     "new": N_("{column} has a value that training never had in {now} of these rows."),
     "level": N_("{column} is {value} in {now} of these rows, against {before} in training."),
     "above": N_("{column} is above {value} in {now} of these rows, against {before} in training."),
-    "up_to": N_(
-        "{column} is {value} or less in {now} of these rows, against {before} in training."
-    ),
+    "up_to": N_("{column} is up to {value} in {now} of these rows, against {before} in training."),
 }
 _TEXT_CHANGES = {
-    "above": N_("{column} has over {value} words in {now} of these rows, against {before} before."),
+    "above": N_(
+        "{column} has over {value} words in {now} of these rows, against {before} in training."
+    ),
     "up_to": N_(
-        "{column} has up to {value} words in {now} of these rows, against {before} before."
+        "{column} has up to {value} words in {now} of these rows, against {before} in training."
     ),
 }
 _BELOW = N_("{column} is below {value} in {now} of these rows, against {before} in training.")
@@ -111,7 +111,7 @@ def _promise(result: Monitoring) -> str:
         return sentences(*said, no_promise)
     said += [_broken(each, result) for each in result.further if each.kept is False]
     if {each.kept for each in result.further if each.metric in CALIBRATION} == {True}:
-        said.append(gettext("Its probabilities are not clearly less accurate than they were."))
+        said.append(gettext("Its probabilities are still as well calibrated, within chance."))
     return sentences(*said)
 
 

@@ -1,0 +1,65 @@
+"""`explain --change`: the smallest change that alters one row's decision."""
+
+from dataclasses import asdict
+
+from terazi.data.notices import warn
+from terazi.data.table import Table
+from terazi.messages.errors import InputError
+from terazi.messages.names import locate
+from terazi.messages.translation import gettext
+from terazi.models.counterfactual import Change, smallest_change
+from terazi.models.predictor import Prediction, Predictor
+from terazi.models.trained import TrainedModel
+from terazi.options import checks
+from terazi.options.jobs import ExplainOptions
+from terazi.report.change import change_blocks
+from terazi.report.models import decision_blocks
+from terazi.writers import Explanation
+
+
+def explained_change(trained: TrainedModel, options: ExplainOptions) -> Explanation:
+    """The row's notices are raised as warnings, and are also among the facts."""
+    if options.steps:
+        checks.refuse_together("--change", "--steps", gettext("Ask for one at a time."))
+    if options.data is None or options.row is None:
+        raise InputError(gettext("--change needs one row: give DATA and --row N, or --set."))
+    if not trained.schema.classes:
+        raise InputError(gettext("--change needs a model that decides a class, not a number."))
+    names = [column.name for column in trained.schema.columns]
+    problem = gettext("The model has no column {name}.")
+    fixed = [names[locate(name, names, problem)] for name in options.fixed]
+    predictor = Predictor(trained, options)
+    row = predictor.read_row(options.data, options.row)
+    warn(row.notices)
+    before, change = predictor.predict_table(row), smallest_change(predictor, row, fixed)
+    facts = {
+        "kind": trained.kind,
+        "row": options.row,
+        **_decision(before),
+        "change": change and {**_decision(change.prediction), "values": _values(change)},
+        "warnings": [asdict(each) for each in row.notices],
+    }
+    decided = decision_blocks(
+        trained, options.row, before.probabilities[0], int(before.decisions[0])
+    )
+    return Explanation([*decided, *change_blocks(row, change, fixed)], facts)
+
+
+def _decision(prediction: Prediction) -> dict[str, object]:
+    classes = prediction.model.schema.classes
+    return {
+        "prediction": classes[prediction.decisions[0]],
+        "probabilities": dict(zip(classes, prediction.probabilities[0].tolist(), strict=True)),
+    }
+
+
+def _values(change: Change) -> dict[str, str | float]:
+    columns = change.row.schema.features
+    return {columns[feature].name: _value(change.row, feature) for feature in change.features}
+
+
+def _value(row: Table, feature: int) -> str | float:
+    if row.schema.features[feature].kind != "numeric":
+        return row.cell(feature, 0)
+    number = float(row.numbers[feature, 0])
+    return int(number) if number.is_integer() else number
