@@ -51,7 +51,7 @@ class Population:
 
 
 def shifted(rows, column, random):
-    return rows.with_columns(pl.col(column) + random.choice([-1, 1]) * pl.col(column).std())
+    return rows.with_columns(pl.col(column) + int(random.choice([-1, 1])) * rows[column].std())
 
 
 def shuffled(rows, random):

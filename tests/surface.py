@@ -115,6 +115,11 @@ def json_lines(folder):
         if spec == "id3":
             yield from printed_keys(f"{label} --steps", "explain", model, table, "--steps")
     yield from printed_keys("explain --importance", "explain", model, table, "--importance")
+    terazi.compare(table, models=["logistic"], resampling="cv:2").pick("logistic").save(model)
+    yield from printed_keys("explain --change", "explain", model, table, "--row", 1, "--change")
+    renamed = folder / "N.csv"
+    renamed.write_text(text.replace("RED", "PINK", 1))
+    yield from printed_keys("check", "check", model, renamed)
     for name, *arguments in [
         ("query", net, "--most-probable"),
         ("query", net, "--samples", 10),

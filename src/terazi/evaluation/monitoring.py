@@ -105,7 +105,7 @@ def _scored(result: Monitoring, outcomes: Outcomes) -> Monitoring:
         result,
         notices=[*result.notices, *notices],
         outcomes=outcomes,
-        score=metric and measure(metric, level),
+        score=measure(metric, level) if metric else None,
         further=further,
     )
 

@@ -106,8 +106,8 @@ def _of_bands(before: Floats, now: Floats, cuts: Floats) -> _Cells:
     for band, cut in enumerate(cuts.tolist(), 1):
         above, up_to = place > band, (place > 0) & (place <= band)
         tested += [above, up_to] if before[0] or now[0] else [above]
-        parts.append(Part("above", cut, before @ above, now @ above))
-        parts.append(Part("up_to", cut, before @ up_to, now @ up_to))
+        parts.append(Part("above", cut, before[above].sum(), now[above].sum()))
+        parts.append(Part("up_to", cut, before[up_to].sum(), now[up_to].sum()))
     tested.append((place > 2) & (place < len(place) - 2))
     grown = max(parts, key=lambda part: round(part.now - part.before, 9))
     if before[0] - now[0] >= grown.now - grown.before:
@@ -153,7 +153,7 @@ def _pools(level_shares: Floats) -> Longs:
     """
     common = level_shares >= POOL_SHARE / 2
     by_name = np.cumsum(np.where(common, 0, level_shares)) // POOL_SHARE
-    pools = np.where(common, -np.cumsum(common), by_name)
+    pools = np.where(common, -np.cumsum(common, dtype=np.int64), by_name)
     return np.asarray(np.unique(pools, return_inverse=True)[1])
 
 

@@ -128,7 +128,9 @@ class _Search:
         if self._was_referred:
             return np.asarray(costs.min(axis=1))
         others = np.delete(costs, self._decision, axis=1).min(axis=1, initial=np.inf)
-        return np.asarray(others - costs[:, self._decision])
+        # Where the model is all but sure the costs no longer differ, but the log odds still do.
+        doubt = np.delete(prediction.probabilities, self._decision, axis=1).sum(axis=1)
+        return np.asarray((others - costs[:, self._decision]) * (1 - 1e-6 * np.log(doubt + 1e-300)))
 
     def candidates(self) -> Iterator[Floats]:
         """Rows that alter the decision in the fewest columns that were found to, best first."""

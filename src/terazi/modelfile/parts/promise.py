@@ -55,7 +55,7 @@ def to_record(profile: Profile, promise: Promise | None, writer: Writer) -> Reco
         profile=ProfileRecord(
             cuts=[Cuts.write(cuts, writer) for cuts in profile.cuts],
             shares=[writer.array(shares) for shares in profile.shares],
-            ranges=tuple(each and RangeRecord(**asdict(each)) for each in profile.ranges),
+            ranges=tuple(RangeRecord(**asdict(each)) if each else None for each in profile.ranges),
             text_cuts=tuple(Cuts.write(cuts, writer) for cuts in profile.text_cuts),
             text_shares=tuple(writer.array(shares) for shares in profile.text_shares),
             group_size=profile.group_size,
@@ -97,7 +97,7 @@ def profile_from_record(record: Record, schema: Schema, reader: Reader) -> Pendi
     return lambda: Profile(
         cuts=[each() for each in cuts],
         shares=[each() for each in shares],
-        ranges=[each and ValueRange(**structs.asdict(each)) for each in profile.ranges],
+        ranges=[ValueRange(**structs.asdict(each)) if each else None for each in profile.ranges],
         text_cuts=[each() for each in text_cuts],
         text_shares=[each() for each in text_shares],
         group_size=profile.group_size,
