@@ -16,6 +16,7 @@ NAMES = [
     "reading",
     "report",
     "reasons",
+    "changes",
 ]
 
 for name in sys.argv[1:] or NAMES:

@@ -18,7 +18,7 @@ SIZES = (200, 1000, 10_000)
 
 @dataclass(frozen=True)
 class Population:
-    """Columns of every kind. The class depends on x0 alone, with an AUC of 0.8."""
+    """Columns of every kind. The class depends on x0 alone, with an AUC of 0.81."""
 
     columns: int
     positives: float = 0.5
@@ -33,7 +33,7 @@ class Population:
             lambda: random.poisson(1, count),
         ]
         columns = {f"x{i}": makers[i % len(makers)]() for i in range(self.columns)}
-        columns["x0"] += 1.2 * positive
+        columns["x0"] += 1.25 * positive
         if self.columns > len(makers):
             days = np.datetime64("2024-01-01") + random.integers(0, 365, count) + 365 * later
             words = [
@@ -62,7 +62,7 @@ def rates(population, training_rows, n_models, seed=0, sizes=SIZES, models=("log
     """The share of checks that fail: on fresh rows of each size, shifted, and shuffled.
 
     Shuffled rows are just enough for 50 of the rarer class, and count only for a model whose AUC on
-    the largest fresh sample is 0.78 or more: the population's best is 0.80.
+    the largest fresh sample is 0.8 or more.
     """
     random = np.random.default_rng(seed)
     alarms = {name: [] for name in (*sizes, "shifted", "shuffled")}
@@ -75,7 +75,7 @@ def rates(population, training_rows, n_models, seed=0, sizes=SIZES, models=("log
         for column in ("x0", "x1", "x4"):
             rows = population.rows(500, random, later=True).drop("y")
             alarms["shifted"].append(not model.check(shifted(rows, column, random)).holds)
-        for _ in range(3 * (auc >= 0.78)):
+        for _ in range(3 * (auc >= 0.8)):
             rows = population.rows(round(50 / population.positives), random, later=True)
             alarms["shuffled"].append(not model.check(shuffled(rows, random)).holds)
     return alarms

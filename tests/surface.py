@@ -119,7 +119,7 @@ def json_lines(folder):
     yield from printed_keys("explain --change", "explain", model, table, "--row", 1, "--change")
     renamed = folder / "N.csv"
     renamed.write_text(text.replace("RED", "PINK", 1))
-    yield from printed_keys("check", "check", model, renamed)
+    yield from printed_keys("check", "check", model, renamed, "--by", "SHAPE")
     for name, *arguments in [
         ("query", net, "--most-probable"),
         ("query", net, "--samples", 10),

@@ -147,6 +147,15 @@ def test_counts_stand_for_rows_as_in_training():
     assert "no-weights" in [each.code for each in model.check(counted.drop("n")).warnings]
 
 
+def test_each_group_is_scored_on_its_rows_with_a_class(model, rows):
+    rows = rows.with_columns(in_a_third(None, "y"))
+    groups = model.check(rows, by="x2").to_dict()["groups"]
+    own = rows.filter(pl.col("y").is_not_null(), x2="b")
+    assert (groups[1]["value"], groups[1]["rows"]) == ("b", len(own))
+    assert groups[1]["score"] == pytest.approx((model.predict(own) == own["y"].to_numpy()).mean())
+    assert "no-groups" in [each.code for each in model.check(rows.drop("y"), by="x2").warnings]
+
+
 def test_the_command_exits_by_the_answer_and_matches_python(model, rows, cli, capsys, tmp_path):
     saved, table, report = tmp_path / "m", tmp_path / "rows.csv", tmp_path / "report.html"
     model.save(saved)

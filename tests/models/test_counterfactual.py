@@ -24,7 +24,9 @@ def change_of(model, *data, **options):
 
 def small_table(classes):
     rows = EVERY_ROW.sample(400, seed=1)
-    signal = (rows["a"] / 3 + rows["b"] / 13 + (rows["c"] == "y").cast(int) * 2 + rows["d"] / 2).to_numpy()
+    signal = (
+        rows["a"] / 3 + rows["b"] / 13 + (rows["c"] == "y").cast(int) * 2 + rows["d"] / 2
+    ).to_numpy()
     cuts = np.quantile(signal, [0.9] if classes == 2 else [0.6, 0.9])
     return rows.with_columns(y=np.array(["p", "q", "r"])[cuts.searchsorted(signal)])
 
@@ -102,7 +104,9 @@ def test_a_date_changes_to_a_whole_day_and_a_blank_is_filled():
     assert model.predict({"when": [filled["values"]["when"]]})[0] == "b"
 
 
-@pytest.mark.parametrize("path", sorted(SAVED.glob("version-1/*.terazi"))[::4], ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "path", sorted(SAVED.glob("version-1/*.terazi"))[::4], ids=lambda p: p.stem
+)
 def test_a_model_of_format_1_can_be_changed_and_checked(path):
     model = terazi.load(path)
     rows = pl.read_csv(rows_for(path), infer_schema=False).drop(model.target, strict=False)
@@ -121,7 +125,12 @@ def test_a_range_stays_within_its_values(values, decimals, wanted):
 
 
 def test_a_range_keeps_to_the_step_of_its_values():
-    assert ValueRange.of(np.array([6.0, 24, 12]), whole=False).spread(99).tolist() == [6, 12, 18, 24]
+    assert ValueRange.of(np.array([6.0, 24, 12]), whole=False).spread(99).tolist() == [
+        6,
+        12,
+        18,
+        24,
+    ]
     assert ValueRange.of(np.array([0.1, 0.7]), whole=False).spread(9).tolist() == [0.1, 0.7]
 
 

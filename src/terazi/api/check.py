@@ -30,11 +30,12 @@ class Check(Reported):
 
     @property
     def warnings(self) -> list[Notice]:
-        return list(self._monitoring.notices)
+        groups = self._monitoring.groups
+        return [*self._monitoring.notices, *(groups.notices() if groups else [])]
 
     def _entries(self) -> dict[str, Any]:
         result, promise = self._monitoring, self._monitoring.trained.promise
-        return {
+        entries = {
             "holds": result.holds,
             "rows": result.n_rows,
             "labelled_rows": result.n_labelled,
@@ -52,6 +53,7 @@ class Check(Reported):
                 for level, rows in levels.items()
             ],
         }
+        return entries | ({"groups": result.groups.entries()} if result.groups else {})
 
     def _blocks(self) -> list[Block]:
         from terazi.report.check import check_blocks
@@ -66,7 +68,7 @@ class Check(Reported):
     def _page(self) -> str:
         from terazi.report.check_page import check_page
 
-        return check_page(self._monitoring, self._charts(), self._command)
+        return check_page(self._monitoring, self._charts(), self.warnings, self._command)
 
 
 def _measure_entry(measure: "Measure") -> dict[str, Any]:
@@ -84,7 +86,7 @@ def check_rows(trained: TrainedModel, options: CheckOptions, file: str = "MODEL"
     """`file` is the model's, for the report's command."""
     from terazi.evaluation.monitoring import monitor  # its statistics are slow to import
 
-    rows = CheckedRows.read(trained.schema, trained.weighting, options.data, options)
+    rows = CheckedRows.read(trained.schema, trained.weighting, options)
     own = CheckOptions(**options.keywords(CheckOptions))
     command = command_line("check", own).replace("check", shlex.join(["check", file]), 1)
     return Check(monitor(trained, rows), command)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from terazi.compute.arrays import MISSING, Floats, Ints
+from terazi.compute.arrays import MISSING, Floats
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.counts import WeightedRows
@@ -14,35 +14,37 @@ from terazi.data.row_encoder import RowEncoder
 from terazi.data.rows import weighted
 from terazi.data.schema import Schema
 from terazi.data.sources import read_cells
+from terazi.data.subgroups import Subgroups, read_subgroups
 from terazi.data.table import Table
 from terazi.data.weighting import Weighting
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import find
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
+from terazi.options.check import CheckOptions
 from terazi.options.reading import FileOptions
 
 
 @dataclass(frozen=True, eq=False)
 class CheckedRows:
-    """The table's labels are MISSING where unknown. Its rows come from these `lines` of `cells`.
+    """The table's labels are MISSING where unknown. `subgroups` are those of `--by`.
 
     `new_levels` has, for each column with levels that training never had, the rows of each, the
     commonest first. The table has those cells as blanks.
     """
 
-    cells: Cells
-    lines: Ints
+    source: str
     table: Table
     new_levels: dict[str, dict[str, int]]
+    subgroups: Subgroups | None
 
     @classmethod
     def read(
-        cls, schema: Schema, weighting: Weighting | None, data: object, options: FileOptions
+        cls, schema: Schema, weighting: Weighting | None, options: CheckOptions
     ) -> "CheckedRows":
         """Rows are weighted as in training, if they have those weights."""
         options = with_blank_marks(options, schema)
-        cells, weighting = _weighted(read_cells(data, options, schema), weighting, options)
+        cells, weighting = _weighted(read_cells(options.data, options, schema), weighting, options)
         if not cells.n_rows:
             raise InputError(gettext("{source} has no rows.").format(source=cells.source))
         table = _labelled(RowEncoder(schema, options).encode(cells), cells, options)
@@ -55,7 +57,9 @@ class CheckedRows:
                 multiples = table.weights[uncoded] if table.is_counted else None
                 if counts := _counts(text.gather(rows.lines[uncoded]), multiples):
                     new_levels[column.name] = counts
-        return cls(cells, rows.lines, table, new_levels)
+        by = options.by
+        subgroups = None if by is None else read_subgroups(cells, by, options, weighting)
+        return cls(cells.source, table, new_levels, subgroups)
 
 
 def _counts(levels: pl.Series, multiples: Floats | None) -> dict[str, int]:

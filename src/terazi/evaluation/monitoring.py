@@ -6,6 +6,7 @@ import numpy as np
 
 from terazi.compute.arrays import MISSING
 from terazi.data.checked_rows import CheckedRows
+from terazi.evaluation.groups import GroupScores, score_groups
 from terazi.evaluation.promises import CALIBRATION, Measure, further_metrics, measured
 from terazi.evaluation.scorer import Scorer
 from terazi.evaluation.shift import Shift, shifts
@@ -21,6 +22,8 @@ from terazi.models.trained import TrainedModel
 # The chances of a false alarm. With both measures of calibration they add up to 5%.
 DRIFT_LEVEL, SCORE_LEVEL, AUC_LEVEL, CALIBRATION_LEVEL = 0.01, 0.01, 0.02, 0.005
 FEW_ROWS = 100
+MARGIN = 0.01
+"""A group that trails the others by less is not served worse."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +43,7 @@ class Monitoring:
     outcomes: Outcomes | None = None
     score: Measure | None = None
     further: tuple[Measure, ...] = ()
+    groups: GroupScores | None = None
 
     @property
     def measures(self) -> list[Measure]:
@@ -60,12 +64,16 @@ class Monitoring:
 
 def monitor(trained: TrainedModel, rows: CheckedRows) -> Monitoring:
     table = rows.table
-    labelled = table.take(table.all_rows[table.labels != MISSING])
+    known = table.all_rows[table.labels != MISSING]
+    labelled = table.take(known)
     # The result lists the new levels itself.
     notices = [notice for notice in table.notices if notice.code != "new-values"]
+    if rows.subgroups and not labelled.n_rows:
+        message = gettext("--by gives no results, since no row has its class.")
+        notices.append(Notice("no-groups", message))
     result = Monitoring(
         trained=trained,
-        source=rows.cells.source,
+        source=rows.source,
         n_rows=table.n_cases,
         n_labelled=labelled.n_cases,
         shifts=shifts(trained, table, rows.new_levels, DRIFT_LEVEL),
@@ -79,15 +87,26 @@ def monitor(trained: TrainedModel, rows: CheckedRows) -> Monitoring:
     outcomes = Outcomes(
         labelled.labels, prediction.decisions, prediction.probabilities, labelled.weights, rounds
     )
-    return _scored(result, outcomes)
+    design = _design(labelled.n_rows, trained.profile.group_size)
+    result = _scored(result, outcomes, design)
+    if rows.subgroups is None:
+        return result
+    metric = result.score.metric if result.score else _usual_metric(trained)
+    scorer = Scorer(metric, trained.policy, design, MARGIN * metric.unit(trained.policy))
+    groups = score_groups(trained.name, outcomes, scorer, rows.subgroups, known)
+    return replace(result, groups=groups)
 
 
-def _scored(result: Monitoring, outcomes: Outcomes) -> Monitoring:
-    trained, promise, n_rows = result.trained, result.trained.promise, len(outcomes.actual)
+def _design(n_rows: int, group_size: float) -> Design:
+    """New rows come in groups as the training rows did, and a group is worth about one row."""
     design = Design.plain(n_rows)
-    if (size := trained.profile.group_size) > 1:  # new rows come in such groups too
-        units = (design.units / size).astype(np.int64)
-        design = replace(design, units=units, n_units=int(units[-1]) + 1, grouped=True)
+    if group_size == 1:
+        return design
+    return replace(design, inflation=min(group_size, n_rows), grouped=True)
+
+
+def _scored(result: Monitoring, outcomes: Outcomes, design: Design) -> Monitoring:
+    trained, promise, n_rows = result.trained, result.trained.promise, len(outcomes.actual)
     promises = {each.metric: each for each in (promise, *promise.besides)} if promise else {}
 
     def measure(metric: Metric, level: float) -> Measure:
@@ -110,9 +129,13 @@ def _scored(result: Monitoring, outcomes: Outcomes) -> Monitoring:
     )
 
 
+def _usual_metric(trained: TrainedModel) -> Metric:
+    return METRICS["accuracy" if trained.policy.is_zero_one else "cost"]
+
+
 def _promised_metric(trained: TrainedModel) -> tuple[Metric | None, list[Notice]]:
     if trained.promise is None:
-        return METRICS["accuracy" if trained.policy.is_zero_one else "cost"], []
+        return _usual_metric(trained), []
     try:
         return metric_named(trained.promise.metric), []
     except InputError:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from terazi.options.groups import ByOption
 from terazi.options.reading import DataArgument, FileOptions
 
 
 @dataclass(frozen=True)
-class CheckOptions(FileOptions, DataArgument):
+class CheckOptions(ByOption, FileOptions, DataArgument):
     pass

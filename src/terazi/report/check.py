@@ -9,6 +9,7 @@ from terazi.evaluation.shift import LEAST_PSI, Part, Shift
 from terazi.messages.document import Block, Grid, exact, figure
 from terazi.messages.translation import N_, gettext, ngettext, pgettext
 from terazi.messages.wording import quote, quoted, sentences
+from terazi.report.groups import group_blocks
 from terazi.report.labels import interval_label, metric_label, percent, score_label
 
 MOST_COLUMNS_LISTED = 10
@@ -179,7 +180,8 @@ def figure_blocks(result: Monitoring, most_columns: int | None = None) -> list[B
         ]
         header = [gettext("column"), gettext("new values"), gettext("rows")]
         blocks.append(Grid(header, rows, labels=2))
-    return blocks
+    trained = result.trained
+    return blocks + group_blocks(result.groups, trained.schema.classes, trained.policy.positive)
 
 
 def _measures_grid(result: Monitoring) -> Grid:

@@ -1,14 +1,15 @@
 """The report of `check`, and its charts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from terazi.evaluation.monitoring import Monitoring
 from terazi.evaluation.one_vs_rest import OneVsRest
+from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext
 from terazi.report import charts, markup
 from terazi.report.charts import Chart
 from terazi.report.check import figure_blocks, verdict_paragraphs
-from terazi.report.gallery import MOST_BARS, curve_charts
+from terazi.report.gallery import MOST_BARS, curve_charts, group_charts
 from terazi.report.models import model_blocks
 from terazi.report.pages import figures, opening, repeating
 from terazi.report.palette import Palette
@@ -28,17 +29,19 @@ def check_charts(result: Monitoring) -> dict[str, Chart]:
             rows = OneVsRest(outcomes.probabilities[:, label], positive, outcomes.weights)
             curves = curve_charts({name: rows}, policy, label, palette)
             by_name |= {each: curves[each] for each in CURVES}
-    return by_name
+    return by_name | group_charts(result.groups, palette)
 
 
-def check_page(result: Monitoring, drawn: Mapping[str, Chart], command: str) -> str:
+def check_page(
+    result: Monitoring, drawn: Mapping[str, Chart], notices: Sequence[Notice], command: str
+) -> str:
     trained = result.trained
     title = gettext("Does the model of {target} still hold?")
     return markup.page(
         title.format(target=trained.schema.target),
         f'<div class="note">{markup.blocks(model_blocks(trained))}</div>',
-        opening(verdict_paragraphs(result), result.notices, figures(drawn, ["drift"])),
+        opening(verdict_paragraphs(result), notices, figures(drawn, ["drift"])),
         markup.blocks(figure_blocks(result)),
-        figures(drawn, CURVES),
+        figures(drawn, [*CURVES, "groups"]),
         repeating(command),
     )
