@@ -6,6 +6,7 @@ import numpy as np
 
 from terazi.compute.arrays import MISSING
 from terazi.data.checked_rows import CheckedRows
+from terazi.evaluation.comparison import DEFAULT_MARGIN
 from terazi.evaluation.groups import GroupScores, score_groups
 from terazi.evaluation.promises import CALIBRATION, Measure, further_metrics, measured
 from terazi.evaluation.scorer import Scorer
@@ -22,8 +23,6 @@ from terazi.models.trained import TrainedModel
 # The chances of a false alarm. With both measures of calibration they add up to 5%.
 DRIFT_LEVEL, SCORE_LEVEL, AUC_LEVEL, CALIBRATION_LEVEL = 0.01, 0.01, 0.02, 0.005
 FEW_ROWS = 100
-MARGIN = 0.01
-"""A group that trails the others by less is not served worse."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +91,7 @@ def monitor(trained: TrainedModel, rows: CheckedRows) -> Monitoring:
     if rows.subgroups is None:
         return result
     metric = result.score.metric if result.score else _usual_metric(trained)
-    scorer = Scorer(metric, trained.policy, design, MARGIN * metric.unit(trained.policy))
+    scorer = Scorer(metric, trained.policy, design, DEFAULT_MARGIN * metric.unit(trained.policy))
     groups = score_groups(trained.name, outcomes, scorer, rows.subgroups, known)
     return replace(result, groups=groups)
 
