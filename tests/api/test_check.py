@@ -156,6 +156,30 @@ def test_each_group_is_scored_on_its_rows_with_a_class(model, rows):
     assert "no-groups" in [each.code for each in model.check(rows.drop("y"), by="x2").warnings]
 
 
+def test_a_promise_is_judged_with_its_prior_row_costs_and_referrals(tmp_path):
+    random = np.random.default_rng(0)
+
+    def rows(count, positives):
+        drawn = Population(5, positives).rows(count, random)
+        return drawn.with_columns(
+            pl.col("x0") + 2 * (pl.col("y") == "yes"), amount=pl.col("x4") + 1
+        )
+
+    policy = {"costs": {("yes", "no"): "3*amount"}, "refer": 0.3, "prior": {"yes": 0.05}}
+    result = terazi.compare(rows(2000, 0.5), "y", models=["logistic"], resampling="cv:5", **policy)
+    result.model.save(tmp_path / "m")
+    model = terazi.load(tmp_path / "m")
+    as_trained, in_use = rows(3000, 0.5), rows(3000, 0.05)
+    assert (model.check(as_trained).holds, model.check(in_use).holds) == (True, True)
+    assert shifted_columns(model.check(in_use.with_columns(pl.col("x0") - 2))) == ["x0"]
+    mistake = pl.when(pl.col("y") == "yes").then(3 * pl.col("amount")).otherwise(1)
+    wrong = pl.col("prediction") != pl.col("y")
+    cost = pl.when(pl.col("refer") == "yes").then(0.3).otherwise(wrong * mistake)
+    by_class = dict(model.decide(as_trained).group_by("y").agg(cost.mean()).iter_rows())
+    expected = 0.05 * by_class["yes"] + 0.95 * by_class["no"]
+    assert model.check(as_trained).to_dict()["score"] == pytest.approx(expected)
+
+
 def test_the_command_exits_by_the_answer_and_matches_python(model, rows, cli, capsys, tmp_path):
     saved, table, report = tmp_path / "m", tmp_path / "rows.csv", tmp_path / "report.html"
     model.save(saved)

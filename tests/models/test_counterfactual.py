@@ -31,6 +31,12 @@ def small_table(classes):
     return rows.with_columns(y=np.array(["p", "q", "r"])[cuts.searchsorted(signal)])
 
 
+def outcomes(model, rows):
+    decided = model.decide(rows)
+    referred = decided.get_column("refer", default=decided["prediction"]) == "yes"
+    return np.where(referred, "refer", decided["prediction"])
+
+
 def sizes(rows, start, table):
     """The number of columns changed, and the sum of the moves in standard deviations."""
     count = sum((rows[name] != start[name]).to_numpy() for name in VALUES)
@@ -49,21 +55,24 @@ def sizes(rows, start, table):
         ("c45", 3, {}),
         ("nb", 2, {"costs": {("q", "p"): 5}}),
         ("knn:k=5", 3, {}),
+        ("nb", 2, {"costs": {("q", "p"): "2*a"}, "prior": {"q": 0.3}}),
+        ("logistic", 2, {"refer": 0.1}),
     ],
 )
 def test_the_change_is_the_smallest_of_all_on_a_small_table(spec, classes, options):
     table = small_table(classes)
     model = terazi.train(table, model=spec, **options)
-    decisions = model.predict(EVERY_ROW)
+    decisions = outcomes(model, EVERY_ROW)
     for place, fixed in zip(range(0, len(EVERY_ROW), 126), [[], ["a"], ["a", "b", "c"]] * 6):  # noqa: B905
         start = EVERY_ROW.row(place, named=True)
-        others = EVERY_ROW.filter(decisions != decisions[place], **{n: start[n] for n in fixed})
+        altered = (decisions != decisions[place]) & (decisions != "refer")
+        others = EVERY_ROW.filter(altered, **{n: start[n] for n in fixed})
         change = change_of(model, EVERY_ROW, row=place + 1, fixed=fixed)
         if others.is_empty():
             assert change is None
             continue
         changed = pl.DataFrame([start | change["values"]])
-        assert model.predict(changed)[0] == change["prediction"] != decisions[place]
+        assert outcomes(model, changed)[0] == change["prediction"] != decisions[place]
         assert sizes(changed, start, table)[0] == pytest.approx(sizes(others, start, table)[0])
 
 

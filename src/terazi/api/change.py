@@ -13,7 +13,7 @@ from terazi.models.trained import TrainedModel
 from terazi.options import checks
 from terazi.options.jobs import ExplainOptions
 from terazi.report.change import change_blocks
-from terazi.report.models import decision_blocks
+from terazi.report.models import decision_blocks, stakes_blocks
 from terazi.writers import Explanation
 
 
@@ -42,13 +42,17 @@ def explained_change(trained: TrainedModel, options: ExplainOptions) -> Explanat
     decided = decision_blocks(
         trained, options.row, before.probabilities[0], int(before.decisions[0])
     )
-    return Explanation([*decided, *change_blocks(row, change, fixed)], facts)
+    return Explanation(
+        [*decided, *stakes_blocks(before), *change_blocks(row, change, fixed)], facts
+    )
 
 
 def _decision(prediction: Prediction) -> dict[str, object]:
     classes = prediction.model.schema.classes
+    refer = {} if prediction.referred is None else {"refer": bool(prediction.referred[0])}
     return {
         "prediction": classes[prediction.decisions[0]],
+        **refer,
         "probabilities": dict(zip(classes, prediction.probabilities[0].tolist(), strict=True)),
     }
 

@@ -84,7 +84,12 @@ def monitor(trained: TrainedModel, rows: CheckedRows) -> Monitoring:
     prediction = Predictor(trained).predict_table(labelled)
     rounds = np.zeros(labelled.n_rows, dtype=np.int32)
     outcomes = Outcomes(
-        labelled.labels, prediction.decisions, prediction.probabilities, labelled.weights, rounds
+        labelled.labels,
+        prediction.decisions,
+        prediction.probabilities,
+        trained.policy.weights_in_use(labelled.labels, labelled.weights),
+        rounds,
+        prediction.amounts,
     )
     design = _design(labelled.n_rows, trained.profile.group_size)
     result = _scored(result, outcomes, design)
@@ -107,6 +112,8 @@ def _design(n_rows: int, group_size: float) -> Design:
 def _scored(result: Monitoring, outcomes: Outcomes, design: Design) -> Monitoring:
     trained, promise, n_rows = result.trained, result.trained.promise, len(outcomes.actual)
     promises = {each.metric: each for each in (promise, *promise.besides)} if promise else {}
+    if trained.policy.prior is not None and len(set(outcomes.actual)) < outcomes.n_classes:
+        promises = {}  # these rows cannot be given the shares that the promise was made for
 
     def measure(metric: Metric, level: float) -> Measure:
         scorer = Scorer(metric, trained.policy, design, 0.0)

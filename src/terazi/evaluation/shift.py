@@ -4,14 +4,14 @@ The profile is a sample too, so each of a column's parts faces Fisher's exact te
 A column has shifted if that test says so and the shift is also large enough to matter.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from scipy.stats import hypergeom
 
-from terazi.compute.arrays import Floats, Longs, shares, totals
+from terazi.compute.arrays import Bools, Floats, Longs, shares, totals
 from terazi.data.schema import Column
 from terazi.data.table import Table
 from terazi.models.trained import TrainedModel
@@ -68,34 +68,32 @@ def shifts(
     """Every column, the most shifted first. `level` bounds the chance of any false alarm."""
     sizes = (each / trained.profile.group_size for each in (trained.rows, table.n_rows))
     n_before, n_now = (max(size, 1) for size in sizes)
-    by_column = dict(_cells_by_column(trained, table, new_levels))
-    found = []
-    for column in trained.schema.used:
-        if (cells := by_column.get(column)) is None:
-            found.append(Shift(column, None, None, False, None))
-            continue
-        psi = _psi(cells, min(n_before, n_now))
-        p = min(_least_p(cells, n_before * cells.worth, n_now) * len(by_column), 1.0)
-        found.append(Shift(column, psi, p, p < level and psi >= LEAST_PSI, cells.most_changed))
-    return sorted(found, key=lambda each: (each.psi is None, -(each.psi or 0), each.column.name))
-
-
-def _cells_by_column(
-    trained: TrainedModel, table: Table, new_levels: Mapping[str, Mapping[str, int]]
-) -> Iterator[tuple[Column, _Cells]]:
     schema, profile = trained.schema, trained.profile
-    features = zip(schema.features, profile.shares, profile.tally(table), strict=True)
-    for feature, (column, before, counts) in enumerate(features):
-        if column.kind == "nominal":
-            new = sum(new_levels.get(column.name, {}).values())
-            now = shares(np.r_[max(counts[0] - new, 0), new, counts[1:]])
-            yield column, _of_levels(column, np.insert(before, 1, 0), now, trained.rows)
-        else:
-            cells = _of_dates if column.kind == "date" else _of_bands
-            yield column, cells(before, shares(counts), profile.cuts[feature])
-    texts = (schema.texts, profile.text_shares, profile.tally_texts(table), profile.text_cuts)
-    for column, before, counts, cuts in zip(*texts, strict=False):
-        yield column, _of_bands(before, shares(counts), cuts)
+    columns = (*schema.features, *(schema.texts if profile.text_cuts else ()))
+    cuts = dict(zip(schema.numeric + schema.texts, profile.cuts + profile.text_cuts, strict=False))
+    training = profile.shares + profile.text_shares
+    expectations = [(training, 1.0)]
+    if profile.prior_shares and (prior := trained.policy.prior) is not None:
+        # Rows with the prior's shares of classes are expected too. Reweighted rows are worth less.
+        expectations.append((profile.prior_shares, 1 / float(prior @ trained.policy.prior_ratios)))
+    found = {column: Shift(column, None, None, False, None) for column in schema.used}
+    for place, (column, counts) in enumerate(zip(columns, profile.tally_all(table), strict=True)):
+        judged = []
+        for expected, worth in expectations:
+            if column.kind == "nominal":
+                new = sum(new_levels.get(column.name, {}).values())
+                seen_once = np.rint(training[place][1:] * trained.rows) == 1
+                cells = _of_levels(column, expected[place], counts, new, seen_once)
+            else:
+                compared = _of_dates if column.kind == "date" else _of_bands
+                cells = compared(expected[place], shares(counts), cuts[column])
+            psi = _psi(cells, min(n_before, n_now))
+            p = min(_least_p(cells, n_before * worth * cells.worth, n_now) * len(columns), 1.0)
+            judged.append(Shift(column, psi, p, p < level and psi >= LEAST_PSI, cells.most_changed))
+        found[column] = min(judged, key=lambda each: (each.shifted, each.psi))
+    return sorted(
+        found.values(), key=lambda each: (each.psi is None, -(each.psi or 0), each.column.name)
+    )
 
 
 def _of_bands(before: Floats, now: Floats, cuts: Floats) -> _Cells:
@@ -128,8 +126,12 @@ def _of_dates(before: Floats, now: Floats, cuts: Floats) -> _Cells:
     return _Cells(before, now, np.eye(3)[:2], max(parts, key=_change))
 
 
-def _of_levels(column: Column, before: Floats, now: Floats, n_rows: int) -> _Cells:
-    """The shares are of blanks, of new levels, and then of each level."""
+def _of_levels(
+    column: Column, before: Floats, counts: Floats, new: int, seen_once: Bools
+) -> _Cells:
+    """The `new` rows are counted among the blanks. They get the cell after the blanks'."""
+    before = np.insert(before, 1, 0)
+    now = shares(np.r_[max(counts[0] - new, 0), new, counts[1:]])
     changed = int(np.abs(now - before)[2:].argmax()) if column.levels else None
     parts = [Part("blank", None, before[0], now[0]), Part("new", None, 0.0, now[1])]
     if changed is not None:
@@ -139,7 +141,7 @@ def _of_levels(column: Column, before: Floats, now: Floats, n_rows: int) -> _Cel
         return _Cells(before, now, np.eye(len(before)), most_changed)
     # Good and Turing: new levels are as common as levels that training saw once. That estimate
     # has up to twice the variance of a plain share.
-    once = (np.rint(before * n_rows) == 1) & (np.arange(len(before)) > 1)
+    once = np.r_[False, False, seen_once]
     expected = np.where(once, 0, before)
     expected[1] = before[once].sum()
     pools = np.r_[0, 1, 2 + _pools(before[2:])]

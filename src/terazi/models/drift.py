@@ -28,6 +28,7 @@ class Profile:
 
     `ranges` go with `cuts`. `text_cuts` and `text_shares` are of each text's number of words. A
     model of release 1.0 has none of these three. `group_size` is the mean rows of a group.
+    `prior_shares` are `shares` and then `text_shares` at a prior's shares of classes, if any.
     """
 
     cuts: list[Floats]
@@ -36,9 +37,10 @@ class Profile:
     text_cuts: list[Floats] = field(default_factory=list)
     text_shares: list[Floats] = field(default_factory=list)
     group_size: float = 1.0
+    prior_shares: list[Floats] = field(default_factory=list)
 
     @classmethod
-    def of(cls, table: Table) -> "Profile":
+    def of(cls, table: Table, prior_ratios: Floats | None = None) -> "Profile":
         known = [values[~np.isnan(values)] for values in table.numbers]
         lengths = [each[~np.isnan(each)] for each in map(_word_counts, table.texts)]
         n_groups = table.n_rows if table.groups is None else len(np.unique(table.groups))
@@ -52,23 +54,28 @@ class Profile:
             text_cuts=[_cuts(values) for values in lengths],
             group_size=table.n_rows / n_groups if n_groups else 1.0,
         )
-        return replace(
-            bands,
-            shares=[shares(each) for each in bands.tally(table)],
-            text_shares=[shares(each) for each in bands.tally_texts(table)],
-        )
+        own = [shares(each) for each in bands.tally_all(table)]
+        n_features = len(table.schema.features)
+        profile = replace(bands, shares=own[:n_features], text_shares=own[n_features:])
+        if prior_ratios is None:
+            return profile
+        in_use = bands.tally_all(table, prior_ratios[table.labels])
+        return replace(profile, prior_shares=[shares(each) for each in in_use])
 
-    def tally(self, table: Table) -> list[Floats]:
-        """The rows in each of the parts that `shares` are of."""
+    def tally(self, table: Table, factors: Floats | None = None) -> list[Floats]:
+        """The rows in each of the parts that `shares` are of, each counted `factors` times."""
+        weights = _multiples(table, factors)
         levels = zip(table.codes, table.schema.level_counts, strict=True)
         return [
-            *_band_counts(table, table.numbers, self.cuts),
-            *(totals(codes + 1, _multiples(table), count + 1) for codes, count in levels),
+            *_band_counts(table.numbers, self.cuts, weights),
+            *(totals(codes + 1, weights, count + 1) for codes, count in levels),
         ]
 
-    def tally_texts(self, table: Table) -> list[Floats]:
-        lengths = map(_word_counts, table.texts)
-        return _band_counts(table, lengths, self.text_cuts) if self.text_cuts else []
+    def tally_all(self, table: Table, factors: Floats | None = None) -> list[Floats]:
+        """Of the features, and then of the texts."""
+        lengths = map(_word_counts, table.texts if self.text_cuts else ())
+        of_texts = _band_counts(lengths, self.text_cuts, _multiples(table, factors))
+        return [*self.tally(table, factors), *of_texts]
 
     def value_ranges(self, schema: Schema) -> list[ValueRange | None]:
         """Without `ranges`, from the 1st to the 99th percentile."""
@@ -96,14 +103,18 @@ def _word_counts(bag: Bag) -> Floats:
     return np.where(counts > 0, counts, np.nan)
 
 
-def _multiples(table: Table) -> Floats | None:
+def _multiples(table: Table, factors: Floats | None) -> Floats | None:
     """A bundle of counted rows stands for them all. A relative weight adds no rows."""
-    return table.weights if table.is_counted else None
+    if not table.is_counted:
+        return factors
+    return table.weights if factors is None else table.weights * factors
 
 
-def _band_counts(table: Table, columns: Iterable[Floats], cuts: list[Floats]) -> list[Floats]:
+def _band_counts(
+    columns: Iterable[Floats], cuts: list[Floats], weights: Floats | None
+) -> list[Floats]:
     return [
-        totals(band_codes(values, own) + 1, _multiples(table), len(own) + 2)
+        totals(band_codes(values, own) + 1, weights, len(own) + 2)
         for values, own in zip(columns, cuts, strict=True)
     ]
 

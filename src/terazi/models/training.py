@@ -69,7 +69,7 @@ def train_model(
         schema=table.schema,
         fitted=fitted,
         policy=policy,
-        profile=Profile.of(table),
+        profile=Profile.of(table, None if policy.prior is None else policy.prior_ratios),
         promise=promise,
         weighting=table.weighting,
     )

@@ -110,6 +110,8 @@ def _promise(result: Monitoring) -> str:
             " by compare --save has one."
         )
         return sentences(*said, no_promise)
+    if trained.policy.prior is not None:
+        said.append(gettext("The rows are weighted to the prior's shares, as for the promise."))
     said += [_broken(each, result) for each in result.further if each.kept is False]
     if {each.kept for each in result.further if each.metric in CALIBRATION} == {True}:
         said.append(gettext("Its probabilities are still as well calibrated, within chance."))

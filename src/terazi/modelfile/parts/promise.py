@@ -1,11 +1,13 @@
 """What new rows, and the model's score on them, should look like."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated
 
 from msgspec import Meta, structs
 
+from terazi.compute.arrays import Floats
 from terazi.data.schema import Schema
 from terazi.messages.translation import gettext
 from terazi.modelfile.parts.series import Cuts
@@ -34,6 +36,7 @@ class ProfileRecord(BaseRecord, frozen=True):
     text_cuts: tuple[Cuts, ...] = ()
     text_shares: tuple[Member, ...] = ()
     group_size: Annotated[float, Meta(ge=1, le=2**31)] = 1.0
+    prior_shares: tuple[Member, ...] = ()
 
 
 class HeldOutRecord(BaseRecord, frozen=True):
@@ -59,6 +62,7 @@ def to_record(profile: Profile, promise: Promise | None, writer: Writer) -> Reco
             text_cuts=tuple(Cuts.write(cuts, writer) for cuts in profile.text_cuts),
             text_shares=tuple(writer.array(shares) for shares in profile.text_shares),
             group_size=profile.group_size,
+            prior_shares=tuple(writer.array(shares) for shares in profile.prior_shares),
         ),
         held_out=_held_out(promise),
         besides=tuple(filter(None, map(_held_out, promise.besides if promise else ()))),
@@ -80,26 +84,28 @@ def profile_from_record(record: Record, schema: Schema, reader: Reader) -> Pendi
         and len(profile.shares) == len(schema.features)
         and len(profile.ranges) in (0, len(schema.numeric))
         and all(each.low < each.high for each in profile.ranges if each)
-        and len(profile.text_cuts) == len(profile.text_shares) in (0, len(schema.texts)),
+        and len(profile.text_cuts) == len(profile.text_shares) in (0, len(schema.texts))
+        and len(profile.prior_shares) in (0, len(profile.shares) + len(profile.text_shares)),
         gettext("A column has no profile."),
     )
-    value_counts = [*(each.length + 1 for each in profile.cuts), *schema.level_counts]
-    cuts = [each.read(reader) for each in profile.cuts]
-    shares = [
-        reader.distributions(member, 1 + count)  # blanks come first
-        for member, count in zip(profile.shares, value_counts, strict=True)
-    ]
-    text_cuts = [each.read(reader) for each in profile.text_cuts]
-    text_shares = [
-        reader.distributions(member, each.length + 2)
-        for member, each in zip(profile.text_shares, profile.text_cuts, strict=True)
-    ]
+    band_counts = [each.length + 1 for each in profile.cuts]
+    text_counts = [each.length + 1 for each in profile.text_cuts]
+    value_counts = [*band_counts, *schema.level_counts]
+
+    def read(members: Sequence[Member], counts: list[int]) -> list[Pending[Floats]]:
+        pairs = zip(members, counts, strict=False)
+        return [reader.distributions(member, 1 + count) for member, count in pairs]  # blanks first
+
+    arrays = {
+        "cuts": [each.read(reader) for each in profile.cuts],
+        "shares": read(profile.shares, value_counts),
+        "text_cuts": [each.read(reader) for each in profile.text_cuts],
+        "text_shares": read(profile.text_shares, text_counts),
+        "prior_shares": read(profile.prior_shares, value_counts + text_counts),
+    }
     return lambda: Profile(
-        cuts=[each() for each in cuts],
-        shares=[each() for each in shares],
+        **{name: [each() for each in pending] for name, pending in arrays.items()},
         ranges=[ValueRange(**structs.asdict(each)) if each else None for each in profile.ranges],
-        text_cuts=[each() for each in text_cuts],
-        text_shares=[each() for each in text_shares],
         group_size=profile.group_size,
     )
 
