@@ -91,6 +91,30 @@ def test_a_comparison_scores_what_the_rows_really_cost(design, tmp_path):
         assert metrics["accuracy_of_rest"] == pytest.approx(right)
 
 
+def test_score_charges_each_row_its_own_amount():
+    table = {
+        "kind": ["bad", "bad", "good", "good", "bad"],
+        "said": ["good", "bad", "bad", "good", "good"],
+        "p": [0.1, 0.5, 0.5, 0.9, 0.5],
+        "amount": [1000, 100, 20, -5, None],
+        "n": [1, 2, 3, 1, 1],
+    }
+    options = {"weight": "n", "weight_kind": "counts", "costs": COSTS, "positive": "bad"}
+    result = terazi.score(table, "kind", predicted="said", scores="p", **options).to_dict()
+    mean = (1000 + 2 * 100 + 3 * 20 + 0) / 7
+    total = result["predictions"][0]["metrics"]["total_cost"]
+    assert total == pytest.approx(600 + 3 * 40 + 0.6 * mean)
+    assert result["scores"][0]["cost"] == 0  # only with each row's own amount
+    assert (result["verdict"]["baseline_class"], result["verdict"]["baseline_score"]) == ("bad", 20)
+    assert {"blank-amount", "negative-amount"} <= {each["code"] for each in result["warnings"]}
+
+
+def test_an_interval_under_a_prior_allows_for_a_mistake_not_yet_seen():
+    result = terazi.compare(loans(200), prior="bad=0.001", **QUICK)
+    assert entry(result, "logistic")["confusion"][1][0] == 0
+    assert entry(result, "logistic")["interval"][0] < 0.999 - 1 / 100
+
+
 def test_equal_amounts_give_the_result_of_the_fixed_cost():
     table = loans().with_columns(amount=100)
     options = QUICK | {"models": ["cart", "knn:k=1/9"], "ignore": "amount"}

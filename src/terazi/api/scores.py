@@ -21,6 +21,7 @@ from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import find
 from terazi.messages.translation import gettext
 from terazi.metrics.catalog import METRICS
+from terazi.metrics.costs import amount_columns
 from terazi.metrics.labels import positive_place
 from terazi.options.command_line import command_line
 from terazi.options.jobs import ScoreOptions
@@ -126,16 +127,18 @@ def score(options: ScoreOptions) -> Scores:
     reading = TableOptions(
         options.target, **options.keywords(WeightOption), **options.keywords(FileOptions)
     )
+    amounts = amount_columns(options.costs)
     cells = read_cells(options.data, reading)
     if not options.predicted and not options.scores:
         if find("prediction", list(cells.columns)) is None:
             raise InputError(gettext("Name the columns to judge with --predicted or --score."))
         options = replace(options, predicted="prediction")
     given = Predictions.read(cells, reading, options.predicted, options.scores)
+    given = given.with_amounts(amounts, reading)
     positive = positive_place(given.classes, given.actual, given.weights, options.positive)
     if options.scores and positive is None:
         raise InputError(gettext("Unless there are just two classes, --score needs --positive."))
-    policy = policy_of(options, given.classes, positive)
+    policy = policy_of(options, given.classes, positive, given.amounts)
     if options.by is not None:
         given = given.grouped_by(options.by, reading)
     top = None if options.budget is None else size_for_scores(options.budget, given, policy)

@@ -7,8 +7,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from terazi.compute.arrays import Floats
+from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
+from terazi.data.counts import WeightedRows
 from terazi.data.encoding import DescribedCells
+from terazi.data.inference import comma_notices
 from terazi.data.schema import Column
 from terazi.data.table import Table
 from terazi.messages.errors import InputError, Notice
@@ -98,6 +101,18 @@ def check_amounts(reader: ColumnReader) -> None:
     if not (reader.numbers() > 0).any():
         message = gettext("{column} has no amount above 0, so a cost cannot be a multiple of it.")
         raise InputError(message.format(column=quote(reader.name)))
+
+
+def read_amounts(
+    cells: Cells, names: Sequence[str], options: TableOptions, rows: WeightedRows
+) -> tuple[Amounts, list[Notice]]:
+    """From a table that has no schema."""
+    readers = [ColumnReader(cells, name, options) for name in names]
+    for reader in readers:
+        check_amounts(reader)
+    by_line = np.column_stack([reader.numbers() for reader in readers])
+    notices = [*comma_notices(readers), *OddAmounts().add(names, by_line).notices(cells.source)]
+    return Amounts(tuple(names), by_line[rows.lines], rows.weights), notices
 
 
 def with_amounts(described: DescribedCells, wanted: Iterable[str]) -> DescribedCells:

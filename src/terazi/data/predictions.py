@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from terazi.compute.arrays import Floats, Ints
+from terazi.data.amounts import Amounts, amount_names, read_amounts
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.counts import WeightedRows, weighting_of
@@ -33,6 +34,7 @@ class Predictions:
     scores: dict[str, Floats]
     weighting: Weighting | None = None
     subgroups: Subgroups | None = None
+    amounts: Amounts | None = None
 
     @property
     def n_cases(self) -> int:
@@ -45,6 +47,18 @@ class Predictions:
 
     def grouped_by(self, column: str, options: TableOptions) -> "Predictions":
         return replace(self, subgroups=read_subgroups(self.cells, column, options, self.weighting))
+
+    def with_amounts(self, wanted: Sequence[str], options: TableOptions) -> "Predictions":
+        """With the columns that costs are multiples of."""
+        if not (names := amount_names(wanted, list(self.cells.columns), self.target)):
+            return self
+        rows = WeightedRows.of(self.cells, self.weighting)
+        amounts, notices = read_amounts(self.cells, names, options, rows)
+        return replace(self, cells=self.cells.with_notices(*notices), amounts=amounts)
+
+    @property
+    def row_amounts(self) -> Floats | None:
+        return None if self.amounts is None else self.amounts.values
 
     @classmethod
     def read(

@@ -14,6 +14,7 @@ from terazi.evaluation.given_verdict import ScoreVerdict, auc_verdict, best_firs
 from terazi.evaluation.groups import RATES, GroupScores, score_groups
 from terazi.evaluation.one_vs_rest import OneVsRest
 from terazi.evaluation.scorer import PairTest, Score, Scorer
+from terazi.evaluation.summaries import total_cost
 from terazi.evaluation.uncertainty import CONFIDENCE, Design
 from terazi.metrics.at_top import COST_AT_TOP, PRECISION_AT_TOP, metric_at_top
 from terazi.metrics.budget import ListSize
@@ -41,7 +42,9 @@ class ScoredPredictions:
         """Only the positive class's column is ever read, so every column may hold its scores."""
         given = self.given
         columns = np.broadcast_to(np.reshape(scores, (-1, 1)), (len(decided), len(given.classes)))
-        return Outcomes(given.actual, decided, columns, given.weights, given.actual * 0)
+        return Outcomes(
+            given.actual, decided, columns, given.weights, given.actual * 0, given.row_amounts
+        )
 
     @cached_property
     def _policy_with_ties(self) -> DecisionPolicy:
@@ -95,7 +98,7 @@ class ScoredPredictions:
         for name, each in self.one_vs_rest(positive).items():
             if each.is_probability and name not in self.given.decided:
                 by_class = self._of_both_classes(each.scores)
-                decided[name] = self._policy_with_ties.decide(by_class)
+                decided[name] = self._policy_with_ties.decide(by_class, self.given.row_amounts)
         return decided
 
     @cached_property
@@ -139,7 +142,7 @@ class ScoredPredictions:
     def metrics(self, score: Score) -> dict[str, float]:
         names = [name for name, metric in METRICS.items() if not metric.needs_probabilities]
         values = {name: METRICS[name].value(score.outcomes, self.policy) for name in names}
-        return values | {"total_cost": float((score.outcomes.confusion * self.policy.costs).sum())}
+        return values | {"total_cost": total_cost(score.outcomes, self.policy)}
 
     @cached_property
     def tests(self) -> dict[Metric, list[PairTest]]:
@@ -154,9 +157,13 @@ class ScoredPredictions:
         if not self.decisions:
             return None
         policy, scorer = self._policy_with_ties, self._scorer(self.metric)
-        label = int(policy.decide(policy.tie_priority / policy.tie_priority.sum()))
-        always = self._outcomes(np.full_like(self.given.actual, label))
-        baseline = scorer.score(self.given.classes[label], always)
+
+        def always(label: int) -> Outcomes:
+            return self._outcomes(np.full_like(self.given.actual, label))
+
+        costs = [METRICS["cost"].value(always(each), policy) for each in range(len(policy.costs))]
+        label = int(policy.cheapest(np.array(costs)))
+        baseline = scorer.score(self.given.classes[label], always(label))
         return decisions_verdict(self.decisions, baseline, scorer)
 
     @cached_property

@@ -65,6 +65,8 @@ class Scorer:
         if self.policy.prior is not None:
             influence = _within_classes(influence, outcomes)
         error = self._error(influence, name)
+        if self.policy.prior is not None and not self.metric.needs_probabilities:
+            error = replace(error, size=math.hypot(error.size, self._one_more_mistake(outcomes)))
         if isinstance(self.metric, OfConfusion | OfRanking):
             # A flawless score of these kinds rests on the rarest class alone.
             sizes = np.bincount(outcomes.actual)
@@ -92,6 +94,12 @@ class Scorer:
         if self.alike_in_rounds.isdisjoint(names):
             return error
         return replace(error, size=error.size * math.sqrt(UNSEEN_VARIANCE))
+
+    def _one_more_mistake(self, outcomes: Outcomes) -> float:
+        """In the class whose rows weigh most. With no mistake yet, that class shows no spread."""
+        actual, weights = outcomes.actual, outcomes.weights
+        heaviest = ratio(totals(actual, weights), totals(actual, None), 0).max()
+        return float(self.metric.unit(self.policy) * heaviest * self.design.repeats / weights.sum())
 
     def _test(self, a: Score, b: Score) -> PairTest:
         difference = a.value - b.value if not math.isclose(a.value, b.value, abs_tol=1e-12) else 0.0

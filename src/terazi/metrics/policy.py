@@ -228,9 +228,11 @@ class DecisionPolicy:
         """Classes are the last axis."""
         assert self.target is None or self.threshold is not None, "no threshold was chosen"
         if self.decides_by_amounts:
-            expected = self.expected_costs(probabilities, amounts)
-        else:
-            expected = probabilities @ self.decision_costs
+            return self.cheapest(self.expected_costs(probabilities, amounts))
+        return self.cheapest(probabilities @ self.decision_costs)
+
+    def cheapest(self, expected: Floats) -> Ints:
+        """The class of least cost along the last axis, by the rule for ties."""
         least = expected <= expected.min(axis=-1, keepdims=True) + self.tolerance
         return np.asarray(np.where(least, self.tie_priority, -np.inf).argmax(axis=-1), np.int32)
 
