@@ -117,7 +117,7 @@ class CostAtTop(AtTop):
 
 def metric_at_top(name: str, share: float) -> AtTop:
     if name == COST_AT_TOP:
-        title = N_("cost at top")
+        title = N_("budgeted cost")
         return CostAtTop(name, title, -1, share, needs_probabilities=True, in_cost_units=True)
     return PrecisionAtTop(name, N_("precision at top"), 1, share, needs_probabilities=True)
 

@@ -49,7 +49,7 @@ def comparison_page(
         f'<div class="note">{blocks(findings.about())}</div>',
         opening(findings.advice(), findings.notices, figures(charts, ["scores"])),
         blocks(findings.grounds()),
-        section(gettext("Within the budget"), figures(charts, ["gains"])),
+        section(gettext("Within the budget"), _gains(charts)),
         section(
             gettext("Group by group"), blocks(findings.by_group()), figures(charts, ["groups"])
         ),
@@ -107,6 +107,16 @@ def _importance(charts: Mapping[str, Chart]) -> str:
     )
     content = blocks([guide]) + figures(charts, ["importance"])
     return details(gettext("What the score needs"), content)
+
+
+def _gains(charts: Mapping[str, Chart]) -> str:
+    if "gains" not in charts:
+        return ""
+    guide = gettext(
+        "Each curve shows what a list of each length would find, on held-out rows. The higher it"
+        " is at the upright line, the more your list finds. The dotted grey line picks at random."
+    )
+    return blocks([guide]) + figures(charts, ["gains"])
 
 
 def _explorer(evaluation: Evaluation, names: list[str]) -> str:

@@ -45,7 +45,9 @@ def group_blocks(
         metric=metric_label(scores.metric), model=scores.name, column=column
     )
     legend = _legend(classes[label]) if label is not None and "selection_rate" in rates else ""
-    notes = sentences(_finding(scores), _small(scores), _treatment(scores), legend)
+    notes = sentences(
+        _finding(scores), _passed_over(scores), _small(scores), _treatment(scores), legend
+    )
     return [Grid(header, rows, caption, labels=2), notes]
 
 
@@ -66,6 +68,16 @@ def _finding(scores: GroupScores) -> str:
     if len(scores.groups) == 1:
         return gettext("All the rows are in one group, so there is nothing to compare.")
     return gettext("No group is shown to score worse than the other rows.")
+
+
+def _passed_over(scores: GroupScores) -> str:
+    """No score shows this, and for precision it leaves none."""
+    groups = [each.label for each in scores.groups if each.selection_rate == 0 and not each.small]
+    return (
+        gettext("No row is selected in {groups}.").format(groups=listing(groups, 5))
+        if groups
+        else ""
+    )
 
 
 def _small(scores: GroupScores) -> str:

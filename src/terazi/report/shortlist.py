@@ -11,7 +11,7 @@ from terazi.metrics.policy import DecisionPolicy
 from terazi.report.labels import percent
 
 FEW = 10
-"""A smaller expected count keeps a decimal."""
+"""An expected count that is smaller keeps a decimal."""
 
 
 def budget_blocks(
@@ -32,7 +32,7 @@ def budget_blocks(
 
 
 def holding(shortlist: Shortlist, positive: str) -> str:
-    low, high = (_count(end, shortlist) for end in shortlist.interval)
+    low, high = (figure(end * shortlist.size.rows, 0) for end in shortlist.interval)
     message = gettext(
         "Expect about {found} of the {rows:,} on its list to be {positive}"
         " (likely {low} to {high})."
@@ -67,4 +67,4 @@ def list_caution(shortlist: Shortlist, paying_share: float, positive: str) -> st
 
 def _count(share: float, shortlist: Shortlist) -> str:
     count = share * shortlist.size.rows
-    return figure(count, 1 if count < FEW else 0)
+    return figure(count, 1 if count < FEW else 0).removesuffix(".0")
