@@ -29,7 +29,7 @@ from terazi.writers import Explanation
 
 def explanation(trained: TrainedModel, options: ExplainOptions) -> Explanation:
     """The notices of `data` are raised as warnings, and are also among the facts."""
-    options = with_case_as_row(trained, options)
+    is_typed, options = options.set is not None, with_case_as_row(trained, options)
     data, row, steps = options.data, options.row, options.steps
     if options.change:
         return explained_change(trained, options)
@@ -40,7 +40,7 @@ def explanation(trained: TrainedModel, options: ExplainOptions) -> Explanation:
     predictor = Predictor(trained, options)
     if row is not None:
         table = predictor.read_row(data, row)
-        explained = _of_row(predictor, table, row, steps)
+        explained = _of_row(predictor, table, None if is_typed else row, steps)
     elif steps:
         table = predictor.read_labelled(data)
         explained = _of_model(trained) + writers.worked_steps(trained, table)
@@ -75,9 +75,10 @@ def _of_model(trained: TrainedModel) -> Explanation:
     return Explanation(model_blocks(trained), facts) + writers.describe(trained)
 
 
-def _of_row(predictor: Predictor, row: Table, number: int, steps: bool) -> Explanation:
+def _of_row(predictor: Predictor, row: Table, number: int | None, steps: bool) -> Explanation:
+    """A typed case has no `number`."""
     trained, prediction = predictor.model, predictor.predict_table(row)
-    facts: dict[str, object] = {"kind": trained.kind, "row": number}
+    facts: dict[str, object] = {"kind": trained.kind, "row": number or 1}
     if classes := trained.schema.classes:
         probabilities, decision = prediction.probabilities[0], int(prediction.decisions[0])
         facts["prediction"] = classes[decision]
@@ -88,7 +89,11 @@ def _of_row(predictor: Predictor, row: Table, number: int, steps: bool) -> Expla
             facts["refer"] = bool(prediction.referred[0])
     else:
         facts["prediction"] = estimate = prediction.values[0]
-        blocks = [gettext("Row {number:,}: {estimate:g}.").format(number=number, estimate=estimate)]
+        if number is None:
+            message = gettext("This case: {estimate:g}.")
+        else:
+            message = gettext("Row {number:,}: {estimate:g}.")
+        blocks = [message.format(number=number, estimate=estimate)]
     # The reasons call an unseen value blank, which would puzzle a reader without this.
     unseen = [notice.message for notice in row.notices if notice.code == "new-values"]
     breakdown = _breakdown(prediction, row)

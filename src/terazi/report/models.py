@@ -65,14 +65,18 @@ def _expectation(promise: Promise) -> str:
 
 
 def decision_blocks(
-    trained: TrainedModel, number: int, probabilities: Floats, decision: int
+    trained: TrainedModel, number: int | None, probabilities: Floats, decision: int
 ) -> list[Block]:
     classes = trained.schema.classes
     likeliest = [
         f"{classes[label]} {figure(probabilities[label])}"
         for label in np.argsort(-probabilities, kind="stable")
     ]
-    outcome = gettext("Row {number:,}: {decision}. Probabilities: {probabilities}.").format(
+    if number is None:
+        message = gettext("This case: {decision}. Probabilities: {probabilities}.")
+    else:
+        message = gettext("Row {number:,}: {decision}. Probabilities: {probabilities}.")
+    outcome = message.format(
         number=number, decision=classes[decision], probabilities=listing(likeliest, 4)
     )
     if probabilities[decision] >= probabilities.max() - 1e-9:
