@@ -14,7 +14,7 @@ from sklearn.ensemble import ExtraTreesClassifier
 import terazi
 from terazi.api.predictions import DecidedRows
 from terazi.options.predicting import PredictOptions
-from terazi.reasons import contributions
+from terazi.reasons import contributions, sampling
 from terazi.reasons.structures import forest
 from tests.helpers import EXAMPLES, SPECS, mixed
 
@@ -40,9 +40,8 @@ def assert_adds_up(model, rows):
 
 @pytest.mark.parametrize("classes", [2, 3])
 @pytest.mark.parametrize("spec", SPECS)
-def test_every_model_adds_up_row_by_row_and_gives_an_unused_column_nothing(spec, classes):
-    training = mixed(80, classes=classes).insert_column(0, pl.Series("id", range(1000, 1080)))
-    model = terazi.train(training, model=spec)
+def test_every_model_adds_up_whatever_rows_come_along(spec, classes):
+    model = terazi.train(mixed(80, classes=classes), model=spec)
     rows = mixed(70, seed=1)
     found = assert_adds_up(model, rows)
     assert found.columns == ["base", "size", "colour", "noise", "count", "shape"]
@@ -69,6 +68,27 @@ def test_files_of_format_1_add_up(path):
 def test_contributions_follow_the_prior(spec, prior):
     training = mixed(classes=len(prior))
     assert_adds_up(terazi.train(training, model=spec, prior=prior), mixed(40, seed=1))
+
+
+@pytest.mark.parametrize("spec", ["baseline", "c45:min_leaf=500", "boost:trees=2,min_leaf=500"])
+def test_a_model_that_tests_nothing_gives_no_reasons(spec):
+    model, rows = terazi.train(mixed(), model=spec), mixed(3, seed=1)
+    assert not assert_adds_up(model, rows).drop("base").to_numpy().any()
+    assert model.decide(rows, reasons=1)["reason 1"].is_null().all()
+    assert "No column moves" in model.explain(rows, row=1)
+
+
+def test_a_column_that_only_sets_costs_is_no_reason():
+    costs = ["bad as good=0.5*amount", "good as bad=300"]
+    model = terazi.train(EXAMPLES / "loans.csv", model="tan", costs=costs, ignore="amount")
+    assert "amount" not in assert_adds_up(model, EXAMPLES / "applicants.csv").columns
+
+
+def test_sampling_in_small_pieces_changes_nothing(monkeypatch):
+    model, rows = terazi.train(mixed(), model="rules"), mixed(6, seed=1)
+    whole = model.contributions(rows)
+    monkeypatch.setattr(sampling, "CELLS_AT_ONCE", 30)
+    assert model.contributions(rows).equals(whole)
 
 
 def test_a_foreign_model_adds_up():

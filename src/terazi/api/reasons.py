@@ -11,7 +11,6 @@ from terazi.compute.arrays import MISSING, Ints
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.notices import warn
-from terazi.data.schema import Column
 from terazi.data.table import Table
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
@@ -91,9 +90,14 @@ class Reasons:
         strongest = np.argsort(-pushes.round(12), axis=1, kind="stable")[:, : self.count]
         strongest[np.take_along_axis(pushes, strongest, axis=1) <= NEGLIGIBLE] = MISSING
         reasons = np.full((self.count, table.n_rows), None, dtype=object)
+        encoded = table.by_name()
         for place, column in enumerate(schema.used):
             rows, ranks = np.nonzero(strongest == place)
-            spelled = self._values(cells, table, column, rows.astype(np.int32))
+            spelled = spelled_cells(column, encoded[column.name].take(rows))
+            if column.kind == "nominal" and None in spelled:
+                # A level that the model has not seen is a blank in the table, but not to the user.
+                given = self._given(cells, column.name).gather(rows)
+                spelled = [own or other for own, other in zip(spelled, given, strict=True)]
             parts = zip(spelled, values[rows, place].tolist(), labels[rows].tolist(), strict=True)
             reasons[ranks, rows] = [
                 reason(Part(column.name, value, size), (schema.classes or [None])[label])
@@ -104,11 +108,6 @@ class Reasons:
             for rank, line in enumerate(reasons, 1)
         }
 
-    def _values(self, cells: Cells, table: Table, column: Column, rows: Ints) -> list[str | None]:
-        """A level that the model has not seen is a blank in the table, but not to the user."""
-        spelled = spelled_cells(table, column, rows)
-        if column.kind != "nominal" or None not in spelled:
-            return spelled
-        marks = (*table.schema.dialect.blank_marks, *self.options.missing)
-        reader = ColumnReader(cells, cells.name(column.name), replace(self.options, missing=marks))
-        return [own or given for own, given in zip(spelled, reader.text.gather(rows), strict=True)]
+    def _given(self, cells: Cells, name: str) -> pl.Series:
+        marks = (*self.explainer.model.schema.dialect.blank_marks, *self.options.missing)
+        return ColumnReader(cells, cells.name(name), replace(self.options, missing=marks)).text

@@ -1,10 +1,11 @@
 """What stands for the training rows, which a saved model does not hold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 
 from terazi.compute.arrays import MISSING, Floats, Ints
 from terazi.data.schema import Column, Schema
@@ -38,13 +39,24 @@ class Background:
         """For each of the user's own columns, the share of blanks, then of each level or band."""
         return dict(zip(self.trained.schema.features, self.trained.profile.shares, strict=True))
 
-    def credit(self, sources: Sequence[tuple[str, ...]]) -> Floats:
-        """[user's column, part]: each part is shared evenly among its `sources`."""
+    def credit(self, sources: Sequence[tuple[str, ...]]) -> Callable[[Floats], Floats]:
+        """Turns [row, part, class] into [row, user's column, class].
+
+        Each part is shared evenly among its `sources`.
+        """
         places = {column.name: place for place, column in enumerate(self.trained.schema.used)}
-        matrix = np.zeros((len(places), len(sources)))
+        matrix = sparse.dok_array((len(places), len(sources)))
         for part, names in enumerate(sources):
-            matrix[[places[name] for name in names], part] = 1 / len(names)
-        return matrix
+            for name in names:
+                matrix[places[name], part] = 1 / len(names)
+        shares = matrix.tocsr()
+
+        def credited(parts: Floats) -> Floats:
+            n_rows, n_parts, n_classes = parts.shape
+            flat = shares @ parts.swapaxes(0, 1).reshape(n_parts, n_rows * n_classes)
+            return np.asarray(flat).reshape(len(places), n_rows, n_classes).swapaxes(0, 1)
+
+        return credited
 
     def rows(self, count: int) -> Table:
         """Made-up rows in which each column, on its own, is spread as in training.

@@ -1,11 +1,11 @@
 """One row's contributions, with its values as a user would write them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from terazi.compute.arrays import Ints
 from terazi.data.schema import Column
 from terazi.data.table import Table
 from terazi.reasons.contributions import Explainer
@@ -35,8 +35,9 @@ class Breakdown:
     @classmethod
     def of(cls, explainer: Explainer, row: Table, label: int) -> "Breakdown":
         found, schema = explainer.toward(row, np.array([label], dtype=np.int32)), row.schema
+        cells = row.by_name()
         parts = [
-            Part(column.name, spelled_cells(row, column, row.all_rows)[0], contribution)
+            Part(column.name, spelled_cells(column, cells[column.name])[0], contribution)
             for column, contribution in zip(schema.used, found.values[0].tolist(), strict=True)
         ]
         parts.sort(key=lambda part: -abs(part.contribution))
@@ -47,14 +48,13 @@ class Breakdown:
         return self.base + sum(part.contribution for part in self.parts)
 
 
-def spelled_cells(table: Table, column: Column, rows: Ints) -> list[str | None]:
-    """None for a blank. A long text is cut short."""
-    values = table.by_name()[column.name]
+def spelled_cells(column: Column, values: Any) -> list[str | None]:
+    """From its numbers, codes or bag of words. A blank is None, and a long text is cut short."""
     if column.kind == "text":
-        return _openings(values.cells.gather(rows))
+        return _openings(values.cells)
     if column.kind == "nominal":
-        return list(np.array([*column.levels, None], dtype=object)[values[rows]])
-    distinct, places = np.unique(values[rows], return_inverse=True)
+        return list(np.array([*column.levels, None], dtype=object)[values])
+    distinct, places = np.unique(values, return_inverse=True)
     spelled = [None if np.isnan(each) else spelled_number(column, each) for each in distinct]
     return [spelled[place] for place in places]
 

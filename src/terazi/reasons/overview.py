@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from terazi.compute.arrays import MISSING, Floats, Ints, ratio, totals
+from terazi.compute.arrays import MISSING, Array, Floats, Ints, ratio, totals
 from terazi.data.bands import band_codes
 from terazi.data.schema import Column
 from terazi.data.table import Table
@@ -59,11 +59,14 @@ class Overview:
         table = table.take(np.sort(np.random.default_rng(0).permutation(table.all_rows)[:count]))
         parts = np.concatenate([block for _, block in explainer.blocks(table)])
         sizes, influences = np.average(np.abs(parts), axis=0, weights=table.weights), []
+        encoded = table.by_name()
         for place, column in enumerate(table.schema.used):
             label = focus if table.n_classes == 2 else int(sizes[place].argmax())
             # What one class gains the others lose, so the sum counts each move twice.
             if (size := float(sizes[place].sum() / 2)) > NEGLIGIBLE:
-                ends = _directions(table, column, parts[:, place, label])
+                ends = _directions(
+                    column, encoded[column.name], parts[:, place, label], table.weights
+                )
                 influences.append(Influence(column.name, size, table.schema.classes[label], *ends))
         influences.sort(key=lambda each: -each.size)
         examples = _typical_rows(table, parts[:, :, focus].sum(axis=1)) if influences else []
@@ -72,13 +75,16 @@ class Overview:
         )
 
 
-def _directions(table: Table, column: Column, parts: Floats) -> tuple[Values | None, Values | None]:
+def _directions(
+    column: Column, values: Array, parts: Floats, row_weights: Floats
+) -> tuple[Values | None, Values | None]:
     """The values that add most to a row, and those that take most away. Rare ones are left out."""
     if column.kind == "text":
         return None, None
-    codes, groups = _grouped(table, column)
-    weights = totals(codes - MISSING, table.weights, len(groups))
-    means = ratio(totals(codes - MISSING, table.weights * parts, len(groups)), weights, 0)
+    codes, groups = _grouped(column, values)
+    parts = parts - np.average(parts, weights=row_weights)
+    weights = totals(codes - MISSING, row_weights, len(groups))
+    means = ratio(totals(codes - MISSING, row_weights * parts, len(groups)), weights, 0)
     means[weights < LEAST_SHARE * weights.sum()] = 0
     return (
         groups[means.argmax()] if means.max() > NEGLIGIBLE else None,
@@ -86,9 +92,8 @@ def _directions(table: Table, column: Column, parts: Floats) -> tuple[Values | N
     )
 
 
-def _grouped(table: Table, column: Column) -> tuple[Ints, list[Values]]:
+def _grouped(column: Column, values: Array) -> tuple[Ints, list[Values]]:
     """Each row's level or quarter, and the values of each, after those of the blanks."""
-    values = table.by_name()[column.name]
     if column.kind == "nominal":
         return values, [Values(), *map(Values, column.levels)]
     known = values[~np.isnan(values)]

@@ -32,27 +32,25 @@ def sampled(model: Fitted, background: Background) -> Attribution:
     random = np.random.default_rng(0)
     orders = [random.permutation(len(sources)) for _ in range(starts.n_rows // 2)]
     orders += [order[::-1] for order in orders]  # opposite orders err in opposite ways
-
-    def of_block(table: Table) -> Floats:
-        both = replace(table, measured=None, groups=None, times=None).followed_by(starts)
-        parts = np.zeros((len(sources), table.n_rows, at_start.shape[1]))
-        for walk, order in enumerate(orders):
-            start = table.n_rows + walk
-            moves = _differences(both, start, players, len(sources))[order, : table.n_rows]
-            rows, steps = np.nonzero(moves.T)
-            if not len(rows):
-                continue
-            mixed = _mixed(both, rows, start, np.argsort(order)[players], steps)
-            after = model.probabilities(mixed, mixed.all_rows)
-            before = np.roll(after, 1, axis=0)
-            before[np.diff(rows, prepend=-1) > 0] = at_start[walk]
-            parts[order[steps], rows] += after - before
-        return np.asarray(credit @ parts.swapaxes(0, 1) / len(orders))
+    steps_at_once = 1 + CELLS_AT_ONCE // (len(columns) + at_start.shape[1])
 
     def of(table: Table) -> Floats:
-        n_blocks = min(1 + table.n_rows * size * len(columns) // CELLS_AT_ONCE, table.n_rows)
-        blocks = np.array_split(table.all_rows, n_blocks)
-        return np.concatenate([of_block(table.take(rows)) for rows in blocks])
+        bare = replace(table, measured=None, groups=None, times=None, amounts=None)
+        both = bare.followed_by(starts)
+        parts = np.zeros((table.n_rows, len(sources), at_start.shape[1]))
+        for walk, order in enumerate(orders):
+            start, turns = table.n_rows + walk, np.argsort(order)[players]
+            moves = _differences(both, start, players, len(sources))[order, : table.n_rows]
+            rows, steps = np.nonzero(moves.T)
+            after = np.empty((len(rows), at_start.shape[1]))
+            for first in range(0, len(rows), steps_at_once):
+                some = slice(first, first + steps_at_once)
+                mixed = _mixed(both, rows[some], start, turns, steps[some])
+                after[some] = model.probabilities(mixed, mixed.all_rows)
+            before = np.roll(after, 1, axis=0)
+            before[np.diff(rows, prepend=-1) > 0] = at_start[walk]
+            parts[rows, order[steps]] += after - before
+        return credit(parts / len(orders))
 
     return Attribution(at_start.mean(axis=0), of)
 

@@ -25,7 +25,7 @@ from terazi.report.given_predictions import tests_grid
 from terazi.report.markup import blocks, details, section
 from terazi.report.pages import figures, opening, repeating
 from terazi.report.palette import Palette
-from terazi.report.reasons import directions_grid
+from terazi.report.reasons import direction_blocks
 
 MOST_CLASSES_SHOWN = 40
 _STYLES = {"better": "background:#cfe5f5", "worse": "background:#fbe3c0"}
@@ -84,7 +84,7 @@ def _reasons(overview: Overview, charts: Mapping[str, Chart]) -> str:
         overview.n_rows,
     ).format(count=overview.n_rows)
     caution = gettext("It shows what the model uses, not what causes the outcome.")
-    ranking, directions = figures(charts, ["contributions"]), blocks([directions_grid(overview)])
+    ranking, directions = figures(charts, ["contributions"]), blocks(direction_blocks(overview))
     made_up = gettext(
         "These two rows are made up, each from the usual values of many rows. For a real one, use"
         " terazi explain MODEL DATA --row N."

@@ -69,8 +69,11 @@ def breakdown_blocks(breakdown: Breakdown) -> list[Block]:
     return [Grid([gettext("column"), gettext("value"), unit], rows, caption, labels=2)]
 
 
-def directions_grid(overview: Overview) -> Grid:
-    influences = overview.influences[:MOST_COLUMNS]
+def direction_blocks(overview: Overview) -> list[Block]:
+    """A text has no such values, nor has a column whose values are all rare."""
+    shown = overview.influences[:MOST_COLUMNS]
+    if not (influences := [each for each in shown if each.raising or each.lowering]):
+        return []
     labels = {each.label for each in influences}
     rows = [[each.column, *_directions(each)] for each in influences]
     if len(labels) == 1:
@@ -85,7 +88,7 @@ def directions_grid(overview: Overview) -> Grid:
             [name, each.label, *ends] for (name, *ends), each in zip(rows, influences, strict=True)
         ]
     caption = gettext("Which values push which way:")
-    return Grid([gettext("column"), *header], rows, caption, labels=1 + len(header))
+    return [Grid([gettext("column"), *header], rows, caption, labels=1 + len(header))]
 
 
 def _directions(influence: Influence) -> list[str]:

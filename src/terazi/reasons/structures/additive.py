@@ -24,7 +24,7 @@ def scores(model: AdditiveModel, background: Background) -> Attribution:
             cells = term.cells(table, table.all_rows)
             for axis, values in zip(term.axes, by_axis, strict=True):
                 parts[:, axis.feature] += values[cells]
-        return np.asarray(credit @ parts)
+        return credit(parts)
 
     means = model.intercept + sum(term.mean for term in model.terms)
     return Attribution(model.by_class(means[None])[0], of)

@@ -32,7 +32,7 @@ def scores(model: BoostedTrees, background: Background) -> Attribution:
             _meet(starts, feature, first_child, left, bins.take(rows, axis=1), out)
 
         values = trees.shapley_values(table.n_rows, len(sources), meet)
-        return np.asarray(credit @ values @ by_class)
+        return credit(values @ by_class)
 
     return Attribution((model.intercepts + trees.means) @ by_class, of)
 

@@ -37,6 +37,6 @@ def scores(model: LinearModel, background: Background) -> Attribution:
             of_flags[encoding.flags(table, rows)] - means,
             *((bag.over(words, rows).log1p() @ weights)[:, None] for bag, words, weights in texts),
         ]
-        return np.asarray(credit @ np.concatenate(parts, axis=1))
+        return credit(np.concatenate(parts, axis=1))
 
     return Attribution(model.sharpness * model.biases + means.sum(axis=0), of)

@@ -23,7 +23,7 @@ def scores(model: NaiveBayesModel, background: Background) -> Attribution:
         parts = np.zeros((table.n_rows, *means.shape))
         for column, evidence in enumerate(model.evidence(table, table.all_rows)):
             parts[:, column] = evidence - means[column]
-        return np.asarray(credit @ parts)
+        return credit(parts)
 
     return Attribution(log_of(model.prior) + means.sum(axis=0), of)
 

@@ -45,7 +45,7 @@ def mean_of(trees: list[Tree], background: Background) -> Attribution:
                 _meet(tree.branches, Rows(table.numbers, table.codes, rows), own[0])
                 own[1:] = own[0]
 
-        others = credit @ summed.shapley_values(table.n_rows, len(features), meet)
+        others = credit(summed.shapley_values(table.n_rows, len(features), meet))
         return np.concatenate([-others.sum(axis=2, keepdims=True), others], axis=2)
 
     return Attribution(np.append(1 - summed.means.sum(), summed.means), of)
