@@ -48,7 +48,7 @@ def test_fresh_rows_with_later_dates_hold(model, rows):
     assert {each["column"] for each in facts["drift"]} == set(rows.columns) - {"y"}
     psi = [each["psi"] for each in facts["drift"]]
     assert psi == sorted(psi, reverse=True)
-    assert str(pickle.loads(pickle.dumps(result))).startswith("The model holds on the 500 rows")
+    assert str(pickle.loads(pickle.dumps(result))).startswith("The model holds on these 500 rows")
 
 
 def in_a_third(value, column):

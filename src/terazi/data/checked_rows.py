@@ -33,7 +33,6 @@ class CheckedRows:
     commonest first. The table has those cells as blanks.
     """
 
-    source: str
     table: Table
     new_levels: dict[str, dict[str, int]]
     subgroups: Subgroups | None
@@ -59,7 +58,7 @@ class CheckedRows:
                     new_levels[column.name] = counts
         by = options.by
         subgroups = None if by is None else read_subgroups(cells, by, options, weighting)
-        return cls(cells.source, table, new_levels, subgroups)
+        return cls(table, new_levels, subgroups)
 
 
 def _counts(levels: pl.Series, multiples: Floats | None) -> dict[str, int]:

@@ -33,7 +33,6 @@ class Monitoring:
     """
 
     trained: TrainedModel
-    source: str
     n_rows: int
     n_labelled: int
     shifts: list[Shift]
@@ -72,7 +71,6 @@ def monitor(trained: TrainedModel, rows: CheckedRows) -> Monitoring:
         notices.append(Notice("no-groups", message))
     result = Monitoring(
         trained=trained,
-        source=rows.source,
         n_rows=table.n_cases,
         n_labelled=labelled.n_cases,
         shifts=shifts(trained, table, rows.new_levels, DRIFT_LEVEL),

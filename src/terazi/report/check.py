@@ -23,18 +23,18 @@ def check_blocks(result: Monitoring) -> list[Block]:
 def verdict_paragraphs(result: Monitoring) -> list[str]:
     if result.holds:
         headline = ngettext(
-            "The model holds on the {count:,} row of {source}.",
-            "The model holds on the {count:,} rows of {source}.",
+            "The model holds on this {count:,} row.",
+            "The model holds on these {count:,} rows.",
             result.n_rows,
         )
     else:
         headline = ngettext(
-            "The model does not hold on the {count:,} row of {source}.",
-            "The model does not hold on the {count:,} rows of {source}.",
+            "The model does not hold on this {count:,} row.",
+            "The model does not hold on these {count:,} rows.",
             result.n_rows,
         )
     paragraphs = [
-        headline.format(count=result.n_rows, source=result.source),
+        headline.format(count=result.n_rows),
         _drift(result),
         _new_levels(result),
         _promise(result),
