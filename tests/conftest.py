@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from terazi.cli import run
+from tests import databases
 
 # The first example pays for compilation, so no deadline.
 settings.register_profile(
@@ -35,6 +36,16 @@ def tables(shared):
 @pytest.fixture(scope="session")
 def reference(shared):
     return lambda name: json.loads((shared / "reference" / f"{name}.json").read_text())
+
+
+@pytest.fixture(scope="session", params=databases.DIALECTS)
+def database(request):
+    """Each engine in turn. `.ci/with-databases` starts the two that need a server."""
+    variable = databases.SERVER_VARIABLES.get(request.param)
+    if variable and variable not in os.environ:
+        pytest.skip(f"{variable} is not set")
+    with databases.connect(request.param) as opened:
+        yield opened
 
 
 @pytest.fixture
