@@ -63,10 +63,10 @@ def cli(capsys):
     """Runs a command line in this process."""
 
     class Cli:
-        def __call__(self, *arguments):
+        def __call__(self, *arguments, exit_code=0):
             code = run([str(argument) for argument in arguments])
             self.out, self.err = capsys.readouterr()
-            assert code == 0, self.err
+            assert code == exit_code, self.err
             return self.out
 
         def json(self, *arguments):

@@ -34,7 +34,8 @@ def test_the_examples_run_and_print_what_is_shown(page, cli, tmp_path, monkeypat
         elif language == "console":
             for part in text.split("$ terazi ")[1:]:
                 line, _, shown = part.partition("\n")
-                printed = cli(*shlex.split(line))
+                failed_check = shown.startswith("The model does not hold")
+                printed = cli(*shlex.split(line), exit_code=int(failed_check))
                 assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), (
                     printed
                 )
