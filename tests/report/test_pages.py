@@ -95,7 +95,8 @@ def test_a_recommended_additive_model_shows_every_term_even_on_a_phone(visit):
     frame = mixed(300).select("size", pl.col("colour").alias(AWKWARD[1]), "kind")
     page = visit(terazi.compare(frame, models=["additive:pairs=0"], resampling="cv:2"))
     charts = page.locator("section", has_text="How additive").locator("figure")
-    assert [each.get_attribute("aria-label") for each in charts.all()] == ["size", AWKWARD[1]]
+    # The first three are the ranking of the columns and its two examples.
+    assert [each.get_attribute("aria-label") for each in charts.all()][3:] == ["size", AWKWARD[1]]
     assert "green" in charts.last.locator("text").all_text_contents()
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
@@ -113,7 +114,7 @@ def test_it_fits_a_phone_holds_no_rows_and_its_command_repeats_the_run(
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     text = page.text_content("main")
-    assert all(title in text for title in ("Learning curves", "Tuning knn", "needs"))
+    assert all(title in text for title in ("Learning curves", "Tuning knn", "What moves knn"))
     assert not any(f"{value:.6f}" in text for value in pl.read_csv(data)["noise"])
     monkeypatch.chdir(data.parent)
     assert cli.json(*shlex.split(page.locator("pre").last.inner_text())[1:]) == result.to_dict()
@@ -136,7 +137,8 @@ def test_at_the_threshold_in_use_the_explorer_counts_as_the_model_decided(visit)
     page = visit(result)
     assert page.inner_text("#in-use") == "The threshold in use is 0.600."
     explored = [page.inner_text(f"#{cell}") for cell in ("tn", "fp", "fn", "tp")]
-    decided = page.locator(".pair table").first.locator("td.figure").all_text_contents()
+    mistakes = page.locator("section", has_text="Mistakes on held-out rows")
+    decided = mistakes.locator(".pair table").first.locator("td.figure").all_text_contents()
     assert explored == decided
 
 
@@ -154,7 +156,7 @@ class Capitals(NullTranslations):
 
 
 def test_the_explorer_the_charts_and_the_verdict_are_translated(visit):
-    frame = mixed(blanks=0).rename(str.upper).with_columns(pl.col("KIND").str.to_uppercase())
+    frame = mixed(blanks=0).rename(str.upper).with_columns(pl.col(pl.String).str.to_uppercase())
     with translating(Capitals()):
         page = visit(terazi.compare(frame, models={"TREE": "c45"}, resampling="cv:2"))
     shown = page.locator(
