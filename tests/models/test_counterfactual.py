@@ -161,3 +161,11 @@ def test_the_command_says_the_change_or_that_there_is_none(cli, tmp_path):
     ]:
         error = cli.error("explain", model, *arguments)
         assert all(name in error for name in named), error
+
+
+def test_the_words_say_that_a_change_ends_a_referral():
+    model = terazi.train(small_table(2), model="logistic", refer=0.1)
+    row = int(np.flatnonzero(outcomes(model, EVERY_ROW) == "refer")[0]) + 1
+    assert "would not go to a person" in " ".join(
+        model.explain(EVERY_ROW, row=row, change=True).split()
+    )

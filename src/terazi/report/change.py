@@ -35,4 +35,6 @@ def change_blocks(row: Table, change: Change | None, fixed: Sequence[str]) -> li
     caution = gettext(
         "No smaller change was found. It shows how the model decides, not what causes the outcome."
     )
-    return [Grid(header, lines, caption, labels=3), sentences(caution, left_alone)]
+    no_referral = gettext("The changed row would not go to a person.")
+    no_referral = "" if change.prediction.referred is None else no_referral
+    return [Grid(header, lines, caption, labels=3), sentences(no_referral, caution, left_alone)]
