@@ -22,6 +22,7 @@ from terazi.models.predictor import Prediction, Predictor
 from terazi.models.trained import TrainedModel
 from terazi.options import checks
 from terazi.options.check import CheckOptions
+from terazi.options.export import ExportOptions
 from terazi.options.jobs import ExplainOptions
 from terazi.options.keywords import method_of
 from terazi.options.predicting import PredictOptions
@@ -126,6 +127,11 @@ class Model:
             return writers.FORMATS[form](self._trained)
         explained = explanation(self._trained, options)
         return as_text(explained.blocks) if form == "text" else json.dumps(plain(explained.facts))
+
+    @method_of(ExportOptions)
+    def to_sql(self, options: ExportOptions) -> str:
+        """One SELECT of a table's columns, `prediction` and `p(CLASS)`, as `decide` gives."""
+        return writers.query(self._trained, options.dialect, options.table)
 
     def save(self, path: PathLike) -> None:
         """Write the model file. It holds plain data, and opens in every later terazi."""

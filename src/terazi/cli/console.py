@@ -37,6 +37,11 @@ def print_either(facts: dict[str, Any], blocks: list[Block], as_json: bool) -> N
     print(json.dumps(plain(facts)) if as_json else as_text(blocks), flush=True)
 
 
+def print_exactly(text: str) -> None:
+    """SQL must keep its values exactly, unless it is going to a terminal."""
+    print("\n".join(map(harmless, text.split("\n"))) if sys.stdout.isatty() else text)
+
+
 def show(result: Result, as_json: bool) -> None:
     print(json.dumps(result.to_dict()) if as_json else result._text(), flush=True)
     warn(result.warnings)

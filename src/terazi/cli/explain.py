@@ -1,11 +1,9 @@
-import sys
 from dataclasses import asdict, dataclass
 
 import terazi
 from terazi.cli.commands import JsonOption, ModelArgument, command
-from terazi.cli.console import print_either
+from terazi.cli.console import print_either, print_exactly
 from terazi.messages.errors import InputError
-from terazi.messages.escaping import harmless
 from terazi.messages.translation import N_, gettext
 from terazi.options.declaration import declared, option
 from terazi.options.jobs import ExplainOptions
@@ -40,9 +38,7 @@ def explain(options: ExplainCommand) -> None:
         _show_importance(options, as_json=form == "json")
     else:
         keywords = options.keywords(ExplainOptions, format=form)
-        text = terazi.load(options.model).explain(**keywords)
-        # SQL must keep its values exactly, unless it is going to a terminal.
-        print("\n".join(map(harmless, text.split("\n"))) if sys.stdout.isatty() else text)
+        print_exactly(terazi.load(options.model).explain(**keywords))
 
 
 def _refuse_beside(options: ExplainCommand, chosen: str, unused: list[str]) -> None:

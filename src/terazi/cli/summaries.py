@@ -12,6 +12,7 @@ SUMMARIES = {
     "predict": N_("Write a table's rows as CSV, each with its prediction and probabilities."),
     "explain": N_("Show a model, or the reason for one row's decision."),
     "check": N_("Say whether a model still holds on new rows. The exit code is 1 if not."),
+    "export": N_("Write a model as a SQL query that scores a table in your database."),
     "score": N_("Judge predictions made by anything else."),
     "rank": N_("Rank models over several tables."),
     "network": N_("Query, learn, convert, sample and draw Bayesian networks."),

@@ -44,14 +44,14 @@ def _distinct_codes(column: ColumnText, levels: Sequence[str]) -> list[int]:
     values = column.distinct.to_list()
     if all(value is None or value in exact for value in values):
         return [exact.get(value, MISSING) for value in values]
-    loose = {_loosely(level): code for level, code in reversed(exact.items())}
+    loose = {loosely(level): code for level, code in reversed(exact.items())}
     return [
-        MISSING if value is None else exact.get(value, loose.get(_loosely(value), MISSING))
+        MISSING if value is None else exact.get(value, loose.get(loosely(value), MISSING))
         for value in values
     ]
 
 
-def _loosely(level: str) -> str:
+def loosely(level: str) -> str:
     """A spreadsheet may change a value's case, or write 1 as 1.0."""
     return fold(level).removesuffix(".0").removesuffix(",0")
 

@@ -15,7 +15,7 @@ from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quoted
 from terazi.models.trained import TrainedModel
-from terazi.writers import as_drawing, as_rules, as_sql, as_text
+from terazi.writers import as_case, as_drawing, as_rules, as_text
 from terazi.writers.explanation import Explanation as Explanation
 from terazi.writers.level_lookups import level_lookups
 from terazi.writers.view import View
@@ -51,7 +51,13 @@ def rules(model: TrainedModel) -> list[str]:
 
 def sql(model: TrainedModel) -> str:
     _refuse_row_costs(model)
-    return as_sql.expression(model.fitted, View.of(model))
+    return as_case.expression(model.fitted, View.of(model))
+
+
+def query(model: TrainedModel, dialect: str, table: str) -> str:
+    from terazi.writers.as_sql._export import select  # only SQL needs sqlglot
+
+    return select(model, dialect, table)
 
 
 def _refuse_row_costs(model: TrainedModel) -> None:

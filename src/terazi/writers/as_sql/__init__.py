@@ -1,24 +1,19 @@
-"""A model's decision as one SQL expression.
+"""A model as a query that gives `predict`'s answers inside a database.
 
-`columns` maps a column's name to the SQL of its value. A step's module has
-`columns_after(step, columns)`, which gives those of the columns that the step makes. A model's
-module has `expression(model, view, columns)`.
+Each `structure` has a module here, under its own name:
+
+- A model's has `probabilities(model, columns)`, which gives one value for each class. A wrapper's
+  calls `_structures.probabilities` for the model inside it.
+- A step's has `new_values(step, columns)`, which gives by name the value of each column that the
+  step adds or changes.
+
+A value is a sqlglot tree for one row. Build it with `_syntax` and `_maths`, never with sqlglot's
+operators, which copy their operands. `_columns.Columns` has the values of the features as a `Table`
+holds them: a number or date is a double, NULL for a blank; a level is its code, MISSING for a blank
+or an unseen value. Every other number must be a double, and a probability is never NULL.
+
+A value that is used twice is printed twice, unless it goes through `columns.query.named`. The query
+then computes it once, in the first stage that has all that it needs. Equal values share a name, and
+those that no output needs are dropped, so naming costs little. Two things are bounded, though: the
+named values that are needed at one time, and the length of a chain in which each needs the last.
 """
-
-from terazi.learners.contract import Fitted
-from terazi.messages.translation import N_
-from terazi.writers.as_sql._syntax import column_value
-from terazi.writers.dispatch import writer_for
-from terazi.writers.unwrapping import unwrap
-from terazi.writers.view import View
-
-REFUSAL = N_("Only trees and rule lists can be given as SQL. Use --format text.")
-
-
-def expression(model: Fitted, view: View) -> str:
-    inner = unwrap(model, view)
-    columns = {column.name: column_value(column) for column in view.schema.used}
-    for step in inner.steps:
-        columns = writer_for(__name__, step.structure, REFUSAL).columns_after(step, columns)
-    writer = writer_for(__name__, inner.model.structure, REFUSAL)
-    return str(writer.expression(inner.model, inner.view, columns))

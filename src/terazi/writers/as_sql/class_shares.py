@@ -1,9 +1,9 @@
-"""The baseline's one decision."""
+"""The baseline, whose probabilities are the same for every row."""
 
 from terazi.learners.baseline import ClassShares
-from terazi.writers.as_sql._syntax import Columns, class_literal
-from terazi.writers.view import View
+from terazi.writers.as_sql._columns import Columns
+from terazi.writers.as_sql._syntax import Value, number
 
 
-def expression(model: ClassShares, view: View, columns: Columns) -> str:
-    return class_literal(view.schema, view.decide(model.prior[None])[0])
+def probabilities(model: ClassShares, columns: Columns) -> list[Value]:
+    return [number(share) for share in model.prior]

@@ -1,7 +1,7 @@
 """A choice of columns, which changes none of them."""
 
 from terazi.learners.preparation.feature_selection import ColumnSelection
-from terazi.writers.as_sql._syntax import Columns
+from terazi.writers.as_case._syntax import Columns
 
 
 def columns_after(step: ColumnSelection, columns: Columns) -> Columns:

@@ -3,7 +3,7 @@
 from terazi.learners.preparation.discretisation import Bands
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
-from terazi.writers.as_sql._syntax import Columns
+from terazi.writers.as_case._syntax import Columns
 
 
 def columns_after(step: Bands, columns: Columns) -> Columns:

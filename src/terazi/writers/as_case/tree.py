@@ -14,7 +14,7 @@ from terazi.learners.tree.model import Tree
 from terazi.learners.tree.paths import descend, parent_on
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
-from terazi.writers.as_sql._syntax import Columns, class_literal, predicate
+from terazi.writers.as_case._syntax import Columns, class_literal, predicate
 from terazi.writers.view import View
 
 MOST_CHARACTERS = 5_000_000

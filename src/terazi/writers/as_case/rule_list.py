@@ -1,7 +1,7 @@
 """A rule list as one CASE, with a WHEN a rule."""
 
 from terazi.learners.rules.model import RuleList
-from terazi.writers.as_sql._syntax import Columns, class_literal, predicate
+from terazi.writers.as_case._syntax import Columns, class_literal, predicate
 from terazi.writers.view import View
 
 

@@ -1,0 +1,127 @@
+"""The arithmetic that models share, in forms that no engine overflows on or disagrees about."""
+
+from collections.abc import Iterable, Sequence
+
+from terazi.compute.arrays import MISSING, Floats
+from terazi.writers.as_sql._engines import SQLITE
+from terazi.writers.as_sql._query import Query
+from terazi.writers.as_sql._syntax import (
+    Operand,
+    Value,
+    above,
+    at_most,
+    below,
+    call,
+    case,
+    divided,
+    has_code,
+    if_else,
+    is_null,
+    minus,
+    number,
+    plus,
+    times,
+    total,
+    whole,
+)
+
+LARGEST_EXPONENT = 200
+"""Far short of where doubles end, so that the product of three such powers is still a double."""
+MOST_ARGUMENTS = 100
+MOST_TESTS_IN_TURN = 12
+
+
+def greatest(query: Query, values: Sequence[Operand]) -> Value:
+    """None may be NULL: engines disagree on what that gives."""
+    return _extreme("MAX" if query.engine is SQLITE else "GREATEST", values)
+
+
+def least(query: Query, values: Sequence[Operand]) -> Value:
+    """None may be NULL."""
+    return _extreme("MIN" if query.engine is SQLITE else "LEAST", values)
+
+
+def _extreme(function: str, values: Sequence[Operand]) -> Value:
+    if len(values) > MOST_ARGUMENTS:
+        starts = range(0, len(values), MOST_ARGUMENTS)
+        parts = [_extreme(function, values[start : start + MOST_ARGUMENTS]) for start in starts]
+        return _extreme(function, parts)
+    return call(function, *values) if len(values) > 1 else number(values[0])
+
+
+def clipped(query: Query, value: Operand, low: float, high: float) -> Value:
+    """`value` must not be NULL."""
+    return least(query, [greatest(query, [value, low]), high])
+
+
+def exponential(query: Query, value: Operand) -> Value:
+    """`value` must not be NULL. PostgreSQL and MySQL stop where EXP leaves the range of doubles."""
+    return call("EXP", clipped(query, value, -LARGEST_EXPONENT, LARGEST_EXPONENT))
+
+
+def sigmoid(query: Query, value: Operand) -> Value:
+    return divided(1, plus(1, exponential(query, minus(0, value))))
+
+
+def weighted_sum(weights: Iterable[float], values: Iterable[Value], start: float = 0) -> Value:
+    terms = (times(weight, value) for weight, value in zip(weights, values, strict=True) if weight)
+    return total([start, *terms])
+
+
+def shares(query: Query, values: Sequence[Operand]) -> list[Value]:
+    """Each value over their sum; equal shares where that is 0."""
+    parts = [query.named(value) for value in values]
+    whole_sum = query.named(total(parts))
+    return [if_else(above(whole_sum, 0), divided(p, whole_sum), 1 / len(parts)) for p in parts]
+
+
+def softmax(query: Query, scores: Sequence[Operand | None]) -> list[Value]:
+    """A class whose score is None has no probability."""
+    present = [query.named(score) for score in scores if score is not None]
+    if len(present) == 2:
+        first, second = present
+        found = [sigmoid(query, minus(first, second)), sigmoid(query, minus(second, first))]
+    else:
+        highest = query.named(greatest(query, present))
+        found = shares(query, [exponential(query, minus(score, highest)) for score in present])
+    in_turn = iter(found)
+    return [number(0) if score is None else next(in_turn) for score in scores]
+
+
+def by_code(code: Value, values: Sequence[Operand] | Floats, blank: Operand) -> Value:
+    """`values[code]`, or `blank`. A long list is searched by quarters."""
+
+    def search(start: int, entries: Sequence[Operand]) -> Value:
+        if len(entries) <= MOST_TESTS_IN_TURN:
+            branches = [(whole(start + place), each) for place, each in enumerate(entries[:-1])]
+            return case(branches, entries[-1], of=code)
+        size = -(-len(entries) // 4)
+        *parts, last = [
+            (start + offset + size, search(start + offset, entries[offset : offset + size]))
+            for offset in range(0, len(entries), size)
+        ]
+        return case([(below(code, whole(end)), part) for end, part in parts], last[1])
+
+    return search(MISSING, [blank, *values])
+
+
+def by_interval(
+    value: Value, cuts: Sequence[float] | Floats, values: Sequence[Operand] | Floats, blank: Operand
+) -> Value:
+    """`values[i]` for the first i with `value` ≤ `cuts[i]`; the last for a value above all."""
+
+    def search(start: int, end: int) -> Value:
+        step = 1 if end - start <= MOST_TESTS_IN_TURN else -(-(end - start) // 4)
+        *firsts, last = range(start, end, step)
+        branches = [(at_most(value, cuts[i + step - 1]), part(i, i + step)) for i in firsts]
+        return case(branches, part(last, end))
+
+    def part(start: int, end: int) -> Value:
+        return number(values[start]) if end - start == 1 else search(start, end)
+
+    return if_else(is_null(value), blank, part(0, len(cuts) + 1))
+
+
+def indicator(code: Value, codes: Iterable[int]) -> Value:
+    """1 where the code is among these, and 0 elsewhere."""
+    return if_else(has_code(code, codes), 1, 0)
