@@ -40,5 +40,7 @@ def with_surprises(rows, share=0.1, seed=0):
     def some():
         return pl.Series((random.random(rows.height) < share) & (np.arange(rows.height) % 2 == 0))
 
-    renamed = [cells.set(some(), "never seen") if cells.dtype == pl.String else cells for cells in rows]
+    renamed = [
+        cells.set(some(), "never seen") if cells.dtype == pl.String else cells for cells in rows
+    ]
     return pl.DataFrame([cells.clone().scatter(some().arg_true(), None) for cells in renamed])

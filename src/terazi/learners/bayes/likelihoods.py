@@ -14,6 +14,8 @@ NEVER = -1e4
 LEAST_VARIANCE = 1e-3
 """As a share of the column's own variance, so that no result depends on units."""
 
+FARTHEST_Z = 1e6
+
 
 def log_of(probabilities: Floats) -> Floats:
     return np.log(probabilities, out=np.full_like(probabilities, NEVER), where=probabilities > 0)
@@ -54,6 +56,6 @@ def log_densities(values: Floats, means: Floats, deviations: Floats) -> Floats:
     """Log normal densities [value, class]. A blank or a constant column is no evidence: 0."""
     usable = deviations > 0
     spread = np.where(usable, deviations, 1)
-    z = np.clip((values[:, None] - means) / spread, -1e6, 1e6)
+    z = np.clip((values[:, None] - means) / spread, -FARTHEST_Z, FARTHEST_Z)
     logs = -0.5 * z * z - np.log(spread * np.sqrt(2 * np.pi))
     return np.where(usable & ~np.isnan(values)[:, None], logs, 0)

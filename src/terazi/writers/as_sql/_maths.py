@@ -59,6 +59,11 @@ def exponential(query: Query, value: Operand) -> Value:
     return call("EXP", clipped(query, value, -LARGEST_EXPONENT, LARGEST_EXPONENT))
 
 
+def squared(query: Query, value: Operand, farthest: float = 1e100) -> Value:
+    """`value` must not be NULL. It is held from 1e-100 to `farthest`, so its square is a double."""
+    return call("POWER", clipped(query, call("ABS", value), 1e-100, farthest), 2)
+
+
 def sigmoid(query: Query, value: Operand) -> Value:
     return divided(1, plus(1, exponential(query, minus(0, value))))
 
