@@ -60,7 +60,7 @@ def _days(query: Query, cell: Value) -> Value:
         since = call("TIMESTAMPDIFF", exp.var("MICROSECOND"), text("1970-01-01"), cell)
         return divided(since, SECONDS_A_DAY * 1e6)
     kind = call("TYPEOF" if query.engine is DUCKDB else "PG_TYPEOF", cell)
-    has_zone = equal(call("LOWER", cast(kind, "TEXT")), text("timestamp with time zone"))
+    has_zone = equal(call("UPPER", cast(kind, "TEXT")), text("TIMESTAMP WITH TIME ZONE"))
     zoned, plain = (
         exp.Extract(this=exp.var("EPOCH"), expression=cast(cell, each))
         for each in ("TIMESTAMPTZ", "TIMESTAMP")
