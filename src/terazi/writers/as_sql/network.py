@@ -41,9 +41,8 @@ class Factor(NamedTuple):
 
 def probabilities(model: NetworkModel, columns: Columns) -> list[Value]:
     *sizes, n_classes = (table.shape[-1] for table in model.tables)
-    # Within one class's score, the class is a variable of one state.
-    turns = cliques(model.parents, [*sizes, 1])
-    turns = [[each for each in turn if each < len(sizes)] for turn in turns if turn[0] < len(sizes)]
+    sizes.append(1)  # within one class's score, the class is a variable of one state
+    turns = cliques(model.parents, sizes)
     if n_classes * sum(math.prod(sizes[each] for each in turn) for turn in turns) > MOST_TERMS:
         raise _refusal()
     order = [turn[0] for turn in turns]
