@@ -18,13 +18,14 @@ class Engine:
     title: str
     fence: str
     packs_rows: bool
+    tree_height: int = 24
     most_columns: int | None = None
     most_stages: int | None = None
     most_bytes: int | None = None
 
 
 SQLITE = Engine(
-    "sqlite", "SQLite", "LIMIT -1 OFFSET 0", packs_rows=False, most_columns=2000, most_bytes=10**9
+    "sqlite", "SQLite", "LIMIT -1 OFFSET 0", packs_rows=False, tree_height=5, most_columns=2000, most_bytes=10**9
 )
 DUCKDB = Engine("duckdb", "DuckDB", "", packs_rows=True)
 POSTGRES = Engine("postgres", "PostgreSQL", "OFFSET 0", packs_rows=True, most_columns=1664)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlglot import Dialect, exp
 
 from terazi.writers.as_sql._engines import POSTGRES, Engine
-from terazi.writers.as_sql._syntax import Operand, Value, cast, number
+from terazi.writers.as_sql._syntax import Operand, Value, bracketed, cast, number
 
 ROW = "terazi_row"
 """What the query calls the user's table. Only the first stage sees that table's columns."""
@@ -27,6 +27,7 @@ class Query:
         self.engine = engine
         self.values: dict[str, Printed] = {}
         self._names: dict[str, str] = {}
+        self._frozen_needs: dict[str, frozenset[str]] = {}
         self._dialect = Dialect.get_or_raise(engine.dialect)
         self._generator = self._dialect.generator()
 
@@ -37,18 +38,27 @@ class Query:
     def named(self, value: Operand) -> Value:
         """A reference to `value`, which is computed once a row however often it is used."""
         value = number(value)
-        if isinstance(value, exp.Literal | exp.Null | exp.Var):
+        if isinstance(value, exp.Literal | exp.Null) or self._is_name(value):
             return value
         printed = self.printed(value)
         name = self._names.setdefault(printed.sql, f"v{len(self._names) + 1}")
         self.values[name] = printed
         return exp.Var(this=name)
 
+    def frozen(self, value: Value) -> Value:
+        """The same value, already printed: a part of a long sum need not stay in memory as a tree."""
+        value = bracketed(value)
+        printed = self.printed(value)
+        self._frozen_needs[printed.sql] = printed.needs
+        return exp.Var(this=printed.sql)
+
     def printed(self, value: Value) -> Printed:
         needs = set()
         for node in value.walk():
-            if isinstance(node, exp.Var) and node.this in self.values:
+            if self._is_name(node):
                 needs.add(node.this)
+            elif isinstance(node, exp.Var):
+                needs.update(self._frozen_needs.get(node.this, ()))
             elif isinstance(node, exp.Div):
                 # Its operands are doubles, so the dialect's own division needs no cast or guard.
                 node.set("typed", self._dialect.TYPED_DIVISION)
@@ -57,6 +67,9 @@ class Query:
                 _make_double(node)
         stage = max((self.values[name].stage + 1 for name in needs), default=0)
         return Printed(self.spelled(value), frozenset(needs), stage)
+
+    def _is_name(self, value: Value) -> bool:
+        return isinstance(value, exp.Var) and value.this in self.values
 
     def spelled(self, value: Value) -> str:
         return self._generator.generate(value, copy=False)
