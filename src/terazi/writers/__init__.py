@@ -15,7 +15,7 @@ from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quoted
 from terazi.models.trained import TrainedModel
-from terazi.writers import as_case, as_drawing, as_rules, as_text
+from terazi.writers import as_drawing, as_rules, as_text
 from terazi.writers.explanation import Explanation as Explanation
 from terazi.writers.level_lookups import level_lookups
 from terazi.writers.view import View
@@ -50,12 +50,14 @@ def rules(model: TrainedModel) -> list[str]:
 
 
 def sql(model: TrainedModel) -> str:
+    from terazi.writers.as_sql._expression import expression  # only SQL needs sqlglot
+
     _refuse_row_costs(model)
-    return as_case.expression(model.fitted, View.of(model))
+    return expression(model.fitted, View.of(model))
 
 
 def query(model: TrainedModel, dialect: str, table: str) -> str:
-    from terazi.writers.as_sql._export import select  # only SQL needs sqlglot
+    from terazi.writers.as_sql._export import select
 
     return select(model, dialect, table)
 
@@ -64,7 +66,7 @@ def _refuse_row_costs(model: TrainedModel) -> None:
     if model.policy.decides_by_amounts:
         message = gettext(
             "This model's costs depend on {columns}, so one rule or leaf has no one class. Use"
-            " --format text, or predict."
+            " --format text, predict or export."
         )
         raise InputError(message.format(columns=quoted(model.schema.amounts)))
 

@@ -46,7 +46,9 @@ class CodeSets:
             word, bit = divmod(code - MISSING, BITS_A_WORD)
             masks[word] = masks.get(word, 0) | 1 << bit
         return any_of(
-            above(bracketed(exp.BitwiseAnd(this=self._word(word), expression=whole(mask))), whole(0))
+            above(
+                bracketed(exp.BitwiseAnd(this=self._word(word), expression=whole(mask))), whole(0)
+            )
             for word, mask in masks.items()
         )
 

@@ -52,5 +52,7 @@ class Tests:
     def _has_level(self, feature: int, levels: Iterable[int]) -> Value:
         if feature not in self._sets:
             count = len(self.schema.features[feature].levels)
-            self._sets[feature] = CodeSets(self._columns.query, self._columns.feature(feature), count)
+            self._sets[feature] = CodeSets(
+                self._columns.query, self._columns.feature(feature), count
+            )
         return self._sets[feature].holds(levels)

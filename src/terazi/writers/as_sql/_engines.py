@@ -12,6 +12,7 @@ class Engine:
 
     `fence` ends a stage, so that the planner does not paste its values into each of their uses.
     An engine that `packs_rows` can carry a whole row of the table through the stages as one value.
+    `tree_height` is how many of a tree's tests may stand inside one another.
     """
 
     dialect: str
@@ -22,25 +23,46 @@ class Engine:
     most_columns: int | None = None
     most_stages: int | None = None
     most_bytes: int | None = None
+    longest_name: int | None = None
+    counts_name_in_bytes: bool = False
+    ignores_case_in_names: bool = True
 
 
 SQLITE = Engine(
-    "sqlite", "SQLite", "LIMIT -1 OFFSET 0", packs_rows=False, tree_height=5, most_columns=2000, most_bytes=10**9
+    "sqlite",
+    "SQLite",
+    fence="LIMIT -1 OFFSET 0",
+    packs_rows=False,
+    tree_height=5,  # before 3.46 its parser has a stack of 100, and a test takes up to 10
+    most_columns=2000,  # SQLITE_MAX_COLUMN
+    most_bytes=10**9,  # SQLITE_MAX_SQL_LENGTH
 )
-DUCKDB = Engine("duckdb", "DuckDB", "", packs_rows=True)
-POSTGRES = Engine("postgres", "PostgreSQL", "OFFSET 0", packs_rows=True, most_columns=1664)
+DUCKDB = Engine("duckdb", "DuckDB", fence="", packs_rows=True)
+POSTGRES = Engine(
+    "postgres",
+    "PostgreSQL",
+    fence="OFFSET 0",
+    packs_rows=True,
+    most_columns=1664,
+    most_bytes=2**30 - 1,
+    longest_name=63,
+    counts_name_in_bytes=True,
+    ignores_case_in_names=False,
+)
 MYSQL = Engine(
     "mysql",
     "MySQL",
-    "LIMIT 18446744073709551615",
+    fence="LIMIT 18446744073709551615",
     packs_rows=False,
-    most_columns=1017,
-    most_stages=60,
-    most_bytes=2**24,
+    most_columns=4096,
+    most_stages=63,
+    most_bytes=2**24,  # MariaDB's max_allowed_packet, which is the smaller
+    longest_name=256,
 )
 ENGINES = {engine.dialect: engine for engine in (SQLITE, DUCKDB, POSTGRES, MYSQL)}
+OTHER_NAMES = {"postgresql": "postgres", "mariadb": "mysql"}
 
 
 def engine_named(dialect: str) -> Engine:
-    names = list(ENGINES)
-    return ENGINES[names[locate(dialect, names, gettext("There is no dialect {name}."))]]
+    names, wanted = list(ENGINES), OTHER_NAMES.get(str(dialect).lower(), dialect)
+    return ENGINES[names[locate(wanted, names, gettext("There is no dialect {name}."))]]

@@ -53,6 +53,12 @@ class Query:
         return exp.Var(this=printed.sql)
 
     def printed(self, value: Value) -> Printed:
+        needs = self._adapt(value)
+        stage = max((self.values[name].stage + 1 for name in needs), default=0)
+        return Printed(self.spelled(value), frozenset(needs), stage)
+
+    def _adapt(self, value: Value) -> set[str]:
+        """Fit its nodes to the engine, and give the names that it needs."""
         needs = set()
         for node in value.walk():
             if self._is_name(node):
@@ -65,8 +71,12 @@ class Query:
                 node.set("safe", self._dialect.SAFE_DIVISION)
             elif isinstance(node, exp.Case) and self.engine is POSTGRES:
                 _make_double(node)
-        stage = max((self.values[name].stage + 1 for name in needs), default=0)
-        return Printed(self.spelled(value), frozenset(needs), stage)
+        return needs
+
+    def in_lines(self, value: Value) -> str:
+        """For a person to read."""
+        self._adapt(value)
+        return self._dialect.generate(value, copy=False, pretty=True, max_text_width=100)
 
     def _is_name(self, value: Value) -> bool:
         return isinstance(value, exp.Var) and value.this in self.values

@@ -10,86 +10,87 @@ from sqlglot import exp
 
 from terazi.writers.as_sql import _limits
 from terazi.writers.as_sql._engines import DUCKDB, SQLITE
+from terazi.writers.as_sql._maths import MOST_ARGUMENTS
 from terazi.writers.as_sql._query import ROW, Printed, Query
 from terazi.writers.as_sql._syntax import Value, call, text, whole
 
 KEY = "terazi_key"
 STAGE = "terazi_{}"
-MOST_ARGUMENTS = 100
+Items = dict[str, str]
+"""The columns of a SELECT: for each name, the SQL of its value."""
 
 
 def statement(query: Query, table: exp.Table, outputs: Mapping[str, Value]) -> str:
     """The table's columns, and then the `outputs` under their names."""
-    finals = {name: query.printed(value) for name, value in outputs.items()}
-    stages = _stages(query, list(finals.values()))
-    _limits.check_stages(query.engine, stages)
+    finals = {
+        query.spelled(exp.to_identifier(name, quoted=True)): query.printed(value)
+        for name, value in outputs.items()
+    }
+    stages, added = _stages(query, list(finals.values())), {n: p.sql for n, p in finals.items()}
     source = f"{query.spelled(table)} AS {ROW}"
-    added = [
-        f"{printed.sql} AS {query.spelled(exp.to_identifier(name, quoted=True))}"
-        for name, printed in finals.items()
-    ]
     if not stages:
-        return _select([f"{ROW}.*", *added], source)
-    last = STAGE.format(len(stages))
-    if query.engine.packs_rows:
-        first, carried = _select([ROW, *_items(query, stages, 0)], source), ROW
-        unpacked = f"UNNEST({ROW})" if query.engine is DUCKDB else f"({ROW}).*"
-        final = _select([unpacked, *added], last)
+        sql = _select(f"{ROW}.*", added, source)
+    elif query.engine.packs_rows:
+        sql = _carrying_rows(query, stages, added, source)
     else:
-        key, carried = _row_key(query, stages[0]), KEY
-        first = _select([f"{key} AS {KEY}", *_items(query, stages, 0)], source, "SELECT DISTINCT")
-        stages.append([])
-        final = ""
-    selects = [first] + [
-        _select([carried, *_items(query, stages, index)], STAGE.format(index))
-        for index in range(1, len(stages))
-    ]
-    if not query.engine.packs_rows:
-        # The outputs get a stage of their own, since a bare v1 could also be the table's column.
-        own = [f"{each.sql} AS output{place}" for place, each in enumerate(finals.values())]
-        selects[-1] = _select([KEY, *own], last)
-        last = STAGE.format(len(stages))
-        added = [
-            f"{last}.output{place} AS {query.spelled(exp.to_identifier(name, quoted=True))}"
-            for place, name in enumerate(finals)
-        ]
-        final = _select([f"{ROW}.*", *added], f"{source}\nLEFT JOIN {last} ON {last}.{KEY} = {key}")
-    fence = f"\n{query.engine.fence}" if query.engine.fence else ""
-    parts = [f"{STAGE.format(n)} AS (\n{each}{fence}\n)" for n, each in enumerate(selects, start=1)]
-    return "WITH " + ", ".join(parts) + "\n" + final
+        sql = _joining_back(query, stages, added, source)
+    _limits.check_length(query.engine, sql)
+    return sql
 
 
-def _stages(query: Query, finals: Sequence[Printed]) -> list[list[str]]:
-    """The names that each stage hands on: those that it computes, and earlier ones still needed."""
-    stages: list[list[str]] = []
+def _stages(query: Query, finals: Sequence[Printed]) -> list[Items]:
+    """What each stage hands on: the values that it computes, and earlier ones still needed."""
+    stages = []
     needed = {name for each in finals for name in each.needs}
     for stage in reversed(range(max(each.stage for each in finals))):
-        stages.append(sorted(needed, key=lambda name: (len(name), name)))
-        computed = {name for name in needed if query.values[name].stage == stage}
-        needed = (needed - computed).union(*(query.values[name].needs for name in computed))
+        computed = {name: each for name in needed if (each := query.values[name]).stage == stage}
+        in_order = sorted(needed, key=lambda name: (len(name), name))
+        stages.append({name: computed[name].sql if name in computed else name for name in in_order})
+        needed = needed.difference(computed).union(*(each.needs for each in computed.values()))
     return stages[::-1]
 
 
-def _items(query: Query, stages: list[list[str]], index: int) -> list[str]:
-    return [
-        f"{query.values[name].sql} AS {name}" if query.values[name].stage == index else name
-        for name in stages[index]
-    ]
+def _carrying_rows(query: Query, stages: list[Items], added: Items, source: str) -> str:
+    _limits.check_stages(query.engine, [len(each) + 1 for each in (*stages, added)])
+    unpacked = f"UNNEST({ROW})" if query.engine is DUCKDB else f"({ROW}).*"
+    common = _with(query, _select(ROW, stages[0], source), ROW, stages[1:])
+    return f"{common}\n{_select(unpacked, added, STAGE.format(len(stages)))}"
 
 
-def _select(items: Sequence[str], source: str, keyword: str = "SELECT") -> str:
-    return f"{keyword}\n  " + ",\n  ".join(items) + f"\nFROM {source}"
+def _joining_back(query: Query, stages: list[Items], added: Items, source: str) -> str:
+    # The outputs get a stage of their own, since beside the table a bare v1 could be its column.
+    outputs = {f"output{place}": sql for place, sql in enumerate(added.values(), start=1)}
+    _limits.check_stages(query.engine, [len(each) + 1 for each in (*stages, outputs, added)])
+    key, last = _row_key(query, list(stages[0].values())), STAGE.format(len(stages) + 1)
+    first = _select(f"DISTINCT {key} AS {KEY}", stages[0], source)
+    fetched = {name: f"{last}.{output}" for name, output in zip(added, outputs, strict=True)}
+    joined = f"{source}\nLEFT JOIN {last} ON {last}.{KEY} = {key}"
+    common = _with(query, first, KEY, [*stages[1:], outputs])
+    return f"{common}\n{_select(f'{ROW}.*', fetched, joined)}"
 
 
-def _row_key(query: Query, names: Sequence[str]) -> str:
-    """One text that is equal for two rows only if all that the model reads of them is."""
-    parts = [call("QUOTE", exp.var(query.values[name].sql)) for name in names]
+def _with(query: Query, first: str, carried: str, later: list[Items]) -> str:
+    selects = [first]
+    selects += [_select(carried, items, STAGE.format(n)) for n, items in enumerate(later, start=1)]
+    fence = f"\n{query.engine.fence}" if query.engine.fence else ""
+    parts = [f"{STAGE.format(n)} AS (\n{each}{fence}\n)" for n, each in enumerate(selects, start=1)]
+    return "WITH " + ", ".join(parts)
+
+
+def _select(first: str, items: Items, source: str) -> str:
+    lines = [name if sql == name else f"{sql} AS {name}" for name, sql in items.items()]
+    return ",\n  ".join([f"SELECT {first}", *lines]) + f"\nFROM {source}"
+
+
+def _row_key(query: Query, values: Sequence[str]) -> str:
+    """One value that is equal for two rows only if all that the model reads of them is."""
+    parts = [call("QUOTE", exp.Var(this=sql)) for sql in values]
     while len(parts) > 1:
         groups = [parts[at : at + MOST_ARGUMENTS] for at in range(0, len(parts), MOST_ARGUMENTS)]
         parts = [_joined(query, group) for group in groups]
     if query.engine is SQLITE:
         return query.spelled(parts[0])
-    return query.spelled(call("UNHEX", call("SHA2", parts[0], whole(256))))
+    return query.spelled(call("UNHEX", call("SHA2", parts[0], whole(256))))  # short, for an index
 
 
 def _joined(query: Query, parts: Sequence[Value]) -> Value:

@@ -6,9 +6,7 @@ are added up: each is weighted by the share of the row that reaches it.
 """
 
 from collections.abc import Iterable
-from functools import reduce
-
-import numpy as np
+from typing import NamedTuple
 
 from terazi.compute.arrays import Floats
 from terazi.learners.conditions import Condition
@@ -34,37 +32,60 @@ def mean_of_trees(trees: list[Tree], columns: Columns) -> list[Value]:
     _limits.check_nodes(sum(tree.n_terms for tree in trees) * len(labels))
     terms: list[list[Value]] = [[] for _ in labels]
     for tree in trees:
-        writer, shares = TreeWriter(tree, tests, query.engine.tree_height), tree.node_probabilities()
+        writer, shares = (
+            TreeWriter(tree, tests, query.engine.tree_height),
+            tree.node_probabilities(),
+        )
         for of_class, label in zip(terms, labels, strict=True):
             of_class.append(query.frozen(writer.expectation(shares[:, label])))
     means = [query.named(times(1 / len(trees), total(of_class))) for of_class in terms]
     return [greatest(query, [minus(1, means[0]), 0]), *means] if n_classes == 2 else means
 
 
+class Passage(NamedTuple):
+    """What a row's value in one column must meet to get through, and the share of a blank that does."""
+
+    condition: Condition
+    share: float
+
+
 class TreeWriter:
     """No part of the tree has more than `most_height` tests inside one another."""
 
     def __init__(self, tree: Tree, tests: Tests, most_height: int) -> None:
-        self._tests, self._sizes = tests, tree.sizes.tolist()
+        self._tests, sizes = tests, tree.sizes.tolist()
         self._branches = [
-            branch_conditions(tree.branches, node, tests.schema) for node in range(tree.n_terms)
+            {
+                child: Passage(condition, sizes[child] and sizes[child] / size)
+                for child, condition in branch_conditions(tree.branches, node, tests.schema).items()
+            }
+            for node, size in enumerate(sizes)
         ]
-        self._parents = {child: node for node, each in enumerate(self._branches) for child in each}
-        self._part_roots: set[int] = set()
-        heights = [0] * tree.n_terms
-        for node in reversed(range(1, tree.n_terms)):
-            if heights[node] == most_height:
-                self._part_roots.add(node)
-            else:
-                parent = self._parents[node]
-                heights[parent] = max(heights[parent], heights[node] + 1)
+        self._parts = self._routes(self._part_roots(most_height))
+
+    def _part_roots(self, most_height: int) -> set[int]:
+        heights = [0] * len(self._branches)
+        for node, branches in reversed(list(enumerate(self._branches))):
+            below = (heights[child] % most_height + 1 for child in branches)
+            heights[node] = max(below, default=0)
+        return {node for node, height in enumerate(heights) if node and height == most_height}
+
+    def _routes(self, ends: set[int]) -> dict[int, list[Passage]]:
+        """From the root to each of these nodes, with all the tests of one column as one."""
+        routes: dict[int, dict[int, Passage]] = {0: {}}
+        for node, branches in enumerate(self._branches[: max(ends, default=0)]):
+            for child, (condition, share) in branches.items():
+                earlier = routes[node].get(condition.feature, Passage(condition, 1.0))
+                passage = Passage(earlier.condition.narrowed(condition), earlier.share * share)
+                routes[child] = {**routes[node], condition.feature: passage}
+        return {node: list(routes[node].values()) for node in sorted(ends)}
 
     def expectation(self, values: Floats) -> Value:
         """The mean of `values`, which has one for each node, over the leaves that a row reaches."""
         settled = self._settled(values)
         parts = (
-            self._reached(self._path(node), self._node(node, settled))
-            for node in sorted(self._part_roots)
+            self._reached(route, self._node(node, settled))
+            for node, route in self._parts.items()
             if node not in settled
         )
         return total([self._node(0, settled), *parts])
@@ -85,41 +106,24 @@ class TreeWriter:
             return number(settled[node])
         branches = self._branches[node]
         terms = [
-            self._reached([child], self._node(child, settled))
-            for child in branches
-            if child not in settled and child not in self._part_roots
+            self._reached([passage], self._node(child, settled))
+            for child, passage in branches.items()
+            if child not in settled and child not in self._parts
         ]
-        if leaves := [child for child in branches if settled.get(child)]:
-            mean = sum(self._share(leaf) * settled[leaf] for leaf in leaves)
-            whens = [(self._tests.holds(branches[leaf]), settled[leaf]) for leaf in leaves]
-            if len(leaves) == len(branches):
-                return case(whens, mean)
-            is_blank = self._tests.is_blank(branches[leaves[0]].feature)
-            terms.insert(0, case([*whens, (is_blank, mean)], 0))
+        leaves = [(each, settled[child]) for child, each in branches.items() if settled.get(child)]
+        whens = [(self._tests.holds(passage.condition), value) for passage, value in leaves]
+        for_a_blank = sum(passage.share * value for passage, value in leaves)
+        if len(leaves) == len(branches):
+            return case(whens, for_a_blank)
+        if leaves:
+            is_blank = self._tests.is_blank(leaves[0][0].condition.feature)
+            terms.insert(0, case([*whens, (is_blank, for_a_blank)], 0))
         return total(terms)
 
-    def _reached(self, path: Iterable[int], value: Value) -> Value:
-        """`value` times the share of a row that goes through each of these nodes."""
-        by_feature: dict[int, list[int]] = {}
-        for node in path:
-            by_feature.setdefault(self._condition(node).feature, []).append(node)
+    def _reached(self, route: Iterable[Passage], value: Value) -> Value:
+        """`value` times the share of a row that gets through."""
         turned_away, factors = [], []
-        for feature, nodes in by_feature.items():
-            condition = reduce(Condition.narrowed, map(self._condition, nodes))
+        for condition, share in route:
             turned_away.append(self._tests.fails(condition))
-            share = float(np.prod([self._share(node) for node in nodes]))
-            factors.append(if_else(self._tests.is_blank(feature), share, 1))
+            factors.append(if_else(self._tests.is_blank(condition.feature), share, 1))
         return if_else(any_of(turned_away), 0, times(times(*factors), value))
-
-    def _path(self, node: int) -> list[int]:
-        path = []
-        while node:
-            path.append(node)
-            node = self._parents[node]
-        return path[::-1]
-
-    def _condition(self, node: int) -> Condition:
-        return self._branches[self._parents[node]][node]
-
-    def _share(self, node: int) -> float:
-        return float(self._sizes[node] and self._sizes[node] / self._sizes[self._parents[node]])
