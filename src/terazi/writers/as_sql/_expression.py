@@ -10,7 +10,6 @@ from sqlglot import exp
 from terazi.data.schema import Column
 from terazi.learners.baseline import ClassShares
 from terazi.learners.contract import Fitted
-from terazi.learners.preparation.feature_selection import ColumnSelection
 from terazi.learners.rules.model import RuleList
 from terazi.learners.tree.model import Tree
 from terazi.messages.errors import InputError
@@ -53,7 +52,7 @@ def expression(model: Fitted, view: View) -> str:
     model, view = inner.model, inner.view
     if not isinstance(model, ClassShares | RuleList | Tree):
         raise _refusal(gettext("Only trees and rule lists can be given as SQL in one expression."))
-    if not all(isinstance(step, ColumnSelection) for step in inner.steps):
+    if any(step.structure != "selection" for step in inner.steps):
         raise _refusal(gettext("A model on discretised columns has no SQL form in one expression."))
     query, schema = Query(SQLITE), view.schema
     cells = {column.name: _cell(column) for column in schema.features}

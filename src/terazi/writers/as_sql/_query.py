@@ -46,7 +46,7 @@ class Query:
         return exp.Var(this=name)
 
     def frozen(self, value: Value) -> Value:
-        """The same value, already printed: a part of a long sum need not stay in memory as a tree."""
+        """The same value, already printed: a term of a long sum need not stay a tree."""
         value = bracketed(value)
         printed = self.printed(value)
         self._frozen_needs[printed.sql] = printed.needs

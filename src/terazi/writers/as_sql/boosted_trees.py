@@ -1,6 +1,7 @@
 """Boosted trees: a CASE for each tree, summed into each output's score."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,7 +20,6 @@ from terazi.writers.as_sql._syntax import (
     at_most,
     case,
     if_null,
-    number,
     total,
     whole,
 )
@@ -33,8 +33,8 @@ def probabilities(model: BoostedTrees, columns: Columns) -> list[Value]:
     _limits.check_nodes(model.n_terms)
     splits, nodes, starts = _Splits(model.binning, columns), model.trees.nodes, model.trees.starts
     trees = [
-        columns.query.frozen(_tree(Nodes(*(each[start:end] for each in nodes)), splits))
-        for start, end in zip(starts[:-1], starts[1:], strict=True)
+        columns.query.frozen(_tree(nodes, slice(start, end), splits))
+        for start, end in pairwise(starts)
     ]
     n_outputs = len(model.intercepts)
     scores: list[Operand] = [
@@ -45,22 +45,23 @@ def probabilities(model: BoostedTrees, columns: Columns) -> list[Value]:
     return softmax(columns.query, [next(in_turn) if each else None for each in model.present])
 
 
-def _tree(nodes: Nodes, splits: "_Splits") -> Value:
+def _tree(nodes: Nodes, span: slice, splits: "_Splits") -> Value:
     """The larger branch goes on in the same CASE, so that 2ⁿ leaves nest at most n deep."""
-    first_children, sizes = nodes.first_child.tolist(), [1] * len(nodes.value)
+    features, values = nodes.feature[span].tolist(), nodes.value[span].tolist()
+    first_children, sizes = nodes.first_child[span].tolist(), [1] * len(values)
     for node in reversed(range(len(sizes))):
         if child := first_children[node]:
             sizes[node] = sizes[child] + sizes[child + 1]
-    goes_left = np.unpackbits(nodes.left, axis=1, bitorder="little").astype(bool)
+    goes_left = np.unpackbits(nodes.left[span], axis=1, bitorder="little").astype(bool)
 
     def written(node: int) -> Value:
         branches = []
         while child := first_children[node]:
             side = int(sizes[child + 1] < sizes[child])
             bins = ~goes_left[node] if side else goes_left[node]
-            branches.append((splits.takes(int(nodes.feature[node]), bins), written(child + side)))
+            branches.append((splits.takes(features[node], bins), written(child + side)))
             node = child + 1 - side
-        return case(branches, number(round(float(nodes.value[node]), LEAF_DECIMALS)))
+        return case(branches, round(values[node], LEAF_DECIMALS))
 
     return written(0)
 

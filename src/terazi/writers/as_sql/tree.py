@@ -43,7 +43,7 @@ def mean_of_trees(trees: list[Tree], columns: Columns) -> list[Value]:
 
 
 class Passage(NamedTuple):
-    """What a row's value in one column must meet to get through, and the share of a blank that does."""
+    """What a value must meet to get through, and the share of a blank that does."""
 
     condition: Condition
     share: float
