@@ -95,8 +95,8 @@ def test_a_chain_5000_deep_grows_prunes_prints_and_saves(tmp_path):
     assert facts(model)["depth"] == 5000
     assert (model.predict(columns) == columns["y"]).all()
     assert all(len(model.explain(format=form).splitlines()) > 5000 for form in ("text", "dot"))
-    with pytest.raises(terazi.InputError, match=r"too (deep|large) for SQL: the limit is"):
-        model.explain(format="sql")
+    with databases.connect("sqlite") as database:
+        database.assert_agrees(model, pl.DataFrame(columns).gather_every(100))
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,9 @@ DUCKDB = Engine("duckdb", "DuckDB", fence="", packs_rows=True)
 POSTGRES = Engine(
     "postgres",
     "PostgreSQL",
-    fence="OFFSET 0",
+    # No limit, but the planner takes it for a tenth of the rows. After a few stages the estimated
+    # cost is thus too low for JIT compilation, which takes minutes on a large model.
+    fence="LIMIT (SELECT CAST(NULL AS BIGINT))",
     packs_rows=True,
     most_columns=1664,
     most_bytes=2**30 - 1,

@@ -53,7 +53,7 @@ def _stages(query: Query, finals: Sequence[Printed]) -> list[Items]:
 def _carrying_rows(query: Query, stages: list[Items], added: Items, source: str) -> str:
     _limits.check_stages(query.engine, [len(each) + 1 for each in (*stages, added)])
     unpacked = f"UNNEST({ROW})" if query.engine is DUCKDB else f"({ROW}).*"
-    common = _with(query, _select(ROW, stages[0], source), ROW, stages[1:])
+    common = _with(query, [_select(ROW, stages[0], source), *_later(ROW, stages[1:])])
     return f"{common}\n{_select(unpacked, added, STAGE.format(len(stages)))}"
 
 
@@ -65,13 +65,18 @@ def _joining_back(query: Query, stages: list[Items], added: Items, source: str) 
     first = _select(f"DISTINCT {key} AS {KEY}", stages[0], source)
     fetched = {name: f"{last}.{output}" for name, output in zip(added, outputs, strict=True)}
     joined = f"{source}\nLEFT JOIN {last} ON {last}.{KEY} = {key}"
-    common = _with(query, first, KEY, [*stages[1:], outputs])
-    return f"{common}\n{_select(f'{ROW}.*', fetched, joined)}"
+    selects = [first, *_later(KEY, [*stages[1:], outputs])]
+    if query.engine is SQLITE:
+        # The keys are distinct already. But after five stages SQLite indexes them only if grouped.
+        selects[-1] += f"\nGROUP BY {KEY}"
+    return f"{_with(query, selects)}\n{_select(f'{ROW}.*', fetched, joined)}"
 
 
-def _with(query: Query, first: str, carried: str, later: list[Items]) -> str:
-    selects = [first]
-    selects += [_select(carried, items, STAGE.format(n)) for n, items in enumerate(later, start=1)]
+def _later(carried: str, stages: list[Items]) -> list[str]:
+    return [_select(carried, items, STAGE.format(n)) for n, items in enumerate(stages, start=1)]
+
+
+def _with(query: Query, selects: list[str]) -> str:
     fence = f"\n{query.engine.fence}" if query.engine.fence else ""
     parts = [f"{STAGE.format(n)} AS (\n{each}{fence}\n)" for n, each in enumerate(selects, start=1)]
     return "WITH " + ", ".join(parts)
