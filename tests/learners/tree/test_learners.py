@@ -8,6 +8,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 import terazi
+from tests import databases
 from tests.helpers import EXAMPLES, ask, fit, mixed, table_of
 
 COMPUTERS = EXAMPLES / "buys-computer.csv"

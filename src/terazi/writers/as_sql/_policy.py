@@ -32,6 +32,13 @@ def class_literal(schema: Schema, label: int) -> Value:
     return text(schema.classes[label])
 
 
+def _class_value(schema: Schema, label: int) -> Value:
+    """Of the type that it was given in, so that it compares with the table's own classes."""
+    if schema.class_type == "boolean":
+        return exp.Boolean(this=bool(schema.class_values()[label]))
+    return class_literal(schema, label)
+
+
 def by_preference(policy: DecisionPolicy) -> list[int]:
     """The classes in the order in which they win a tie."""
     return [int(label) for label in np.argsort(-policy.tie_priority, kind="stable")]
@@ -52,9 +59,9 @@ def prediction(policy: DecisionPolicy, probabilities: list[Value], columns: Colu
     enough = columns.query.named(plus(least(columns.query, costs), policy.tolerance))
     *preferred, last = by_preference(policy)
     branches = [
-        (at_most(costs[label], enough), class_literal(columns.schema, label)) for label in preferred
+        (at_most(costs[label], enough), _class_value(columns.schema, label)) for label in preferred
     ]
-    return case(branches, class_literal(columns.schema, last))
+    return case(branches, _class_value(columns.schema, last))
 
 
 def referral(policy: DecisionPolicy, probabilities: list[Value], columns: Columns) -> Value:
