@@ -87,7 +87,7 @@ def test_more_columns_than_an_engine_allows_are_refused():
 
 @pytest.mark.filterwarnings("ignore::terazi.Notice")
 def test_more_stages_than_mysql_allows_are_refused():
-    model = terazi.train(mixed(), model=f"mlp:hidden={'+'.join(['2'] * 64)},epochs=1")
+    model = terazi.train(mixed(), model=f"mlp:hidden={'x'.join(['2'] * 64)},epochs=1")
     with pytest.raises(terazi.InputError, match="nested SELECTs, and MySQL allows 63"):
         model.to_sql(dialect="mysql")
 

@@ -73,7 +73,7 @@ def test_a_value_on_a_cut_goes_left(database):
         {"costs": {("a", "b"): 4}},
         {"threshold": 0.8},
         {"recall": 0.95},
-        {"prior": "a=0.1"},
+        {"prior": "a=0.35"},
         {"refer": 0.2},
         {"costs": {("a", "b"): "0.6*count", ("b", "a"): 2}, "refer": 0.5, "prior": "a=0.7"},
         {
