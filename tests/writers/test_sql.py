@@ -74,3 +74,18 @@ def test_sql_and_rules_state_dates_as_dates():
     model = terazi.train({"day": days, "y": ["a"] * 9 + ["b"] * 11}, model="c45")
     assert "IF day <= 2024-01-09 THEN y = a" in model.explain(format="rules")
     assert decided_by_sqlite(model, pl.DataFrame({"day": days})) == ["a"] * 9 + ["b"] * 11
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize("spec", ["cart:pruning=none", "rules"])
+def test_the_expression_runs_wherever_double_quotes_make_a_name(database, spec, classes):
+    if database.dialect == "mysql":
+        pytest.skip("MySQL takes a name in double quotes for text")
+    training, rows = (
+        awkward(mixed(200, seed, classes)).with_columns(pl.col("shape").str.replace("o", "\\\n"))
+        for seed in (0, 1)
+    )
+    model = terazi.train(training, model=spec)
+    database.load(rows)
+    result = database.run(f"SELECT *, {model.explain(format='sql')} AS decided FROM data")
+    assert result["decided"] == model.predict(rows).tolist()
