@@ -40,4 +40,9 @@ def trained(shared, table, name):
 @pytest.mark.parametrize("table", REAL_TABLES)
 def test_the_query_agrees_with_predict(database, shared, table, name):
     rows = with_surprises(shuffled(shared, table).tail(SCORED_ROWS))
-    database.assert_agrees(trained(shared, table, name), rows)
+    model = trained(shared, table, name)
+    if (table, name) == ("titanic", "tan"):  # it links Ticket and Cabin, of hundreds of levels
+        with pytest.raises(terazi.InputError, match="sum out any blanks"):
+            model.to_sql(dialect=database.dialect)
+    else:
+        database.assert_agrees(model, rows)
