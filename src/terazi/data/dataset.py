@@ -14,6 +14,7 @@ from terazi.data.counts import WeightedRows, weighting_of
 from terazi.data.encoding import DescribedCells, encode
 from terazi.data.inference import infer_schema
 from terazi.data.kinds import given_kinds, type_columns
+from terazi.data.orders import given_orders, with_orders
 from terazi.data.rows import labelled_rows
 from terazi.data.split_columns import with_groups, with_times
 from terazi.data.subgroups import Subgroups, read_subgroups
@@ -63,9 +64,13 @@ def read_dataset(
 ) -> Dataset:
     """`amounts` are the columns that costs are multiples of."""
     refuse_other_kinds(amounts, options)
-    cells = read_compactly(data, options, [options.target, group, *options.nominal, *options.text])
+    ordinal = [str(each).partition("=")[0].strip() for each in options.ordinal]
+    spared = [options.target, group, *options.nominal, *ordinal, *options.text]
+    cells = read_compactly(data, options, spared)
     target = target_name(cells, options.target)
-    given = given_kinds(cells, options, target, [options.weight, group, time])
+    orders = given_orders(cells, options)
+    given = given_kinds(cells, options, target, [options.weight, group, time], orders)
+    cells = with_orders(cells, orders, target)
     outcome = labelled_rows(cells, target, options)
     typed = type_columns(outcome.cells, options, target, given)
     exact = [name for name, kind in given.items() if kind == "nominal"]

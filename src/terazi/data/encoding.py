@@ -9,6 +9,7 @@ from terazi.compute.arrays import MISSING
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.levels import level_codes
+from terazi.data.orders import ranks
 from terazi.data.schema import Column, Schema
 from terazi.data.table import Table
 from terazi.data.threads import map_columns
@@ -35,6 +36,8 @@ def encode(described: DescribedCells) -> Table:
         reader, array = readers[column.name], arrays[column.name]
         if column.kind == "nominal":
             array[:] = level_codes(reader, column.levels)
+        elif column.kind == "ordinal":
+            array[:] = ranks(reader, column.levels)
         elif column.kind == "date":
             array[:] = reader.days(column.date_order)
         else:

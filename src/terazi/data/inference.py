@@ -7,6 +7,7 @@ from terazi.data.columns import ColumnReader
 from terazi.data.encoding import DescribedCells
 from terazi.data.kinds import TypedColumns
 from terazi.data.levels import all_levels, merge_notices
+from terazi.data.orders import ordered_levels
 from terazi.data.schema import Column, DecimalMark, Dialect, Schema
 from terazi.data.spellings import Spelling
 from terazi.data.threads import map_columns
@@ -29,6 +30,8 @@ def infer_schema(
         kind, reader = typed.kinds[name], readers[name]
         if kind == "nominal":
             return Column(name, kind, all_levels(reader, exact=name in exact))
+        if kind == "ordinal":
+            return Column(name, kind, ordered_levels(reader))
         if kind == "numeric":
             return Column(name, kind, decimal=_decimal(reader), percent=_percent(reader))
         return Column(name, kind, date_order=reader.date_order() if kind == "date" else None)
@@ -41,7 +44,9 @@ def infer_schema(
         notice
         for column in columns
         if column.levels
-        for notice in merge_notices(readers[column.name], column.levels, avoidable=True)
+        for notice in merge_notices(
+            readers[column.name], column.levels, avoidable=column.kind == "nominal"
+        )
     ]
     notices += comma_notices(readers[each.name] for each in columns if each.kind == "numeric")
     schema = Schema(columns, target, (), dialect=dialect)

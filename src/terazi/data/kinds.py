@@ -28,11 +28,16 @@ class TypedColumns:
 
 
 def given_kinds(
-    cells: Cells, options: TableOptions, target: str, roles: Iterable[str | None]
+    cells: Cells,
+    options: TableOptions,
+    target: str,
+    roles: Iterable[str | None],
+    ordinal: Iterable[str] = (),
 ) -> dict[str, Kind]:
     """The kinds that the options name. A column with one of the other `roles` is no feature."""
     requests: list[tuple[Kind, str]] = [
         *(("nominal", name) for name in options.nominal),
+        *(("nominal" if name == target else "ordinal", name) for name in ordinal),
         *(("numeric", name) for name in options.numeric),
         *(("text", name) for name in options.text),
         *(("ignored", name) for name in options.ignore),

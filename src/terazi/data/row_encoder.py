@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from terazi.compute.arrays import MISSING
 from terazi.data import spellings
 from terazi.data.amounts import OddAmounts
 from terazi.data.cells import Cells
@@ -91,6 +90,13 @@ class RowEncoder:
                 names=quoted(names, 10),
             )
             raise InputError(message)
+        # So that a level such as "NA" is no blank, as in training.
+        ordinal = {
+            names[places[column.name] or 0]: column
+            for column in self._schema.numeric
+            if column.kind == "ordinal"
+        }
+        cells = replace(cells, declared=cells.declared | ordinal)
         return {
             name: ColumnReader(cells, names[place or 0], self._options)
             for name, place in places.items()
@@ -99,6 +105,8 @@ class RowEncoder:
     def _open_columns(self, readers: Readers) -> Iterator[Column]:
         """Those whose spelling neither the source nor an option settles."""
         for column in (*self._schema.numeric, *self._schema.ignored_amounts):
+            if column.kind == "ordinal":
+                continue
             reader = readers[column.name]
             option = self._options.dates if column.kind == "date" else self._options.decimal
             if not (option or reader.is_typed or reader.name in reader.cells.partly_typed):
@@ -140,9 +148,9 @@ class RowEncoder:
         return spellings.implied_decimal(reader, doubtful, marks)
 
     def _count_surprises(self, table: Table, readers: Readers) -> None:
-        for column, codes in zip(self._schema.nominal, table.codes, strict=True):
+        for feature, column in enumerate(self._schema.features):
             reader = readers[column.name]
-            if not (uncoded := codes == MISSING).any():
+            if not (column.has_levels and (uncoded := table.blanks(feature)).any()):
                 continue
             if len(unseen := reader.tidied(reader.raw.filter(uncoded)).drop_nulls()):
                 self._unseen_counts[column.name] += len(unseen)

@@ -16,7 +16,7 @@ from terazi.messages.names import fold, locate
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
 
-Kind = Literal["numeric", "nominal", "text", "date", "ignored"]
+Kind = Literal["numeric", "nominal", "ordinal", "text", "date", "ignored"]
 EPOCH = datetime(1970, 1, 1)
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["day_first", "month_first"]
@@ -27,6 +27,8 @@ ClassType = Literal["text", "integer", "float", "boolean"]
 class Column:
     """`decimal`, `percent` and `date_order` say how its cells were written, where the training
     rows showed it. A column that preparation derived has the user's columns as its `sources`.
+
+    An ordinal column is held among the numbers, as each cell's rank in `levels`, from 0.
     """
 
     name: str
@@ -37,8 +39,14 @@ class Column:
     date_order: DateOrder | None = None
     sources: tuple[str, ...] = ()
 
+    @property
+    def has_levels(self) -> bool:
+        return self.kind in ("nominal", "ordinal")
+
     def spell(self, value: float) -> str:
         """One of its numbers as a user would write it. A date is held as days since 1970."""
+        if self.kind == "ordinal":  # a cut between two ranks goes by the level below it
+            return self.levels[int(min(max(value, 0), len(self.levels) - 1))]
         if self.kind != "date":
             return exact(value)
         moment = np.datetime64(math.floor(min(max(value, -1e7), 1e7) * 86400 + 1e-4), "s")
@@ -46,6 +54,9 @@ class Column:
 
     def number(self, text: str) -> float:
         """The inverse of `spell`."""
+        if self.kind == "ordinal":
+            problem = gettext("{column} has no value {name}.")
+            return float(locate(text, self.levels, problem, column=quote(self.name)))
         try:
             value = (
                 (datetime.fromisoformat(text) - EPOCH) / timedelta(1)
@@ -105,7 +116,7 @@ class Schema:
 
     @cached_property
     def numeric(self) -> tuple[Column, ...]:
-        return self._of("numeric", "date")
+        return self._of("numeric", "date", "ordinal")
 
     @cached_property
     def nominal(self) -> tuple[Column, ...]:

@@ -84,6 +84,12 @@ class Table:
             return np.asarray(np.isnan(self.numbers[feature]))
         return np.asarray(self.codes[feature - len(self.numbers)] == MISSING)
 
+    def level_codes(self, feature: int) -> Ints:
+        """Of a nominal or an ordinal column."""
+        if feature < len(self.numbers):
+            return np.nan_to_num(self.numbers[feature], nan=MISSING).astype(np.int32)
+        return np.asarray(self.codes[feature - len(self.numbers)])
+
     def cell(self, feature: int, row: int) -> str:
         column = self.schema.features[feature]
         if self.blanks(feature)[row]:
@@ -158,8 +164,10 @@ class Table:
             column: moments_of(numbers) if column.kind == "date" else numbers
             for column, numbers in zip(self.schema.numeric, self.numbers, strict=True)
         }
-        for column, codes in zip(self.schema.nominal, self.codes, strict=True):
-            columns[column] = np.array([*column.levels, None], dtype=object)[codes]
+        for feature, column in enumerate(self.schema.features):
+            if column.has_levels:
+                levels = np.array([*column.levels, None], dtype=object)
+                columns[column] = levels[self.level_codes(feature)]
         for column, bag in zip(self.schema.texts, self.texts, strict=True):
             columns[column] = bag.cells.fill_null("").to_numpy()
         return {column.name: columns[column] for column in self.schema.used}

@@ -11,7 +11,10 @@ from terazi.messages.translation import gettext
 def refuse_totals(cells: Cells, table: Table) -> None:
     if not cells.from_text or cells.lines is None or table.n_rows <= 5:
         return
-    above, last = table.numbers[:, :-1], table.numbers[:, -1]
+    numbers = table.numbers
+    if any(is_rank := [column.kind == "ordinal" for column in table.schema.numeric]):
+        numbers = numbers[~np.array(is_rank)]
+    above, last = numbers[:, :-1], numbers[:, -1]
     if not (np.fmax.reduce(above[:, :1000], axis=1) < last).any():  # the usual case, cheaply
         return
     summed = np.isclose(np.nansum(above, axis=1), last, rtol=1e-6)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from terazi.messages.translation import N_
 from terazi.options import checks
 from terazi.options.declaration import READING, REQUIRED, Options, option
+from terazi.options.orders import Orders, orders
 
 WeightKind = Literal["counts", "relative"]
 
@@ -91,6 +92,13 @@ class TableOptions(WeightOption, IgnoreOption, FileOptions):
     target: str | None = option(None, N_("The class column. By default the last."))
     _: KW_ONLY
     nominal: Sequence[str] = option((), N_("A column to read as categories."), check=checks.names)
+    ordinal: Orders = option(
+        (),
+        N_('A column of ordered levels, lowest first, as in "size=S<M<L".'),
+        python_help=N_("Give a list of these, or a dict of each column's levels."),
+        check=orders,
+        typed_as=Sequence[str],
+    )
     numeric: Sequence[str] = option((), N_("A column to read as numbers."), check=checks.names)
     text: Sequence[str] = option(
         (), N_("A column to read as free text, by its words."), check=checks.names

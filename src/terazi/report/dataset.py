@@ -31,6 +31,7 @@ def kind_label(kind: Kind) -> str:
     return {
         "numeric": pgettext("column kind", "numeric"),
         "nominal": pgettext("column kind", "nominal"),
+        "ordinal": pgettext("column kind", "ordinal"),
         "text": pgettext("column kind", "text"),
         "date": pgettext("column kind", "date"),
         "ignored": pgettext("column kind", "ignored"),
@@ -59,6 +60,7 @@ def _column_count(kind: str, count: int) -> str:
     return {
         "numeric": ngettext("{count:,} numeric column", "{count:,} numeric columns", count),
         "nominal": ngettext("{count:,} nominal column", "{count:,} nominal columns", count),
+        "ordinal": ngettext("{count:,} ordinal column", "{count:,} ordinal columns", count),
         "text": ngettext("{count:,} text column", "{count:,} text columns", count),
         "date": ngettext("{count:,} date column", "{count:,} date columns", count),
     }[kind].format(count=count)

@@ -62,6 +62,9 @@ def _values(table: Table, column: Column) -> str:
         if len(shown) <= 20:
             return shown
         return ngettext("{count:,} level", "{count:,} levels", count).format(count=count)
+    if column.kind == "ordinal":
+        shown = " < ".join(column.levels)
+        return shown if len(shown) <= 30 else range_label(column.levels[0], column.levels[-1])
     if column not in table.schema.numeric:
         return ""
     numbers = table.numbers[table.schema.numeric.index(column)]

@@ -12,7 +12,7 @@ from terazi.modelfile.validation import Damaged, require
 
 class ColumnRecord(BaseRecord, frozen=True):
     name: str
-    kind: Literal["numeric", "nominal", "text", "date", "ignored"]
+    kind: Literal["numeric", "nominal", "ordinal", "text", "date", "ignored"]
     levels: tuple[str, ...]
     decimal: Literal[".", ","] | None
     percent: bool | None
@@ -100,6 +100,10 @@ def _check(schema: Schema) -> None:
     levels = (column.levels for column in schema.columns)
     for texts in ([schema.target, *names], schema.classes, schema.amounts, *levels):
         require(len(set(texts)) == len(texts), gettext("A name occurs twice."))
+    require(
+        all(column.levels for column in schema.columns if column.kind == "ordinal"),
+        gettext("An ordinal column has no levels."),
+    )
     require(schema.used, gettext("The columns are missing."))
     require(
         sorted(schema.order) == sorted(names), gettext("The order does not name each column once.")
