@@ -37,7 +37,7 @@ class ColumnText:
     @cached_property
     def blank_marks(self) -> tuple[str, ...]:
         """Where a format declares the levels, even "NA" is a level."""
-        usual = ("",) if self.declared_levels else BLANK_MARKS
+        usual: tuple[str, ...] = ("",) if self.declared_levels else BLANK_MARKS
         if self.declared_levels and self.cells.declared[self.name].kind == "ordinal":
             usual = tuple(mark for mark in BLANK_MARKS if mark not in self.declared_levels)
         return (*usual, *(mark.strip() for mark in self.options.missing))

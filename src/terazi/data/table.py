@@ -87,7 +87,7 @@ class Table:
     def level_codes(self, feature: int) -> Ints:
         """Of a nominal or an ordinal column."""
         if feature < len(self.numbers):
-            return np.nan_to_num(self.numbers[feature], nan=MISSING).astype(np.int32)
+            return np.asarray(np.nan_to_num(self.numbers[feature], nan=MISSING), dtype=np.int32)
         return np.asarray(self.codes[feature - len(self.numbers)])
 
     def cell(self, feature: int, row: int) -> str:

@@ -2,6 +2,7 @@
 
 from sqlglot import exp
 
+from terazi.compute.arrays import MISSING
 from terazi.data.cells import BLANK_MARKS
 from terazi.data.numerals import certain_values
 from terazi.data.schema import Column, Schema
@@ -21,6 +22,7 @@ from terazi.writers.as_sql._syntax import (
     null,
     text,
     times,
+    whole,
 )
 
 SECONDS_A_DAY = 86_400
@@ -41,6 +43,9 @@ def _read(query: Query, column: Column, own_marks: tuple[str, ...]) -> Value:
     cell, marks = query.cell(column.name), (*BLANK_MARKS, *own_marks)
     if column.kind == "nominal":
         return level_code(query, cell, column.levels, marks)
+    if column.kind == "ordinal":
+        code = level_code(query, cell, column.levels, marks)
+        return query.named(cast(call("NULLIF", code, whole(MISSING))))
     value = _days(query, cell) if column.kind == "date" else cast(cell)
     if column.kind != "date":
         for mark in certain_values(own_marks):
