@@ -94,7 +94,7 @@ def run(n_models):
         (100, 0.5, 100),
         (100, 0.5, 1000),
     ]:
-        count = n_models if columns == 5 else n_models // 4
+        count = n_models // 4 if (columns, training_rows) == (100, 100) else n_models
         alarms = rates(Population(columns, positives), training_rows, count)
         cells = [f"{sum(each)} of {len(each)}" for each in alarms.values()]
         print(
