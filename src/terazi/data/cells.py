@@ -21,7 +21,8 @@ class Cells:
     """`lines` holds each row's line in its file; `declared` what the format says of a column.
 
     `kept` holds row numbers once some rows are set aside. `usual_decimal` is the mark that the
-    format implies, if any; `from_text` says that lines of the file can be skipped.
+    format implies, if any; `from_text` says that lines of the file can be skipped. `target` is the
+    class column, where the format names one.
 
     `converted` names the columns that were text with decimal points and are now numbers, with
     their counts of percent signs. `partly_typed` names those in which the source gave fractions
@@ -41,6 +42,7 @@ class Cells:
     converted: dict[str, int] = field(default_factory=dict)
     partly_typed: frozenset[str] = frozenset()
     is_typed_case: bool = False
+    target: str | None = None
 
     @property
     def n_rows(self) -> int:
@@ -92,11 +94,13 @@ def joined(blocks: list[Cells]) -> Cells:
     if len(blocks) == 1:
         return first
     lines = [block.lines for block in blocks if block.lines is not None]
+    weights = [block.weights for block in blocks if block.weights is not None]
     return replace(
         first,
         columns={name: pl.concat([b.columns[name] for b in blocks]) for name in first.columns},
         lines=np.concatenate(lines) if lines else None,
         kept=None,
+        weights=np.concatenate(weights) if weights else None,
         converted={name: sum(b.converted[name] for b in blocks) for name in first.converted},
         notices=tuple(notice for block in blocks for notice in block.notices),
     )

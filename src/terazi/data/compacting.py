@@ -34,6 +34,9 @@ class _NotAllNumbers(Exception):
 
 def _shows_points(column: ColumnReader) -> bool:
     """Whether it is text that can only be numbers with a decimal point."""
+    declared = column.cells.declared.get(column.name)
+    if column.name == column.cells.target or (declared and declared.kind != "numeric"):
+        return False
     if column.raw.dtype != pl.String or column.options.decimal == ",":
         return False
     sample = column.sample

@@ -88,7 +88,7 @@ def read_dataset(
     return Dataset(
         cells.source,
         rows.applied_to(table),
-        options.target is not None,
+        options.target is not None or cells.target is not None,
         _count_blanks(described, table),
         described.cells.row_numbers[rows.lines],
         None if by is None else read_subgroups(described.cells, by, options, table.weighting),

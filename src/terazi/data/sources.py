@@ -40,6 +40,11 @@ def read_blocks(
         raise InputError(message.format(source=source))
     if ending in ("parquet", "pq"):
         yield from _parquet(data, source)
+    elif ending in ("sav", "zsav", "dta"):
+        from terazi.data.formats.labelled import read_labelled
+
+        with open_bytes(data) as stream:
+            yield read_labelled(stream.read(), ending, source, options, schema)
     elif ending in ("xlsx", "xlsm"):
         from terazi.data.formats.workbooks import read_workbook
 

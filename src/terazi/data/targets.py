@@ -22,10 +22,10 @@ MOST_CODED_CLASSES = 30
 
 
 def target_name(cells: Cells, wanted: str | None) -> str:
-    """By default the last column."""
+    """By default the one that the file names, or else the last column."""
     if not cells.columns:
         raise InputError(gettext("{source} has no columns.").format(source=cells.source))
-    return cells.name(list(cells.columns)[-1] if wanted is None else wanted)
+    return cells.name((cells.target or list(cells.columns)[-1]) if wanted is None else wanted)
 
 
 def with_target(

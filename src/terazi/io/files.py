@@ -1,5 +1,6 @@
 """Opening users' files, with their faults turned into messages, and writing files atomically."""
 
+import codecs
 import gzip
 import io
 import os
@@ -83,6 +84,12 @@ def _undecodable(source: str, encoding: str | None, training_encoding: str | Non
             " give --encoding {encoding}."
         )
         return InputError(message.format(source=source, encoding=training_encoding))
+    if encoding and codecs.lookup(encoding).name == "utf-16":
+        message = gettext(
+            "{source} is not UTF-16 text with a byte-order mark. If it is UTF-16 without one,"
+            " give --encoding utf-16-le."
+        )
+        return InputError(message.format(source=source))
     message = gettext(
         "{source} is not {encoding} text. Save it as UTF-8, or name its encoding:"
         " --encoding cp1254 (Turkish Windows), cp1252 (Western Windows) or utf-16."
@@ -111,9 +118,12 @@ class _Unpacking(gzip.GzipFile):
 
 
 def lines_of(text: IO[str], source: str) -> Iterator[str]:
-    while line := text.readline(limits.LINE_CHARACTERS + 1):
+    """Without a byte-order mark, which codecs such as utf-16-le leave in."""
+    line = text.readline(limits.LINE_CHARACTERS + 1).removeprefix("\ufeff")
+    while line:
         limits.check_line(len(line), source)
         yield line
+        line = text.readline(limits.LINE_CHARACTERS + 1)
 
 
 def check_outputs(

@@ -25,7 +25,10 @@ class SetOption(Options):
 class PredictOptions(TopOption, SetOption, FileOptions):
     data: Any = option(
         None,
-        N_("The table: CSV, TSV, xlsx, Parquet or ARFF; or - for CSV on standard input."),
+        N_(
+            "The table: CSV, TSV, xlsx, Parquet, ARFF, SPSS or Stata; or - for CSV on"
+            " standard input."
+        ),
         python_help=N_("It may also be a pandas or Polars frame, or a dict of columns."),
         typed_as=str | None,
         argument=True,

@@ -16,7 +16,10 @@ WeightKind = Literal["counts", "relative"]
 class DataArgument(Options):
     data: Any = option(
         REQUIRED,
-        N_("The table: CSV, TSV, xlsx, Parquet or ARFF; or - for CSV on standard input."),
+        N_(
+            "The table: CSV, TSV, xlsx, Parquet, ARFF, SPSS or Stata; or - for CSV on"
+            " standard input."
+        ),
         python_help=N_("It may also be a pandas or Polars frame, or a dict of columns."),
         typed_as=str,
         argument=True,
@@ -36,7 +39,7 @@ class FileOptions(Options):
         None, N_("The text's encoding, if it is not UTF-8: cp1254, cp1252, utf-16, ...")
     )
     separator: str | None = option(
-        None, N_('The character between cells, or "tab". By default it is detected.')
+        None, N_('The character between cells, "tab" or "space". By default it is detected.')
     )
     decimal: Literal[".", ","] | None = option(
         None,
@@ -49,7 +52,7 @@ class FileOptions(Options):
         check=checks.one_of("day_first", "month_first"),
     )
     sheet: str | None = option(
-        None, N_("The sheet of a workbook. By default the first that has cells.")
+        None, N_("The sheet of a workbook. By default the first visible one that has cells.")
     )
     header: bool | None = option(
         None, N_("Whether the first row holds the columns' names, if that is in doubt.")
@@ -89,7 +92,9 @@ class TableOptions(WeightOption, IgnoreOption, FileOptions):
 
     heading = READING
 
-    target: str | None = option(None, N_("The class column. By default the last."))
+    target: str | None = option(
+        None, N_("The class column. By default the last, unless the file names one.")
+    )
     _: KW_ONLY
     nominal: Sequence[str] = option((), N_("A column to read as categories."), check=checks.names)
     ordinal: Orders = option(

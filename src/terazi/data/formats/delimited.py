@@ -1,6 +1,5 @@
 """CSV and its kin, read a block at a time with every cell as text."""
 
-import csv
 import io
 import itertools
 import re
@@ -12,10 +11,14 @@ from typing import IO
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from terazi.data.cells import Cells, joined, line_place
+from terazi.data.cells import Cells, joined
 from terazi.data.formats.fallbacks import layout_options
-from terazi.data.formats.layout import Layout, Row
+from terazi.data.formats.keel import is_keel, read_keel
+from terazi.data.formats.layout import Layout
+from terazi.data.formats.spaces import Spacing
+from terazi.data.formats.text_rows import SELDOM_IN_TEXT, Row, RowSplitter
 from terazi.data.schema import Schema
 from terazi.io import limits
 from terazi.io.files import lines_of
@@ -28,8 +31,6 @@ SEPARATORS = (",", ";", "\t", "|")
 BLOCK_CHARACTERS = 8_000_000
 SAMPLE_LINES = 50
 
-csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
-
 
 def read_delimited(
     text: IO[str], source: str, options: FileOptions, schema: Schema | None = None
@@ -37,8 +38,14 @@ def read_delimited(
     rest = lines_of(text, source)
     sample = [line for _ in range(SAMPLE_LINES) for line in _up_to_content(rest)]
     if any("\0" in line for line in sample):
-        message = gettext("{source} is not plain text. If it is UTF-16, give --encoding utf-16.")
-        raise InputError(message.format(source=source))
+        message = gettext(
+            "{source} is not plain text. If it is UTF-16, give --encoding {encoding}."
+        )
+        encoding = "utf-16-be" if sample[0].startswith("\0") else "utf-16-le"
+        raise InputError(message.format(source=source, encoding=encoding))
+    if is_keel(sample):
+        yield read_keel(itertools.chain(sample, rest), source)
+        return
     stated = re.fullmatch(r'"?sep=(.)"?\1*\n?', sample[0], re.IGNORECASE) if sample else None
     if stated:
         sample[0] = "\n"
@@ -48,27 +55,40 @@ def read_delimited(
     def separator_for(given: str | None) -> str:
         return _separator(sample, given)
 
+    def splitter_for(given: str | None) -> RowSplitter:
+        separator = separator_for(given)
+        return RowSplitter(source, separator, Spacing.of(sample) if separator == " " else None)
+
+    def head_by(splitter: RowSplitter, rest: Iterator[str]) -> list[Row]:
+        rows = splitter.rows(sample, rest)
+        if splitter.spacing:
+            rows = _with_whole_titles(rows, splitter.spacing.width)
+        return _with_row_names(rows, sample) if splitter.separator in " \t" else rows
+
     def names_by(candidate: FileOptions) -> list[str]:
-        rows, _ = _rows(sample, iter(()), separator_for(candidate.separator), 0, source)
+        rows = head_by(splitter_for(candidate.separator), iter(()))
         return list(Layout.find(rows, source, candidate).cells(rows).columns)
 
     options = layout_options(options, schema, names_by)
-    separator = separator_for(options.separator)
-    head, line = _rows(sample, rest, separator, 0, source)
+    splitter = splitter_for(options.separator)
+    separator, head = splitter.separator, head_by(splitter, rest)
     layout = Layout.find(head, source, options)
     waiting = [replace(layout.cells(head), notices=layout.notices)]
+    is_aligned = splitter.spacing is not None and splitter.spacing.spans
     for block in _blocks(text, rest):
-        if (frame := _one_row_a_line(block, separator, layout)) is None:
-            rows, line = _rows(list(io.StringIO(block)), rest, separator, line, source)
-            waiting.append(layout.cells(rows))
+        if is_aligned or (frame := _one_row_a_line(block, separator, layout)) is None:
+            waiting.append(layout.cells(splitter.rows(list(io.StringIO(block)), rest)))
         else:
             columns = {name: frame.to_series(place) for place, name in layout.names.items()}
-            cells = Cells(source, columns, np.arange(frame.height) + line + 1)
+            cells = Cells(source, columns, np.arange(frame.height) + splitter.line + 1)
             waiting.append(_without_blank_rows(cells, layout))
-            line += frame.height
+            splitter.line += frame.height
         usual_decimal = "." if separator == "," else None
         yield replace(
-            joined(waiting), usual_decimal=usual_decimal, from_text=True, separator=separator
+            layout.declaring(joined(waiting)),
+            usual_decimal=usual_decimal,
+            from_text=True,
+            separator=separator,
         )
         waiting = []
 
@@ -97,9 +117,9 @@ def _up_to_content(lines: Iterator[str]) -> Iterator[str]:
 
 def _separator(sample: list[str], given: str | None) -> str:
     if given is not None:
-        given = "\t" if given.lower() in ("tab", "\\t") else given
+        given = {"tab": "\t", "\\t": "\t", "space": " "}.get(given.lower(), given)
         if len(given.encode()) != 1 or given in '"\r\n':
-            message = gettext("A separator is one character, or 'tab'; not {value}.")
+            message = gettext("A separator is one character, 'tab' or 'space'; not {value}.")
             raise InputError(message.format(value=quote(given)))
         return given
     text = "".join(line for line in sample if line.strip())[:100_000]
@@ -107,12 +127,47 @@ def _separator(sample: list[str], given: str | None) -> str:
     present = [each for each in SEPARATORS if sum(each in line for line in bare) > len(bare) / 2]
     # A header has no decimal commas, so a true separator is as frequent there as below.
     steady = [each for each in present if len({line.count(each) for line in bare}) == 1]
+    if not steady and _is_spaced(bare, present, sample):
+        return " "
     if len(choice := steady or present) < 2:
         return choice[0] if choice else max(SEPARATORS, key="".join(bare).count)
     import clevercsv  # slow to import, and needed only when there is a choice
 
     dialect = clevercsv.Sniffer().sniff(text, choice)
     return dialect.delimiter if dialect and dialect.delimiter else choice[-1]
+
+
+def _is_spaced(bare: list[str], present: list[str], sample: list[str]) -> bool:
+    """Whether spaces separate the cells, and any commas are inside numbers."""
+    if present and (
+        present != [","] or any(re.search(r"\D,|,\D", line) or " " not in line for line in bare)
+    ):
+        return False
+    return Spacing.of(sample).is_table
+
+
+def _with_whole_titles(rows: list[Row], width: int) -> list[Row]:
+    """The words of a title are no cells. A blank line or a # sets it apart from the header."""
+    count = 0
+    for index, ((line, cells), (next_line, _)) in enumerate(itertools.pairwise(rows)):
+        is_comment = cells[0] == "#"
+        if len(cells) == width and not is_comment:
+            break
+        if next_line > line + 1 or is_comment:
+            count = index + 1
+    return [(line, [" ".join(cells)]) for line, cells in rows[:count]] + rows[count:]
+
+
+def _with_row_names(rows: list[Row], lines: list[str]) -> list[Row]:
+    """R's write.table begins each row with its name, and leaves that column out of the header."""
+    if len(rows) < 3 or any(len(cells) != len(rows[0][1]) + 1 for _, cells in rows[1:]):
+        return rows
+    (line, header), names = rows[0], [cells[0] for _, cells in rows[1:]]
+    is_quoted = all(each.startswith('"') for each in lines if each.strip())
+    has_last = any(cells[-1].strip() for _, cells in rows[1:])
+    if has_last and len(set(names)) == len(names) and (is_quoted or all(map(str.isdigit, names))):
+        return [(line, ["", *header]), *rows[1:]]
+    return rows
 
 
 def _one_row_a_line(block: str, separator: str, layout: Layout) -> pl.DataFrame | None:
@@ -125,6 +180,8 @@ def _one_row_a_line(block: str, separator: str, layout: Layout) -> pl.DataFrame 
     except pl.exceptions.PolarsError:
         return None
     characters = np.frombuffer(content, np.uint8)
+    if quoted and separator in SELDOM_IN_TEXT and _has_inner_quotes(characters, separator):
+        return None
     breaks = np.flatnonzero(characters == ord("\n"))
     if frame.height != len(breaks) + (not block.endswith("\n")) or frame.width <= max(layout.names):
         return None
@@ -143,6 +200,14 @@ def _one_row_a_line(block: str, separator: str, layout: Layout) -> pl.DataFrame 
     return frame
 
 
+def _has_inner_quotes(characters: NDArray[np.uint8], separator: str) -> bool:
+    """As in `"Best" or "worst"`, from which Polars would take them unseen."""
+    quotes = np.flatnonzero(characters == ord('"'))
+    outside = np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])
+    outside = outside[(outside >= 0) & (outside < len(characters))]
+    return not np.isin(characters[outside], list(f'{separator}\n"'.encode())).all()
+
+
 def _without_blank_rows(cells: Cells, layout: Layout) -> Cells:
     blank = np.ones(cells.n_rows, dtype=bool)
     for column in cells.columns.values():
@@ -150,42 +215,3 @@ def _without_blank_rows(cells: Cells, layout: Layout) -> Cells:
             blank &= (column.str.strip_chars_start() == "").fill_null(True).to_numpy()
     unwanted = blank | np.isin(np.asarray(cells.lines), list(layout.skipped))
     return replace(cells.keep(~unwanted), kept=None) if unwanted.any() else cells
-
-
-def _rows(
-    lines: list[str], rest: Iterator[str], separator: str, before: int, source: str
-) -> tuple[list[Row], int]:
-    """The rows that start in `lines`, and the number of the last line that they take."""
-    overrun = 0
-
-    def run_on() -> Iterator[str]:
-        nonlocal overrun
-        for line in rest:
-            overrun += len(line)
-            yield line
-
-    spaces = separator != " "
-    reader = csv.reader(
-        itertools.chain(lines, run_on()), delimiter=separator, strict=True, skipinitialspace=spaces
-    )
-    rows = []
-    while (start := reader.line_num) < len(lines):
-        try:
-            cells = next(reader)
-        except csv.Error:
-            length = sum(map(len, lines[start : reader.line_num])) + overrun
-            raise _malformed(line_place(source, before + start + 1), length) from None
-        if any(cell.strip() for cell in cells):
-            rows.append((before + start + 1, cells))
-    return rows, before + reader.line_num
-
-
-def _malformed(place: str, row_length: int) -> InputError:
-    if row_length > limits.CELL_CHARACTERS:
-        message = gettext(
-            "{place}: a cell is longer than the limit of {limit:,} characters, or a quote is not"
-            " closed, or has text after it."
-        )
-        return InputError(message.format(place=place, limit=limits.CELL_CHARACTERS))
-    message = gettext("{place}: a quote is not closed, or has text after it.")
-    return InputError(message.format(place=place))

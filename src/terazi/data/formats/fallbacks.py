@@ -38,6 +38,8 @@ def _candidates(options: FileOptions, schema: Schema) -> Iterator[FileOptions]:
         replace(options, header=header, separator=separator, sheet=sheet),
         replace(options, separator=separator, sheet=sheet),
         replace(options, header=header),
+        # Spaces do not separate a lone column, such as one of full names.
+        replace(options, separator=options.separator or ("," if len(schema.used) == 1 else None)),
     ):
         if candidate not in seen:
             seen.append(candidate)

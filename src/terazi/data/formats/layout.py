@@ -9,34 +9,43 @@ import numpy as np
 import polars as pl
 
 from terazi.compute.arrays import Bools
-from terazi.data.cells import Cells, line_place
+from terazi.data.cells import Cells, as_text, line_place
+from terazi.data.formats.headers import Merged, filled_at, header_rows, margin_places, stacked_names
+from terazi.data.formats.orange import OrangeHeader, orange_header
+from terazi.data.formats.text_rows import NUMBER, Row
 from terazi.io import limits
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import listing, quote
 from terazi.options.reading import FileOptions
 
-Row = tuple[int, list[str]]
-"""A line number and the cells that start there."""
-
-_NUMBER = re.compile(r"[-+]?[\d.,]*\d[\d.,]*([eE][-+]?\d+)?")
+MOST_FOOTER_ROWS = 20
 _TOTAL = (
-    r"(?i)^\s*(grand |genel )?(totals?|sum|average|toplam|ortalama|summe|gesamt|totale?)\s*:?\s*$"
+    r"(?i)^\s*(grand |genel )?(totals?|sum|average|mean|toplam|ortalama|summe|gesamt|totale?)"
+    r"\s*(\(.*\))?\s*:?\s*$"
 )
+_NOTE = r"(?i)^\s*((sources?|notes?|kaynak|not|notlar|quelle|anmerkung)\s*:\s*\S|[*#]+ \S+ \S)"
 
 
 @dataclass(frozen=True)
 class Layout:
-    """`names` are by place in a row. Other places, as after a last separator, are empty."""
+    """`names` are by place in a row. Other places, as after a last separator, are empty.
+
+    Only those of the `margin` may hold notes.
+    """
 
     source: str
     names: dict[int, str]
     header_line: int
     skipped: frozenset[int]
     notices: tuple[Notice, ...]
+    margin: range = range(0)
+    orange: OrangeHeader | None = None
 
     @classmethod
-    def find(cls, head: list[Row], source: str, options: FileOptions) -> "Layout":
+    def find(
+        cls, head: list[Row], source: str, options: FileOptions, merged: Sequence[Merged] = ()
+    ) -> "Layout":
         """From the first rows that are not blank."""
         rows = [
             (line, [cell.strip() for cell in cells])
@@ -46,37 +55,56 @@ class Layout:
         if not rows:
             raise InputError(gettext("{source} is empty.").format(source=source))
         limits.check_columns(max(len(cells) for _, cells in rows), source)
-        filled = [sum(map(bool, cells)) for _, cells in rows]
-        usual = sorted(filled)[len(filled) * 3 // 4 - (len(filled) > 3)]
-        first = 0 if options.header else next(i for i, n in enumerate(filled) if n > usual / 2)
-        (line, header), body = rows[first], [cells for _, cells in rows[first + 1 :]]
-        notices = []
-        if first:
-            lines = listing([str(each) for each, _ in rows[:first]], 3)
-            message = ngettext(
-                "Skipped {count:,} title line above the header of {source}: {lines}.",
-                "Skipped {count:,} title lines above the header of {source}: {lines}.",
-                first,
-            ).format(count=first, source=source, lines=lines)
-            notices.append(Notice("skipped-rows", message))
-        if options.header is None and _is_data(header, body):
+        named = options.header is not False
+        if orange := orange_header(rows) if named else None:
+            first, line, header = 0, orange.line, orange.names
+        else:
+            first = 0 if options.header else _first_filled(rows)
+            taken = header_rows(rows, first, merged) if options.header is None else [first]
+            first, line = taken[0], rows[taken[-1]][0]
+            header = stacked_names([rows[index][1] for index in taken])
+        body = [cells for number, cells in rows if number > line]
+        notices = [_titles_notice(rows[:first], source)] if first else []
+        if options.header is None and not orange and _is_data(header, body):
             message = gettext(
                 "{place}: this looks like a row of data, not the columns' names."
                 " Give --no-header, or --header if they are names."
             )
             raise InputError(message.format(place=line_place(source, line)))
-        used = [
-            i for i, name in enumerate(header) if name or any(any(row[i : i + 1]) for row in body)
-        ]
-        named = options.header is not False
+        used = [i for i, name in enumerate(header) if name or filled_at(i, body)]
+        if margin := margin_places(header, body, used) if named and not orange else []:
+            notices.append(_margin_notice(margin[0], [header, *body], source))
+            used = used[: -len(margin)]
         written = [unicodedata.normalize("NFC", name) if named else "" for name in header]
         names = {i: written[i] or f"column {i + 1}" for i in used}
         refuse_repeats(list(names.values()), source)
-        return cls(source, names, line - (not named), frozenset(options.skip), tuple(notices))
+        return cls(
+            source,
+            names,
+            line - (not named),
+            frozenset(options.skip),
+            tuple(notices),
+            range(used[-1] + 1, len(header) if margin else 0),
+            orange,
+        )
+
+    def declaring(self, cells: Cells) -> Cells:
+        """With what the header says of its columns, beyond their names."""
+        return self.orange.applied_to(cells, self.names) if self.orange else cells
 
     def cells(self, rows: Sequence[Row]) -> Cells:
         rows = [row for row in rows if row[0] > self.header_line and row[0] not in self.skipped]
+        if margin := self.margin:
+            rows = [
+                (line, cells[: margin.start] if len(cells) <= margin.stop else cells)
+                for line, cells in rows
+            ]
+            rows = [(line, cells) for line, cells in rows if any(map(str.strip, cells))]
         width = max(self.names) + 1
+        footer = len(rows) - _footer_length([cells for _, cells in rows[-MOST_FOOTER_ROWS:]], width)
+        rows[footer:] = [
+            (line, cells + [""] * (width - len(cells))) for line, cells in rows[footer:]
+        ]
         for line, cells in rows:
             if len(cells) < width or (len(cells) > len(self.names) and self._strays(cells)):
                 message = ngettext(
@@ -100,6 +128,32 @@ class Layout:
         return any(cell.strip() for place, cell in enumerate(cells) if place not in self.names)
 
 
+def _first_filled(rows: Sequence[Row]) -> int:
+    """The index of the first row that is no title."""
+    filled = [sum(map(bool, cells)) for _, cells in rows]
+    usual = sorted(filled)[len(filled) * 3 // 4 - (len(filled) > 3)]
+    return next(index for index, count in enumerate(filled) if count > usual / 2)
+
+
+def _titles_notice(titles: Sequence[Row], source: str) -> Notice:
+    message = ngettext(
+        "Skipped {count:,} title line above the header of {source}: {lines}.",
+        "Skipped {count:,} title lines above the header of {source}: {lines}.",
+        len(titles),
+    )
+    lines = listing([str(line) for line, _ in titles], 3)
+    return Notice("skipped-rows", message.format(count=len(titles), source=source, lines=lines))
+
+
+def _margin_notice(place: int, rows: Sequence[list[str]], source: str) -> Notice:
+    message = gettext(
+        "Skipped the notes beside the table in {source}, from column {number} on, such as {note}."
+        " If they are data, give their columns names and leave no empty column before them."
+    )
+    note = quote(filled_at(place, rows)[0])
+    return Notice("skipped-columns", message.format(source=source, number=place + 1, note=note))
+
+
 def refuse_repeats(names: Sequence[str], source: str) -> None:
     seen = set()
     for name in names:
@@ -115,9 +169,9 @@ def _is_data(header: list[str], body: list[list[str]]) -> bool:
         return False
     like_data = []
     for place, name in enumerate(header):
-        below = [row[place] for row in body if any(row[place : place + 1])]
-        if name and below and all(map(_NUMBER.fullmatch, below)):
-            like_data.append(bool(_NUMBER.fullmatch(name)))
+        below = filled_at(place, body)
+        if name and below and all(map(NUMBER.fullmatch, below)):
+            like_data.append(bool(NUMBER.fullmatch(name)))
         elif name and len(set(below)) < len(below):
             like_data.append(name in below and header not in body)
     return sum(like_data) > len(like_data) / 2
@@ -129,7 +183,7 @@ def without_repeated_headers(cells: Cells) -> Cells:
     for name, column in cells.columns.items():
         if column.dtype != pl.String or len(cells.columns) < 2:
             return cells
-        repeated &= (column == name).fill_null(False).to_numpy()
+        repeated &= _is_name(column, name)
         if not repeated.any():
             return cells
     place = cells.place(int(repeated.argmax()))
@@ -144,22 +198,52 @@ def without_repeated_headers(cells: Cells) -> Cells:
     return _skipping(cells, repeated, message)
 
 
+def _is_name(column: pl.Series, name: str) -> Bools:
+    """As a header's cell is read: outer spaces and a byte-order mark apart."""
+    spellings = {name, unicodedata.normalize("NFD", name), f'"{name}"'}
+    if re.fullmatch(r"column \d+", name):
+        spellings.add("")
+    return column.str.strip_chars(" \t\u00a0\ufeff").fill_null("").is_in(spellings).to_numpy()
+
+
 def without_totals(cells: Cells) -> Cells:
-    """A last row that begins with a word such as Total, which no other row does."""
-    while cells.n_rows > 1 and len(cells.columns) > 1:
-        first = next((each for each in cells.columns.values() if each[-1] not in (None, "")), None)
-        if (
-            first is None
-            or first.dtype != pl.String
-            or not first.tail(1).str.contains(_TOTAL)[0]
-            or (first == first[-1]).sum() > 1
-        ):
+    """Last rows that begin with a word such as Total, which no other row does, and footnotes."""
+    columns = list(cells.columns.values())
+    tails = [as_text(each.tail(MOST_FOOTER_ROWS)).fill_null("").to_list() for each in columns]
+    rows = [list(row) for row in zip(*tails, strict=True)]
+    count, notices = 0, []
+    for row in reversed(rows[len(rows) - _footer_length(rows, len(columns)) :]):
+        place, label = next((place, cell) for place, cell in enumerate(row) if cell.strip())
+        is_total = re.match(_TOTAL, label)
+        if count + 1 == cells.n_rows or (is_total and (columns[place] == label).sum() > 1):
             break
-        last = cells.n_rows - 1
-        message = gettext("Skipped {place}, which holds totals.").format(place=cells.place(last))
-        cells = _skipping(cells, np.arange(cells.n_rows) == last, message)
-    return cells
+        count += 1
+        if is_total:
+            message = gettext("Skipped {place}, which holds totals.")
+        else:
+            message = gettext("Skipped {place}, a note below the table.")
+        notices.append(message.format(place=cells.place(cells.n_rows - count)))
+    if not count:
+        return cells
+    return _skipping(cells, np.arange(cells.n_rows) >= cells.n_rows - count, *notices)
 
 
-def _skipping(cells: Cells, unwanted: Bools, message: str) -> Cells:
-    return replace(cells.keep(~unwanted), kept=None).with_notices(Notice("skipped-rows", message))
+def _footer_length(rows: Sequence[list[str]], width: int) -> int:
+    """How many of the last rows are totals, notes below totals, or notes that say what they are."""
+    length = 0
+    for count, row in enumerate(reversed(rows if width > 1 else []), 1):
+        filled = [cell for cell in row if cell.strip()]
+        if not filled:
+            break
+        # Of two columns, a text without a class may be a row to predict.
+        is_note = len(filled) == 1 and (width > 2 or len(row) == 1) and re.match(_NOTE, filled[0])
+        if is_note or re.match(_TOTAL, filled[0]):
+            length = count
+        elif len(filled) > 1 and not (len(filled) == 2 and filled[0].rstrip().endswith(":")):
+            break
+    return length
+
+
+def _skipping(cells: Cells, unwanted: Bools, *messages: str) -> Cells:
+    notices = (Notice("skipped-rows", message) for message in messages)
+    return replace(cells.keep(~unwanted), kept=None).with_notices(*notices)

@@ -2,15 +2,26 @@
 
 import io
 import zipfile
+from bisect import bisect
 from dataclasses import replace
 from functools import cache
+from itertools import islice
+from typing import Any
 
 import polars as pl
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from terazi.data.cells import Cells, has_fractions
 from terazi.data.formats.fallbacks import layout_options
+from terazi.data.formats.headers import Merged
 from terazi.data.formats.layout import Layout
+from terazi.data.formats.text_rows import Row
 from terazi.data.schema import Schema, spelled
 from terazi.io import limits
 from terazi.messages.errors import InputError, Notice
@@ -41,11 +52,19 @@ def read_workbook(
         raise InputError(message.format(source=source, reason=error)) from None
 
 
+def _visible_sheets(book: CalamineWorkbook) -> list[str]:
+    return [
+        sheet.name
+        for sheet in book.sheets_metadata
+        if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
+    ]
+
+
 def _sheet_name(book: CalamineWorkbook, source: str, wanted: str | None) -> str:
     names = book.sheet_names
     if wanted is not None:
         return names[locate(wanted, names, gettext("{source} has no sheet {name}."), source=source)]
-    for name in names:
+    for name in _visible_sheets(book):
         if book.get_sheet_by_name(name).height:
             return name
     raise InputError(gettext("{source} is empty.").format(source=source))
@@ -53,16 +72,19 @@ def _sheet_name(book: CalamineWorkbook, source: str, wanted: str | None) -> str:
 
 def _read_sheet(book: CalamineWorkbook, source: str, options: FileOptions) -> Cells:
     name = _sheet_name(book, source, options.sheet)
-    grid = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-    others = [each for each in book.sheet_names if each != name and options.sheet is None]
+    sheet = book.get_sheet_by_name(name)
+    grid, merged = sheet.to_python(skip_empty_area=False), _merged(sheet)
+    others = [each for each in _visible_sheets(book) if each != name and options.sheet is None]
     if others:  # so that any later message says which sheet was read
         source = gettext("{source} (sheet {sheet}; --sheet picks another)").format(
             source=source, sheet=quote(name)
         )
-    rows = [(line, [spelled(cell) for cell in row]) for line, row in enumerate(grid, 1)]
-    rows = [row for row in rows if any(cell.strip() for cell in row[1])]
-    layout = Layout.find(rows[:SAMPLE_ROWS], source, options)
-    cells, partly_typed = layout.cells(rows).with_notices(*layout.notices), set()
+    rows = _rows(grid)
+    layout = Layout.find(_sample(rows), source, options, merged)
+    if below := [each for each in merged if layout.header_line < each.top < each.bottom]:
+        _fill_down(grid, below, [line for line, _ in rows])
+        rows = _rows(grid)
+    cells, partly_typed = layout.declaring(layout.cells(rows)).with_notices(*layout.notices), set()
     assert cells.lines is not None
     for place, column in layout.names.items():
         # A cell that holds a number is never in doubt, whatever the text cells around it say.
@@ -76,3 +98,32 @@ def _read_sheet(book: CalamineWorkbook, source: str, options: FileOptions) -> Ce
         message = message.format(sheet=quote(name), others=quoted(others))
         cells = cells.with_notices(Notice("sheet-chosen", message))
     return replace(cells, from_text=True, partly_typed=frozenset(partly_typed))
+
+
+def _rows(grid: list[list[Any]]) -> list[Row]:
+    rows = ((line, [spelled(cell) for cell in row]) for line, row in enumerate(grid, 1))
+    return [row for row in rows if any(cell.strip() for cell in row[1])]
+
+
+def _sample(rows: list[Row]) -> list[Row]:
+    """The first rows, and the first later one to fill each place that those leave empty."""
+    sample = rows[:SAMPLE_ROWS]
+    for place in range(len(rows[0][1]) if rows else 0):
+        if not any(cells[place].strip() for _, cells in sample):
+            sample += islice((row for row in rows if row[1][place].strip()), 1)
+    return sorted(sample)
+
+
+def _merged(sheet: CalamineSheet) -> list[Merged]:
+    return [
+        Merged(top + 1, bottom + 1, left, right)
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges or ()
+    ]
+
+
+def _fill_down(grid: list[list[Any]], merged: list[Merged], lines: list[int]) -> None:
+    """A cell that is merged over several of the `lines` holds for each of them."""
+    for each in merged:
+        if each.left == each.right < len(grid[0]):
+            for line in lines[bisect(lines, each.top) : bisect(lines, each.bottom)]:
+                grid[line - 1][each.left] = grid[each.top - 1][each.left]
