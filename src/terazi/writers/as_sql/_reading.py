@@ -67,7 +67,6 @@ def _days(query: Query, cell: Value) -> Value:
     kind = call("TYPEOF" if query.engine is DUCKDB else "PG_TYPEOF", cell)
     has_zone = equal(call("UPPER", cast(kind, "TEXT")), text("TIMESTAMP WITH TIME ZONE"))
     zoned, plain = (
-        exp.Extract(this=exp.var("EPOCH"), expression=cast(cell, each))
-        for each in ("TIMESTAMPTZ", "TIMESTAMP")
+        call("DATE_PART", text("epoch"), cast(cell, each)) for each in ("TIMESTAMPTZ", "TIMESTAMP")
     )
     return divided(cast(if_else(has_zone, zoned, plain)), SECONDS_A_DAY)
