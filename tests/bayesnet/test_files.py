@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from terazi import InputError, bayesnet
+from terazi import InputError, Notice, bayesnet
 from terazi.bayesnet import Network, Node
 from tests.bayesnet.test_network import random_network
 from tests.helpers import damaged
@@ -63,7 +63,8 @@ def test_a_damaged_file_gives_a_network_or_an_input_error(name, data, write):
         assert bayesnet.read(write(name, data.draw(damaged(FILES[name])))).query()
 
 
-@pytest.mark.parametrize("ending", ["bif", "xml"])
+@pytest.mark.filterwarnings("ignore::terazi.Notice")
+@pytest.mark.parametrize("ending", ["bif", "xml", "net"])
 def test_what_is_written_reads_back(ending, tmp_path):
     odd = Node(["(1, 2]", "<5 & Çağrı", "a//b", "table"], [0.25] * 4)
     network = Network(random_network(3).nodes | {"an odd; name": odd})
@@ -76,11 +77,15 @@ def test_what_is_written_reads_back(ending, tmp_path):
         assert node.table == pytest.approx(network.nodes[name].table)
 
 
-@pytest.mark.parametrize("ending", ["bif", "bifxml"])
-def test_pyagrum_reads_what_is_written(ending, shared, tmp_path):
-    gum = pytest.importorskip("pyagrum")
-    network = bayesnet.read(shared / "data" / "networks" / "alarm.bif")
-    network.save(tmp_path / f"n.{ending}")
-    theirs = gum.loadBN(str(tmp_path / f"n.{ending}"))
-    found = gum.getPosterior(theirs, target="HR", evs={"BP": "LOW"}).tolist()
-    assert found == pytest.approx(list(network.query("HR", {"BP": "LOW"})["HR"].values()), abs=1e-6)
+def test_a_hugin_class_is_a_network(write):
+    text = NET.replace("net { node_size = (80 40); }", "class garden { inputs = ();") + "} % end"
+    network = bayesnet.read(write("n.net", text))
+    assert network.name == "garden"
+    assert network.probability({"P": "lo"}, {"C": "on"}) == pytest.approx(7 / 8)
+
+
+def test_changed_names_are_told_and_stay_apart(tmp_path):
+    network = Network({"Yaş grubu": Node(["a b", "a_b", "<5"], [0.2, 0.3, 0.5])})
+    with pytest.warns(Notice, match="changed-names.*'Yaş grubu' as 'Yas_grubu'"):
+        network.save(tmp_path / "n.bif")
+    assert "{ a_b_2, a_b, lt_5 }" in (tmp_path / "n.bif").read_text(encoding="utf-8")

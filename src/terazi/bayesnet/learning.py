@@ -16,7 +16,7 @@ from terazi.data.bands import band_codes, band_names, equal_frequency
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.identifiers import is_identifier
-from terazi.data.kinds import kind_of
+from terazi.data.kinds import kind_of, unreadable_notices
 from terazi.data.levels import all_levels, level_codes, merge_notices
 from terazi.data.notices import warn
 from terazi.data.schema import Column
@@ -126,6 +126,9 @@ def _coded(
             )
             raise InputError(message)
         return tuple(node.states), codes
+    if not reader.is_readable:
+        warn(unreadable_notices([reader]))
+        return None
     kind = kind_of(reader)
     if kind in ("numeric", "date") and reader.n_values > MOST_NUMBERS_AS_STATES:
         values = reader.days() if kind == "date" else reader.numbers()

@@ -15,6 +15,7 @@ from terazi.bayesnet.sampling import Estimate
 from terazi.bayesnet.tables import TableBuilder
 from terazi.bayesnet.variables import Given, Names, Variables, impossible
 from terazi.compute.arrays import Floats, shares
+from terazi.data.notices import warn
 from terazi.io.files import PathLike
 from terazi.messages.document import Diagram
 from terazi.messages.errors import InputError, whole
@@ -175,8 +176,8 @@ class Network:
         )
 
     def save(self, path: PathLike) -> None:
-        """Write BIF (.bif) or XMLBIF (.xml, .xmlbif), by the file's ending."""
-        write_nodes(self.name, self.nodes, path)
+        """Write BIF (.bif), XMLBIF (.xml, .xmlbif, .bifxml) or Hugin (.net), by the ending."""
+        warn(write_nodes(self.name, self.nodes, path))
 
     def draw(self, path: PathLike) -> None:
         """Save a picture: .svg, .png, .pdf or .dot."""

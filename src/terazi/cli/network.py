@@ -22,7 +22,7 @@ from terazi.options.declaration import REQUIRED, Options, option
 from terazi.options.networks import LearnOptions
 from terazi.options.resampling import SeedOption
 
-_NETWORK_TO_WRITE = N_("The file to write: .bif, .xml or .xmlbif.")
+_NETWORK_TO_WRITE = N_("The file to write: .bif, .xml, .xmlbif, .bifxml or .net.")
 
 
 @dataclass(frozen=True)

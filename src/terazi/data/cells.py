@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from terazi.compute.arrays import Bools, Floats, Longs
+from terazi.data.column_types import readable
 from terazi.data.schema import Column, spelled
 from terazi.messages.errors import Notice
 from terazi.messages.names import locate
@@ -123,10 +124,11 @@ def as_text(cells: pl.Series) -> pl.Series:
         return cells.cast(pl.String).str.to_titlecase()
     if cells.dtype.is_float():
         return cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
-    if cells.dtype == pl.Object:
-        return pl.Series(
-            [None if cell is None else spelled(cell) for cell in cells], dtype=pl.String
-        )
+    if (plain := readable(cells)) is None:
+        values = cells.to_list()
+        return pl.Series([None if each is None else str(each) for each in values], dtype=pl.String)
+    if plain.dtype != cells.dtype:
+        return as_text(plain)
     return cells.cast(pl.String)
 
 

@@ -8,6 +8,9 @@ import polars as pl
 from terazi.compute.arrays import MISSING, Bools, Ints, Longs
 from terazi.compute.caching import cached_property
 from terazi.data.cells import BLANK_MARKS, Cells, as_text, sample_of, tidy
+from terazi.data.column_types import readable
+from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
 from terazi.options.reading import FileOptions
 
@@ -20,9 +23,23 @@ class ColumnText:
     name: str
     options: FileOptions
 
+    @cached_property
+    def _readable(self) -> pl.Series | None:
+        return readable(self.cells.columns[self.name])
+
+    @property
+    def is_readable(self) -> bool:
+        return self._readable is not None
+
     @property
     def raw(self) -> pl.Series:
-        return self.cells.columns[self.name]
+        if self._readable is None:
+            message = gettext(
+                "The column {column} holds neither numbers, dates nor text, so it cannot be used."
+                " Convert it, or name another column."
+            )
+            raise InputError(message.format(column=quote(self.name)))
+        return self._readable
 
     @property
     def is_typed(self) -> bool:
@@ -82,6 +99,8 @@ class ColumnText:
 
     @property
     def blanks(self) -> Bools:
+        if not self.is_readable:
+            return self.cells.columns[self.name].is_null().to_numpy()
         return np.append(self.distinct.is_null().to_numpy(), True).take(self.indices)
 
     @property

@@ -13,7 +13,7 @@ from terazi.data.schema import Kind
 from terazi.data.spellings import FEW
 from terazi.data.threads import map_columns
 from terazi.messages.errors import InputError, Notice
-from terazi.messages.translation import gettext
+from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote, quoted
 from terazi.options.reading import FileOptions, TableOptions
 
@@ -84,10 +84,25 @@ def type_columns(
             "Left out {columns}, which only names the rows. --numeric or --nominal keeps it."
         ).format(columns=quoted(identifiers))
         cells = cells.with_notices(Notice("identifier-column", message))
-    return TypedColumns(cells, readers, kinds)
+    unreadable = unreadable_notices(readers[name] for name in readers if name not in given)
+    return TypedColumns(cells.with_notices(*unreadable), readers, kinds)
+
+
+def unreadable_notices(columns: Iterable[ColumnReader]) -> tuple[Notice, ...]:
+    names = [column.name for column in columns if not column.is_readable]
+    message = ngettext(
+        "Left out {columns}, which holds neither numbers, dates nor text. To use it, make a column"
+        " of each of its parts.",
+        "Left out {columns}, which hold neither numbers, dates nor text. To use them, make a column"
+        " of each of their parts.",
+        len(names),
+    ).format(columns=quoted(names, len(names)))
+    return (Notice("unreadable-column", message),) if names else ()
 
 
 def kind_of(column: ColumnReader) -> Kind:
+    if not column.is_readable:
+        return "ignored"
     declared = column.cells.declared.get(column.name)
     if declared and declared.kind != "text":
         return declared.kind

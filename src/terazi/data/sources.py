@@ -12,6 +12,7 @@ from terazi.data.formats.arff import read_arff
 from terazi.data.formats.delimited import read_delimited
 from terazi.data.formats.frames import read_frame
 from terazi.data.formats.layout import without_repeated_headers, without_totals
+from terazi.data.formats.pandas_index import with_index_set_apart
 from terazi.data.schema import Schema
 from terazi.io import limits
 from terazi.io.files import PathLike, display_name, extension, lines_of, open_bytes, open_text
@@ -66,9 +67,10 @@ def read_blocks(
 
 
 def _parquet(path: PathLike, source: str) -> Iterator[Cells]:
-    with open_bytes(path):  # for its messages; a path that opens is also no URL for Polars to fetch
+    with open_bytes(path) as stream:  # a path that opens is no URL for Polars to fetch
         try:
             scan = pl.scan_parquet(os.path.abspath(path), glob=False)  # noqa: PTH100
+            scan = with_index_set_apart(scan, pl.read_parquet_metadata(stream))
             height = scan.select(pl.len()).collect().item()
             width = len(scan.collect_schema())
             limits.check_columns(width, source)

@@ -26,7 +26,8 @@ from terazi.data.schema import spelled
 from terazi.data.table import Table
 from terazi.data.targets import class_type
 from terazi.learners.specs import learner_for
-from terazi.messages.errors import whole
+from terazi.messages.errors import InputError, whole
+from terazi.messages.translation import gettext
 from terazi.metrics.costs import amount_columns
 from terazi.metrics.labels import weights_of
 from terazi.models.predictor import Prediction, Predictor
@@ -50,14 +51,23 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
                 validate_data(self, X, skip_check_array=True)
             if hasattr(self, "feature_names_in_"):
                 return read_frame(X, "X")
-        array = validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False)
-        names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(array.shape[1])])
-        return read_frame(dict(zip(names, array.T, strict=True)), "X")
+        if isinstance(X, pl.DataFrame) or (hasattr(X, "iloc") and hasattr(X, "columns")):
+            # As one array, its columns would lose their types.
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            columns = list(X) if isinstance(X, pl.DataFrame) else [each for _, each in X.items()]
+        else:
+            columns = list(
+                validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False).T
+            )
+        names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(len(columns))])
+        return read_frame(dict(zip(names, columns, strict=True)), "X")
 
     def _training_table(
         self, X: Any, y: Any, sample_weight: Any, costs: Costs | None = None
     ) -> tuple[Table, Array, Array]:
         """The features, the target, and the rows that have weight."""
+        if hasattr(y, "isna") and np.any(y.isna()):  # scikit-learn trips over pandas' NA
+            raise InputError(gettext("y has blanks or NaN. Drop those rows, or fill them in."))
         target = validate_data(self, y=y)
         cells = self._cells(X, reset=True)
         check_consistent_length(np.empty(cells.n_rows), target)

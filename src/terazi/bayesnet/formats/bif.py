@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from terazi.bayesnet.formats.aliases import IsReadable
 from terazi.bayesnet.formats.definitions import Definitions
 from terazi.bayesnet.formats.grammars import parse, words
 from terazi.bayesnet.nodes import Node
-from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote
 
@@ -30,6 +30,9 @@ _PROPERTY.2: /property\s("[^"]*"|[^;"])*;/
 WORD: /"[^"]*"|((?!\/\/|\/\*)[^\s,;|(){}\[\]"])+/
 %ignore /\s+|\/\/[^\n]*|\/\*(.|\n)*?\*\//
 """
+_KEYWORDS = {
+    "network", "variable", "probability", "property", "type", "discrete", "table", "default"
+}  # fmt: skip
 
 
 def read_bif(text: str, definitions: Definitions) -> None:
@@ -75,29 +78,38 @@ def _add_table(block: Any, definitions: Definitions) -> None:
 
 
 def bif_text(network_name: str, nodes: Mapping[str, Node]) -> str:
-    lines = [f"network {_word(network_name)} {{", "}"]
+    """Every name must be one that `READABLE_IN_BIF` allows."""
+    lines = [f"network {network_name} {{", "}"]
     for name, node in nodes.items():
-        states = ", ".join(map(_word, node.states))
+        states = ", ".join(node.states)
         lines += [
-            f"variable {_word(name)} {{",
+            f"variable {name} {{",
             f"  type discrete [ {len(node.states)} ] {{ {states} }};",  # not a message
             "}",
         ]
     for name, node in nodes.items():
-        parents = " | " + ", ".join(map(_word, node.parents)) if node.parents else ""
-        lines.append(f"probability ( {_word(name)}{parents} ) {{")
+        parents = " | " + ", ".join(node.parents) if node.parents else ""
+        lines.append(f"probability ( {name}{parents} ) {{")
         cases = product(*(nodes[parent].states for parent in node.parents))
         for case, row in zip(cases, node.table.reshape(-1, len(node.states)), strict=True):
-            start = f"({', '.join(map(_word, case))})" if case else "table"
+            start = f"({', '.join(case)})" if case else "table"
             numbers = ", ".join(np.format_float_positional(each, trim="0") for each in row)
             lines.append(f"  {start} {numbers};")
         lines.append("}")
     return "\n".join(lines) + "\n"
 
 
-def _word(text: str) -> str:
-    if '"' in text:
-        message = gettext("BIF cannot hold the quote in {text}. Save as .xml instead.")
-        raise InputError(message.format(text=quote(text)))
-    plain = re.fullmatch(r"[^\s,;|(){}\[\]]+", text) and not re.search(r"//|/\*|^property$", text)
-    return text if plain else f'"{text}"'
+def _is_word(name: str) -> bool:
+    """pyAgrum reads no quotes, and pgmpy takes `table1` or `defaulted` for a row of numbers."""
+    return (
+        bool(re.fullmatch(r"([A-Za-z_]|[0-9]+[A-DF-Za-df-z_])[\w.%?-]*", name, re.ASCII))
+        and name not in _KEYWORDS
+        and not re.search(r"(table|default)[-.\deE]", name)
+    )
+
+
+READABLE_IN_BIF: dict[str, IsReadable] = {
+    "network": lambda name: _is_word(name) and not re.search("variable|probability", name),
+    "variable": _is_word,
+    "state": lambda name: _is_word(name) or re.fullmatch("[-+]?[0-9]+", name),
+}

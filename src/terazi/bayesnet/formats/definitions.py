@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from terazi.bayesnet.formats.aliases import Aliases
 from terazi.bayesnet.nodes import FileNode, fault_at
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
@@ -14,6 +15,7 @@ from terazi.messages.wording import quote
 class Definitions:
     source: str
     name: str = "network"
+    aliases: Aliases = field(default_factory=Aliases)
     _states: dict[str, tuple[Sequence[str], int]] = field(default_factory=dict)
     _tables: dict[str, FileNode] = field(default_factory=dict)
 
@@ -65,7 +67,33 @@ class Definitions:
                 raise self.fault(line, gettext("{name} has no table.").format(name=quote(name)))
         if not self._states:
             raise InputError(gettext("{source} declares no variable.").format(source=self.source))
-        return {
+        nodes = {
             name: replace(self._tables[name], states=states)
             for name, (states, _) in self._states.items()
         }
+        return self._with_own_names(nodes) if self.aliases.words else nodes
+
+    def _with_own_names(self, nodes: dict[str, FileNode]) -> dict[str, FileNode]:
+        variables, states = self.aliases.names("variable"), self.aliases.names("state")
+
+        def as_states(words: Sequence[str]) -> tuple[str, ...]:
+            return tuple(states.get(word, word) for word in words)
+
+        def by_case(rows: Any) -> Any:
+            if not isinstance(rows, dict):
+                return rows
+            return {as_states(case): row for case, row in rows.items()}
+
+        named: dict[str, FileNode] = {}
+        for word, node in nodes.items():
+            if (name := variables.get(word, word)) in named:
+                problem = gettext("{name} is declared twice.").format(name=quote(name))
+                raise self.fault(self._states[word][1], problem)
+            named[name] = replace(
+                node,
+                states=as_states(node.states),
+                parents=[variables.get(parent, parent) for parent in node.parents],
+                table=by_case(node.table),
+                row_places=by_case(node.row_places),
+            )
+        return named

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from terazi.data.cells import Cells, line_place
+from terazi.data.formats.java_dates import DatePattern, UnknownPart
 from terazi.data.formats.layout import refuse_repeats
 from terazi.data.schema import Column
 from terazi.io import limits
@@ -21,11 +22,6 @@ _TOKEN = re.compile(
     r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%.*|[{},]|[^\s{},%'"][^\s{},%]*|['"]"""
 )
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
-_JAVA_DATE = {
-    "yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "dd": "%d",
-    "d": "%d", "HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "mm": "%M", "ss": "%S",
-    "SSS": "%3f", "a": "%p", "EEE": "%a", "EEEE": "%A", "Z": "%z", "XXX": "%:z",
-}  # fmt: skip
 
 
 class _Malformed(Exception):
@@ -38,7 +34,7 @@ class _Malformed(Exception):
 @dataclass(frozen=True)
 class _Attribute:
     column: Column
-    date_format: str = ""
+    date_pattern: DatePattern | None = None
 
     @property
     def omitted(self) -> str | None:
@@ -145,22 +141,19 @@ def _attribute(tokens: list[str]) -> _Attribute:
         return _Attribute(Column(name, "text"))
     if kind == "date":
         pattern = " ".join(map(_unquoted, tokens[2:])) or "yyyy-MM-dd'T'HH:mm:ss"
-        return _Attribute(Column(name, "date"), re.sub(r"'[^']*'|([A-Za-z])\1*", _field, pattern))
+        return _Attribute(Column(name, "date"), _date_pattern(pattern))
     message = gettext(
         "{place}: the type of {name} must be numeric, string, date or a list such as {{a, b}}."
     )
     raise _Malformed(message, name=quote(name))
 
 
-def _field(match: re.Match[str]) -> str:
-    """One part of a Java date pattern as strptime spells it."""
-    if match[0].startswith("'"):
-        return match[0].strip("'")
-    if match[0] not in _JAVA_DATE:
-        raise _Malformed(
-            gettext("{place}: {part} in a date pattern is not supported."), part=quote(match[0])
-        )
-    return _JAVA_DATE[match[0]]
+def _date_pattern(pattern: str) -> DatePattern:
+    try:
+        return DatePattern(pattern.strip())
+    except UnknownPart as unknown:
+        message = gettext("{place}: {part} in a date pattern is not supported.")
+        raise _Malformed(message, part=quote(str(unknown))) from None
 
 
 def _take_weight(tokens: list[str]) -> tuple[list[str], float]:
@@ -208,15 +201,10 @@ def _as_declared(values: pl.Series, attribute: _Attribute, cells: Cells) -> pl.S
         problem = gettext(
             "{place}: {value} in {column} is not one of the values that the header declares."
         )
-    elif column.kind == "date":
+    elif pattern := attribute.date_pattern:
         problem = gettext("{place}: {value} in {column} is not a date as the header spells them.")
-        try:
-            typed = values.str.to_datetime(attribute.date_format, strict=False)
-        except pl.exceptions.PolarsError:
-            message = gettext("{source}: the date pattern of {column} is not supported.")
-            raise InputError(
-                message.format(source=cells.source, column=quote(column.name))
-            ) from None
+        moments = {text: pattern.parse(text) for text in values.drop_nulls().unique()}
+        typed = pl.Series([moments.get(text) for text in values], dtype=pl.Datetime("us"))
     else:
         return values
     for row in (typed.is_null() & values.is_not_null()).arg_true().head(1):
