@@ -7,6 +7,7 @@ import polars as pl
 
 from terazi.compute.arrays import Floats
 from terazi.data.cells import Cells
+from terazi.data.column_types import readable
 from terazi.data.columns import ColumnReader
 from terazi.data.inference import comma_notices
 from terazi.data.kinds import kind_of
@@ -22,10 +23,14 @@ MOST_CODED_CLASSES = 30
 
 
 def target_name(cells: Cells, wanted: str | None) -> str:
-    """By default the one that the file names, or else the last column."""
+    """By default the one that the file names, or else the last column that can be read."""
     if not cells.columns:
         raise InputError(gettext("{source} has no columns.").format(source=cells.source))
-    return cells.name((cells.target or list(cells.columns)[-1]) if wanted is None else wanted)
+    if wanted is not None:
+        return cells.name(wanted)
+    names = list(cells.columns)
+    usable = (name for name in reversed(names) if readable(cells.columns[name]) is not None)
+    return cells.name(cells.target or next(usable, names[-1]))
 
 
 def with_target(

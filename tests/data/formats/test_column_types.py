@@ -62,7 +62,7 @@ COLUMNS = {
     ("nominal", "v2"): [
         *(pd.Series(each("v{}".format), dtype=d) for d in (object, "string", "category")),
         *(pl.Series(each("v{}".format), dtype=d) for d in (pl.String, pl.Categorical, pl.Object)),
-        pl.Series(each("v{}".format), dtype=pl.Binary),
+        pl.Series(each("v{}".format)).cast(pl.Binary),
         objects(lambda count: b"v%d" % count),
         np.array([f"v{count}" for count in COUNTS], dtype="S2"),
     ],
@@ -73,7 +73,7 @@ COLUMNS = {
     ],
     ("nominal", "(0, 2]"): [
         pd.arrays.IntervalArray.from_arrays([0] * len(COUNTS), COUNTS),
-        pd.cut(GAPPY, [0, 2, 5]).as_unordered(),
+        pd.cut(COUNTS, [0, 2, 5]).as_unordered(),
     ],
     ("nominal", str(uuid.UUID(int=2))): [objects(lambda count: uuid.UUID(int=count))],
     ("ignored", None): [
@@ -184,3 +184,7 @@ def test_a_period_in_parquet_starts_when_pandas_says(frequency):
         starts = periods.start_time.tolist()
     dtype = pl.Extension("pandas.period", pl.Int64, json.dumps({"freq": periods.freqstr}))
     assert readable(pl.Series(periods.asi8).ext.to(dtype)).to_list() == starts
+
+
+def test_a_nested_last_column_is_not_the_target():
+    assert table_of({**REST, "tags": each(lambda count: [count])}).schema.target == "y"
