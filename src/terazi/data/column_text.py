@@ -35,7 +35,7 @@ class ColumnText:
     def raw(self) -> pl.Series:
         if self._readable is None:
             message = gettext(
-                "The column {column} holds neither numbers, dates nor text, so it cannot be used."
+                "The column {column} cannot be read as numbers, dates or text."
                 " Convert it, or name another column."
             )
             raise InputError(message.format(column=quote(self.name)))

@@ -61,7 +61,7 @@ def _period_starts(ordinals: pl.Series, frequency: str) -> pl.Series:
     elif unit == "W":
         starts = (counts * 7 + _WEEK_ENDS.index(end or "SUN") - 10).astype("datetime64[D]")
     elif unit == "B":
-        starts = np.busday_offset("1970-01-01", counts)
+        starts = np.busday_offset(np.datetime64(0, "D"), counts)
     else:
         starts = counts.astype(f"datetime64[{_NUMPY_UNITS[unit]}]")
     return pl.Series(starts.astype("datetime64[us]")).set(ordinals.is_null(), None)

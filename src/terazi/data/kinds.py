@@ -91,10 +91,10 @@ def type_columns(
 def unreadable_notices(columns: Iterable[ColumnReader]) -> tuple[Notice, ...]:
     names = [column.name for column in columns if not column.is_readable]
     message = ngettext(
-        "Left out {columns}, which holds neither numbers, dates nor text. To use it, make a column"
-        " of each of its parts.",
-        "Left out {columns}, which hold neither numbers, dates nor text. To use them, make a column"
-        " of each of their parts.",
+        "Left out {columns}, which cannot be read as numbers, dates or text. To use it, convert it"
+        " or make a column of each part.",
+        "Left out {columns}, which cannot be read as numbers, dates or text. To use them, convert"
+        " them or make a column of each part.",
         len(names),
     ).format(columns=quoted(names, len(names)))
     return (Notice("unreadable-column", message),) if names else ()

@@ -160,9 +160,9 @@ def test_a_nested_column_is_refused_only_where_it_is_needed(tmp_path):
     with pytest.warns(Notice, match="unreadable-column.*'a'"):
         assert list(terazi.bayesnet.learn(path).nodes) == ["other", "y"]
     for options in ({"target": "a"}, {"nominal": ["a"]}, {"weight": "a"}):
-        with pytest.raises(InputError, match="'a' holds neither"):
+        with pytest.raises(InputError, match="'a' cannot be read"):
             table_of(path, **options)
-    with pytest.raises(InputError, match="'a' holds neither"):
+    with pytest.raises(InputError, match="'a' cannot be read"):
         terazi.train({"a": COUNTS, **REST}, model="nb").predict(path)
 
 
@@ -181,8 +181,8 @@ def test_an_index_in_parquet_is_never_the_target(tmp_path):
 def test_a_period_in_parquet_starts_when_pandas_says(frequency):
     with warnings.catch_warnings(action="ignore"):  # pandas is giving up business days
         periods = pd.period_range("1969-12-01", periods=40, freq=frequency)
-        starts = periods.start_time.tolist()
-    dtype = pl.Extension("pandas.period", pl.Int64, json.dumps({"freq": periods.freqstr}))
+        starts, spelling = periods.start_time.tolist(), periods.freqstr
+    dtype = pl.Extension("pandas.period", pl.Int64, json.dumps({"freq": spelling}))
     assert readable(pl.Series(periods.asi8).ext.to(dtype)).to_list() == starts
 
 

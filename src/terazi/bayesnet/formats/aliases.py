@@ -18,6 +18,7 @@ from terazi.messages.wording import listing, quote
 
 IsReadable = Callable[[str], object]
 
+# not a message
 _COMMENT = re.compile(r'^(?://|%) (network|variable|state) (\w+) stands for (".*")\s*$', re.M)
 _SIGNS = (
     ("<=", "le_"), (">=", "ge_"), ("<", "lt_"), (">", "gt_"), (r"\+", "_plus_"),
