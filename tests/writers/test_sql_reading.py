@@ -127,3 +127,12 @@ def test_a_query_can_fill_a_table_and_read_a_view_or_no_rows(database):
     database.cursor.execute("DELETE FROM data")
     assert database.run(query)["prediction"] == []
     database.cursor.execute("DROP VIEW seen")
+
+
+def test_times_of_day_as_text_and_as_times(database):
+    times = ["0:15", "8:30", "08:30:01", "12:00", "14:05:10", "23:59:59"]
+    rows = {"x": times * 3, "y": list("ababab") * 3}
+    model = terazi.train(rows, model="cart")
+    new = pl.DataFrame({"x": [*times, None]})
+    assert database.assert_agrees(model, new)["prediction"][:6] == list("ababab")
+    database.assert_agrees(model, new, types={"x": "TIME"})

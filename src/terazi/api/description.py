@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from terazi.api.policy import positive_of
+from terazi.api.policy import positive_of, with_positive_notice
 from terazi.api.result import Result
 from terazi.data.dataset import Dataset, read_dataset
 from terazi.evaluation.data_checks import table_notices
@@ -44,4 +44,5 @@ class Description(Result):
 def describe(options: DescribeOptions) -> Description:
     """Say how each column was read, and how much it says about the class."""
     dataset = read_dataset(options.data, options)
+    dataset = with_positive_notice(dataset, options.positive)
     return Description(dataset, positive_of(dataset.table, options.positive))

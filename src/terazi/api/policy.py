@@ -11,6 +11,8 @@ from terazi.compute.arrays import Floats, shares
 from terazi.data.amounts import Amounts
 from terazi.data.cells import as_text
 from terazi.data.columns import ColumnReader
+from terazi.data.dataset import Dataset
+from terazi.data.name_checks import positive_class_notices
 from terazi.data.sources import read_cells
 from terazi.data.table import Table
 from terazi.io.files import PathLike
@@ -80,6 +82,12 @@ def usual_metric(options: CostOptions) -> str:
 def positive_of(table: Table, positive: object) -> int | None:
     label = None if positive is None else table.schema.classes[table.schema.class_index(positive)]
     return positive_place(table.schema.classes, table.labels, table.weights, label)
+
+
+def with_positive_notice(dataset: Dataset, positive: object) -> Dataset:
+    table = dataset.table
+    notices = positive_class_notices(table.schema.classes, positive_of(table, positive), positive)
+    return replace(dataset, table=table.with_notices(*notices))
 
 
 def has_costs(policy: DecisionPolicy, costs: Costs, classes: Sequence[str]) -> bool:

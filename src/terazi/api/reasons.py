@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -10,6 +10,7 @@ import polars as pl
 from terazi.compute.arrays import MISSING, Ints
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
+from terazi.data.new_rows import with_blank_marks
 from terazi.data.notices import warn
 from terazi.data.table import Table
 from terazi.messages.errors import InputError
@@ -109,5 +110,5 @@ class Reasons:
         }
 
     def _given(self, cells: Cells, name: str) -> pl.Series:
-        marks = (*self.explainer.model.schema.dialect.blank_marks, *self.options.missing)
-        return ColumnReader(cells, cells.name(name), replace(self.options, missing=marks)).text
+        options = with_blank_marks(self.options, self.explainer.model.schema)
+        return ColumnReader(cells, cells.name(name), options).text

@@ -7,6 +7,7 @@ from terazi.api.budget import size_for_scores
 from terazi.api.policy import policy_of, usual_metric
 from terazi.api.result import Reported
 from terazi.compute.arrays import totals
+from terazi.data.name_checks import positive_class_notices
 from terazi.data.predictions import Predictions
 from terazi.data.sources import read_cells
 from terazi.data.weighting import weighting_entry
@@ -136,6 +137,8 @@ def score(options: ScoreOptions) -> Scores:
     given = Predictions.read(cells, reading, options.predicted, options.scores)
     given = given.with_amounts(amounts, reading)
     positive = positive_place(given.classes, given.actual, given.weights, options.positive)
+    notices = positive_class_notices(given.classes, positive, options.positive)
+    given = replace(given, cells=given.cells.with_notices(*notices))
     if options.scores and positive is None:
         raise InputError(gettext("Unless there are just two classes, --score needs --positive."))
     policy = policy_of(options, given.classes, positive, given.amounts)

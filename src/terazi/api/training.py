@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from terazi.api.line_up import Candidate
 from terazi.api.model import Model
-from terazi.api.policy import context_of
+from terazi.api.policy import context_of, with_positive_notice
 from terazi.data.dataset import read_dataset
 from terazi.data.notices import warn
 from terazi.evaluation.data_checks import table_notices
@@ -28,6 +28,7 @@ def train(options: TrainOptions) -> Model:
         measurements=learner.takes_measurements,
         amounts=amount_columns(options.costs),
     )
+    dataset = with_positive_notice(dataset, options.positive)
     table = dataset.table
     context = context_of(table, options, options.seed if candidate.seed is None else candidate.seed)
     candidate.check_costs(table, context)

@@ -16,10 +16,10 @@ from terazi.data.bands import band_codes, band_names, equal_frequency
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.identifiers import is_identifier
+from terazi.data.inference import measured_column
 from terazi.data.kinds import kind_of, unreadable_notices
 from terazi.data.levels import all_levels, level_codes, merge_notices
 from terazi.data.notices import warn
-from terazi.data.schema import Column
 from terazi.data.sources import read_cells
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import locate
@@ -131,7 +131,8 @@ def _coded(
         return None
     kind = kind_of(reader)
     if kind in ("numeric", "date") and reader.n_values > MOST_NUMBERS_AS_STATES:
-        values = reader.days() if kind == "date" else reader.numbers()
+        column = measured_column(reader, kind)
+        values = reader.values(column)
         cuts = equal_frequency(values, np.ones(len(values)), bins)
         message = ngettext(
             "{column} was cut into {count} band of equal frequency.",
@@ -139,7 +140,7 @@ def _coded(
             len(cuts) + 1,
         ).format(column=quote(name), count=len(cuts) + 1)
         warn([Notice("banded-column", message)])
-        return band_names(Column(name, kind), cuts), band_codes(values, cuts)
+        return band_names(column, cuts), band_codes(values, cuts)
     if kind == "text" or not reader.n_values or is_identifier(reader, kind):
         message = gettext(
             "{column} is left out: it is blank, or nearly every row has its own value."

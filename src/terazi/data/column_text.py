@@ -57,7 +57,11 @@ class ColumnText:
         usual: tuple[str, ...] = ("",) if self.declared_levels else BLANK_MARKS
         if self.declared_levels and self.cells.declared[self.name].kind == "ordinal":
             usual = tuple(mark for mark in BLANK_MARKS if mark not in self.declared_levels)
-        return (*usual, *(mark.strip() for mark in self.options.missing))
+        kept = {mark.strip() for mark in self.options.not_missing} - {""}
+        return (
+            *(mark for mark in usual if mark not in kept),
+            *(mark.strip() for mark in self.options.missing),
+        )
 
     def tidied(self, raw: pl.Series) -> pl.Series:
         return tidy(raw, self.blank_marks)
@@ -110,6 +114,10 @@ class ColumnText:
     @property
     def n_known(self) -> int:
         return int(self.counts[self.distinct.is_not_null().to_numpy()].sum())
+
+    def has_cell(self, text: str) -> bool:
+        """Whether any cell is this text, even if that marks a blank."""
+        return text in self._factorised[0].str.strip_chars()
 
     def first_row_of(self, value: str) -> int:
         return int((self.text == value).arg_true()[0])

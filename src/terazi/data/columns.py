@@ -1,4 +1,4 @@
-"""One column's cells as numbers or dates."""
+"""One column's cells as numbers, times of day or dates."""
 
 from dataclasses import dataclass, field
 
@@ -7,11 +7,11 @@ import polars as pl
 
 from terazi.compute.arrays import Floats
 from terazi.compute.caching import cached_property
-from terazi.data import dates, numerals, spellings
-from terazi.data.cells import as_text
+from terazi.data import centuries, clock, dates, numerals, spellings
+from terazi.data.cells import BLANK_MARKS, as_text
 from terazi.data.column_text import ColumnText
-from terazi.data.schema import DateOrder, DecimalMark
-from terazi.data.spellings import Evidence
+from terazi.data.schema import EPOCH, Column, DateOrder, DecimalMark
+from terazi.data.spellings import FEW, Evidence
 from terazi.io import limits
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
@@ -23,7 +23,13 @@ class ColumnReader(ColumnText):
     """Cells are read by the option, else by their own evidence, else by the `fallback`."""
 
     _numbers: dict[DecimalMark, pl.Series] = field(default_factory=dict, init=False)
-    _days: dict[DateOrder, pl.Series] = field(default_factory=dict, init=False)
+    _days: dict[tuple[DateOrder, int], pl.Series] = field(default_factory=dict, init=False)
+
+    def values(self, column: Column) -> Floats:
+        """The cells as the numbers, times or dates that `column` says they are."""
+        if column.kind == "date":
+            return self.days(column.date_order, column.first_year)
+        return self.hours() if column.is_clock else self.numbers(column.decimal)
 
     @cached_property
     def decimal_evidence(self) -> Evidence[DecimalMark]:
@@ -83,9 +89,21 @@ class ColumnReader(ColumnText):
         rows = values.is_null().arg_true()
         return rows.filter(self.tidied(self.raw.gather(rows)).is_not_null())
 
+    def _refused_rows(self, values: pl.Series) -> pl.Series:
+        """Among numbers or dates, a usual blank mark can be no value, whatever the options say."""
+        rows = self.unread_rows(values)
+        return rows.filter(~self.tidied(self.raw.gather(rows)).is_in(BLANK_MARKS))
+
     def numbers(self, fallback: DecimalMark | None = None) -> Floats:
         parsed = self.parsed(fallback)
-        for row in self.unread_rows(parsed).head(1):
+        for row in self._refused_rows(parsed).head(1):
+            if numerals.are_limits(self.text.slice(row, 1)).all():
+                message = gettext(
+                    "{place}: {value} in {column} is a limit, not a number. Write the number to use"
+                    " for it, or give --missing {value} for a blank or --nominal {column} for"
+                    " categories."
+                )
+                raise InputError(message.format(**self.about(row)))
             raise self._refusal(row, gettext("{place}: {value} in {column} is not a number."))
         values, limit = self._without_marked(parsed).to_numpy(), limits.LARGEST_NUMBER
         for row in np.flatnonzero((values > limit) | (values < -limit))[:1].tolist():
@@ -103,6 +121,25 @@ class ColumnReader(ColumnText):
         if self.n_percentages:
             marked &= ~self.text.str.contains("%", literal=True)
         return values.set(marked.fill_null(False), None)
+
+    @cached_property
+    def is_clock(self) -> bool:
+        """Whether the cells are times of day, but for a few words. 45:10 shows a duration."""
+        if self.is_typed:
+            return False
+        shaped = self.sample.filter(self.sample.str.contains(clock.SHAPE))
+        return len(shaped) > (1 - FEW) * len(self.sample) and all(
+            clock.hours_of(text) is not None for text in shaped
+        )
+
+    def hours(self) -> Floats:
+        """Each time of day's hours since midnight."""
+        distinct = [None if text is None else clock.hours_of(text) for text in self.distinct]
+        hours = np.array([*distinct, None], dtype=np.float64).take(self.indices)
+        for row in self._refused_rows(pl.Series(hours, nan_to_null=True)).head(1):
+            problem = gettext("{place}: {value} in {column} is not a time of day, such as 08:30.")
+            raise self._refusal(row, problem)
+        return hours
 
     @cached_property
     def date_evidence(self) -> Evidence[DateOrder]:
@@ -125,20 +162,37 @@ class ColumnReader(ColumnText):
         )
         raise InputError(message.format(**self.about(self.first_row_of(doubtful))))
 
-    def _parsed_days(self, order: DateOrder) -> pl.Series:
-        if order not in self._days:
-            self._days[order] = dates.parse(self.text, day_first=order == "day_first")
-        return self._days[order]
+    @cached_property
+    def short_years(self) -> list[int]:
+        """The different years that are written with two digits."""
+        return [] if self.is_typed else dates.short_years(self.text)
 
-    def days(self, fallback: DateOrder | None = None) -> Floats:
+    @cached_property
+    def first_year(self) -> int:
+        """Of the hundred in which two-digit years lie, in these rows and in new ones."""
+        if self.short_years:
+            years = centuries.full_years(self.short_years, self.name)
+        else:
+            years = dates.extreme_years(self.days()) or [centuries.this_year()]
+        return centuries.first_year_around(years[0], years[-1], self.name)
+
+    def _parsed_days(self, order: DateOrder, first_year: int = EPOCH.year) -> pl.Series:
+        key = order, first_year if self.short_years else EPOCH.year
+        if key not in self._days:
+            self._days[key] = dates.parse(
+                self.text, day_first=order == "day_first", first_year=key[1]
+            )
+        return self._days[key]
+
+    def days(self, fallback: DateOrder | None = None, first_year: int = EPOCH.year) -> Floats:
         """Each date's number of days since 1970."""
         if self.raw.dtype in (pl.Date, pl.Datetime):
             days = dates.days_of(self.raw)
             return (
                 days.set(self.text.is_null(), None) if self.options.missing else days
             ).to_numpy()
-        days = self._parsed_days(self.date_order(fallback) or "day_first")
-        for row in self.unread_rows(days).head(1):
+        days = self._parsed_days(self.date_order(fallback) or "day_first", first_year)
+        for row in self._refused_rows(days).head(1):
             raise self._refusal(row, gettext("{place}: {value} in {column} is not a date."))
         return days.to_numpy()
 

@@ -40,7 +40,7 @@ def _shows_points(column: ColumnReader) -> bool:
     if column.raw.dtype != pl.String or column.options.decimal == ",":
         return False
     sample = column.sample
-    return numerals.evidence(sample) == (".", 1) and not numerals.has_leading_zeros(sample)
+    return numerals.evidence(sample) == (".", 1) and not numerals.are_codes(sample)
 
 
 def _compacted(

@@ -9,11 +9,13 @@ import numpy as np
 from terazi.compute.arrays import Bools, Longs
 from terazi.data.amounts import OddAmounts, refuse_other_kinds, with_amounts
 from terazi.data.cells import Cells
+from terazi.data.column_text import ColumnText
 from terazi.data.compacting import read_compactly
 from terazi.data.counts import WeightedRows, weighting_of
 from terazi.data.encoding import DescribedCells, encode
 from terazi.data.inference import infer_schema
 from terazi.data.kinds import given_kinds, type_columns
+from terazi.data.name_checks import likely_target_notices, missing_mark_notices
 from terazi.data.orders import given_orders, with_orders
 from terazi.data.rows import labelled_rows
 from terazi.data.split_columns import with_groups, with_times
@@ -78,6 +80,13 @@ def read_dataset(
     table = _encoded(described)
     refuse_totals(described.cells, table)
     table = with_target(table, outcome, given.get(target), measurements=measurements)
+    if options.target is None and cells.target is None:
+        others = (
+            column.name for column in table.schema.columns if given.get(column.name) != "ignored"
+        )
+        table = table.with_notices(*likely_target_notices(target, others))
+    if outcome.cells.n_rows < cells.n_rows:
+        table = table.with_notices(*missing_mark_notices(ColumnText(cells, target, options)))
     if group is not None:
         table = with_groups(table, described.readers[cells.name(group)])
     if time is not None:

@@ -6,6 +6,8 @@ import numpy as np
 import polars as pl
 
 from terazi.compute.arrays import Array, Floats
+from terazi.data.centuries import in_century
+from terazi.data.schema import EPOCH
 
 SHAPE = (
     r"(?i)^(\d{1,4}[-/.]\d{1,2}[-/.]\d|\d{4}-\d\d$|(\p{L}+,? )?"
@@ -13,8 +15,19 @@ SHAPE = (
 )
 ORDERED = r"^(\p{L}+,? )?\d\d?[-/]\d"
 """A date in which either the day or the month may come first."""
-_TIMES = ("", " %H:%M", " %H:%M:%S%.f", " %H:%M:%S%.f%#z", " %I:%M %p", " %I:%M:%S %p")
-_PLAIN = ("%d %b %y", "%d %b %Y", "%b %d %y", "%b %d %Y", "%d.%m.%y", "%d.%m.%Y")
+_TIMES = ("", " %H:%M", " %H:%M:%S%.f", " %I:%M %p", " %I:%M:%S%.f %p")
+_PLAIN = ("%d %b %Y", "%b %d %Y", "%d.%m.%Y")
+_SHORT_YEAR = r"^(\d\d?/\d+/|\d+ \p{L}+ |\p{L}+ \d+ |\d\d?\.\d+\.)(\d\d)( .*|)$"
+_ZONE_HOURS = {
+    "GMT": 0, "UTC": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3,
+    "TRT": 3, "MSK": 3, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "AST": -4, "ADT": -3,
+    "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
+}  # fmt: skip
+_ZONED = (
+    rf"^(.*:\d\d(?:\.\d+)?(?: [AP]M)?) ?({'|'.join(_ZONE_HOURS)})?"
+    r"(?:([+-])(\d\d?):?(\d\d)?)?(?: \(.*\))?$"
+)
+"""A moment, then its zone's name, sign, hours and minutes."""
 _MONTHS = {
     "jan": "january|ocak?|januar", "feb": "february|şub(at)?|februar", "mar": "march|mart|märz",
     "apr": "april|nis(an)?", "may": "may[ıi]s|mai", "jun": "june|haz(iran)?|juni",
@@ -30,7 +43,9 @@ _TIDYING = (
     (r"(\d)(st|nd|rd|th)\b", "${1}"),
     (r"^(\d{4}-\d\d)$", "${1}-01"),
     (r"^(\d+)[ .-]+(\p{L}+)[ .,-]+", "${1} ${2} "),
-    (r"\.?,?\s+", " "),
+    (r"\.?,?\s+(at\s+)?", " "),
+    (r"(?i)(\d) ?(a\.?m\.?|öö)( |$)", "${1} AM${3}"),
+    (r"(?i)(\d) ?(p\.?m\.?|ös)( |$)", "${1} PM${3}"),
     (r"^(\d{4})[-/.](\d+)[-/.]", "${1}-${2}-"),
     (r"^(\d\d?)-(\d+)-", "${1}/${2}/"),
 )
@@ -48,18 +63,63 @@ def moments_of(days: Floats) -> Array:
     return np.round(days * 86_400e6).astype("datetime64[us]")
 
 
-def parse(text: pl.Series, *, day_first: bool) -> pl.Series:
-    """Null where a cell is blank or no date. With dots, as in 01.02.2024, the day is first."""
-    distinct = text.drop_nulls().unique()
-    plain = distinct
+def extreme_years(days: Floats) -> list[int]:
+    """The earliest and the latest, unless all are blank."""
+    if np.isnan(days).all():
+        return []
+    ends = moments_of(np.array([np.nanmin(days), np.nanmax(days)]))
+    return [EPOCH.year + int(year) for year in ends.astype("datetime64[Y]").astype(int)]
+
+
+def short_years(text: pl.Series) -> list[int]:
+    """The different years that are written with two digits."""
+    plain = _tidied(text.filter(~text.str.contains(r"^\d{4}|[./]\d{4}")).unique())
+    return (
+        plain.str.extract(_SHORT_YEAR, 2)
+        .cast(pl.Int32, strict=False)
+        .drop_nulls()
+        .unique()
+        .to_list()
+    )
+
+
+def _tidied(text: pl.Series) -> pl.Series:
     for pattern, replacement in _TIDYING:
-        plain = plain.str.replace_all(pattern, replacement)
+        text = text.str.replace_all(pattern, replacement)
+    return text
+
+
+def _with_full_years(plain: pl.Series, first_year: int) -> pl.Series:
+    before, short, after = plain.str.extract_groups(_SHORT_YEAR).struct.unnest()
+    years = {f"{year:02}": f"{in_century(year, first_year):04}" for year in range(100)}
+    return (before + short.replace(years) + after).fill_null(plain)
+
+
+def _without_zones(plain: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """The local moments, and the minutes by which each is ahead of UTC."""
+    zoned = plain.set(~plain.str.contains(r":\d\d.*([+-]\d|[A-Z]{3})"), None)
+    local, name, sign, hours, minutes = zoned.str.extract_groups(_ZONED).struct.unnest()
+    named = name.replace_strict(_ZONE_HOURS, default=0, return_dtype=pl.Int64)
+    hours, minutes = (
+        (sign + part).cast(pl.Int64, strict=False).fill_null(0) for part in (hours, minutes)
+    )
+    return local.fill_null(plain), (named + hours) * 60 + minutes
+
+
+def parse(text: pl.Series, *, day_first: bool, first_year: int = EPOCH.year) -> pl.Series:
+    """Null where a cell is blank or no date. With dots, as in 01.02.2024, the day is first.
+
+    A two-digit year lies in the hundred from `first_year`. A moment with a zone counts in UTC.
+    """
+    distinct = text.drop_nulls().unique()
+    plain, minutes_ahead = _without_zones(_with_full_years(_tidied(distinct), first_year))
+    ahead = (minutes_ahead * 60_000_000).cast(pl.Duration("us"))
     order = "%d/%m" if day_first else "%m/%d"
     days = pl.Series([None] * len(plain), dtype=pl.Float64)
-    for date, time in product(("%Y-%m-%d", f"{order}/%y", f"{order}/%Y", *_PLAIN), _TIMES):
+    for date, time in product(("%Y-%m-%d", f"{order}/%Y", *_PLAIN), _TIMES):
         if days.has_nulls():
             moments = plain.set(days.is_not_null(), None).str.to_datetime(
-                date + time, strict=False, cache=False
+                date + time, time_unit="us", strict=False, cache=False
             )
-            days = days.fill_null(days_of(moments))
+            days = days.fill_null(days_of(moments - ahead))
     return text.replace_strict(distinct, days, default=None, return_dtype=pl.Float64)

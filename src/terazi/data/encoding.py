@@ -38,13 +38,13 @@ def encode(described: DescribedCells) -> Table:
             array[:] = level_codes(reader, column.levels)
         elif column.kind == "ordinal":
             array[:] = ranks(reader, column.levels)
-        elif column.kind == "date":
-            array[:] = reader.days(column.date_order)
         else:
-            array[:] = reader.numbers(column.decimal)
+            array[:] = reader.values(column)
 
     map_columns(fill, schema.features, cells.n_rows)
-    texts = tuple(Bag.of(readers[column.name].text) for column in schema.texts)
+    texts = tuple(
+        Bag.of(readers[column.name].text, spaced=column.spaced_words) for column in schema.texts
+    )
     labels = np.full(cells.n_rows, MISSING, dtype=np.int32)
     weights = np.ones(cells.n_rows) if cells.weights is None else cells.weights
     for column in schema.ignored_amounts:

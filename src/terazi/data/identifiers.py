@@ -11,7 +11,10 @@ from terazi.messages.names import fold
 
 LEAST_ROWS = 10
 _IDENTIFIER_NAME = re.compile(
-    r"(^|[\W_])(id|uuid|key|index|row|record|no|nr|kod|sira|numara)$|^(id[\W_]|unnamed)"
+    r"(^|[\W_])(id|uuid|key|index|row|record|no|nr|number|code|ssn|phone"
+    r"|kodu?|sira(si)?|numara(si)?|nosu|kimli[kğg]i?|tc|tckn|vkn|sicil|telefonu?)[.:]?$"
+    r"|^(id[\W_]|unnamed)|(nummer|kimlikno|tcno|#)$"
+    r"|^(customer|client|user|student|patient|order|m[uü][sş]teri|[oö][gğ]renci|hasta)(id|no)$"
 )
 
 
@@ -22,10 +25,12 @@ def is_identifier(reader: ColumnReader, kind: Kind) -> bool:
         known = reader.n_known
         share = 0.5 if named and known > 50 else 0.95
         return known >= LEAST_ROWS and reader.n_values >= share * known
-    if kind != "numeric" or reader.cells.n_rows < LEAST_ROWS:
+    if kind != "numeric" or reader.is_clock or reader.cells.n_rows < LEAST_ROWS:
         return False
     first = reader.parsed().head(SAMPLE).to_numpy()
-    if not np.isfinite(first).all() or (first % 1).any():
+    if named:
+        first = first[~np.isnan(first)]
+    if len(first) < LEAST_ROWS or not np.isfinite(first).all() or (first % 1).any():
         return False
     if len(np.unique(first)) < 0.9 * len(first):
         return False

@@ -3,12 +3,14 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from terazi.data.centuries import century_notices
 from terazi.data.columns import ColumnReader
 from terazi.data.encoding import DescribedCells
 from terazi.data.kinds import TypedColumns
 from terazi.data.levels import all_levels, merge_notices
+from terazi.data.name_checks import missing_mark_notices
 from terazi.data.orders import ordered_levels
-from terazi.data.schema import Column, DecimalMark, Dialect, Schema
+from terazi.data.schema import Column, DecimalMark, Dialect, Kind, Schema
 from terazi.data.spellings import Spelling
 from terazi.data.threads import map_columns
 from terazi.messages.errors import InputError, Notice
@@ -32,13 +34,16 @@ def infer_schema(
             return Column(name, kind, all_levels(reader, exact=name in exact))
         if kind == "ordinal":
             return Column(name, kind, ordered_levels(reader))
-        if kind == "numeric":
-            return Column(name, kind, decimal=_decimal(reader), percent=_percent(reader))
-        return Column(name, kind, date_order=reader.date_order() if kind == "date" else None)
+        return measured_column(reader, kind) if kind in ("numeric", "date") else Column(name, kind)
 
     columns = _with_shared_spellings(map_columns(describe, readers, cells.n_rows))
     dialect = Dialect(
-        tuple(options.missing), options.encoding, cells.separator, options.sheet, options.header
+        tuple(options.missing),
+        options.encoding,
+        cells.separator,
+        options.sheet,
+        options.header,
+        tuple(options.not_missing),
     )
     notices = [
         notice
@@ -49,8 +54,24 @@ def infer_schema(
         )
     ]
     notices += comma_notices(readers[each.name] for each in columns if each.kind == "numeric")
+    for column in columns:
+        if column.levels:
+            notices += missing_mark_notices(readers[column.name])
+        elif column.kind == "date":
+            notices += century_notices(readers[column.name].short_years, column.name)
     schema = Schema(columns, target, (), dialect=dialect)
     return DescribedCells(cells.with_notices(*notices), schema, readers)
+
+
+def measured_column(reader: ColumnReader, kind: Kind) -> Column:
+    """A column of numbers, times or dates, with the spelling that its own cells show."""
+    if kind == "date":
+        return Column(
+            reader.name, kind, date_order=reader.date_order(), first_year=reader.first_year
+        )
+    if reader.is_clock:
+        return Column(reader.name, kind, is_clock=True)
+    return Column(reader.name, kind, decimal=_decimal(reader), percent=_percent(reader))
 
 
 def _decimal(reader: ColumnReader) -> DecimalMark | None:
@@ -91,6 +112,7 @@ def _agreed(spellings: Iterable[Spelling | None]) -> Spelling | None:
 
 
 def comma_notices(numeric: Iterable[ColumnReader]) -> tuple[Notice, ...]:
-    names = [each.name for each in numeric if not each.options.decimal and each.decimal() == ","]
+    unsaid = (each for each in numeric if not (each.options.decimal or each.is_clock))
+    names = [each.name for each in unsaid if each.decimal() == ","]
     message = gettext("Read {columns} with a decimal comma. --decimal . overrules that.")
     return (Notice("decimal-comma", message.format(columns=quoted(names))),) if names else ()

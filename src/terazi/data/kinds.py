@@ -12,6 +12,7 @@ from terazi.data.identifiers import is_identifier
 from terazi.data.schema import Kind
 from terazi.data.spellings import FEW
 from terazi.data.threads import map_columns
+from terazi.data.words import count_words
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote, quoted
@@ -111,16 +112,17 @@ def kind_of(column: ColumnReader) -> Kind:
     sample = column.sample
     if numerals.evidence(sample)[1] >= 0.25 and _is_numeric(column):
         return "numeric"
+    if column.is_clock:
+        return "numeric"
     if _are_dates(sample):
         return "date"
-    words = sample.str.count_matches(r"\S+").sum()
-    prose = words >= (1.01 if declared else 3) * len(sample) > 0
+    prose = count_words(sample) >= (1.01 if declared else 3) * len(sample) > 0
     return "text" if prose and sample.n_unique() > min(len(sample) / 2, 200) else "nominal"
 
 
 def _is_numeric(column: ColumnReader) -> bool:
     """A few words among many numbers leave it numeric, so that reading it names them."""
-    if numerals.has_leading_zeros(column.sample):
+    if numerals.are_codes(column.sample):
         return False
     values = column.parsed()
     rows = column.unread_rows(values)
@@ -129,7 +131,18 @@ def _is_numeric(column: ColumnReader) -> bool:
     n_numbers, words = values.drop_nulls().n_unique(), column.text.gather(rows)
     few = len(words) <= FEW * column.text.count()
     units = few and rows.to_list() == [0] and column.cells.from_text
+    if _are_censored(values, words):
+        return True
     return units or (few and n_numbers > 5) or (words.n_unique() <= 3 and n_numbers > 20)
+
+
+def _are_censored(values: pl.Series, words: pl.Series) -> bool:
+    """Measurements with limits such as <0.01. A scale such as 1, 2, 3, >3 is categories."""
+    is_limit = numerals.are_limits(words)
+    if not is_limit.any() or words.filter(~is_limit).n_unique() > 1:
+        return False
+    steps = values.drop_nulls().unique().sort().diff().drop_nulls()
+    return bool((steps != 1).any())
 
 
 def _are_dates(sample: pl.Series) -> bool:

@@ -1,12 +1,13 @@
 """One column's cells as categories: its levels, and each row's code."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
 import polars as pl
 
 from terazi.compute.arrays import MISSING, Ints
+from terazi.data.class_names import class_key
 from terazi.data.column_text import ColumnText
 from terazi.data.schema import in_order
 from terazi.io import limits
@@ -15,15 +16,23 @@ from terazi.messages.names import fold
 from terazi.messages.translation import gettext, pgettext
 from terazi.messages.wording import listing, quote, sentences
 
+Key = Callable[[str], Hashable]
+"""What is equal for the spellings of one level."""
 
-def observed_levels(column: ColumnText, *, exact: bool = False) -> list[str]:
+
+def observed_levels(column: ColumnText, *, exact: bool = False, key: Key = fold) -> list[str]:
     """Of values that differ only in case, the commonest stands for all, unless `exact`."""
-    variants: dict[str, Counter[str]] = defaultdict(Counter)
+    variants: dict[Hashable, Counter[str]] = defaultdict(Counter)
     apart = exact or column.declared_levels
     for value, count in zip(column.distinct, column.counts.tolist(), strict=True):
         if value is not None:
-            variants[value if apart else fold(value)][value] += count
+            variants[value if apart else key(value)][value] += count
     return [min((-count, value) for value, count in each.items())[1] for each in variants.values()]
+
+
+def observed_classes(column: ColumnText, *, exact: bool = False) -> list[str]:
+    """As `observed_levels`, and labels that are one number are one class."""
+    return observed_levels(column, exact=exact, key=class_key)
 
 
 def all_levels(column: ColumnText, *, exact: bool = False) -> tuple[str, ...]:
@@ -35,18 +44,24 @@ def all_levels(column: ColumnText, *, exact: bool = False) -> tuple[str, ...]:
 
 def level_codes(column: ColumnText, levels: Sequence[str]) -> Ints:
     """Each cell's place among `levels`; MISSING for a blank or for any other value."""
-    codes = [*_distinct_codes(column, levels), MISSING]
+    codes = [*_distinct_codes(column, levels, loosely), MISSING]
     return np.array(codes, dtype=np.int32).take(column.indices)
 
 
-def _distinct_codes(column: ColumnText, levels: Sequence[str]) -> list[int]:
+def label_codes(column: ColumnText, classes: Sequence[str]) -> Ints:
+    """As `level_codes`, and a number matches however it is written."""
+    codes = [*_distinct_codes(column, classes, class_key), MISSING]
+    return np.array(codes, dtype=np.int32).take(column.indices)
+
+
+def _distinct_codes(column: ColumnText, levels: Sequence[str], key: Key) -> list[int]:
     exact = {level: code for code, level in enumerate(levels)}
     values = column.distinct.to_list()
     if all(value is None or value in exact for value in values):
         return [exact.get(value, MISSING) for value in values]
-    loose = {loosely(level): code for level, code in reversed(exact.items())}
+    loose = {key(level): code for level, code in reversed(exact.items())}
     return [
-        MISSING if value is None else exact.get(value, loose.get(loosely(value), MISSING))
+        MISSING if value is None else exact.get(value, loose.get(key(value), MISSING))
         for value in values
     ]
 
@@ -57,15 +72,15 @@ def loosely(level: str) -> str:
 
 
 def merge_notices(
-    column: ColumnText, levels: Sequence[str], *, avoidable: bool = False
+    column: ColumnText, levels: Sequence[str], *, avoidable: bool = False, key: Key = fold
 ) -> tuple[Notice, ...]:
-    """Of the values that are read as a level in another case. `avoidable` adds the remedy."""
+    """Of the values that are read as a level of another spelling. `avoidable` adds the remedy."""
     merges = {
         pgettext("one value is read as another", "{value} as {level}").format(
             value=quote(value), level=quote(levels[code])
         )
-        for value, code in zip(column.distinct, _distinct_codes(column, levels), strict=True)
-        if code != MISSING and value != levels[code] and fold(value) == fold(levels[code])
+        for value, code in zip(column.distinct, _distinct_codes(column, levels, key), strict=True)
+        if code != MISSING and value != levels[code]
     }
     if not merges:
         return ()

@@ -8,10 +8,11 @@ import numpy as np
 
 from terazi.compute.arrays import MISSING, Ints
 from terazi.data.cells import Cells
+from terazi.data.class_names import as_class
 from terazi.data.columns import ColumnReader
 from terazi.data.counts import WeightedRows
 from terazi.data.dataset import Dataset
-from terazi.data.levels import level_codes, merge_notices, observed_levels
+from terazi.data.levels import label_codes, merge_notices, observed_classes
 from terazi.data.row_encoder import RowEncoder
 from terazi.data.rows import labelled_rows, without_blanks
 from terazi.data.schema import Schema, in_order
@@ -19,7 +20,6 @@ from terazi.data.sources import read_blocks, read_cells
 from terazi.data.subgroups import read_subgroups
 from terazi.data.table import Table
 from terazi.messages.errors import InputError, Notice
-from terazi.messages.names import find
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quoted
 from terazi.options.reading import FileOptions, TableOptions
@@ -28,9 +28,16 @@ Options = TypeVar("Options", bound=FileOptions)
 
 
 def with_blank_marks(options: Options, schema: Schema) -> Options:
-    if not schema.dialect.blank_marks:
+    """With what training said of blanks, except where the options now say otherwise."""
+    dialect = schema.dialect
+    if not (dialect.blank_marks or dialect.not_missing):
         return options
-    return replace(options, missing=(*schema.dialect.blank_marks, *options.missing))
+    marks = (mark for mark in dialect.blank_marks if mark not in options.not_missing)
+    return replace(
+        options,
+        missing=(*marks, *options.missing),
+        not_missing=(*dialect.not_missing, *options.not_missing),
+    )
 
 
 def read_new_blocks(
@@ -75,7 +82,7 @@ def read_labelled_rows(schema: Schema, data: object, options: FileOptions) -> Ta
 
 def class_codes(target: ColumnReader, classes: tuple[str, ...]) -> tuple[Ints, list[Notice]]:
     """MISSING for a blank or another class, with notices that those rows are set aside."""
-    labels = level_codes(target, classes)
+    labels = label_codes(target, classes)
     if (labels == MISSING).all():
         message = gettext("No row of {source} has one of the model's classes.")
         raise InputError(message.format(source=target.cells.source))
@@ -103,8 +110,8 @@ def with_test_rows(
     options = with_blank_marks(options, training.schema)
     cells = read_cells(test, options, training.schema)
     target = labelled_rows(cells, cells.name(training.schema.target), options)
-    cells, observed = target.cells, observed_levels(target)
-    unknown = sorted(level for level in observed if find(level, known) is None)
+    cells, observed = target.cells, observed_classes(target)
+    unknown = sorted(level for level in observed if as_class(level, known) not in known)
     if len(unknown) == len(observed):
         message = gettext(
             "{test} has the classes {unknown}, but {source} has {known}. Spell them alike."
@@ -116,7 +123,7 @@ def with_test_rows(
     schema = replace(training.schema, classes=classes)
     new_labels = np.array([classes.index(label) for label in known], dtype=np.int32)
     training = replace(training, schema=schema, labels=new_labels[training.labels])
-    tested = replace(RowEncoder(schema, options).encode(cells), labels=level_codes(target, classes))
+    tested = replace(RowEncoder(schema, options).encode(cells), labels=label_codes(target, classes))
     rows = WeightedRows.of(cells, training.weighting)
     tested = rows.applied_to(tested).with_notices(*merge_notices(target, classes))
     if unknown:

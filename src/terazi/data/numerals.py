@@ -9,6 +9,7 @@ from terazi.data.schema import DecimalMark
 _DRESS = r"\p{Sc}|^(TL|USD|EUR)\s*|\s*(TL|USD|EUR)$|^%|%$"
 _SPACED = r"^[+-]?\d{1,3}([ \u00a0\u202f'’]\d{3})+([.,]\d*)?$"
 _THOUSANDS = r"^[+-]?[1-9][0-9]{0,2}\.[0-9]{3}$"
+_LIMIT = r"(?i)^([<>≤≥]=?\s*-?[\d.,]+%?|<\s*(l?lo[dq]|m?dl)|n\.?d\.?|bdl|blq)$"
 _FORM = (
     r"^[+-]?((\d+|[1-9]\d{{0,2}}({group}\d{{3}})+)({mark}\d*)?|{mark}\d+)([eE][+-]?\d+)?$"
     r"|^[+-]?(?i:inf|infinity|∞)$"
@@ -47,9 +48,24 @@ def evidence(text: pl.Series) -> tuple[DecimalMark | None, float]:
     return "." if points > commas else ",", share
 
 
-def has_leading_zeros(text: pl.Series) -> bool:
-    """As in 007, which is a code."""
-    return text.str.contains(r"^0\d+$").any()
+def are_codes(text: pl.Series) -> bool:
+    """Whether leading zeros show codes, such as 007, and not padded amounts or slips."""
+    padded = text.filter(text.str.contains(r"^0\d+$"))
+    if not len(padded):
+        return False
+    if text.str.contains(r"^\p{L}\d|\d[-./]\d+[-./]\d\d?$").any():  # as V57 among diagnoses
+        return True
+    if text.str.contains(r"\d[.,]\d|^[+-]\d").any():
+        return False
+    # Codes are padded to one width. Those of three digits or more often lose their zeros.
+    width = int(padded.str.len_chars().to_numpy().min())
+    n_shorter = text.str.contains(rf"^\d{{1,{min(width - 1, 20)}}}$").sum()
+    return n_shorter <= (len(padded) if width > 2 else len(padded) / 4)
+
+
+def are_limits(text: pl.Series) -> pl.Series:
+    """Which cells say only that a measurement was out of range, as <0.01 and ND do."""
+    return text.str.contains(_LIMIT)
 
 
 @lru_cache(maxsize=16)

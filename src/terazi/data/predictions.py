@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from terazi.compute.arrays import Floats, Ints
 from terazi.data.amounts import Amounts, amount_names, read_amounts
 from terazi.data.cells import Cells
+from terazi.data.class_names import as_class
 from terazi.data.columns import ColumnReader
 from terazi.data.counts import WeightedRows, weighting_of
-from terazi.data.levels import level_codes, merge_notices, observed_levels
+from terazi.data.levels import label_codes, merge_notices, observed_classes
 from terazi.data.rows import labelled_rows, without_blanks
 from terazi.data.schema import in_order
 from terazi.data.subgroups import Subgroups, read_subgroups
 from terazi.data.weighting import Weighting
 from terazi.io import limits
 from terazi.messages.errors import InputError, Notice
-from terazi.messages.names import find
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote, quoted
 from terazi.options.reading import TableOptions
@@ -79,9 +79,9 @@ class Predictions:
             cells.with_notices(*merges, *rows.notices),
             target,
             classes,
-            level_codes(truth, classes)[rows.lines],
+            label_codes(truth, classes)[rows.lines],
             rows.weights,
-            {reader.name: level_codes(reader, classes)[rows.lines] for reader in readers},
+            {reader.name: label_codes(reader, classes)[rows.lines] for reader in readers},
             {name: ColumnReader(cells, name, options).numbers()[rows.lines] for name in scored},
             weighting,
         )
@@ -89,10 +89,13 @@ class Predictions:
 
 def _classes(truth: ColumnReader, predicted: list[ColumnReader]) -> tuple[str, ...]:
     """The actual classes, and any others that were predicted."""
-    actual, others = observed_levels(truth), set()
+    actual = observed_classes(truth)
+    others: set[str] = set()
     for reader in predicted:
-        levels = observed_levels(reader)
-        foreign = [level for level in levels[: limits.CLASSES + 1] if find(level, actual) is None]
+        levels = observed_classes(reader)
+        foreign = [
+            level for level in levels[: limits.CLASSES + 1] if as_class(level, actual) not in actual
+        ]
         if len(foreign) == len(levels) or len(foreign) > max(len(actual), 10):
             message = gettext(
                 "{column} holds {values}, but the classes in {target} are {classes}."
@@ -104,6 +107,6 @@ def _classes(truth: ColumnReader, predicted: list[ColumnReader]) -> tuple[str, .
                 classes=quoted(sorted(actual), 3),
             )
             raise InputError(message)
-        others.update(foreign)
+        others |= {as_class(level, list(others)) for level in foreign}
     limits.check_classes(len(actual) + len(others), truth.name)
     return in_order([*actual, *others])

@@ -109,6 +109,8 @@ class RowEncoder:
                 continue
             reader = readers[column.name]
             option = self._options.dates if column.kind == "date" else self._options.decimal
+            if column.is_clock:
+                continue
             if not (option or reader.is_typed or reader.name in reader.cells.partly_typed):
                 yield column
 

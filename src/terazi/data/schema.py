@@ -10,6 +10,8 @@ import numpy as np
 
 from terazi.compute.arrays import Array
 from terazi.compute.caching import cached_property
+from terazi.data import clock
+from terazi.data.class_names import as_class
 from terazi.messages.document import exact
 from terazi.messages.errors import InputError
 from terazi.messages.names import fold, locate
@@ -29,6 +31,8 @@ class Column:
     rows showed it. A column that preparation derived has the user's columns as its `sources`.
 
     An ordinal column is held among the numbers, as each cell's rank in `levels`, from 0.
+    A numeric column that `is_clock` holds times of day, as hours. Two-digit years lie in the
+    hundred from `first_year`. With `spaced_words`, text is split as release 1.0 split it.
     """
 
     name: str
@@ -38,6 +42,9 @@ class Column:
     percent: bool | None = None
     date_order: DateOrder | None = None
     sources: tuple[str, ...] = ()
+    is_clock: bool = False
+    first_year: int = EPOCH.year
+    spaced_words: bool = False
 
     @property
     def has_levels(self) -> bool:
@@ -47,6 +54,8 @@ class Column:
         """One of its numbers as a user would write it. A date is held as days since 1970."""
         if self.kind == "ordinal":  # a cut between two ranks goes by the level below it
             return self.levels[int(min(max(value, 0), len(self.levels) - 1))]
+        if self.is_clock:
+            return clock.spell(value)
         if self.kind != "date":
             return exact(value)
         moment = np.datetime64(math.floor(min(max(value, -1e7), 1e7) * 86400 + 1e-4), "s")
@@ -57,6 +66,11 @@ class Column:
         if self.kind == "ordinal":
             problem = gettext("{column} has no value {name}.")
             return float(locate(text, self.levels, problem, column=quote(self.name)))
+        if self.is_clock:
+            if (hours := clock.hours_of(text)) is None:
+                message = gettext("{column} needs a time of day such as 08:30, not {value}.")
+                raise InputError(message.format(column=quote(self.name), value=quote(text)))
+            return hours
         try:
             value = (
                 (datetime.fromisoformat(text) - EPOCH) / timedelta(1)
@@ -83,6 +97,7 @@ class Dialect:
     separator: str | None = None
     sheet: str | None = None
     header: bool | None = None
+    not_missing: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -159,7 +174,7 @@ class Schema:
 
     def class_index(self, label: object) -> int:
         return locate(
-            spelled(label),
+            as_class(spelled(label), self.classes),
             self.classes,
             gettext("The column {column!r} has no class {name}."),
             column=self.target,

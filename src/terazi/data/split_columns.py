@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from terazi.data.centuries import century_notices
 from terazi.data.columns import ColumnReader
-from terazi.data.inference import comma_notices
+from terazi.data.inference import comma_notices, measured_column
 from terazi.data.kinds import kind_of
+from terazi.data.schema import Kind
 from terazi.data.table import Table
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
@@ -21,8 +23,11 @@ def with_groups(table: Table, column: ColumnReader) -> Table:
 def with_times(table: Table, column: ColumnReader) -> Table:
     _refuse_blanks(column, gettext("{place}: {column} is blank, but every row needs a time."))
     if kind_of(column) == "date":
-        return replace(table, times=column.days())
-    return replace(table, times=column.numbers()).with_notices(*comma_notices([column]))
+        kind: Kind = "date"
+        notices = century_notices(column.short_years, column.name)
+    else:
+        kind, notices = "numeric", [*comma_notices([column])]
+    return replace(table, times=column.values(measured_column(column, kind))).with_notices(*notices)
 
 
 def _refuse_blanks(column: ColumnReader, message: str) -> None:

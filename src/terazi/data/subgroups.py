@@ -10,9 +10,10 @@ from terazi.data.bands import band_codes, band_names, equal_frequency
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.counts import WeightedRows
+from terazi.data.inference import measured_column
 from terazi.data.kinds import kind_of
 from terazi.data.levels import level_codes, observed_levels
-from terazi.data.schema import Column, in_order
+from terazi.data.schema import in_order
 from terazi.data.weighting import Weighting
 from terazi.messages.errors import InputError
 from terazi.messages.names import find
@@ -72,11 +73,12 @@ def _bands(column: ColumnReader, options: FileOptions) -> tuple[tuple[str, ...],
         return None
     if (kind := kind_of(column)) not in ("numeric", "date"):
         return None
-    values = column.days() if kind == "date" else column.numbers()
+    measured = measured_column(column, kind)
+    values = column.values(measured)
     cuts = equal_frequency(values, np.ones(len(values)), BANDS)
     # Each band ends on a value that occurs, which reads better than a midpoint.
     ends = np.array([values[values <= cut].max() for cut in cuts])
-    return band_names(Column(column.name, kind), ends), band_codes(values, ends)
+    return band_names(measured, ends), band_codes(values, ends)
 
 
 def _levels(column: ColumnReader) -> tuple[tuple[str, ...], Ints, Treatment]:

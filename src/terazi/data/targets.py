@@ -7,11 +7,12 @@ import polars as pl
 
 from terazi.compute.arrays import Floats
 from terazi.data.cells import Cells
+from terazi.data.class_names import class_key
 from terazi.data.column_types import readable
 from terazi.data.columns import ColumnReader
 from terazi.data.inference import comma_notices
 from terazi.data.kinds import kind_of
-from terazi.data.levels import level_codes, merge_notices, observed_levels
+from terazi.data.levels import label_codes, merge_notices, observed_classes
 from terazi.data.schema import ClassType, Kind, in_order
 from terazi.data.table import Table
 from terazi.io import limits
@@ -38,7 +39,7 @@ def with_target(
 ) -> Table:
     """`given` is the kind that the user named, and `measurements` allows a numeric target."""
     name = quote(target.name)
-    numeric = given != "nominal" and kind_of(target) == "numeric"
+    numeric = given != "nominal" and kind_of(target) == "numeric" and not target.is_clock
     if numeric and (given == "numeric" or _is_measurement(target.numbers())):
         if measurements:
             table = replace(table, labels=table.labels * 0, measured=target.numbers())
@@ -51,7 +52,7 @@ def with_target(
         raise InputError(message.format(column=name, count=target.n_values))
     remedy = gettext("Name the class column with --target.")
     limits.check_classes(target.n_values, target.name, remedy)
-    classes = in_order(observed_levels(target, exact=given == "nominal"))
+    classes = in_order(observed_classes(target, exact=given == "nominal"))
     if len(classes) == 1:
         message = gettext(
             "Every row has the class {label} in {column}, so there is nothing to tell apart."
@@ -59,8 +60,8 @@ def with_target(
         )
         raise InputError(message.format(label=quote(classes[0]), column=name))
     schema = replace(table.schema, classes=classes, class_type=class_type(target.raw))
-    table = replace(table, schema=schema, labels=level_codes(target, classes))
-    return table.with_notices(*merge_notices(target, classes, avoidable=True))
+    table = replace(table, schema=schema, labels=label_codes(target, classes))
+    return table.with_notices(*merge_notices(target, classes, avoidable=True, key=class_key))
 
 
 def _is_measurement(values: Floats) -> bool:

@@ -18,6 +18,7 @@ class Scale:
     edges: Floats | None = None
     is_date: bool = False
     note: str = ""
+    is_clock: bool = False
 
 
 @dataclass(frozen=True, eq=False)

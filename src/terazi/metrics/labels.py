@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from terazi.compute.arrays import Array, Bools, Floats, Ints, totals
+from terazi.data.class_names import as_class
 from terazi.data.schema import in_order, spelled
 from terazi.messages.errors import InputError
 from terazi.messages.names import locate
@@ -90,7 +91,9 @@ def positive_place(
 ) -> int | None:
     """The class named or else, of two, the rarer; if they are even, the later by name."""
     if positive is not None:
-        return locate(spelled(positive), names, gettext("There is no class {name}."))
+        return locate(
+            as_class(spelled(positive), names), names, gettext("There is no class {name}.")
+        )
     if len(names) != 2:
         return None
     first, second = totals(actual, weights, 2)

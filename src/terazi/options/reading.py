@@ -35,6 +35,9 @@ class FileOptions(Options):
     heading = READING
 
     missing: Sequence[str] = option((), N_("A further mark for a blank cell."), check=checks.names)
+    not_missing: Sequence[str] = option(
+        (), N_("A usual mark for a blank, such as NA, that is a value here."), check=checks.names
+    )
     encoding: str | None = option(
         None, N_("The text's encoding, if it is not UTF-8: cp1254, cp1252, utf-16, ...")
     )

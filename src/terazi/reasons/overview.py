@@ -109,9 +109,11 @@ def _grouped(column: Column, values: Array) -> tuple[Ints, list[Values]]:
 
 
 def _rounded(column: Column, values: Floats) -> Floats:
-    """To whole days, or to three digits but never beyond the units."""
+    """To whole days or minutes, or to three digits but never beyond the units."""
     if column.kind == "date":
         return np.floor(values)
+    if column.is_clock:
+        return np.round(values * 60) * 60 / 3600
     return np.array([round(each) if abs(each) >= 100 else float(f"{each:.3g}") for each in values])
 
 

@@ -80,6 +80,8 @@ def _change(column: Column, part: Part) -> str:
         value = exact(float(f"{part.value:z.6g}") if abs(part.value) > 1e-300 else 0)
         if column.kind == "date":
             message, value = _EARLIER, column.spell(round(part.value))
+        elif column.is_clock:
+            value = column.spell(part.value)
         elif column.kind == "text":
             message, value = _TEXT_CHANGES[part.kind], str(int(part.value))
         elif part.kind == "up_to" and part.value < float(value):

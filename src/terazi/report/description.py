@@ -71,5 +71,8 @@ def _values(table: Table, column: Column) -> str:
     if np.isnan(numbers).all():
         return ""
     ends = np.nanmin(numbers), np.nanmax(numbers)
-    low, high = (column.spell(end) if column.kind == "date" else f"{end:.7g}" for end in ends)
+    low, high = (
+        column.spell(end) if column.kind == "date" or column.is_clock else f"{end:.7g}"
+        for end in ends
+    )
     return range_label(low, high)

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from terazi.compute.arrays import Floats
+from terazi.data import clock
 from terazi.drawing.terms import Scale
 from terazi.messages.escaping import harmless
 from terazi.messages.translation import gettext
@@ -96,7 +97,8 @@ def _ticks(scale: Scale, low: float, high: float) -> dict[float, str]:
     whole = all(float(end).is_integer() for end in (low, high))
     locator = MaxNLocator(MOST_NUMBER_TICKS, steps=[1, 2, 5, 10], integer=whole)
     values = np.asarray(locator.tick_values(low, high)).tolist()
-    return {value: f"{value:z.12g}" for value in values if low <= value <= high}
+    spell = clock.spell if scale.is_clock else "{:z.12g}".format
+    return {value: spell(value) for value in values if low <= value <= high}
 
 
 def label_x(axes: Axes, ruler: Ruler, column: str = "", *, narrow: bool = False) -> None:

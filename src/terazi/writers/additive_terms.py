@@ -71,7 +71,14 @@ def _scale(axis: Axis, schema: Schema) -> Scale:
     if names := _calendar_names(column, schema):
         return Scale(column.name, [blank, *_named_bins(axis, names)])
     labels = [blank, *map(column.spell, _values_in_bins(axis, column))]
-    return Scale(column.name, labels, axis.edges, column.kind == "date", _note(column, schema))
+    return Scale(
+        column.name,
+        labels,
+        axis.edges,
+        column.kind == "date",
+        _note(column, schema),
+        column.is_clock,
+    )
 
 
 def _values_in_bins(axis: NumericAxis, column: Column) -> list[float]:
@@ -84,6 +91,8 @@ def _values_in_bins(axis: NumericAxis, column: Column) -> list[float]:
         significant = END_DIGITS if math.isinf(up_to - above) else 1
         fewest = 0 if is_date or not value else significant - 1 - math.floor(math.log10(abs(value)))
         roundings = (round(value, digits) + 0.0 for digits in range(fewest, fewest + 17))
+        if column.is_clock:
+            roundings = (round(value * parts) / parts for parts in (1, 4, 60))
         rounded.append(
             next((each for each in roundings if above < each < up_to), min(value, up_to))
         )

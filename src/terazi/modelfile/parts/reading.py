@@ -1,6 +1,8 @@
 """How cells are read: the columns, their order and spellings, and the classes."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from terazi.data.schema import Column, Dialect, Schema
 from terazi.messages.translation import gettext
@@ -17,6 +19,9 @@ class ColumnRecord(BaseRecord, frozen=True):
     decimal: Literal[".", ","] | None
     percent: bool | None
     date_order: Literal["day_first", "month_first"] | None
+    is_clock: bool = False
+    first_year: Annotated[int, Meta(ge=1, le=9900)] = 1970
+    spaced_words: bool = False
 
 
 class DialectRecord(BaseRecord, frozen=True):
@@ -25,6 +30,7 @@ class DialectRecord(BaseRecord, frozen=True):
     separator: str | None
     sheet: str | None
     header: bool | None
+    not_missing: tuple[str, ...] = ()
 
 
 class Record(BaseRecord, frozen=True):
@@ -47,6 +53,9 @@ def to_record(schema: Schema) -> Record:
                 decimal=column.decimal,
                 percent=column.percent,
                 date_order=column.date_order,
+                is_clock=column.is_clock,
+                first_year=column.first_year,
+                spaced_words=column.spaced_words,
             )
             for column in schema.columns
         ],
@@ -60,6 +69,7 @@ def to_record(schema: Schema) -> Record:
             separator=schema.dialect.separator,
             sheet=schema.dialect.sheet,
             header=schema.dialect.header,
+            not_missing=schema.dialect.not_missing,
         ),
         amounts=schema.amounts,
     )
@@ -75,6 +85,9 @@ def from_record(record: Record) -> Schema:
                 decimal=column.decimal,
                 percent=column.percent,
                 date_order=column.date_order,
+                is_clock=column.is_clock,
+                first_year=column.first_year,
+                spaced_words=column.spaced_words,
             )
             for column in record.columns
         ),
@@ -88,6 +101,7 @@ def from_record(record: Record) -> Schema:
             separator=record.dialect.separator,
             sheet=record.dialect.sheet,
             header=record.dialect.header,
+            not_missing=record.dialect.not_missing,
         ),
         amounts=record.amounts,
     )

@@ -43,7 +43,12 @@ def _sort_key(name: str) -> tuple[str, str]:
 
 def _reading(schema: Node) -> Node:
     spellings = dict.fromkeys(("decimal", "percent", "date_order"))
-    columns = [_pick(column, "name", "kind", "levels") | spellings for column in schema["columns"]]
+    columns = [
+        _pick(column, "name", "kind", "levels")
+        | spellings
+        | {"spaced_words": column["kind"] == "text"}
+        for column in schema["columns"]
+    ]
     return _pick(schema, "target", "classes", "class_type") | {
         "columns": columns,
         "order": sorted((column["name"] for column in schema["columns"]), key=_sort_key),

@@ -21,7 +21,7 @@ from terazi.writers.as_sql._conditions import Tests
 from terazi.writers.as_sql._engines import SQLITE
 from terazi.writers.as_sql._policy import by_preference, class_literal
 from terazi.writers.as_sql._query import Query
-from terazi.writers.as_sql._reading import SECONDS_A_DAY
+from terazi.writers.as_sql._reading import SECONDS_A_DAY, with_two_digit_hour
 from terazi.writers.as_sql._syntax import (
     Value,
     all_of,
@@ -75,6 +75,9 @@ def _cell(column: Column) -> Value:
     cell = exp.column(column.name, quoted=True)
     if column.kind == "date":
         return bracketed(divided(call("STRFTIME", text("%s"), cell), SECONDS_A_DAY))
+    if column.is_clock:
+        moment = exp.DPipe(this=text("1970-01-01 "), expression=with_two_digit_hour(cell))
+        return bracketed(divided(call("STRFTIME", text("%s"), moment), 3600))
     return cell
 
 

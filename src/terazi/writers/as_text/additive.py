@@ -51,7 +51,9 @@ def _axis_facts(axis: Axis, schema: Schema) -> dict[str, Any]:
     column = schema.features[axis.feature]
     if isinstance(axis, NominalAxis):
         return {"column": column.name, "levels": [column.levels[level] for level in axis.levels]}
-    low, *cuts, high = map(column.spell if column.kind == "date" else float, axis.edges)
+    low, *cuts, high = map(
+        column.spell if column.kind == "date" or column.is_clock else float, axis.edges
+    )
     return {"column": column.name, "cuts": cuts, "range": [low, high]}
 
 
