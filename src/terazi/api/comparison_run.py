@@ -6,6 +6,7 @@ from terazi.api.budget import comparison_context
 from terazi.api.comparison import Comparison
 from terazi.api.line_up import LineUp
 from terazi.api.picking import checked_pick, tested_model
+from terazi.api.policy import with_positive_notice
 from terazi.data.dataset import read_dataset
 from terazi.data.new_rows import with_test_rows
 from terazi.data.schemes import given_test, resample
@@ -41,6 +42,7 @@ class ComparisonRun:
             by=options.by if options.test is None else None,
             amounts=amount_columns(options.costs),
         )
+        dataset = with_positive_notice(dataset, options.positive)
         if options.test is None:
             table = dataset.table
             resampling = resample(table, options.resampling, options.seed)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 
 from terazi.messages.names import fold
 
@@ -12,6 +13,7 @@ _NUMBER = re.compile(r"[+-]?(\d+|\d*\.\d+(e[+-]\d{1,3})?|\d+,(?!\d{3}$)\d+)", re
 ClassKey = str | Decimal
 
 
+@lru_cache(maxsize=4096)
 def class_key(label: str) -> ClassKey:
     """Equal for Yes and yes, and for 6, 06, +6, 6.0 and 6,00."""
     folded = fold(label)

@@ -24,10 +24,10 @@ _ZONE_HOURS = {
     "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
 }  # fmt: skip
 _ZONED = (
-    rf"^(.*:\d\d(?:\.\d+)?(?: [AP]M)?) ?({'|'.join(_ZONE_HOURS)})?"
+    r"^(.*?:\d\d(?:\.\d+)?(?: [AP]M)?) ?(UTC|[A-Z]{2,3}T|MSK)?"
     r"(?:([+-])(\d\d?):?(\d\d)?)?(?: \(.*\))?$"
 )
-"""A moment, then its zone's name, sign, hours and minutes."""
+"""A moment, then its zone's name, sign, hours and minutes. A name that is not known counts as UTC."""
 _MONTHS = {
     "jan": "january|ocak?|januar", "feb": "february|şub(at)?|februar", "mar": "march|mart|märz",
     "apr": "april|nis(an)?", "may": "may[ıi]s|mai", "jun": "june|haz(iran)?|juni",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terazi.compute.arrays import Floats
+from terazi.data.class_names import as_class
 from terazi.messages.errors import InputError
 from terazi.messages.names import find, locate
 from terazi.messages.translation import gettext
@@ -55,7 +56,7 @@ def amount_columns(costs: Costs | None) -> list[str]:
 
 
 def class_named(label: object, classes: Sequence[str], problem: str) -> int:
-    name = str(label)
+    name = as_class(str(label), classes)
     if find(name, classes) is None:
         name = name.removesuffix(".0")
     return locate(name, classes, problem)

@@ -17,9 +17,11 @@ from terazi.writers.as_sql._syntax import (
     divided,
     equal,
     if_else,
+    if_null,
     is_among,
     minus,
     null,
+    plus,
     text,
     times,
     whole,
@@ -46,13 +48,29 @@ def _read(query: Query, column: Column, own_marks: tuple[str, ...]) -> Value:
     if column.kind == "ordinal":
         code = level_code(query, cell, column.levels, marks)
         return query.named(cast(call("NULLIF", code, whole(MISSING))))
-    value = _days(query, cell) if column.kind == "date" else cast(cell)
-    if column.kind != "date":
+    if column.kind == "date":
+        value = _days(query, cell)
+    elif column.is_clock:
+        value = _hours(query, cell)
+    else:
+        value = cast(cell)
         for mark in certain_values(own_marks):
             value = call("NULLIF", value, mark)
     # By its text, which also finds a NaN, and the marks that SQLite keeps in a column of numbers.
     is_blank = is_among(cell_text(query, cell), [text(mark) for mark in (*marks, "-nan")])
     return query.named(if_else(is_blank, null(), value))
+
+
+def _hours(query: Query, cell: Value) -> Value:
+    """Since midnight, by the text of a time: 8:30, 08:30 or 14:05:10."""
+    time = query.named(cell_text(query, cell))
+    is_short = equal(call("SUBSTR", time, whole(2), whole(1)), text(":"))
+    time = query.named(if_else(is_short, exp.DPipe(this=text("0"), expression=time), time))
+    hour, minute, second = (
+        cast(call("NULLIF", call("SUBSTR", time, whole(start), whole(length)), text("")))
+        for start, length in ((1, 2), (4, 2), (7, 12))
+    )
+    return divided(plus(times(hour, 3600), times(minute, 60), if_null(second, 0)), 3600)
 
 
 def _days(query: Query, cell: Value) -> Value:
