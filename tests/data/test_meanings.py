@@ -1,6 +1,8 @@
 """What cells and columns are taken to mean."""
 
 import itertools
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, time
 
@@ -174,6 +176,15 @@ def test_a_model_shows_and_reads_times(tmp_path):
     assert model.predict({"opened": ["9:05 AM", "3:10 PM"]}).tolist() == ["a", "b"]
     with pytest.raises(terazi.InputError, match="'930' in 'opened' is not a time of day"):
         model.predict({"opened": [930]})
+
+
+def test_a_trees_one_expression_reads_times():
+    table = {"x": ["8:00", "09:30", "15:00", "16:30:05"] * 5, "y": list("aabb") * 5}
+    decision = terazi.train(table, model="cart").explain(format="sql")
+    with closing(sqlite3.connect(":memory:")) as database:
+        query = f"SELECT {decision} FROM (SELECT ? AS x)"
+        decided = [database.execute(query, [cell]).fetchone()[0] for cell in table["x"]]
+    assert decided == table["y"]
 
 
 def years_of(table):

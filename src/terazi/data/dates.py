@@ -27,7 +27,7 @@ _ZONED = (
     r"^(.*?:\d\d(?:\.\d+)?(?: [AP]M)?) ?(UTC|[A-Z]{2,3}T|MSK)?"
     r"(?:([+-])(\d\d?):?(\d\d)?)?(?: \(.*\))?$"
 )
-"""A moment, then its zone's name, sign, hours and minutes. A name that is not known counts as UTC."""
+"""A moment, then its zone's name, sign, hours and minutes. An unknown name counts as UTC."""
 _MONTHS = {
     "jan": "january|ocak?|januar", "feb": "february|şub(at)?|februar", "mar": "march|mart|märz",
     "apr": "april|nis(an)?", "may": "may[ıi]s|mai", "jun": "june|haz(iran)?|juni",

@@ -61,11 +61,14 @@ def _read(query: Query, column: Column, own_marks: tuple[str, ...]) -> Value:
     return query.named(if_else(is_blank, null(), value))
 
 
+def with_two_digit_hour(time: Value) -> Value:
+    is_short = equal(call("SUBSTR", time, whole(2), whole(1)), text(":"))
+    return if_else(is_short, exp.DPipe(this=text("0"), expression=time), time)
+
+
 def _hours(query: Query, cell: Value) -> Value:
     """Since midnight, by the text of a time: 8:30, 08:30 or 14:05:10."""
-    time = query.named(cell_text(query, cell))
-    is_short = equal(call("SUBSTR", time, whole(2), whole(1)), text(":"))
-    time = query.named(if_else(is_short, exp.DPipe(this=text("0"), expression=time), time))
+    time = query.named(with_two_digit_hour(query.named(cell_text(query, cell))))
     hour, minute, second = (
         cast(call("NULLIF", call("SUBSTR", time, whole(start), whole(length)), text("")))
         for start, length in ((1, 2), (4, 2), (7, 12))
