@@ -173,7 +173,9 @@ class ColumnReader(ColumnText):
         if self.short_years:
             years = centuries.full_years(self.short_years, self.name)
         else:
-            years = dates.extreme_years(self.days()) or [centuries.this_year()]
+            order = self.date_order() or "day_first"
+            days = self.days() if self.is_typed else self._parsed_days(order).to_numpy()
+            years = dates.extreme_years(days) or [centuries.this_year()]
         return centuries.first_year_around(years[0], years[-1], self.name)
 
     def _parsed_days(self, order: DateOrder, first_year: int = EPOCH.year) -> pl.Series:

@@ -48,10 +48,13 @@ def _read(query: Query, column: Column, own_marks: tuple[str, ...]) -> Value:
     if column.kind == "ordinal":
         code = level_code(query, cell, column.levels, marks)
         return query.named(cast(call("NULLIF", code, whole(MISSING))))
+    if column.is_clock:
+        time = query.named(cell_text(query, cell))
+        is_blank = is_among(time, [text(mark) for mark in marks])
+        time = query.named(if_else(is_blank, null(), with_two_digit_hour(time)))
+        return query.named(_hours(time))
     if column.kind == "date":
         value = _days(query, cell)
-    elif column.is_clock:
-        value = _hours(query, cell)
     else:
         value = cast(cell)
         for mark in certain_values(own_marks):
@@ -66,9 +69,8 @@ def with_two_digit_hour(time: Value) -> Value:
     return if_else(is_short, exp.DPipe(this=text("0"), expression=time), time)
 
 
-def _hours(query: Query, cell: Value) -> Value:
-    """Since midnight, by the text of a time: 8:30, 08:30 or 14:05:10."""
-    time = query.named(with_two_digit_hour(query.named(cell_text(query, cell))))
+def _hours(time: Value) -> Value:
+    """Since midnight, by the text of a time: 08:30 or 14:05:10."""
     hour, minute, second = (
         cast(call("NULLIF", call("SUBSTR", time, whole(start), whole(length)), text("")))
         for start, length in ((1, 2), (4, 2), (7, 12))
