@@ -2,25 +2,20 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import chain, pairwise
-
-import polars as pl
 
 from terazi.data.cells import Cells, joined
 from terazi.data.formats.arff import read_arff
 from terazi.data.formats.delimited import read_delimited
 from terazi.data.formats.frames import read_frame
 from terazi.data.formats.layout import without_repeated_headers, without_totals
-from terazi.data.formats.pandas_index import with_index_set_apart
+from terazi.data.formats.parquet import read_parquet
 from terazi.data.schema import Schema
 from terazi.io import limits
-from terazi.io.files import PathLike, display_name, extension, lines_of, open_bytes, open_text
-from terazi.messages.errors import InputError, first_line
+from terazi.io.files import display_name, extension, lines_of, open_bytes, open_text
+from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.options.reading import FileOptions
-
-PARQUET_CELLS_AT_ONCE = 4_000_000
 
 
 def read_blocks(
@@ -40,7 +35,7 @@ def read_blocks(
         )
         raise InputError(message.format(source=source))
     if ending in ("parquet", "pq"):
-        yield from _parquet(data, source)
+        yield from read_parquet(data, source)
     elif ending in ("sav", "zsav", "dta"):
         from terazi.data.formats.labelled import read_labelled
 
@@ -64,24 +59,6 @@ def read_blocks(
                 yield without_repeated_headers(
                     without_totals(block) if following is None else block
                 )
-
-
-def _parquet(path: PathLike, source: str) -> Iterator[Cells]:
-    with open_bytes(path) as stream:  # a path that opens is no URL for Polars to fetch
-        try:
-            scan = pl.scan_parquet(os.path.abspath(path), glob=False)  # noqa: PTH100
-            scan = with_index_set_apart(scan, pl.read_parquet_metadata(stream))
-            height = scan.select(pl.len()).collect().item()
-            width = len(scan.collect_schema())
-            limits.check_columns(width, source)
-            limits.check_unpacked(height * width, os.path.getsize(path) * 1000, source)  # noqa: PTH202
-            step = PARQUET_CELLS_AT_ONCE // max(width, 1)
-            for start in range(0, max(height, 1), step):
-                cells = read_frame(scan.slice(start, step).collect(), source)
-                yield replace(cells, kept=cells.row_numbers + start)
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-            message = gettext("{source} cannot be read as Parquet: {reason}")
-            raise InputError(message.format(source=source, reason=first_line(error))) from None
 
 
 def read_cells(data: object, options: FileOptions, schema: Schema | None = None) -> Cells:

@@ -188,3 +188,12 @@ def test_a_period_in_parquet_starts_when_pandas_says(frequency):
 
 def test_a_nested_last_column_is_not_the_target():
     assert table_of({**REST, "tags": each(lambda count: [count])}).schema.target == "y"
+
+
+def test_an_interval_does_not_cost_the_rest_of_a_parquet_file(tmp_path):
+    duckdb, path = pytest.importorskip("duckdb"), tmp_path / "t.parquet"
+    rows = duckdb.sql("select to_days(i::int) a, i % 3 other, i % 2 y from range(24) t(i)")
+    rows.write_parquet(str(path))
+    table = table_of(path)
+    assert [column.kind for column in table.schema.columns] == ["ignored", "numeric"]
+    assert [notice.code for notice in table.notices] == ["unreadable-column"]
