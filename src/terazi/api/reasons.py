@@ -95,7 +95,7 @@ class Reasons:
         for place, column in enumerate(schema.used):
             rows, ranks = np.nonzero(strongest == place)
             spelled = spelled_cells(column, encoded[column.name].take(rows))
-            if column.kind == "nominal" and None in spelled:
+            if column.has_levels and None in spelled:
                 # A level that the model has not seen is a blank in the table, but not to the user.
                 given = self._given(cells, column.name).gather(rows)
                 spelled = [own or other for own, other in zip(spelled, given, strict=True)]

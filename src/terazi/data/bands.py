@@ -13,10 +13,24 @@ def band_codes(values: Floats, cuts: Floats) -> Ints:
 
 
 def band_names(column: Column, cuts: Floats) -> tuple[str, ...]:
+    if column.kind == "ordinal":
+        return _runs_of_levels(column, cuts)
     ends = [column.spell(cut) for cut in cuts]
     if not ends:
         return ("any",)
     return (f"<={ends[0]}", *(f"({low}, {high}]" for low, high in pairwise(ends)), f">{ends[-1]}")
+
+
+def _runs_of_levels(column: Column, cuts: Floats) -> tuple[str, ...]:
+    """Each band by its one level, or by its first and last."""
+    starts = np.arange(len(column.levels)).searchsorted(cuts, side="right").tolist()
+    runs = (column.levels[start:end] for start, end in pairwise([0, *starts, None]))
+    return tuple("\N{EN DASH}".join(run[:1] + run[1:][-1:]) for run in runs)
+
+
+def between_levels(column: Column) -> Floats:
+    """The cuts that give each level of an ordinal column its own band."""
+    return np.arange(1, len(column.levels), dtype=np.float64) - 0.5
 
 
 def equal_width(values: Floats, bins: int) -> Floats:

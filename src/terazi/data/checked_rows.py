@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from terazi.compute.arrays import MISSING, Floats
+from terazi.compute.arrays import Floats
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.counts import WeightedRows
 from terazi.data.new_rows import class_codes, with_blank_marks
+from terazi.data.orders import with_model_orders
 from terazi.data.row_encoder import RowEncoder
 from terazi.data.rows import weighted
 from terazi.data.schema import Schema
@@ -44,14 +45,15 @@ class CheckedRows:
         """Rows are weighted as in training, if they have those weights."""
         options = with_blank_marks(options, schema)
         cells, weighting = _weighted(read_cells(options.data, options, schema), weighting, options)
+        cells = with_model_orders(cells, schema)
         if not cells.n_rows:
             raise InputError(gettext("{source} has no rows.").format(source=cells.source))
         table = _labelled(RowEncoder(schema, options).encode(cells), cells, options)
         rows = WeightedRows.of(cells, weighting)
         table = replace(rows.applied_to(table), weighting=weighting)
         new_levels = {}
-        for column, codes in zip(schema.nominal, table.codes, strict=True):
-            if (uncoded := codes == MISSING).any():
+        for feature, column in enumerate(schema.features):
+            if column.has_levels and (uncoded := table.blanks(feature)).any():
                 text = ColumnReader(cells, cells.name(column.name), options).text
                 multiples = table.weights[uncoded] if table.is_counted else None
                 if counts := _counts(text.gather(rows.lines[uncoded]), multiples):

@@ -51,11 +51,15 @@ class ColumnText:
         declared = self.cells.declared.get(self.name)
         return declared.levels if declared else ()
 
+    @property
+    def is_ordinal(self) -> bool:
+        return bool(self.declared_levels) and self.cells.declared[self.name].kind == "ordinal"
+
     @cached_property
     def blank_marks(self) -> tuple[str, ...]:
         """Where a format declares the levels, even "NA" is a level."""
         usual: tuple[str, ...] = ("",) if self.declared_levels else BLANK_MARKS
-        if self.declared_levels and self.cells.declared[self.name].kind == "ordinal":
+        if self.is_ordinal:
             usual = tuple(mark for mark in BLANK_MARKS if mark not in self.declared_levels)
         kept = {mark.strip() for mark in self.options.not_missing} - {""}
         return (

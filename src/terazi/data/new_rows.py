@@ -13,6 +13,7 @@ from terazi.data.columns import ColumnReader
 from terazi.data.counts import WeightedRows
 from terazi.data.dataset import Dataset
 from terazi.data.levels import label_codes, merge_notices, observed_classes
+from terazi.data.orders import with_model_orders
 from terazi.data.row_encoder import RowEncoder
 from terazi.data.rows import labelled_rows, without_blanks
 from terazi.data.schema import Schema, in_order
@@ -108,7 +109,7 @@ def with_test_rows(
     """
     training, known = dataset.table, dataset.table.schema.classes
     options = with_blank_marks(options, training.schema)
-    cells = read_cells(test, options, training.schema)
+    cells = with_model_orders(read_cells(test, options, training.schema), training.schema)
     target = labelled_rows(cells, cells.name(training.schema.target), options)
     cells, observed = target.cells, observed_classes(target)
     unknown = sorted(level for level in observed if as_class(level, known) not in known)

@@ -11,7 +11,7 @@ from terazi.data.cells import Cells, tidy
 from terazi.data.column_text import ColumnText
 from terazi.data.columns import ColumnReader
 from terazi.data.levels import level_codes, loosely, observed_levels
-from terazi.data.schema import Column, spelled
+from terazi.data.schema import Column, Schema, spelled
 from terazi.io import limits
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import find
@@ -50,6 +50,14 @@ def with_orders(cells: Cells, orders: Mapping[str, tuple[str, ...]], target: str
         )
         cells = cells.with_notices(Notice("ordered-class", message.format(column=quote(target))))
     return replace(cells, declared=cells.declared | declared)
+
+
+def with_model_orders(cells: Cells, schema: Schema) -> Cells:
+    """New rows, in which a level such as "NA" is then no blank, as it was none in training."""
+    names = list(cells.columns)
+    places = ((find(column.name, names), column) for column in schema.ordinal)
+    declared = {names[place]: column for place, column in places if place is not None}
+    return replace(cells, declared=cells.declared | declared) if declared else cells
 
 
 def ordered_levels(column: ColumnText) -> tuple[str, ...]:
@@ -102,8 +110,8 @@ def _joined(pieces: list[str], start: int, size: int) -> str:
 def _own_order(column: ColumnReader) -> Sequence[str]:
     """As the format lists the levels, or else by size."""
     if isinstance(column.raw.dtype, pl.Enum):
-        return column.raw.dtype.categories.to_list()
-    if column.declared_levels:
+        return column.raw.dtype.categories.to_list()  # as an ARFF header lists them too
+    if column.is_ordinal:
         return column.declared_levels
     if len(column.unread_rows(column.parsed())):
         message = gettext(

@@ -9,6 +9,7 @@ from terazi.data.amounts import OddAmounts
 from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.encoding import DescribedCells, encode
+from terazi.data.orders import with_model_orders
 from terazi.data.schema import Column, DateOrder, DecimalMark, Schema
 from terazi.data.spelling_history import SpellingHistory
 from terazi.data.table import Table
@@ -90,13 +91,7 @@ class RowEncoder:
                 names=quoted(names, 10),
             )
             raise InputError(message)
-        # So that a level such as "NA" is no blank, as in training.
-        ordinal = {
-            names[places[column.name] or 0]: column
-            for column in self._schema.numeric
-            if column.kind == "ordinal"
-        }
-        cells = replace(cells, declared=cells.declared | ordinal)
+        cells = with_model_orders(cells, self._schema)
         return {
             name: ColumnReader(cells, names[place or 0], self._options)
             for name, place in places.items()

@@ -50,6 +50,10 @@ class Column:
     def has_levels(self) -> bool:
         return self.kind in ("nominal", "ordinal")
 
+    def levels_within(self, above: float, up_to: float) -> tuple[str, ...]:
+        """Of an ordinal column, between two cuts."""
+        return tuple(level for rank, level in enumerate(self.levels) if above < rank <= up_to)
+
     def spell(self, value: float) -> str:
         """One of its numbers as a user would write it. A date is held as days since 1970."""
         if self.kind == "ordinal":  # a cut between two ranks goes by the level below it
@@ -132,6 +136,11 @@ class Schema:
     @cached_property
     def numeric(self) -> tuple[Column, ...]:
         return self._of("numeric", "date", "ordinal")
+
+    @cached_property
+    def ordinal(self) -> tuple[Column, ...]:
+        """They are among the `numeric` ones too."""
+        return self._of("ordinal")
 
     @cached_property
     def nominal(self) -> tuple[Column, ...]:

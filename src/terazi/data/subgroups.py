@@ -12,7 +12,7 @@ from terazi.data.columns import ColumnReader
 from terazi.data.counts import WeightedRows
 from terazi.data.inference import measured_column
 from terazi.data.kinds import kind_of
-from terazi.data.levels import level_codes, observed_levels
+from terazi.data.levels import level_codes, loosely, observed_levels
 from terazi.data.schema import in_order
 from terazi.data.weighting import Weighting
 from terazi.messages.errors import InputError
@@ -83,6 +83,8 @@ def _bands(column: ColumnReader, options: FileOptions) -> tuple[tuple[str, ...],
 
 def _levels(column: ColumnReader) -> tuple[tuple[str, ...], Ints, Treatment]:
     levels = in_order(observed_levels(column))
+    if column.is_ordinal:
+        levels = _in_declared_order(column, levels)
     codes = level_codes(column, levels)
     if len(levels) <= MOST_GROUPS:
         return levels, codes, "values"
@@ -92,3 +94,9 @@ def _levels(column: ColumnReader) -> tuple[tuple[str, ...], Ints, Treatment]:
     places[kept] = np.arange(len(kept))
     names = (*(levels[each] for each in kept), gettext("(all other values)"))
     return names, np.where(codes == MISSING, MISSING, places[codes]), "commonest"
+
+
+def _in_declared_order(column: ColumnReader, levels: tuple[str, ...]) -> tuple[str, ...]:
+    """Values that the order does not list come last."""
+    places = {loosely(level): place for place, level in enumerate(column.declared_levels)}
+    return tuple(sorted(levels, key=lambda level: places.get(loosely(level), len(places))))

@@ -36,7 +36,8 @@ class Outliers:
 
 
 def outlier_notices(table: Table) -> Iterator[Notice]:
-    found = filter(None, map(_outliers, table.schema.numeric, table.numbers))
+    columns = zip(table.schema.numeric, table.numbers, strict=True)
+    found = filter(None, (_outliers(each, values) for each, values in columns if not each.levels))
     worst_first = sorted(found, key=lambda outliers: -outliers.gap)
     for outliers in worst_first[:MOST_COLUMNS_DETAILED]:
         yield _notice(outliers)

@@ -5,7 +5,7 @@ A column has shifted if that test says so and the shift is also large enough to 
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -87,6 +87,9 @@ def shifts(
             else:
                 compared = _of_dates if column.kind == "date" else _of_bands
                 cells = compared(expected[place], shares(counts), cuts[column])
+                if column.kind == "ordinal":
+                    new = sum(new_levels.get(column.name, {}).values())
+                    cells = _telling_new_levels(cells, new / counts.sum())
             psi = _psi(cells, min(n_before, n_now))
             p = min(_least_p(cells, n_before * worth * cells.worth, n_now) * len(columns), 1.0)
             judged.append(Shift(column, psi, p, p < level and psi >= LEAST_PSI, cells.most_changed))
@@ -111,6 +114,14 @@ def _of_bands(before: Floats, now: Floats, cuts: Floats) -> _Cells:
     if before[0] - now[0] >= grown.now - grown.before:
         grown = parts[0]
     return _Cells(before, now, np.array(tested, dtype=np.float64), grown)
+
+
+def _telling_new_levels(cells: _Cells, new: float) -> _Cells:
+    """They are counted as blanks, and get the blame if they are most of the blanks' growth."""
+    grown = cells.most_changed
+    if grown.kind == "blank" and 2 * new > grown.now - grown.before > 0:
+        return replace(cells, most_changed=Part("new", None, 0.0, new))
+    return cells
 
 
 def _of_dates(before: Floats, now: Floats, cuts: Floats) -> _Cells:

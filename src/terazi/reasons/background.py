@@ -71,7 +71,8 @@ class Background:
             if column.kind == "nominal":
                 columns[column.name] = _codes(quantiles, shares)
             else:
-                columns[column.name] = _numbers(quantiles, shares, profile.cuts[feature])
+                numbers = _numbers(quantiles, shares, profile.cuts[feature])
+                columns[column.name] = numbers.round() if column.kind == "ordinal" else numbers
         for column in schema.texts:
             columns[column.name] = Bag.of(pl.Series([""] * count))
         labels = np.full(count, MISSING, dtype=np.int32)

@@ -94,8 +94,9 @@ def _directions(
 
 def _grouped(column: Column, values: Array) -> tuple[Ints, list[Values]]:
     """Each row's level or quarter, and the values of each, after those of the blanks."""
-    if column.kind == "nominal":
-        return values, [Values(), *map(Values, column.levels)]
+    if column.has_levels:
+        codes = np.nan_to_num(values, nan=MISSING).astype(np.int32)
+        return codes, [Values(), *map(Values, column.levels)]
     known = values[~np.isnan(values)]
     if not len(known):
         return band_codes(values, known), [Values()]

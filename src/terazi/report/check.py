@@ -71,6 +71,7 @@ _TEXT_CHANGES = {
     ),
 }
 _BELOW = N_("{column} is below {value} in {now} of these rows, against {before} in training.")
+_AT_LEAST = N_("{column} is at least {value} in {now} of these rows, against {before} in training.")
 _EARLIER = N_("{column} is before {value} in {now} of these rows, against {before} in training.")
 
 
@@ -82,6 +83,10 @@ def _change(column: Column, part: Part) -> str:
             message, value = _EARLIER, column.spell(round(part.value))
         elif column.is_clock:
             value = column.spell(part.value)
+        elif column.kind == "ordinal":
+            value = quote(column.spell(part.value))
+            if part.value < 0:  # the first cut lies just under the least rank
+                message = _BELOW if part.kind == "up_to" else _AT_LEAST
         elif column.kind == "text":
             message, value = _TEXT_CHANGES[part.kind], str(int(part.value))
         elif part.kind == "up_to" and part.value < float(value):

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from terazi.compute.arrays import Longs
+from terazi.data.bands import band_names
 from terazi.data.schema import Column, Schema
 from terazi.drawing.terms import Scale, ShownTerm, TermSheet
 from terazi.learners.additive.model import AdditiveModel, Axis, NominalAxis, NumericAxis, Term
@@ -68,6 +69,8 @@ def _scale(axis: Axis, schema: Schema) -> Scale:
     if isinstance(axis, NominalAxis):
         rest = blank if len(axis.levels) == len(column.levels) else gettext("blank or other")
         return Scale(column.name, [rest, *(column.levels[level] for level in axis.levels)])
+    if column.kind == "ordinal":
+        return Scale(column.name, [blank, *band_names(column, axis.cuts)])
     if names := _calendar_names(column, schema):
         return Scale(column.name, [blank, *_named_bins(axis, names)])
     labels = [blank, *map(column.spell, _values_in_bins(axis, column))]

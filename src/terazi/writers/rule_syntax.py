@@ -68,10 +68,25 @@ def condition_text(condition: Condition, schema: Schema) -> str:
     name = word(column.name)
     if condition.levels is not None:
         return f"{name} {_membership(column, condition.levels)}"
+    if column.kind == "ordinal":
+        return _ordinal_text(name, column, condition)
     if condition.up_to is None:
         return f"{name} > {_bound(column, condition.low)}"
     lower = "" if condition.above is None else f"{_bound(column, condition.above)} < "
     return f"{lower}{name} <= {_bound(column, condition.up_to)}"
+
+
+def _ordinal_text(name: str, column: Column, condition: Condition) -> str:
+    lowest = word(column.levels[0])
+    low, high = (word(column.spell(cut)) for cut in (condition.low, condition.high))
+    if condition.high < 0:
+        return f"{name} < {lowest}"
+    if condition.up_to is None:
+        return f"{name} >= {lowest}" if condition.low < 0 else f"{name} > {low}"
+    is_one_level = len(column.levels_within(condition.low, condition.high)) == 1
+    if is_one_level and condition.above is not None:
+        return f"{name} = {high}"
+    return f"{name} <= {high}" if condition.low < 0 else f"{low} < {name} <= {high}"
 
 
 def word(text: str) -> str:

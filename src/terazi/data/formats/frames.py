@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from terazi.data.cells import Cells, as_text
+from terazi.data.cells import Cells, as_text, tidy
 from terazi.data.column_types import readable
 from terazi.data.formats.layout import refuse_repeats
 from terazi.data.formats.python_columns import series_of
@@ -45,9 +45,19 @@ def read_frame(frame: Any, source: str | None = None) -> Cells:
         is_categorical = dtype.startswith(("categor", "enum", "dictionary"))
         if is_categorical and readable(columns[name]) is not None:
             declared[name] = Column(name, "nominal", _levels(columns[name]))
+            if levels := _ordered_categories(values.dtype):
+                declared[name] = Column(name, "ordinal", levels)
     if len({len(cells) for cells in columns.values()}) > 1:
         raise InputError(gettext("{source}'s columns differ in length.").format(source=source))
     return Cells(source, columns, declared=declared, partly_typed=frozenset(partly_typed))
+
+
+def _ordered_categories(dtype: Any) -> tuple[str, ...]:
+    """Of pandas alone: a Polars Enum cannot say that its order means nothing."""
+    if not getattr(dtype, "ordered", False) or len(getattr(dtype, "categories", ())) < 2:
+        return ()
+    levels = readable(series_of(dtype.categories)[0])
+    return () if levels is None else tuple(tidy(levels, ("",)).drop_nulls())
 
 
 def _levels(cells: pl.Series) -> tuple[str, ...]:

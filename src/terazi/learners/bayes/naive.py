@@ -10,6 +10,8 @@ from terazi.compute.arrays import MISSING, Floats, Ints, cross_counts, shares, s
 from terazi.data.table import Table
 from terazi.learners.bayes import likelihoods
 from terazi.learners.contract import Context, Fitted, Subtracting
+from terazi.learners.preparation.ordinal_levels import band_for_each_level, learn_on_levels
+from terazi.learners.preparation.steps import Prepared
 from terazi.learners.settings import Amount
 
 
@@ -67,7 +69,9 @@ class NaiveBayes(Subtracting):
     def binning(self) -> str | None:
         return self.discretize or ("mdl" if self.numeric == "binned" else None)
 
-    def learn(self, table: Table, rows: Ints, context: Context) -> NaiveBayesModel:
+    def learn(self, table: Table, rows: Ints, context: Context) -> NaiveBayesModel | Prepared:
+        if table.schema.ordinal:
+            return learn_on_levels(self, table, rows, context)
         labels, weights = table.labels[rows], table.weights[rows]
         means, deviations = np.empty((2, len(table.numbers), table.n_classes))
         for index, numbers in enumerate(table.numbers):
@@ -90,6 +94,8 @@ class NaiveBayes(Subtracting):
         return NaiveBayesModel(prior, means, deviations, levels, vocabularies, words)
 
     def leave_one_out(self, table: Table, context: Context) -> Floats:
+        if table.schema.ordinal:
+            table = band_for_each_level(table.schema).apply(table)
         # Stored class by class, since NumPy is slow along a short last axis.
         own = (np.eye(table.n_classes).take(table.labels, axis=1) * table.weights).T
         prior = shares(table.class_weights(table.all_rows) - own)

@@ -24,6 +24,10 @@ MISFITS = {
         '{column} is nominal, so its similarity is a table, a taxonomy, "equal" or "learned".'
     ),
     "numeric": N_("{column} is numeric, so its similarity is a tolerance."),
+    "ordinal": N_(
+        "{column} is ordinal, so its similarity is a tolerance, counted in levels. For a table or"
+        " a taxonomy, give --nominal {column}."
+    ),
     "date": N_("{column} holds dates, so its similarity is a tolerance."),
 }
 

@@ -10,6 +10,8 @@ from terazi.data.table import Table
 from terazi.learners.contract import Context, Method
 from terazi.learners.neural.encoding import Encoding
 from terazi.learners.neural.linear import LinearModel, sparse_inputs
+from terazi.learners.preparation.ordinal_levels import learn_on_levels
+from terazi.learners.preparation.steps import Prepared
 from terazi.learners.settings import Amount, Count
 
 
@@ -26,7 +28,9 @@ class Logistic(Method):
     penalty: Amount = 1
     iterations: Count = 300
 
-    def learn(self, table: Table, rows: Ints, context: Context) -> LinearModel:
+    def learn(self, table: Table, rows: Ints, context: Context) -> LinearModel | Prepared:
+        if table.schema.ordinal:
+            return learn_on_levels(self, table, rows, context)
         encoding = Encoding.fit_bounded(table, rows)
         vocabularies = table.vocabularies(rows)
         dense = encoding.numbers(table, rows)

@@ -11,6 +11,8 @@ from terazi.data.table import Table
 from terazi.learners.contract import Context, Method
 from terazi.learners.neural.encoding import Encoding
 from terazi.learners.neural.linear import LinearModel, sparse_inputs
+from terazi.learners.preparation.ordinal_levels import learn_on_levels
+from terazi.learners.preparation.steps import Prepared
 from terazi.learners.settings import Count, Positive
 
 
@@ -51,7 +53,9 @@ class Perceptron(Method):
     epochs: Count = 50
     learning_rate: Positive = 0.1
 
-    def learn(self, table: Table, rows: Ints, context: Context) -> LinearModel:
+    def learn(self, table: Table, rows: Ints, context: Context) -> LinearModel | Prepared:
+        if table.schema.ordinal:
+            return learn_on_levels(self, table, rows, context)
         encoding = Encoding.fit(table, rows)
         vocabularies = table.vocabularies(rows)
         parts = [

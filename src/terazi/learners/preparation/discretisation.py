@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from terazi.compute.arrays import Floats, Ints, midpoints
-from terazi.data.bands import band_codes, band_names, equal_frequency, equal_width
+from terazi.data.bands import band_codes, band_names, between_levels, equal_frequency, equal_width
 from terazi.data.schema import Column, Schema
 from terazi.data.table import Table
 from terazi.data.weights import evidence_weights
@@ -56,7 +56,10 @@ class Bands(Step):
 
 
 class Discretiser(Wrapper):
-    """Columns in `fixed_cuts` are cut there; the other numeric ones by `method`, if any."""
+    """Columns in `fixed_cuts` are cut there; the other numeric ones by `method`, if any.
+
+    An ordinal column keeps its levels, unless it has more of them than `bins`.
+    """
 
     def __init__(
         self,
@@ -70,7 +73,8 @@ class Discretiser(Wrapper):
         self.fixed_cuts = _parsed(fixed_cuts) if isinstance(fixed_cuts, str) else fixed_cuts
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Prepared:
-        part, names = table.sample(rows), [column.name for column in table.schema.numeric]
+        part, columns = table.sample(rows), table.schema.numeric
+        names = [column.name for column in columns if column.kind != "ordinal"]
         no_such_column = gettext("cuts names no numeric column: {name}.")
         cuts = {
             names[locate(name, names, no_such_column)]: np.unique(np.array(points, float))
@@ -79,10 +83,16 @@ class Discretiser(Wrapper):
         if not all(np.isfinite(points).all() for points in cuts.values()):
             raise InputError(gettext("Cut points must be finite numbers."))
         # Heavy weights must not pass for the evidence that pays for a cut.
-        weights = evidence_weights(part) if self.method == "mdl" and names else part.weights
-        for name, values in zip(names, part.numbers, strict=True):
-            if name not in cuts and self.method:
-                cuts[name] = self._learned_cuts(values, part, weights)
+        weights = evidence_weights(part) if self.method == "mdl" and columns else part.weights
+        for column, values in zip(columns, part.numbers, strict=True):
+            if column.name in cuts or not self.method:
+                continue
+            if column.kind != "ordinal":
+                cuts[column.name] = self._learned_cuts(values, part, weights)
+            elif len(column.levels) <= self.bins:
+                cuts[column.name] = between_levels(column)
+            else:  # one cut to a gap, so that no band is without a level
+                cuts[column.name] = np.unique(self._learned_cuts(values, part, weights) // 1) + 0.5
         model = self.learner.learn(banded(part, cuts), part.all_rows, context)
         return Prepared(model, Bands(list(cuts), list(cuts.values())))
 

@@ -124,7 +124,7 @@ class _Line:
 
     def _among(self, name: str, values: list[str], *, negated: bool) -> Condition:
         feature, column = self._column(name)
-        if column.kind != "nominal":
+        if not column.has_levels:
             message = gettext("{column} is numeric: compare it with <, <=, =, >= or >.")
             raise InputError(message.format(column=quote(name)))
         named = {
@@ -134,7 +134,17 @@ class _Line:
             for value in values
         }
         levels = {*range(len(column.levels))} - named if negated else named
-        return Condition(feature, levels=tuple(sorted(levels)))
+        if column.kind == "nominal":
+            return Condition(feature, levels=tuple(sorted(levels)))
+        if not levels or max(levels) - min(levels) >= len(levels):
+            message = gettext(
+                "{column} is ordinal, so one condition takes only neighbouring levels. Write a"
+                " rule for each run of them, or give --nominal {column}."
+            )
+            raise InputError(message.format(column=quote(name)))
+        above = min(levels) - 1.0 if min(levels) else None
+        is_open = above is not None and max(levels) == len(column.levels) - 1
+        return Condition(feature, above, None if is_open else float(max(levels)))
 
     def _beyond(self, name: str, sign: str, value: str) -> Condition:
         feature, column = self._column(name)

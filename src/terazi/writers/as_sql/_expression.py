@@ -9,6 +9,7 @@ from sqlglot import exp
 
 from terazi.data.schema import Column
 from terazi.learners.baseline import ClassShares
+from terazi.learners.conditions import Condition
 from terazi.learners.contract import Fitted
 from terazi.learners.rules.model import RuleList
 from terazi.learners.tree.model import Tree
@@ -84,8 +85,22 @@ def _cell(column: Column) -> Value:
 class _CellTests(Tests):
     """Tests of the levels' own names, and of cuts as a person would write them."""
 
+    def holds(self, condition: Condition) -> Value:
+        return super().holds(self._by_levels(condition))
+
+    def fails(self, condition: Condition) -> Value:
+        return super().fails(self._by_levels(condition))
+
+    def _by_levels(self, condition: Condition) -> Condition:
+        """The engine knows no order of the levels, so a cut lists those on its side."""
+        column = self.schema.features[condition.feature]
+        if column.kind != "ordinal":
+            return condition
+        within = column.levels_within(condition.low, condition.high)
+        return Condition(condition.feature, levels=tuple(map(column.levels.index, within)))
+
     def is_blank(self, feature: int) -> Value:
-        if feature < len(self.schema.numeric):
+        if not self.schema.features[feature].has_levels:
             return is_null(self._columns.feature(feature))
         every = range(len(self.schema.features[feature].levels))
         return exp.Not(this=if_null(self._has_level(feature, every), exp.false()))

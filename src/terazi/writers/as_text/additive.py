@@ -51,9 +51,8 @@ def _axis_facts(axis: Axis, schema: Schema) -> dict[str, Any]:
     column = schema.features[axis.feature]
     if isinstance(axis, NominalAxis):
         return {"column": column.name, "levels": [column.levels[level] for level in axis.levels]}
-    low, *cuts, high = map(
-        column.spell if column.kind == "date" or column.is_clock else float, axis.edges
-    )
+    is_plain = column.kind == "numeric" and not column.is_clock
+    low, *cuts, high = map(float if is_plain else column.spell, axis.edges)
     return {"column": column.name, "cuts": cuts, "range": [low, high]}
 
 
