@@ -43,6 +43,9 @@ def models():
     weighted = frame.with_columns(w=pl.Series([1, 2, 3] * 20))
     yield "counts", terazi.train(weighted, "kind", weight="w", weight_kind="counts")
     yield "spellings", trained_on_spellings()
+    ordinal = {"colour": ["red", "orange", "green", "blue"]}
+    yield "ordinal", terazi.train(frame, "kind", model="cart:pruning=none", ordinal=ordinal)
+    yield "ordinal-levels", terazi.train(frame, "kind", model="nb", ordinal=ordinal)
     yield "many-levels", trained_on_many_levels()
 
 

@@ -110,7 +110,7 @@ def _joined(pieces: list[str], start: int, size: int) -> str:
 def _own_order(column: ColumnReader) -> Sequence[str]:
     """As the format lists the levels, or else by size."""
     if isinstance(column.raw.dtype, pl.Enum):
-        return column.raw.dtype.categories.to_list()  # as an ARFF header lists them too
+        return column.raw.dtype.categories.to_list()  # also of ARFF, SPSS and Stata
     if column.is_ordinal:
         return column.declared_levels
     if len(column.unread_rows(column.parsed())):

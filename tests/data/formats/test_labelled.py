@@ -126,3 +126,11 @@ def test_pandas_is_not_needed(save):
     columns = {"x": [1, 2], "day": [date(2024, 1, 1)] * 2, "y": [0, 1]}
     command = [sys.executable, "-c", code, save("sav", columns, {"y": ANSWERS})]
     assert "yes" in subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+@pytest.mark.parametrize("ending", ["sav", "dta"])
+def test_a_bare_ordinal_takes_the_order_of_the_codes(save, ending):
+    labels = {"agrees": {1: "never", 2: "sometimes", 10: "always"}}
+    path = save(ending, {"agrees": [10, 1, 2, 1], "y": ["a", "b", "a", "b"]}, labels)
+    column = table_of(path, ordinal="agrees").schema.columns[0]
+    assert (column.kind, column.levels) == ("ordinal", ("never", "sometimes", "always"))

@@ -46,8 +46,9 @@ def read_labelled(
             if labelled and not wanted and schema is None:
                 notices.append(_partly_labelled(name, {code: labels[code] for code in labelled}))
         if wanted:
-            columns[name] = codes.replace(labels)
             levels = dict.fromkeys(labels.get(code, code) for code in used)
+            # An Enum keeps the order of the codes, for --ordinal.
+            columns[name] = codes.replace(labels).cast(pl.Enum(list(levels)))
             declared[name] = Column(name, "nominal", tuple(levels))
     return replace(cells, columns=columns, declared=declared).with_notices(*notices)
 

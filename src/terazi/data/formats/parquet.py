@@ -11,6 +11,7 @@ import polars as pl
 
 from terazi.data.cells import Cells
 from terazi.data.formats.frames import read_frame
+from terazi.data.formats.parquet_orders import ordered_columns
 from terazi.io import limits
 from terazi.io.files import PathLike, open_bytes
 from terazi.messages.errors import InputError, first_line
@@ -33,11 +34,13 @@ def read_parquet(path: PathLike, source: str) -> Iterator[Cells]:
             limits.check_columns(width, source)
             limits.check_unpacked(height * width, os.path.getsize(path) * 1000, source)  # noqa: PTH202
             step = PARQUET_CELLS_AT_ONCE // max(width, 1)
+            ordered = ordered_columns(os.path.abspath(path))  # noqa: PTH100
             for start in range(0, max(height, 1), step):
                 with _lenient_polars():
                     block = scan.slice(start, step).collect()
                 cells = read_frame(block, source)
-                yield replace(cells, kept=cells.row_numbers + start)
+                declared = cells.declared | ordered
+                yield replace(cells, kept=cells.row_numbers + start, declared=declared)
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
             message = gettext("{source} cannot be read as Parquet: {reason}")
             raise InputError(message.format(source=source, reason=first_line(error))) from None
