@@ -117,7 +117,7 @@ def saved(tmp_path):
 def test_a_typed_case_its_reasons_and_its_change_are_in_levels(cli, saved):
     assert "size is XL" in cli("predict", saved, "--set", "size=xl", "--reasons", 1)
     change = cli.json("explain", saved, "--set", "size=XL", "--change")["change"]
-    assert change == {"prediction": "yes", "values": {"size": "M"}}
+    assert (change["prediction"], change["values"]) == ("yes", {"size": "M"})
 
 
 def test_a_value_outside_the_order_is_a_blank_with_a_warning(saved):

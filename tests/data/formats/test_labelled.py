@@ -9,6 +9,7 @@ import pytest
 import terazi
 from terazi.data.sources import read_cells
 from terazi.options.reading import FileOptions, TableOptions
+from tests.helpers import table_of
 
 COLOURS = {1: "red", 2: "green", 3: "NA"}
 ANSWERS = {0: "no", 1: "yes"}
