@@ -39,4 +39,4 @@ def test_classes_that_differ_only_in_case_are_merged_and_that_is_said():
     rows = {"y": ["Yes", "yes", "Yes", "no"], "said": ["Yes", "Yes", "no", "no"]}
     found = terazi.score(rows, target="y", predicted=["said"]).to_dict()
     assert found["predictions"][0]["metrics"]["accuracy"] == 0.75
-    assert [each["code"] for each in found["warnings"]] == ["merged-values"]
+    assert [each["code"] for each in found["warnings"]] == ["merged-values", "positive-class"]
