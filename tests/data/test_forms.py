@@ -137,7 +137,8 @@ def test_every_format_gives_one_result(result, write, tmp_path, cli, monkeypatch
     assert result(write("t.tsv.gz", gzip.compress(SAME["tabs"].encode()))) == expected
     assert result(tmp_path / "t[1].parquet") == expected
     assert result(tmp_path / "t.xlsx", "--sheet", "veri") == expected
-    assert "--sheet" in cli.error("compare", tmp_path / "t.xlsx")
+    assert result(tmp_path / "t.xlsx") == expected
+    assert "--sheet picks another" in cli.error("compare", tmp_path / "t.xlsx", "--target", "x")
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(CLEAN.encode())))
     assert json.loads(cli("compare", "-", *OPTIONS, "--json"))["models"] == expected[1]
 

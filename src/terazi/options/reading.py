@@ -55,7 +55,7 @@ class FileOptions(Options):
         check=checks.one_of("day_first", "month_first"),
     )
     sheet: str | None = option(
-        None, N_("The sheet of a workbook. By default the first visible one that has cells.")
+        None, N_("The sheet of a workbook. By default the first visible one that has a table.")
     )
     header: bool | None = option(
         None, N_("Whether the first row holds the columns' names, if that is in doubt.")

@@ -203,6 +203,8 @@ def _is_name(column: pl.Series, name: str) -> Bools:
     spellings = {name, unicodedata.normalize("NFD", name), f'"{name}"'}
     if re.fullmatch(r"column \d+", name):
         spellings.add("")
+    elif name.isascii() and not column.str.contains(name, literal=True).any():
+        return np.zeros(len(column), dtype=bool)  # the usual case, cheaply
     return column.str.strip_chars(" \t\u00a0\ufeff").fill_null("").is_in(spellings).to_numpy()
 
 

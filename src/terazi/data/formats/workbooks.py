@@ -36,9 +36,12 @@ SAMPLE_ROWS = 50
 def read_workbook(
     content: bytes, source: str, options: FileOptions, schema: Schema | None = None
 ) -> Cells:
+    least_width = 1 if schema and len(schema.used) == 1 else 2
+
     @cache
     def read(sheet: str | None, header: bool | None) -> Cells:
-        return _read_sheet(book, source, replace(options, sheet=sheet, header=header))
+        name = _sheet_name(book, source, sheet, least_width)
+        return _read_sheet(book, name, source, replace(options, sheet=sheet, header=header))
 
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -60,18 +63,24 @@ def _visible_sheets(book: CalamineWorkbook) -> list[str]:
     ]
 
 
-def _sheet_name(book: CalamineWorkbook, source: str, wanted: str | None) -> str:
+def _sheet_name(book: CalamineWorkbook, source: str, wanted: str | None, least_width: int) -> str:
+    """By default the first that can hold the table, and so is no cover sheet."""
     names = book.sheet_names
     if wanted is not None:
         return names[locate(wanted, names, gettext("{source} has no sheet {name}."), source=source)]
+    filled = []
     for name in _visible_sheets(book):
-        if book.get_sheet_by_name(name).height:
+        sheet = book.get_sheet_by_name(name)
+        if sheet.height > 1 and sheet.width >= least_width:
             return name
+        if sheet.height:
+            filled.append(name)
+    if filled:
+        return filled[0]
     raise InputError(gettext("{source} is empty.").format(source=source))
 
 
-def _read_sheet(book: CalamineWorkbook, source: str, options: FileOptions) -> Cells:
-    name = _sheet_name(book, source, options.sheet)
+def _read_sheet(book: CalamineWorkbook, name: str, source: str, options: FileOptions) -> Cells:
     sheet = book.get_sheet_by_name(name)
     grid, merged = sheet.to_python(skip_empty_area=False), _merged(sheet)
     others = [each for each in _visible_sheets(book) if each != name and options.sheet is None]
