@@ -118,6 +118,12 @@ def test_a_model_remembers_what_is_not_missing(tmp_path):
     assert model.predict({"country": ["NA"]}, missing="NA").tolist() == ["b"]
 
 
+def test_a_declared_level_stays_one_in_plain_text(tmp_path):
+    country = pl.Series(["NA", "ZA", "ZA"] * 8, dtype=pl.Enum(["NA", "ZA"]))
+    model = terazi.train({"country": country, "y": ["a", "b", "b"] * 8}, model="nb")
+    assert reloaded(model, tmp_path).predict({"country": ["NA", "?"]}).tolist() == ["a", "b"]
+
+
 def test_na_among_many_numbers_stays_a_blank():
     table = table_of(with_column(["NA", *(f"{n}.5" for n in range(39))]), not_missing="NA")
     assert np.isnan(table.numbers).sum() == 1

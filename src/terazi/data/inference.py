@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from terazi.data.cells import BLANK_MARKS
 from terazi.data.centuries import century_notices
 from terazi.data.columns import ColumnReader
 from terazi.data.encoding import DescribedCells
@@ -31,7 +32,9 @@ def infer_schema(
     def describe(name: str) -> Column:
         kind, reader = typed.kinds[name], readers[name]
         if kind == "nominal":
-            return Column(name, kind, all_levels(reader, exact=name in exact))
+            levels = all_levels(reader, exact=name in exact)
+            marks = tuple(mark for mark in BLANK_MARKS if mark in levels)
+            return Column(name, kind, levels, not_missing=marks)
         if kind == "ordinal":
             return Column(name, kind, ordered_levels(reader))
         return measured_column(reader, kind) if kind in ("numeric", "date") else Column(name, kind)

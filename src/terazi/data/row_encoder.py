@@ -93,9 +93,16 @@ class RowEncoder:
             raise InputError(message)
         cells = with_model_orders(cells, self._schema)
         return {
-            name: ColumnReader(cells, names[place or 0], self._options)
-            for name, place in places.items()
+            column.name: ColumnReader(
+                cells, names[places[column.name] or 0], self._options_for(column)
+            )
+            for column in self._schema.needed
         }
+
+    def _options_for(self, column: Column) -> FileOptions:
+        if not column.not_missing:
+            return self._options
+        return replace(self._options, not_missing=(*self._options.not_missing, *column.not_missing))
 
     def _open_columns(self, readers: Readers) -> Iterator[Column]:
         """Those whose spelling neither the source nor an option settles."""

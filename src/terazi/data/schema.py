@@ -33,6 +33,7 @@ class Column:
     An ordinal column is held among the numbers, as each cell's rank in `levels`, from 0.
     A numeric column that `is_clock` holds times of day, as hours. Two-digit years lie in the
     hundred from `first_year`. With `spaced_words`, text is split as release 1.0 split it.
+    `not_missing` has the levels, such as NA, that would otherwise mark a blank in new rows.
     """
 
     name: str
@@ -45,6 +46,7 @@ class Column:
     is_clock: bool = False
     first_year: int = EPOCH.year
     spaced_words: bool = False
+    not_missing: tuple[str, ...] = ()
 
     @property
     def has_levels(self) -> bool:

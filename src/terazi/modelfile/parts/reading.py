@@ -22,6 +22,7 @@ class ColumnRecord(BaseRecord, frozen=True):
     is_clock: bool = False
     first_year: Annotated[int, Meta(ge=1, le=9900)] = 1970
     spaced_words: bool = False
+    not_missing: tuple[str, ...] = ()
 
 
 class DialectRecord(BaseRecord, frozen=True):
@@ -56,6 +57,7 @@ def to_record(schema: Schema) -> Record:
                 is_clock=column.is_clock,
                 first_year=column.first_year,
                 spaced_words=column.spaced_words,
+                not_missing=column.not_missing,
             )
             for column in schema.columns
         ],
@@ -88,6 +90,7 @@ def from_record(record: Record) -> Schema:
                 is_clock=column.is_clock,
                 first_year=column.first_year,
                 spaced_words=column.spaced_words,
+                not_missing=column.not_missing,
             )
             for column in record.columns
         ),
