@@ -153,6 +153,13 @@ def test_a_declared_level_is_no_blank(tmp_path):
         assert cells_of(data) == codes
 
 
+def test_a_declared_level_is_no_blank_in_new_rows_of_plain_text():
+    model = terazi.train(
+        {"a": pd.Categorical(["NA", "ZA", "ZA"] * 8), "y": [*"pqq"] * 8}, model="nb"
+    )
+    assert list(model.predict({"a": ["NA", None]})) == ["p", "q"]
+
+
 def test_a_nested_column_is_refused_only_where_it_is_needed(tmp_path):
     path = tmp_path / "t.parquet"
     frame_of(pl.Series(each(lambda count: [count]))).write_parquet(path)
