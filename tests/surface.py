@@ -12,7 +12,7 @@ from pathlib import Path
 import polars as pl
 
 import terazi
-from terazi.cli import app, run
+from terazi.cli.application import app, run
 from terazi.learners.catalog import NAMES
 from terazi.metrics.catalog import METRICS
 from tests.helpers import EXAMPLES, SPECS, mixed

@@ -1,11 +1,8 @@
 """terazi: which classifier is best for a table, how sure that is, and what its mistakes cost."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
 from terazi._version import __version__
-from terazi.messages.errors import InputError, Notice
 
+TYPE_CHECKING = False  # importing typing would prolong the time in which Ctrl-C gives a traceback
 if TYPE_CHECKING:
     from terazi import bayesnet, metrics
     from terazi.api.casebase import Case, CaseBase
@@ -38,6 +35,7 @@ if TYPE_CHECKING:
         RulesClassifier,
         TANClassifier,
     )
+    from terazi.messages.errors import InputError, Notice
 
 __all__ = [
     "AdditiveClassifier",
@@ -83,6 +81,7 @@ __all__ = [
 # Loaded on first use, so that `terazi --help` imports neither Numba nor Polars.
 _HOMES = {
     "estimators": tuple(name for name in __all__ if name.endswith(("Classifier", "Regressor"))),
+    "messages.errors": ("InputError", "Notice"),
     "api.casebase": ("Case", "CaseBase"),
     "api.check": ("Check",),
     "api.comparison": ("Comparison",),
@@ -96,6 +95,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
+    from importlib import import_module
+
     for home, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"terazi.{home}"), name)

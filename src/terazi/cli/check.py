@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from terazi.cli.commands import JsonOption, ModelArgument, ReportOption, command
-from terazi.cli.console import show
+from terazi.cli.console import show_and_save
 from terazi.options.check import CheckOptions
 
 
@@ -17,7 +17,5 @@ def check(options: CheckCommand) -> int:
     from terazi.modelfile import load
 
     result = check_rows(load(options.model), options, Path(options.model).name)
-    show(result, options.as_json)
-    if options.report:
-        result.save_report(options.report)
+    show_and_save(result, options.as_json, (options.report, result.save_report))
     return 0 if result.holds else 1

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import terazi
 from terazi.cli.commands import JsonOption, ReportOption, command
-from terazi.cli.console import progress_bar, show
+from terazi.cli.console import progress_bar, show_and_save
 from terazi.messages.translation import N_
 from terazi.options.declaration import option
 from terazi.options.jobs import CompareOptions
@@ -24,10 +24,10 @@ class CompareCommand(JsonOption, ReportOption, CompareOptions):
 def compare(options: CompareCommand) -> None:
     with progress_bar() as progress:
         result = terazi.compare(**options.keywords(CompareOptions, progress=progress))
-    show(result, options.as_json)
-    if options.predictions:
-        result.save_predictions(options.predictions)
-    if options.report:
-        result.save_report(options.report)
-    if options.save:
-        result.model.save(options.save)
+    show_and_save(
+        result,
+        options.as_json,
+        (options.save, lambda path: result.model.save(path)),
+        (options.predictions, result.save_predictions),
+        (options.report, result.save_report),
+    )

@@ -5,13 +5,13 @@ import logging
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from typing import Any
 
 from terazi.api.result import Result, warning_line
 from terazi.messages.document import Block, plain
-from terazi.messages.errors import Notice, first_line
+from terazi.messages.errors import InputError, Notice, first_line
 from terazi.messages.escaping import harmless
 from terazi.messages.translation import gettext
 from terazi.report.text import as_text, wrapped
@@ -19,7 +19,8 @@ from terazi.report.text import as_text, wrapped
 
 def complain(message: str) -> None:
     shown = wrapped(message, "  ") if sys.stderr.isatty() else harmless(message)
-    print(shown, file=sys.stderr, flush=True)
+    with suppress(OSError):  # that nobody listens is no reason to drop the work
+        print(shown, file=sys.stderr, flush=True)
 
 
 def _warning_line(warning: object) -> str:
@@ -45,6 +46,29 @@ def print_exactly(text: str) -> None:
 def show(result: Result, as_json: bool) -> None:
     print(json.dumps(result.to_dict()) if as_json else result._text(), flush=True)
     warn(result.warnings)
+
+
+def show_and_save(
+    result: Result, as_json: bool, *files: tuple[str | None, Callable[[str], None]]
+) -> None:
+    """Each file is a path, if it was asked for, and what writes it.
+
+    A closed pipe or one bad file loses no other: what failed is raised at the end.
+    """
+    steps = [partial(show, result, as_json), *(partial(save, path) for path, save in files if path)]
+    failures: list[Exception] = []
+    for step in steps:
+        try:
+            step()
+        except (OSError, InputError) as failure:
+            failures.append(failure)
+    if not failures:
+        return
+    *others, last = failures
+    for other in others:
+        if not isinstance(other, BrokenPipeError):
+            complain(gettext("Error: {problem}").format(problem=other))
+    raise last
 
 
 class _ToStandardError(logging.Handler):

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
 from terazi.cli.commands import JsonOption, command
-from terazi.cli.console import complain, progress_bar, show
+from terazi.cli.console import complain, progress_bar, show_and_save
 from terazi.messages.translation import N_, gettext
 from terazi.options.declaration import option
 
@@ -21,6 +21,5 @@ def demo(options: DemoCommand) -> None:
 
     with progress_bar() as progress:
         result = run_demo(progress)
-    show(result, options.as_json)
-    result.save_report(options.report)
+    show_and_save(result, options.as_json, (options.report, result.save_report))
     complain(gettext("The report is {file}. Open it in a browser.").format(file=options.report))

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import terazi
 from terazi.cli.commands import JsonOption, ReportOption, command
-from terazi.cli.console import progress_bar, show
+from terazi.cli.console import progress_bar, show_and_save
 from terazi.options.jobs import RankOptions
 
 
@@ -15,6 +15,4 @@ class RankCommand(JsonOption, ReportOption, RankOptions):
 def rank(options: RankCommand) -> None:
     with progress_bar() as progress:
         result = terazi.rank(**options.keywords(RankOptions, progress=progress))
-    show(result, options.as_json)
-    if options.report:
-        result.save_report(options.report)
+    show_and_save(result, options.as_json, (options.report, result.save_report))

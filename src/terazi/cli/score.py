@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import terazi
 from terazi.cli.commands import JsonOption, ReportOption, command
-from terazi.cli.console import show
+from terazi.cli.console import show_and_save
 from terazi.options.jobs import ScoreOptions
 
 
@@ -14,6 +14,4 @@ class ScoreCommand(JsonOption, ReportOption, ScoreOptions):
 @command
 def score(options: ScoreCommand) -> None:
     result = terazi.score(**options.keywords(ScoreOptions))
-    show(result, options.as_json)
-    if options.report:
-        result.save_report(options.report)
+    show_and_save(result, options.as_json, (options.report, result.save_report))

@@ -5,16 +5,17 @@ import gzip
 import io
 import os
 import re
-import secrets
+import stat
 import sys
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, BinaryIO
 
 from terazi.io import limits
-from terazi.messages.errors import InputError
+from terazi.io.drafts import draft
+from terazi.messages.errors import InputError, first_line
 from terazi.messages.names import suggestion
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote, sentences
@@ -130,40 +131,85 @@ def check_outputs(
     outputs: Sequence[PathLike | None], inputs: Sequence[PathLike | None] = ()
 ) -> None:
     """Refuse, before long work, a place that cannot take its result or that is in use."""
-    taken = {Path(path).resolve() for path in inputs if path}
-    for file in (Path(path) for path in outputs if path):
-        if file.is_dir():
-            raise InputError(
-                gettext("Cannot write {path!r}: it is a folder.").format(path=str(file))
-            )
-        if not file.parent.is_dir():
-            message = gettext("Cannot write {path!r}: there is no folder {folder!r}.")
-            raise InputError(message.format(path=str(file), folder=str(file.parent)))
-        if file.resolve() in taken:
+    taken = {_destination(path) for path in inputs if path}
+    for path in filter(None, outputs):
+        with _writing(path):
+            if _is_stream(path):
+                continue
+            file = _destination(path)
+            _check_place(path, file)
+            with draft(file.parent, Path.touch):  # only trying shows what a file system allows
+                pass
+        if file in taken:
             message = gettext("Writing {path!r} would replace a file that this run uses.")
-            raise InputError(message.format(path=str(file)))
-        taken.add(file.resolve())
+            raise InputError(message.format(path=str(path)))
+        taken.add(file)
+
+
+def _destination(path: PathLike) -> Path:
+    """Where any links lead. Unlike `Path.resolve`, it leaves a loop for the system to refuse."""
+    return Path(os.path.realpath(path))
+
+
+def _is_stream(path: PathLike) -> bool:
+    """A pipe or a device is written to, and must not be replaced."""
+    file = Path(path)
+    return file.exists() and not (file.is_file() or file.is_dir())
+
+
+def _check_place(path: PathLike, file: Path) -> None:
+    if file.is_dir() or os.fspath(path).endswith(os.sep):
+        raise InputError(gettext("Cannot write {path!r}: it is a folder.").format(path=str(path)))
+    if not file.parent.is_dir():
+        folder = file.parent if Path(path).is_symlink() else Path(path).parent
+        message = gettext("Cannot write {path!r}: there is no folder {folder!r}.")
+        raise InputError(message.format(path=str(path), folder=str(folder)))
+    with suppress(FileNotFoundError):  # a file that is read-only, or that Excel holds, fails here
+        os.close(os.open(file, os.O_WRONLY))
+
+
+@contextmanager
+def _writing(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = gettext("Cannot write {path!r}: {reason}.")
+        reason = error.strerror or first_line(error)
+        raise InputError(message.format(path=str(path), reason=reason)) from None
 
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A stream whose bytes become the file at `path` only once all of them are written."""
-    check_outputs([path])
-    file = Path(path).resolve()
-    draft = file.with_name(f".{secrets.token_hex(6)}.part")
-    try:
-        if file.exists() and not file.is_file():  # a pipe or a device must not be replaced
-            with file.open("wb") as stream:
+    with _writing(path):
+        if _is_stream(path):
+            with Path(path).open("wb") as stream:
                 yield stream
             return
-        with draft.open("xb") as stream:
-            yield stream
-        draft.replace(file)
-    except OSError as error:
-        message = gettext("Cannot write {path!r}: {reason}.")
-        raise InputError(message.format(path=str(path), reason=error.strerror)) from None
-    finally:
-        draft.unlink(missing_ok=True)
+        file = _destination(path)
+        _check_place(path, file)
+        with draft(file.parent, lambda new: _opened_like(file, new)) as (unfinished, opened):
+            with opened:
+                yield opened
+                opened.flush()
+                os.fsync(opened.fileno())  # some disks say only now that they are full
+            unfinished.replace(file)
+
+
+def _opened_like(old: Path, new: Path) -> BinaryIO:
+    """A new file that has the permissions and owner of any old one, before it has any content."""
+    if not old.exists():
+        return new.open("xb")
+    status = old.stat()
+    new.touch(0o600, exist_ok=False)
+    stream = new.open("r+b")
+    if hasattr(os, "chown"):
+        for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
+            with suppress(OSError):  # not everyone may give a file away
+                os.chown(new, owner, group)
+    with suppress(OSError):  # some file systems have no permissions
+        new.chmod(stat.S_IMODE(status.st_mode))
+    return stream
 
 
 def write_text(path: PathLike, text: str) -> None:
