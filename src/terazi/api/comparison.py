@@ -12,7 +12,7 @@ from terazi.api.model import Model
 from terazi.api.picking import checked_pick, picked_model, tested_model
 from terazi.api.result import Reported
 from terazi.api.selection import yes_or_no
-from terazi.data.csv_output import csv_bytes
+from terazi.data.output.tables import save_columns
 from terazi.data.dataset import Dataset
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.cost_range import CostRange, cost_range
@@ -119,8 +119,9 @@ class Comparison(Reported):
         return Promise(scorer.metric.name, float(score), interval, further_promises(scorer, own))
 
     def save_predictions(self, path: PathLike) -> None:
-        """Write every held-out prediction as CSV, a line for each row in each round that tested it.
+        """Write every held-out prediction, a line for each row in each round that tested it.
 
+        The file is a workbook if its name ends in .xlsx, Parquet in .parquet, and else CSV.
         The columns are `row`, `round`, the target, and for each model `NAME` and `NAME p(CLASS)`.
         Any column that a cost is a multiple of follows the target. `refer=` adds `NAME refer`.
         """
@@ -141,8 +142,7 @@ class Comparison(Reported):
                 columns.append((f"{score.name} refer", yes_or_no(referred)))  # not a message
             by_class = zip(classes, score.outcomes.probabilities.T, strict=True)
             columns += [(f"{score.name} p({label})", pl.Series(each)) for label, each in by_class]
-        with replacing(path) as stream:
-            stream.write(csv_bytes(columns))
+        save_columns(columns, path)
 
     def _entries(self) -> dict[str, Any]:
         entries = comparison_entries(self._evaluation)

@@ -1,16 +1,20 @@
 """What `predict` writes, a block at a time so that a long table is never held whole."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import nullcontext
+from itertools import chain
 from typing import BinaryIO
 
 import polars as pl
 
 from terazi.api.reasons import ProgressBar, Reasons
 from terazi.api.selection import Selection, yes_or_no
-from terazi.data.cells import Cells
-from terazi.data.csv_output import csv_bytes
+from terazi.data.given_rows import GivenRows
+from terazi.data.output.input_style import matched, style_of
+from terazi.data.output.plain_cells import plain_cells
+from terazi.data.output.style import Style
+from terazi.messages.escaping import harmless_json
 from terazi.data.typed_case import table_or_case
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.translation import gettext
@@ -38,6 +42,8 @@ class DecidedRows:
         self._selection = Selection.asked_for(trained, options)
         sought = self._selection.positive if self._selection else None
         self._reasons = Reasons.asked_for(trained, options, sought, progress_bar)
+        self._first: tuple[GivenRows, dict[str, str]] | None = None
+        self._cases: list[pl.Series | None] = []
         self.notices: list[Notice] = []
 
     def blocks(self) -> Iterator[pl.DataFrame]:
@@ -49,6 +55,15 @@ class DecidedRows:
             sizes = [waiting.write(block.serialize()) for block in self._unranked()]
             waiting.seek(0)
             yield from self._ranked(pl.DataFrame.deserialize(waiting.read(size)) for size in sizes)
+
+    def styled_blocks(self, *, match_input: bool) -> tuple[Iterator[pl.DataFrame], Style]:
+        """The blocks, and how to write them so that the input's cells look as they did."""
+        blocks = self.blocks()
+        blocks = chain([next(blocks)], blocks)
+        assert self._first is not None
+        (given, names), schema = self._first, self._trained.schema
+        style = style_of(given, names, schema, self._options)
+        return blocks, matched(style, given.cells, schema, self._options) if match_input else style
 
     def frame(self) -> pl.DataFrame:
         """All the rows, with classes as they were given in training: integers stay integers."""
@@ -69,7 +84,13 @@ class DecidedRows:
                 self._selection.add(prediction)
                 taken += Selection.COLUMNS
             self.notices = list(prediction.notices)
-            yield pl.DataFrame(_input_columns(cells, taken) | added)
+            given = GivenRows.of(cells)
+            columns = given.columns()
+            names = _output_names(columns, taken)
+            self._first = self._first or (given, names)
+            self._cases.append(given.cases)
+            own = {names[name]: column for name, column in columns.items()}
+            yield pl.DataFrame(own | _spread(added, given.cases))
 
     def _added_columns(self, prediction: Prediction) -> dict[str, pl.Series]:
         """All that a block's own rows settle."""
@@ -88,24 +109,24 @@ class DecidedRows:
             yield from blocks
             return
         self.notices += self._selection.notices()
-        for block, columns in zip(blocks, self._selection.columns(), strict=True):
-            yield block.with_columns(**columns)
+        for block, added, cases in zip(blocks, self._selection.columns(), self._cases, strict=True):
+            yield block.with_columns(**_spread(added, cases))
 
 
-def _input_columns(cells: Cells, taken: list[str]) -> dict[str, pl.Series]:
-    """One whose name an added column takes is marked as the input's."""
-    columns: dict[str, pl.Series] = {}
-    for own_name, column in cells.columns.items():
+def _output_names(own_names: Collection[str], taken: list[str]) -> dict[str, str]:
+    """An input's column whose name an added column takes is marked as the input's."""
+    names: dict[str, str] = {}
+    for own_name in own_names:
         name = own_name
-        while name in taken or (name != own_name and name in cells.columns):
+        while name in taken or (name != own_name and name in own_names):
             name = f"{name} (input)"
-        columns[name] = column
-    return columns
+        names[own_name] = name
+    return names
 
 
-def write_csv(blocks: Iterable[pl.DataFrame], stream: BinaryIO) -> None:
-    for number, block in enumerate(blocks):
-        stream.write(csv_bytes(list(block.to_dict().items()), header=not number))
+def _spread(added: dict[str, pl.Series], cases: pl.Series | None) -> dict[str, pl.Series]:
+    """Over all the given rows. One that is no case, such as a row of totals, gets blanks."""
+    return added if cases is None else {name: each.gather(cases) for name, each in added.items()}
 
 
 def write_json(blocks: Iterable[pl.DataFrame], stream: BinaryIO) -> None:
@@ -115,6 +136,8 @@ def write_json(blocks: Iterable[pl.DataFrame], stream: BinaryIO) -> None:
         if not number:
             stream.write(b'{"rows": [')
         if block.height:
-            stream.write((separator + block.write_json()[1:-1]).encode())
+            unwritable = block.select(pl.selectors.by_dtype(pl.Binary, pl.Object))
+            text = block.with_columns(map(plain_cells, unwritable)).write_json()[1:-1]
+            stream.write((separator + (harmless_json(text) if stream.isatty() else text)).encode())
             separator = ","
     stream.write(b"]}\n")

@@ -33,6 +33,15 @@ class OutputOption(Options):
     )
 
 
+@dataclass(frozen=True, kw_only=True)
+class TableOutputOption(Options):
+    output: str | None = option(
+        None,
+        N_("The file to write, instead of standard output: .csv, .xlsx or .parquet."),
+        file="written",
+    )
+
+
 @dataclass(frozen=True)
 class ModelArgument(Options):
     model: str = option(REQUIRED, N_("A model file."), argument=True, file="read")

@@ -16,12 +16,15 @@ class CompareCommand(JsonOption, ReportOption, CompareOptions):
         file="written",
     )
     predictions: str | None = option(
-        None, N_("A CSV file to write the held-out predictions to."), file="written"
+        None, N_("A file to write the held-out predictions to: .csv, .xlsx or .parquet."), file="written"
     )
 
 
 @command
 def compare(options: CompareCommand) -> None:
+    from terazi.data.output.tables import table_format
+
+    table_format(options.predictions)  # a wrong ending is refused before the work
     with progress_bar() as progress:
         result = terazi.compare(**options.keywords(CompareOptions, progress=progress))
     show_and_save(

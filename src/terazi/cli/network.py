@@ -9,8 +9,8 @@ from typing import Any
 from cyclopts import App
 
 import terazi
-from terazi.cli.commands import JsonOption, OutputOption, command
-from terazi.cli.console import print_either
+from terazi.cli.commands import JsonOption, TableOutputOption, command
+from terazi.cli.console import print_either, print_exactly
 from terazi.cli.summaries import SUMMARIES
 from terazi.io.files import replacing
 from terazi.messages.document import Block, Grid, figure
@@ -163,17 +163,21 @@ def independent(options: IndependentCommand) -> None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SampleCommand(OutputOption, SeedOption, NetworkArgument):
+class SampleCommand(TableOutputOption, SeedOption, NetworkArgument):
     rows: int = option(1000, N_("The number of rows. By default 1,000."))
 
 
 @command
 def sample(options: SampleCommand) -> None:
-    from terazi.data.csv_output import csv_bytes
+    from terazi.data.output.csv_files import write_csv
+    from terazi.data.output.style import Style
+    from terazi.data.output.tables import save_table
 
     frame = terazi.bayesnet.read(options.net).sample(options.rows, seed=options.seed)
-    with replacing(options.output) if options.output else nullcontext(sys.stdout.buffer) as stream:
-        stream.write(csv_bytes(list(frame.to_dict().items())))
+    if options.output:
+        save_table([frame], options.output)
+    else:
+        write_csv([frame], sys.stdout.buffer, Style())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -193,7 +197,7 @@ def draw(options: DrawCommand) -> None:
     if options.output:
         network.draw(options.output)
     else:
-        print(as_dot(network._diagram()))
+        print_exactly(as_dot(network._diagram()))
 
 
 network = App(name="network", help=gettext(SUMMARIES["network"]))

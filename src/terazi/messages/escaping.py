@@ -9,3 +9,8 @@ _CONTROLS = re.compile(
 
 def harmless(text: str) -> str:
     return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def harmless_json(text: str) -> str:
+    """For JSON on one line, which keeps its meaning."""
+    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

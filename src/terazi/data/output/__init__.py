@@ -1,0 +1,1 @@
+"""Writing a table as CSV, a workbook or Parquet, a block at a time."""
