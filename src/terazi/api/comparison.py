@@ -12,8 +12,8 @@ from terazi.api.model import Model
 from terazi.api.picking import checked_pick, picked_model, tested_model
 from terazi.api.result import Reported
 from terazi.api.selection import yes_or_no
-from terazi.data.output.tables import save_columns
 from terazi.data.dataset import Dataset
+from terazi.data.output.tables import save_columns
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.cost_range import CostRange, cost_range
 from terazi.evaluation.groups import GroupScores, score_groups
@@ -24,7 +24,7 @@ from terazi.evaluation.rare_class import rare_class
 from terazi.evaluation.result_checks import result_notices
 from terazi.evaluation.summaries import comparison_entries
 from terazi.evaluation.workers import Workers
-from terazi.io.files import PathLike, replacing
+from terazi.io.files import PathLike
 from terazi.messages.document import Block
 from terazi.messages.errors import Notice
 from terazi.messages.names import find

@@ -16,7 +16,9 @@ class CompareCommand(JsonOption, ReportOption, CompareOptions):
         file="written",
     )
     predictions: str | None = option(
-        None, N_("A file to write the held-out predictions to: .csv, .xlsx or .parquet."), file="written"
+        None,
+        N_("A file to write the held-out predictions to: .csv, .xlsx or .parquet."),
+        file="written",
     )
 
 

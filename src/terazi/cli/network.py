@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -12,7 +11,6 @@ import terazi
 from terazi.cli.commands import JsonOption, TableOutputOption, command
 from terazi.cli.console import print_either, print_exactly
 from terazi.cli.summaries import SUMMARIES
-from terazi.io.files import replacing
 from terazi.messages.document import Block, Grid, figure
 from terazi.messages.errors import InputError
 from terazi.messages.names import fold

@@ -22,7 +22,8 @@ def stop(number: int, _frame: object = None) -> NoReturn:
         abandon_all()
         with suppress(OSError):
             reset = _CLEAR_LINE_AND_SHOW_CURSOR if sys.stderr.isatty() else ""
-            os.write(2, f"{reset}{gettext('Stopped.')}\n".encode())
+            for text in (reset, gettext("Stopped."), "\n"):
+                os.write(2, text.encode())
         os._exit(128 + number)
 
 

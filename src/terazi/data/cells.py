@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -9,6 +10,7 @@ import polars as pl
 from terazi.compute.arrays import Bools, Floats, Longs
 from terazi.data.column_types import readable
 from terazi.data.schema import Column, spelled
+from terazi.data.text_form import TextForm
 from terazi.messages.errors import Notice
 from terazi.messages.names import locate
 from terazi.messages.translation import gettext
@@ -28,6 +30,10 @@ class Cells:
     `converted` names the columns that were text with decimal points and are now numbers, with
     their counts of percent signs. `partly_typed` names those in which the source gave fractions
     among words: they are text now, with a decimal point whatever their users would write.
+
+    The rest is for giving the table back as it came: the rows that were `skipped` as totals, notes
+    or repeated headers, the `blank_lines` among its rows, the `headings` that differ from the
+    columns' names, a text file's `form`, and a workbook's `sheet_columns`, from its first line.
     """
 
     source: str
@@ -44,6 +50,11 @@ class Cells:
     partly_typed: frozenset[str] = frozenset()
     is_typed_case: bool = False
     target: str | None = None
+    skipped: tuple["Cells", ...] = ()
+    blank_lines: tuple[int, ...] = ()
+    headings: dict[str, str] = field(default_factory=dict)
+    form: TextForm | None = None
+    sheet_columns: dict[str, list[Any]] = field(default_factory=dict)
 
     @property
     def n_rows(self) -> int:

@@ -12,6 +12,7 @@ from terazi.data.class_names import as_class
 from terazi.data.columns import ColumnReader
 from terazi.data.counts import WeightedRows
 from terazi.data.dataset import Dataset
+from terazi.data.given_rows import with_blank_rows
 from terazi.data.levels import label_codes, merge_notices, observed_classes
 from terazi.data.orders import with_model_orders
 from terazi.data.row_encoder import RowEncoder
@@ -46,7 +47,7 @@ def read_new_blocks(
 ) -> Iterator[tuple[Cells, Table]]:
     """Each block as it was given and as it is encoded. The last table has all the notices."""
     encoder = RowEncoder(schema, with_blank_marks(options, schema))
-    for cells in read_blocks(data, options, schema):
+    for cells in with_blank_rows(read_blocks(data, options, schema)):
         yield cells, encoder.encode(cells)
 
 
@@ -54,7 +55,7 @@ def read_new_row(schema: Schema, data: object, options: FileOptions, number: int
     """One row, counting from 1. The others only lend their evidence of how it is written."""
     encoder, before = RowEncoder(schema, with_blank_marks(options, schema)), 0
     row = None
-    for cells in read_blocks(data, options, schema):
+    for cells in with_blank_rows(read_blocks(data, options, schema)):
         encoder.observe(cells)
         if before < number <= before + cells.n_rows:
             row = cells.keep(np.arange(cells.n_rows) == number - before - 1)

@@ -13,6 +13,7 @@ from terazi.data.formats.parquet import read_parquet
 from terazi.data.schema import Schema
 from terazi.io import limits
 from terazi.io.files import display_name, extension, lines_of, open_bytes, open_text
+from terazi.io.forks import refuse_broken_fork
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.options.reading import FileOptions
@@ -25,6 +26,7 @@ def read_blocks(
 
     New rows come with the model's `schema`, which knows how the training file was read.
     """
+    refuse_broken_fork()
     if not isinstance(data, str | os.PathLike):
         yield data if isinstance(data, Cells) else read_frame(data)
         return
@@ -46,7 +48,8 @@ def read_blocks(
 
         with open_bytes(data) as stream:
             yield without_totals(
-                without_repeated_headers(read_workbook(stream.read(), source, options, schema))
+                without_repeated_headers(read_workbook(stream.read(), source, options, schema)),
+                schema,
             )
     else:
         with open_text(data, options.encoding, schema.dialect.encoding if schema else None) as text:
@@ -57,7 +60,7 @@ def read_blocks(
             for block, following in pairwise(chain(blocks, [None])):
                 assert block is not None
                 yield without_repeated_headers(
-                    without_totals(block) if following is None else block
+                    without_totals(block, schema) if following is None else block
                 )
 
 

@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from terazi.data.apostrophes import without_apostrophes
 from terazi.data.cells import Cells, joined
 from terazi.data.formats.fallbacks import layout_options
 from terazi.data.formats.keel import is_keel, read_keel
@@ -20,6 +21,7 @@ from terazi.data.formats.layout import Layout
 from terazi.data.formats.spaces import Spacing
 from terazi.data.formats.text_rows import SELDOM_IN_TEXT, Row, RowSplitter
 from terazi.data.schema import Schema
+from terazi.data.text_form import TextForm, line_end_of
 from terazi.io import limits
 from terazi.io.files import lines_of
 from terazi.messages.errors import InputError
@@ -35,7 +37,7 @@ SAMPLE_LINES = 50
 def read_delimited(
     text: IO[str], source: str, options: FileOptions, schema: Schema | None = None
 ) -> Iterator[Cells]:
-    rest = lines_of(text, source)
+    form, rest = TextForm.of_unread(text), lines_of(text, source)
     sample = [line for _ in range(SAMPLE_LINES) for line in _up_to_content(rest)]
     if any("\0" in line for line in sample):
         message = gettext(
@@ -60,7 +62,7 @@ def read_delimited(
         return RowSplitter(source, separator, Spacing.of(sample) if separator == " " else None)
 
     def head_by(splitter: RowSplitter, rest: Iterator[str]) -> list[Row]:
-        rows = splitter.rows(sample, rest)
+        rows = _with_unmarked_names(splitter.rows(sample, rest))
         if splitter.spacing:
             rows = _with_whole_titles(rows, splitter.spacing.width)
         return _with_row_names(rows, sample) if splitter.separator in " \t" else rows
@@ -74,6 +76,8 @@ def read_delimited(
     separator, head = splitter.separator, head_by(splitter, rest)
     layout = Layout.find(head, source, options)
     waiting = [replace(layout.cells(head), notices=layout.notices)]
+    form = replace(form, line_end=line_end_of(text), states_separator=bool(stated))
+    headings, is_marked = layout.headings(head), any("'" in cell for _, row in head for cell in row)
     is_aligned = splitter.spacing is not None and splitter.spacing.spans
     for block in _blocks(text, rest):
         if is_aligned or (frame := _one_row_a_line(block, separator, layout)) is None:
@@ -82,15 +86,23 @@ def read_delimited(
             columns = {name: frame.to_series(place) for place, name in layout.names.items()}
             cells = Cells(source, columns, np.arange(frame.height) + splitter.line + 1)
             waiting.append(_without_blank_rows(cells, layout))
+            splitter.blank_lines += waiting[-1].blank_lines
             splitter.line += frame.height
         usual_decimal = "." if separator == "," else None
+        cells = joined(waiting)
+        if is_marked or "'" in block:
+            unmarked = {name: without_apostrophes(each) for name, each in cells.columns.items()}
+            cells = replace(cells, columns=unmarked)
         yield replace(
-            layout.declaring(joined(waiting)),
+            layout.declaring(cells),
+            blank_lines=layout.in_body(splitter.blank_lines),
+            headings=headings,
+            form=form,
             usual_decimal=usual_decimal,
             from_text=True,
             separator=separator,
         )
-        waiting = []
+        waiting, splitter.blank_lines, is_marked = [], [], False
 
 
 def _blocks(text: IO[str], rest: Iterator[str]) -> Iterator[str]:
@@ -158,6 +170,13 @@ def _with_whole_titles(rows: list[Row], width: int) -> list[Row]:
     return [(line, [" ".join(cells)]) for line, cells in rows[:count]] + rows[count:]
 
 
+def _with_unmarked_names(rows: list[Row]) -> list[Row]:
+    """The header of a file that terazi wrote is its first row, and may have apostrophes too."""
+    if not rows or not any(cell.startswith("'") for cell in rows[0][1]):
+        return rows
+    return [(rows[0][0], without_apostrophes(pl.Series(rows[0][1])).to_list()), *rows[1:]]
+
+
 def _with_row_names(rows: list[Row], lines: list[str]) -> list[Row]:
     """R's write.table begins each row with its name, and leaves that column out of the header."""
     if len(rows) < 3 or any(len(cells) != len(rows[0][1]) + 1 for _, cells in rows[1:]):
@@ -214,4 +233,7 @@ def _without_blank_rows(cells: Cells, layout: Layout) -> Cells:
         if blank.any():
             blank &= (column.str.strip_chars_start() == "").fill_null(True).to_numpy()
     unwanted = blank | np.isin(np.asarray(cells.lines), list(layout.skipped))
-    return replace(cells.keep(~unwanted), kept=None) if unwanted.any() else cells
+    if not unwanted.any():
+        return cells
+    blank_lines = tuple(np.asarray(cells.lines)[blank].tolist())
+    return replace(cells.keep(~unwanted), kept=None, blank_lines=blank_lines)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,8 +13,10 @@ from terazi.data.cells import Cells, as_text, line_place
 from terazi.data.formats.headers import Merged, filled_at, header_rows, margin_places, stacked_names
 from terazi.data.formats.orange import OrangeHeader, orange_header
 from terazi.data.formats.text_rows import NUMBER, Row
+from terazi.data.schema import Schema
 from terazi.io import limits
 from terazi.messages.errors import InputError, Notice
+from terazi.messages.names import find
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import listing, quote
 from terazi.options.reading import FileOptions
@@ -91,6 +93,20 @@ class Layout:
     def declaring(self, cells: Cells) -> Cells:
         """With what the header says of its columns, beyond their names."""
         return self.orange.applied_to(cells, self.names) if self.orange else cells
+
+    def in_body(self, lines: Iterable[int]) -> tuple[int, ...]:
+        return tuple(line for line in lines if line > self.header_line and line not in self.skipped)
+
+    def headings(self, head: Sequence[Row]) -> dict[str, str]:
+        """The header's cells as they were written, where a name is only tidier, or is made up."""
+        written = dict(enumerate(dict(head).get(self.header_line, ())))
+        return {
+            name: written[place]
+            for place, name in self.names.items()
+            if written.get(place, name) != name
+            and (unicodedata.normalize("NFC", written[place].strip()) or f"column {place + 1}")
+            == name
+        }
 
     def cells(self, rows: Sequence[Row]) -> Cells:
         rows = [row for row in rows if row[0] > self.header_line and row[0] not in self.skipped]
@@ -208,8 +224,11 @@ def _is_name(column: pl.Series, name: str) -> Bools:
     return column.str.strip_chars(" \t\u00a0\ufeff").fill_null("").is_in(spellings).to_numpy()
 
 
-def without_totals(cells: Cells) -> Cells:
-    """Last rows that begin with a word such as Total, which no other row does, and footnotes."""
+def without_totals(cells: Cells, schema: Schema | None = None) -> Cells:
+    """Last rows that begin with a word such as Total, which no other row does, and footnotes.
+
+    A word that a model's `schema` knows as a value of that column begins an ordinary row.
+    """
     columns = list(cells.columns.values())
     tails = [as_text(each.tail(MOST_FOOTER_ROWS)).fill_null("").to_list() for each in columns]
     rows = [list(row) for row in zip(*tails, strict=True)]
@@ -218,6 +237,8 @@ def without_totals(cells: Cells) -> Cells:
         place, label = next((place, cell) for place, cell in enumerate(row) if cell.strip())
         is_total = re.match(_TOTAL, label)
         if count + 1 == cells.n_rows or (is_total and (columns[place] == label).sum() > 1):
+            break
+        if schema and _is_known(label, list(cells.columns)[place], schema):
             break
         count += 1
         if is_total:
@@ -228,6 +249,13 @@ def without_totals(cells: Cells) -> Cells:
     if not count:
         return cells
     return _skipping(cells, np.arange(cells.n_rows) >= cells.n_rows - count, *notices)
+
+
+def _is_known(value: str, name: str, schema: Schema) -> bool:
+    levels = {column.name: column.levels for column in schema.columns}
+    levels[schema.target] = schema.classes
+    place = find(name, list(levels))
+    return place is not None and find(value.strip(), list(levels.values())[place]) is not None
 
 
 def _footer_length(rows: Sequence[list[str]], width: int) -> int:
@@ -248,4 +276,5 @@ def _footer_length(rows: Sequence[list[str]], width: int) -> int:
 
 def _skipping(cells: Cells, unwanted: Bools, *messages: str) -> Cells:
     notices = (Notice("skipped-rows", message) for message in messages)
-    return replace(cells.keep(~unwanted), kept=None).with_notices(*notices)
+    skipped = (*cells.skipped, cells.keep(unwanted))
+    return replace(cells.keep(~unwanted), kept=None, skipped=skipped).with_notices(*notices)

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from terazi.data.cells import line_place
 from terazi.data.formats.spaces import Spacing
@@ -30,6 +30,7 @@ class RowSplitter:
     spacing: Spacing | None = None
     line: int = 0
     width: int = 0
+    blank_lines: list[int] = field(default_factory=list)
 
     def rows(self, lines: Sequence[str], rest: Iterator[str]) -> list[Row]:
         """The rows that start in `lines`. A quoted cell may run on into the `rest`."""
@@ -43,7 +44,11 @@ class RowSplitter:
                 taken += 1
                 yield lines[taken - 1]
 
-        rows, reader = [], self._reader(following())
+        # Spaces are a cell's own, unless they stand before its quotes.
+        padded = self.separator != " " and bool(
+            re.search(rf'(?m)(^|{re.escape(self.separator)}) +"', "".join(lines))
+        )
+        rows, reader = [], self._reader(following(), padded)
         while (start := taken) < len(lines):
             try:
                 cells = next(reader)
@@ -52,7 +57,7 @@ class RowSplitter:
             if cells is None or taken > start + 1 or len(cells) < self.width:
                 if self._has_stray_quote(lines[start:taken], is_malformed=cells is None):
                     cells, taken = self._unquoted(lines[start]), start + 1
-                    reader = self._reader(following())
+                    reader = self._reader(following(), padded)
                 elif cells is None:
                     place = line_place(self.source, self.line + start + 1)
                     raise _malformed(place, sum(map(len, lines[start:taken])))
@@ -61,11 +66,12 @@ class RowSplitter:
             if any(cell.strip() for cell in cells):
                 rows.append((self.line + start + 1, cells))
                 self.width = max(self.width, len(cells))
+            elif (len(cells) > 1 or self.width == 1) and not self.spacing:  # not just an empty line
+                self.blank_lines.append(self.line + start + 1)
         self.line += taken
         return rows
 
-    def _reader(self, lines: Iterator[str]) -> Iterator[list[str]]:
-        padded = self.separator != " "
+    def _reader(self, lines: Iterator[str], padded: bool) -> Iterator[list[str]]:
         return csv.reader(lines, delimiter=self.separator, strict=True, skipinitialspace=padded)
 
     def _unquoted(self, line: str) -> list[str]:

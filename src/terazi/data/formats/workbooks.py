@@ -41,7 +41,8 @@ def read_workbook(
     @cache
     def read(sheet: str | None, header: bool | None) -> Cells:
         name = _sheet_name(book, source, sheet, least_width)
-        return _read_sheet(book, name, source, replace(options, sheet=sheet, header=header))
+        chosen = replace(options, sheet=sheet, header=header)
+        return _read_sheet(book, name, source, chosen, are_new_rows=schema is not None)
 
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -80,7 +81,9 @@ def _sheet_name(book: CalamineWorkbook, source: str, wanted: str | None, least_w
     raise InputError(gettext("{source} is empty.").format(source=source))
 
 
-def _read_sheet(book: CalamineWorkbook, name: str, source: str, options: FileOptions) -> Cells:
+def _read_sheet(
+    book: CalamineWorkbook, name: str, source: str, options: FileOptions, *, are_new_rows: bool
+) -> Cells:
     sheet = book.get_sheet_by_name(name)
     grid, merged = sheet.to_python(skip_empty_area=False), _merged(sheet)
     others = [each for each in _visible_sheets(book) if each != name and options.sheet is None]
@@ -106,7 +109,18 @@ def _read_sheet(book: CalamineWorkbook, name: str, source: str, options: FileOpt
         message = gettext("Read the sheet {sheet}, not {others}.")
         message = message.format(sheet=quote(name), others=quoted(others))
         cells = cells.with_notices(Notice("sheet-chosen", message))
-    return replace(cells, from_text=True, partly_typed=frozenset(partly_typed))
+    filled = {line for line, _ in rows}
+    return replace(
+        cells,
+        from_text=True,
+        partly_typed=frozenset(partly_typed),
+        blank_lines=layout.in_body(line for line in range(1, max(filled)) if line not in filled),
+        headings=layout.headings(rows[:SAMPLE_ROWS]),
+        sheet_columns={
+            column: [row[place] for row in grid]
+            for place, column in (layout.names.items() if are_new_rows else ())
+        },
+    )
 
 
 def _rows(grid: list[list[Any]]) -> list[Row]:

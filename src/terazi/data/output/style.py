@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from terazi.data.cells import TextForm
 from terazi.data.schema import DecimalMark
+from terazi.data.text_form import TextForm
 
 
 @dataclass(frozen=True)
