@@ -9,7 +9,7 @@ import polars as pl
 
 from terazi.compute.arrays import Longs
 from terazi.data.cells import Cells
-from terazi.data.output.plain_cells import cell_text
+from terazi.data.plain_cells import cell_text
 
 
 def with_blank_rows(blocks: Iterable[Cells]) -> Iterator[Cells]:

@@ -7,8 +7,8 @@ from typing import BinaryIO
 import polars as pl
 
 from terazi.data.apostrophes import with_apostrophes
-from terazi.data.output.plain_cells import cell_text, plain_cells
 from terazi.data.output.style import Style
+from terazi.data.plain_cells import cell_text, plain_cells
 from terazi.messages.errors import InputError
 from terazi.messages.escaping import harmless
 from terazi.messages.translation import gettext

@@ -13,8 +13,8 @@ import polars as pl
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from terazi.data.output.plain_cells import plain_cells
 from terazi.data.output.style import Style
+from terazi.data.plain_cells import plain_cells
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote, sentences
