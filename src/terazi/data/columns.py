@@ -91,7 +91,8 @@ class ColumnReader(ColumnText):
 
     def _refused_rows(self, values: pl.Series) -> pl.Series:
         """Among numbers or dates, a usual blank mark can be no value, whatever the options say."""
-        rows = self.unread_rows(values)
+        if not len(rows := self.unread_rows(values)):  # the usual case, cheaply
+            return rows
         return rows.filter(~self.tidied(self.raw.gather(rows)).is_in(BLANK_MARKS))
 
     def numbers(self, fallback: DecimalMark | None = None) -> Floats:
