@@ -136,7 +136,11 @@ def write_json(blocks: Iterable[pl.DataFrame], stream: BinaryIO) -> None:
         if not number:
             stream.write(b'{"rows": [')
         if block.height:
-            unwritable = block.select(pl.selectors.by_dtype(pl.Binary, pl.Object))
+            unwritable = [
+                cells
+                for cells in block
+                if cells.dtype in (pl.Binary, pl.Object) or hasattr(cells.dtype, "ext_name")
+            ]
             text = block.with_columns(map(plain_cells, unwritable)).write_json()[1:-1]
             stream.write((separator + (harmless_json(text) if stream.isatty() else text)).encode())
             separator = ","

@@ -4,10 +4,14 @@ import json
 
 import polars as pl
 
+from terazi.data.column_types import readable
 from terazi.data.schema import spelled
 
 
 def plain_cells(cells: pl.Series) -> pl.Series:
+    if hasattr(cells.dtype, "ext_name"):  # such as pandas' periods, which are stored as counts
+        plain = readable(cells)
+        cells = cells.ext.storage() if plain is None else plain.alias(cells.name)
     if cells.dtype in (pl.Categorical, pl.Enum):
         return cells.cast(pl.String)
     if not (cells.dtype.is_nested() or cells.dtype in (pl.Binary, pl.Duration, pl.Object)):

@@ -15,6 +15,7 @@ import pytest
 import terazi
 from terazi import InputError, Notice
 from terazi.data.column_types import readable
+from terazi.data.plain_cells import plain_cells
 from tests.helpers import table_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::terazi.Notice")
@@ -204,3 +205,9 @@ def test_an_interval_does_not_cost_the_rest_of_a_parquet_file(tmp_path):
     table = table_of(path)
     assert [column.kind for column in table.schema.columns] == ["ignored", "numeric"]
     assert [notice.code for notice in table.notices] == ["unreadable-column"]
+
+
+@pytest.mark.skipif(not hasattr(pl, "Extension"), reason="needs Polars' extension types")
+def test_a_period_is_given_back_as_a_date():
+    months = pl.Series([612]).ext.to(pl.Extension("pandas.period", pl.Int64, '{"freq": "M"}'))
+    assert plain_cells(months).to_list() == [datetime(2021, 1, 1)]
