@@ -51,8 +51,7 @@ def test_costs_put_the_cheaper_column_first_though_it_is_less_accurate():
     verdict, entries = result.verdict, result.to_dict()
     assert (verdict.metric, verdict.best, verdict.tied) == ("cost", "strict", ())
     assert verdict.score == pytest.approx((2 * 10 + 80) / 400)
-    assert [each["name"] for each in entries["predictions"]] == ["strict", "lenient"]
-    assert entries["predictions"][0]["cost_interval"] == list(verdict.interval)
+    assert entries["predictions"][1]["cost_interval"] == list(verdict.interval)
     assert entries["verdict"] == plain(asdict(verdict))
     assert words(result).startswith("strict has the lowest cost, 0.250 a row")
     assert words(result).endswith("lenient is right more often, but its decisions cost more.")
@@ -65,7 +64,7 @@ def test_costs_are_what_is_tested_and_charted():
     )
     z = (strict - lenient).sum() / np.linalg.norm(strict - lenient)
     (test,) = result.to_dict()["tests"]
-    assert (test["metric"], test["a"], test["difference"]) == ("cost", "strict", -0.75)
+    assert (test["metric"], test["a"], test["difference"]) == ("cost", "lenient", 0.75)
     assert test["p"] == pytest.approx(2 * stats.norm.cdf(z))
     (axes,) = result.chart("scores").axes
     assert axes.get_xlabel() == "cost a row (lower is better)"
@@ -156,7 +155,7 @@ def test_the_order_of_columns_changes_nothing(tmp_path):
         for order in permutations(["lenient", "lenient too", "strict"])
         for scores in permutations(["chance", "copy"])
     ]
-    assert len({repr(each.to_dict()) + str(each) for each in results}) == 1
+    assert len({repr(each.to_dict()["verdict"]) + str(each) for each in results}) == 1
     results[0].save_report(tmp_path / "first.html")
     results[-1].save_report(tmp_path / "last.html")
     page = (tmp_path / "first.html").read_text()
@@ -178,3 +177,12 @@ def test_with_costs_no_warning_asks_for_costs():
     rows = {"y": ["p"] * 10 + ["n"] * 990, "prediction": ["n"] * 1000}
     assert [each.code for each in terazi.score(rows, "y").warnings] == ["rare-class"]
     assert terazi.score(rows, "y", costs="p as n=50").warnings == []
+
+
+@pytest.mark.parametrize("order", [["strict", "lenient"], ["lenient", "strict"]])
+def test_the_json_lists_columns_and_pairs_as_they_were_typed(order):
+    found = terazi.score(TABLE, "truth", predicted=order, costs=COSTS).to_dict()
+    first, second = found["predictions"]
+    (test,) = found["tests"]
+    assert [first["name"], second["name"]] == [test["a"], test["b"]] == order
+    assert test["difference"] == pytest.approx(first["metrics"]["cost"] - second["metrics"]["cost"])

@@ -14,7 +14,7 @@ from terazi.data.weighting import weighting_entry
 from terazi.evaluation.data_checks import rare_class_notices
 from terazi.evaluation.given_predictions import ScoredPredictions
 from terazi.evaluation.given_verdict import ScoreVerdict
-from terazi.evaluation.scorer import Score
+from terazi.evaluation.scorer import PairTest, Score
 from terazi.evaluation.shortlist import metrics_at_top
 from terazi.evaluation.summaries import counts, per_class
 from terazi.messages.document import Block
@@ -37,8 +37,8 @@ if TYPE_CHECKING:
 class Scores(Reported):
     """The result of `terazi.score`. Print it, or take its figures from `to_dict`."""
 
-    def __init__(self, scoring: ScoredPredictions, command: str) -> None:
-        self._scoring, self._command = scoring, command
+    def __init__(self, scoring: ScoredPredictions, command: str, typed: list[str]) -> None:
+        self._scoring, self._command, self._typed = scoring, command, typed
 
     @property
     def verdict(self) -> ScoreVerdict | None:
@@ -76,20 +76,34 @@ class Scores(Reported):
                     "per_class": per_class(each.outcomes.confusion, given.classes),
                     "confusion": counts(each.outcomes.confusion),
                 }
-                for each in scoring.decisions
+                for each in self._as_typed(scoring.decisions)
                 if each.name in given.decided
             ],
-            "scores": [self._score_entry(each) for each in scoring.areas],
+            "scores": [self._score_entry(each) for each in self._as_typed(scoring.areas)],
             "tests": [
                 {"metric": metric.name, **asdict(test)}
                 for metric, tests in scoring.tests.items()
-                for test in tests
+                for test in self._pairs_as_typed(tests)
             ],
             "verdict": scoring.verdict and asdict(scoring.verdict),
             "auc_verdict": scoring.auc_verdict and asdict(scoring.auc_verdict),
             **({"top": asdict(scoring.top)} if scoring.top else {}),
             **({"groups": scoring.groups.entries()} if scoring.groups else {}),
         }
+
+    def _as_typed(self, scores: list[Score]) -> list[Score]:
+        """Programs find a column in the JSON by the place at which they named it."""
+        return sorted(scores, key=lambda score: self._typed.index(score.name))
+
+    def _pairs_as_typed(self, tests: list[PairTest]) -> list[PairTest]:
+        place = self._typed.index
+        turned = (
+            test
+            if place(test.a) < place(test.b)
+            else replace(test, a=test.b, b=test.a, difference=0 - test.difference)
+            for test in tests
+        )
+        return sorted(turned, key=lambda test: (place(test.a), place(test.b)))
 
     def _score_entry(self, area: Score) -> dict[str, Any]:
         entry = {"name": area.name, "auc": area.value, "auc_interval": area.interval}
@@ -123,6 +137,7 @@ def score(options: ScoreOptions) -> Scores:
     With neither `predicted` nor `scores`, the column "prediction" is judged. Columns are ranked by
     accuracy or, given costs, by cost.
     """
+    typed = [*options.predicted, *options.scores] or ["prediction"]
     # Sorted, so that the order of typing reaches no tie, colour or warning.
     options = replace(options, predicted=sorted(options.predicted), scores=sorted(options.scores))
     reading = TableOptions(
@@ -146,4 +161,4 @@ def score(options: ScoreOptions) -> Scores:
         given = given.grouped_by(options.by, reading)
     top = None if options.budget is None else size_for_scores(options.budget, given, policy)
     scoring = ScoredPredictions(given, policy, METRICS[usual_metric(options)], top)
-    return Scores(scoring, command_line("score", options))
+    return Scores(scoring, command_line("score", options), [cells.name(name) for name in typed])
