@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from terazi.compute.arrays import MISSING, Floats
-from terazi.writers.as_sql._engines import SQLITE
+from terazi.writers.as_sql._engines import DUCKDB, SQLITE
 from terazi.writers.as_sql._query import Query
 from terazi.writers.as_sql._syntax import (
     Operand,
@@ -29,6 +29,7 @@ LARGEST_EXPONENT = 200
 """Far short of where doubles end, so that the product of three such powers is still a double."""
 MOST_ARGUMENTS = 100
 MOST_TESTS_IN_TURN = 12
+MOST_NAMED_PARTS = 400
 
 
 def greatest(query: Query, values: Sequence[Operand]) -> Value:
@@ -71,6 +72,24 @@ def sigmoid(query: Query, value: Operand) -> Value:
 def weighted_sum(weights: Iterable[float], values: Iterable[Value], start: float = 0) -> Value:
     terms = (times(weight, value) for weight, value in zip(weights, values, strict=True) if weight)
     return total([start, *terms])
+
+
+def sums_of_trees(query: Query, sums: Sequence[Sequence[Value]]) -> list[Value]:
+    """The total of each list of large terms.
+
+    DuckDB's search for common subexpressions goes through a term again for each + above it, so
+    there they are added in pairs, in named parts. Thousands of names would be slower still.
+    """
+    if query.engine is not DUCKDB:
+        return [total(terms) for terms in sums]
+    size = 1 + sum(map(len, sums)) // MOST_NAMED_PARTS
+    return [
+        total(
+            query.named(total(terms[start : start + size], a_bracket=2))
+            for start in range(0, len(terms), size)
+        )
+        for terms in sums
+    ]
 
 
 def shares(query: Query, values: Sequence[Operand]) -> list[Value]:

@@ -54,10 +54,12 @@ def bracketed(value: Operand) -> Value:
     return exp.Paren(this=value) if is_compound else number(value)
 
 
-def _chain(operator: type[exp.Expr], operands: Sequence[Value]) -> Value:
-    while len(operands) > TERMS_A_BRACKET:
-        starts = range(0, len(operands), TERMS_A_BRACKET)
-        groups = (operands[start : start + TERMS_A_BRACKET] for start in starts)
+def _chain(
+    operator: type[exp.Expr], operands: Sequence[Value], a_bracket: int = TERMS_A_BRACKET
+) -> Value:
+    while len(operands) > a_bracket:
+        starts = range(0, len(operands), a_bracket)
+        groups = (operands[start : start + a_bracket] for start in starts)
         operands = [bracketed(_chain(operator, group)) for group in groups]
     result, *others = operands
     for other in others:
@@ -65,11 +67,11 @@ def _chain(operator: type[exp.Expr], operands: Sequence[Value]) -> Value:
     return result
 
 
-def total(terms: Iterable[Operand]) -> Value:
+def total(terms: Iterable[Operand], a_bracket: int = TERMS_A_BRACKET) -> Value:
     """A sum of any length, in brackets that keep it shallow."""
     kept = [each for each in terms if isinstance(each, exp.Expr) or each != 0]
     operands = [each if isinstance(each, exp.Mul) else bracketed(each) for each in kept]
-    return _chain(exp.Add, operands or [number(0)])
+    return _chain(exp.Add, operands or [number(0)], a_bracket)
 
 
 def plus(*terms: Operand) -> Value:

@@ -12,7 +12,7 @@ from terazi.learners.boosting.workspace import Nodes
 from terazi.writers.as_sql import _limits
 from terazi.writers.as_sql._code_sets import CodeSets
 from terazi.writers.as_sql._columns import Columns
-from terazi.writers.as_sql._maths import by_code, softmax
+from terazi.writers.as_sql._maths import by_code, softmax, sums_of_trees
 from terazi.writers.as_sql._syntax import (
     Operand,
     Value,
@@ -37,10 +37,8 @@ def probabilities(model: BoostedTrees, columns: Columns) -> list[Value]:
         for start, end in pairwise(starts)
     ]
     n_outputs = len(model.intercepts)
-    scores: list[Operand] = [
-        total([intercept, *trees[output::n_outputs]])
-        for output, intercept in enumerate(model.intercepts)
-    ]
+    sums = sums_of_trees(columns.query, [trees[output::n_outputs] for output in range(n_outputs)])
+    scores: list[Operand] = [total(each) for each in zip(model.intercepts, sums, strict=True)]
     in_turn = iter([0.0, *scores] if np.count_nonzero(model.present) > n_outputs else scores)
     return softmax(columns.query, [next(in_turn) if each else None for each in model.present])
 

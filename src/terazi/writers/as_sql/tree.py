@@ -15,7 +15,7 @@ from terazi.learners.tree.paths import branch_conditions
 from terazi.writers.as_sql import _limits
 from terazi.writers.as_sql._columns import Columns
 from terazi.writers.as_sql._conditions import Tests
-from terazi.writers.as_sql._maths import greatest
+from terazi.writers.as_sql._maths import greatest, sums_of_trees
 from terazi.writers.as_sql._syntax import Value, any_of, case, if_else, minus, number, times, total
 
 NEGLIGIBLE = 1e-13
@@ -38,7 +38,7 @@ def mean_of_trees(trees: list[Tree], columns: Columns) -> list[Value]:
         )
         for of_class, label in zip(terms, labels, strict=True):
             of_class.append(query.frozen(writer.expectation(shares[:, label])))
-    means = [query.named(times(1 / len(trees), total(of_class))) for of_class in terms]
+    means = [query.named(times(1 / len(trees), each)) for each in sums_of_trees(query, terms)]
     return [greatest(query, [minus(1, means[0]), 0]), *means] if n_classes == 2 else means
 
 
