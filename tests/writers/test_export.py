@@ -2,13 +2,14 @@
 
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 import pytest
 
 import terazi
-from terazi.writers.as_sql import _limits
+from terazi.writers.as_sql._engines import DUCKDB, ENGINES
 from tests.helpers import mixed
 
 
@@ -92,7 +93,24 @@ def test_more_stages_than_mysql_allows_are_refused():
         model.to_sql(dialect="mysql")
 
 
-def test_too_many_nodes_are_refused(monkeypatch):
-    monkeypatch.setattr(_limits, "MOST_NODES", 100)
-    with pytest.raises(terazi.InputError, match="nodes in SQL, and the limit is 100"):
-        terazi.train(mixed(), model="forest:trees=10").to_sql(dialect="duckdb")
+@pytest.mark.parametrize(
+    ("spec", "limit", "nearest"),
+    [
+        ("forest:trees=10", "most_tree_nodes", "boost"),
+        ("boost:trees=30,bags=1", "most_boosted_nodes", "additive"),
+    ],
+)
+def test_too_many_nodes_are_refused_for_that_engine(monkeypatch, spec, limit, nearest):
+    monkeypatch.setitem(ENGINES, "duckdb", replace(DUCKDB, **{limit: 50}))
+    model = terazi.train(mixed(), model=spec)
+    with pytest.raises(terazi.InputError, match=f"limit for DuckDB is 50. Train {nearest}"):
+        model.to_sql(dialect="duckdb")
+    assert model.to_sql(dialect="sqlite")
+
+
+def test_a_node_counts_again_for_each_class_that_it_bears_on(monkeypatch):
+    model = terazi.train(mixed(301, 0, 4), model="forest:trees=3")
+    n_nodes = model._trained.fitted.n_terms
+    monkeypatch.setitem(ENGINES, "duckdb", replace(DUCKDB, most_tree_nodes=n_nodes))
+    with pytest.raises(terazi.InputError, match="nodes to write as SQL"):
+        model.to_sql(dialect="duckdb")

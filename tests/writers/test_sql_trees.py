@@ -6,6 +6,7 @@ import pytest
 
 import terazi
 from terazi.learners.tree.paths import leaf_paths
+from terazi.writers.as_sql import _maths
 from tests.helpers import mixed
 from tests.writers.real_tables import with_surprises
 
@@ -31,6 +32,13 @@ pytestmark = pytest.mark.filterwarnings("ignore::terazi.Notice")
 def test_a_query_gives_what_predict_does(database, spec, classes):
     model = terazi.train(mixed(301, 0, classes), model=spec)
     database.assert_agrees(model, with_surprises(mixed(300, 1, classes), 0.3))
+
+
+@pytest.mark.parametrize("spec", ["forest:trees=7", "boost:trees=7,bags=1"])
+def test_many_trees_are_added_in_parts(database, monkeypatch, spec):
+    monkeypatch.setattr(_maths, "MOST_NAMED_PARTS", 7)
+    model = terazi.train(mixed(301, 0, 4), model=spec)
+    database.assert_agrees(model, with_surprises(mixed(100, 1, 4), 0.3))
 
 
 def test_a_tree_taller_than_any_parser_takes_is_cut_into_parts(database):

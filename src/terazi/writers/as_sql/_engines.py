@@ -13,6 +13,7 @@ class Engine:
     `fence` ends a stage, so that the planner does not paste its values into each of their uses.
     An engine that `packs_rows` can carry a whole row of the table through the stages as one value.
     `tree_height` is how many of a tree's tests may stand inside one another.
+    The limits on nodes are ours, and docs/sql.md has the measurements behind them.
     """
 
     dialect: str
@@ -20,6 +21,8 @@ class Engine:
     fence: str
     packs_rows: bool
     tree_height: int = 24
+    most_tree_nodes: int = 200_000
+    most_boosted_nodes: int = 700_000
     most_columns: int | None = None
     most_stages: int | None = None
     most_bytes: int | None = None
@@ -37,7 +40,14 @@ SQLITE = Engine(
     most_columns=2000,  # SQLITE_MAX_COLUMN
     most_bytes=10**9,  # SQLITE_MAX_SQL_LENGTH
 )
-DUCKDB = Engine("duckdb", "DuckDB", fence="", packs_rows=True)
+DUCKDB = Engine(
+    "duckdb",
+    "DuckDB",
+    fence="",
+    packs_rows=True,
+    most_tree_nodes=60_000,  # either takes it about 4 GB of memory
+    most_boosted_nodes=500_000,
+)
 POSTGRES = Engine(
     "postgres",
     "PostgreSQL",

@@ -16,7 +16,6 @@ from terazi.learners.tree.model import Tree
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
-from terazi.writers.as_sql import _limits
 from terazi.writers.as_sql._columns import Columns
 from terazi.writers.as_sql._conditions import Tests
 from terazi.writers.as_sql._engines import SQLITE
@@ -40,7 +39,7 @@ from terazi.writers.as_sql._syntax import (
     text,
 )
 from terazi.writers.as_sql.rule_list import first_match
-from terazi.writers.as_sql.tree import TreeWriter
+from terazi.writers.as_sql.tree import tree_writers
 from terazi.writers.unwrapping import unwrap
 from terazi.writers.view import View
 
@@ -121,8 +120,7 @@ def _tree_decision(tree: Tree, view: View, tests: Tests) -> Value:
         raise _refusal(gettext("A calibrated tree has no SQL form in one expression."))
     if tree.n_terms == 1:
         return class_literal(schema, view.decide(probabilities)[0])
-    _limits.check_nodes(tree.n_terms * (len(schema.classes) - 1))
-    writer = TreeWriter(tree, tests, SQLITE.tree_height)
+    [writer] = tree_writers([tree], tests, SQLITE)
     costs, order = probabilities @ policy.costs_before_prior, by_preference(policy)
     classes = [class_literal(schema, label) for label in order]
     if len(order) == 2:

@@ -7,17 +7,24 @@ from terazi.messages.translation import N_, gettext
 from terazi.messages.wording import quote, sentences
 from terazi.writers.as_sql._engines import Engine
 
-MOST_NODES = 500_000
-"""Ours, and no engine's: beyond it they need gigabytes of memory only to plan the query."""
+
+def check_tree_nodes(engine: Engine, count: int) -> None:
+    remedy = N_("Train boost, or grow fewer or smaller trees with the settings trees and min_leaf.")
+    _check_nodes(engine, count, engine.most_tree_nodes, remedy)
 
 
-def check_nodes(count: int) -> None:
-    if count > MOST_NODES:
-        message = gettext(
-            "This model's trees would take {count:,} nodes in SQL, and the limit is {limit:,}."
-            " Train boost, or grow fewer or smaller trees with the settings trees and min_leaf."
-        )
-        raise InputError(message.format(count=count, limit=MOST_NODES))
+def check_boosted_nodes(engine: Engine, count: int) -> None:
+    remedy = N_("Train additive, or boost with lower settings of trees and bags.")
+    _check_nodes(engine, count, engine.most_boosted_nodes, remedy)
+
+
+def _check_nodes(engine: Engine, count: int, limit: int, remedy: str) -> None:
+    if count > limit:
+        reason = gettext(
+            "This model's trees have {count:,} nodes to write as SQL, and the limit for {engine} is"
+            " {limit:,}."
+        ).format(count=count, engine=engine.title, limit=limit)
+        raise InputError(sentences(reason, gettext(remedy)))
 
 
 def check_stages(engine: Engine, widths: Sequence[int]) -> None:

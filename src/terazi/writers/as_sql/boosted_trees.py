@@ -30,7 +30,7 @@ LEAF_DECIMALS = 10
 
 
 def probabilities(model: BoostedTrees, columns: Columns) -> list[Value]:
-    _limits.check_nodes(model.n_terms)
+    _limits.check_boosted_nodes(columns.query.engine, model.n_terms)
     splits, nodes, starts = _Splits(model.binning, columns), model.trees.nodes, model.trees.starts
     trees = [
         columns.query.frozen(_tree(nodes, slice(start, end), splits))

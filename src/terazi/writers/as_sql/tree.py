@@ -15,6 +15,7 @@ from terazi.learners.tree.paths import branch_conditions
 from terazi.writers.as_sql import _limits
 from terazi.writers.as_sql._columns import Columns
 from terazi.writers.as_sql._conditions import Tests
+from terazi.writers.as_sql._engines import Engine
 from terazi.writers.as_sql._maths import greatest, sums_of_trees
 from terazi.writers.as_sql._syntax import Value, any_of, case, if_else, minus, number, times, total
 
@@ -28,18 +29,32 @@ def probabilities(model: Tree, columns: Columns) -> list[Value]:
 
 def mean_of_trees(trees: list[Tree], columns: Columns) -> list[Value]:
     query, tests, n_classes = columns.query, Tests(columns), trees[0].counts.shape[1]
-    labels = [1] if n_classes == 2 else list(range(n_classes))
-    _limits.check_nodes(sum(tree.n_terms for tree in trees) * len(labels))
+    labels = _written_classes(n_classes)
     terms: list[list[Value]] = [[] for _ in labels]
-    for tree in trees:
-        writer, shares = (
-            TreeWriter(tree, tests, query.engine.tree_height),
-            tree.node_probabilities(),
-        )
+    for tree, writer in zip(trees, tree_writers(trees, tests, query.engine), strict=True):
+        shares = tree.node_probabilities()
         for of_class, label in zip(terms, labels, strict=True):
             of_class.append(query.frozen(writer.expectation(shares[:, label])))
     means = [query.named(times(1 / len(trees), each)) for each in sums_of_trees(query, terms)]
     return [greatest(query, [minus(1, means[0]), 0]), *means] if n_classes == 2 else means
+
+
+def _written_classes(n_classes: int) -> list[int]:
+    return [1] if n_classes == 2 else list(range(n_classes))
+
+
+def tree_writers(trees: list[Tree], tests: Tests, engine: Engine) -> list["TreeWriter"]:
+    """A writer for each tree, unless together they are too large."""
+    _limits.check_tree_nodes(engine, sum(tree.n_terms for tree in trees))  # a quick first count
+    writers = [TreeWriter(tree, tests, engine.tree_height) for tree in trees]
+    labels = _written_classes(trees[0].counts.shape[1])
+    n_written = sum(
+        writer.n_written(shares)
+        for tree, writer in zip(trees, writers, strict=True)
+        for shares in tree.node_probabilities().T[labels]
+    )
+    _limits.check_tree_nodes(engine, n_written)
+    return writers
 
 
 class Passage(NamedTuple):
@@ -89,6 +104,11 @@ class TreeWriter:
             if node not in settled
         )
         return total([self._node(0, settled), *parts])
+
+    def n_written(self, values: Floats) -> int:
+        """How many nodes the `expectation` of these values has."""
+        settled = self._settled(values)
+        return 1 + sum(len(each) for node, each in enumerate(self._branches) if node not in settled)
 
     def _settled(self, values: Floats) -> dict[int, float]:
         """The value of each leaf, and of each node whose leaves all agree."""
