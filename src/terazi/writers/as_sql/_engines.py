@@ -52,7 +52,7 @@ POSTGRES = Engine(
     "postgres",
     "PostgreSQL",
     # No limit, but the planner takes it for a tenth of the rows. After a few stages the estimated
-    # cost is thus too low for JIT compilation, which takes minutes on a large model.
+    # cost is thus too low for JIT compilation, which takes longer than running a large model.
     fence="LIMIT (SELECT CAST(NULL AS BIGINT))",
     packs_rows=True,
     most_columns=1664,
