@@ -4,11 +4,12 @@ from dataclasses import asdict
 
 from terazi.data.notices import warn
 from terazi.data.table import Table
+from terazi.evaluation.summaries import decision_entries
 from terazi.messages.errors import InputError
 from terazi.messages.names import locate
 from terazi.messages.translation import gettext
 from terazi.models.counterfactual import Change, smallest_change
-from terazi.models.predictor import Prediction, Predictor
+from terazi.models.predictor import Predictor
 from terazi.models.trained import TrainedModel
 from terazi.options import checks
 from terazi.options.jobs import ExplainOptions
@@ -35,8 +36,8 @@ def explained_change(trained: TrainedModel, options: ExplainOptions) -> Explanat
     facts = {
         "kind": trained.kind,
         "row": options.row,
-        **_decision(before),
-        "change": change and {**_decision(change.prediction), "values": _values(change)},
+        **decision_entries(before),
+        "change": change and {**decision_entries(change.prediction), "values": _values(change)},
         "warnings": [asdict(each) for each in row.notices],
     }
     decided = decision_blocks(
@@ -45,16 +46,6 @@ def explained_change(trained: TrainedModel, options: ExplainOptions) -> Explanat
     return Explanation(
         [*decided, *stakes_blocks(before), *change_blocks(row, change, fixed)], facts
     )
-
-
-def _decision(prediction: Prediction) -> dict[str, object]:
-    classes = prediction.model.schema.classes
-    refer = {} if prediction.referred is None else {"refer": bool(prediction.referred[0])}
-    return {
-        "prediction": classes[prediction.decisions[0]],
-        **refer,
-        "probabilities": dict(zip(classes, prediction.probabilities[0].tolist(), strict=True)),
-    }
 
 
 def _values(change: Change) -> dict[str, str | float]:

@@ -9,7 +9,7 @@ from terazi.data.table import Table
 from terazi.data.typed_case import table_or_case
 from terazi.data.weighting import weighting_entry
 from terazi.evaluation.importance import Importance, losses, ranked
-from terazi.evaluation.summaries import policy_entries
+from terazi.evaluation.summaries import decision_entries, policy_entries
 from terazi.io.files import PathLike
 from terazi.learners.contract import Context
 from terazi.messages.errors import InputError
@@ -79,14 +79,11 @@ def _of_row(predictor: Predictor, row: Table, number: int | None, steps: bool) -
     """A typed case has no `number`."""
     trained, prediction = predictor.model, predictor.predict_table(row)
     facts: dict[str, object] = {"kind": trained.kind, "row": number or 1}
-    if classes := trained.schema.classes:
+    if trained.schema.classes:
+        facts |= decision_entries(prediction)
         probabilities, decision = prediction.probabilities[0], int(prediction.decisions[0])
-        facts["prediction"] = classes[decision]
-        facts["probabilities"] = dict(zip(classes, probabilities.tolist(), strict=True))
         blocks = decision_blocks(trained, number, probabilities, decision)
         blocks += stakes_blocks(prediction)
-        if prediction.referred is not None:
-            facts["refer"] = bool(prediction.referred[0])
     else:
         facts["prediction"] = estimate = prediction.values[0]
         if number is None:

@@ -3,8 +3,8 @@ from dataclasses import asdict, dataclass
 import terazi
 from terazi.cli.commands import JsonOption, ModelArgument, command
 from terazi.cli.console import print_either, print_exactly
-from terazi.messages.errors import InputError
 from terazi.messages.translation import N_, gettext
+from terazi.options import checks
 from terazi.options.declaration import declared, option
 from terazi.options.jobs import ExplainOptions
 from terazi.options.reading import FileOptions
@@ -46,8 +46,7 @@ def _refuse_beside(options: ExplainCommand, chosen: str, unused: list[str]) -> N
     flags = {name: each.spelling for name, each in declared(ExplainCommand).items()}
     for name in unused:
         if getattr(options, name):
-            message = gettext("{first} cannot be combined with {second}. Ask for one at a time.")
-            raise InputError(message.format(first=flags[chosen], second=flags[name]))
+            checks.refuse_together(flags[chosen], flags[name], gettext("Ask for one at a time."))
 
 
 def _show_importance(options: ExplainCommand, *, as_json: bool) -> None:

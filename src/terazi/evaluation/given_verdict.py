@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from terazi.evaluation.confidence_set import tied_with_best
+from terazi.evaluation.confidence_set import SIGNIFICANCE, tied_with_best
 from terazi.evaluation.scorer import Score, Scorer
-from terazi.evaluation.verdict import SIGNIFICANCE
 from terazi.metrics import significance
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from terazi.compute.arrays import Floats
-from terazi.evaluation.verdict import SIGNIFICANCE
+from terazi.evaluation.confidence_set import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
 from terazi.metrics.catalog import Metric
 from terazi.metrics.of_differences import Friedman, friedman_test

@@ -15,6 +15,7 @@ from terazi.metrics.catalog import METRICS
 from terazi.metrics.confusion import Margins
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
+from terazi.models.predictor import Prediction
 
 
 def counts(matrix: Floats) -> Any:
@@ -101,4 +102,14 @@ def _model(evaluation: Evaluation, name: str) -> dict[str, Any]:
             setting: [{"value": value, "rounds": rounds} for value, rounds in tally.most_common()]
             for setting, tally in evaluation.choices(name).items()
         },
+    }
+
+
+def decision_entries(prediction: Prediction) -> dict[str, Any]:
+    """Of a classifier's prediction for one row."""
+    classes = prediction.model.schema.classes
+    return {
+        "prediction": classes[prediction.decisions[0]],
+        "probabilities": dict(zip(classes, prediction.probabilities[0].tolist(), strict=True)),
+        **({} if prediction.referred is None else {"refer": bool(prediction.referred[0])}),
     }

@@ -6,14 +6,11 @@ from dataclasses import dataclass
 
 import scipy  # its parts load on first use
 
-from terazi.evaluation.confidence_set import SIGNIFICANCE
 from terazi.evaluation.recommendation import Basis, Contest
 from terazi.evaluation.scorer import PairTest, Score
 from terazi.evaluation.selection_bias import expected_score
 from terazi.evaluation.usefulness import beating_baseline
 from terazi.learners.catalog import BASELINE
-
-__all__ = ["SIGNIFICANCE", "Readable", "Verdict", "reach_verdict"]
 
 POWER = 0.8
 """The chance of telling the best two apart that `rows_to_settle` would give."""

@@ -7,8 +7,8 @@ import numpy as np
 from terazi.compute.arrays import Floats
 from terazi.data.dataset import Dataset
 from terazi.evaluation.comparison import Evaluation
+from terazi.evaluation.confidence_set import SIGNIFICANCE
 from terazi.evaluation.summaries import per_class
-from terazi.evaluation.verdict import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
 from terazi.messages.document import Grid, amount, figure
 from terazi.messages.translation import gettext, ngettext

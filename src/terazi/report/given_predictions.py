@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from terazi.data.weighting import weighting_blocks
+from terazi.evaluation.confidence_set import SIGNIFICANCE
 from terazi.evaluation.given_predictions import ScoredPredictions
 from terazi.evaluation.given_verdict import ScoreVerdict
 from terazi.evaluation.scorer import PairTest
-from terazi.evaluation.verdict import SIGNIFICANCE
 from terazi.messages.document import Block, Grid, amount, figure
 from terazi.messages.translation import N_, gettext, ngettext, pgettext
 from terazi.messages.wording import listing, sentences

@@ -1,7 +1,7 @@
 """A ranking over several tables, in words and a grid."""
 
+from terazi.evaluation.confidence_set import SIGNIFICANCE
 from terazi.evaluation.mean_ranks import MeanRanks
-from terazi.evaluation.verdict import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
 from terazi.messages.document import Block, Grid, figure
 from terazi.messages.translation import gettext, ngettext, pgettext

@@ -14,7 +14,6 @@ from terazi.writers.as_sql._syntax import (
     call,
     case,
     divided,
-    has_code,
     if_else,
     is_null,
     minus,
@@ -144,8 +143,3 @@ def by_interval(
         return number(values[start]) if end - start == 1 else search(start, end)
 
     return if_else(is_null(value), blank, part(0, len(cuts) + 1))
-
-
-def indicator(code: Value, codes: Iterable[int]) -> Value:
-    """1 where the code is among these, and 0 elsewhere."""
-    return if_else(has_code(code, codes), 1, 0)
