@@ -43,15 +43,15 @@ def job_of(scheme, **learners):
 
 
 def stopped_when_stalled(scheme, fits, jobs=1):
-    slow, seen = Stalling(fits), []
+    slow = Stalling(fits)
 
     def watch(done, total):
-        # One thread has, by the second look, handed over every task before the stalled one.
-        seen.extend([done] if slow.stalled.is_set() else [])
-        if (len(seen) > 1) if jobs == 1 else (done == total - 1):
+        if done == total - 1:
             run.stop()
 
     run = Run(job_of(scheme, slow=slow), Workers(jobs, watch))
+    if jobs == 1:  # one thread starts a task only when every earlier result has been handed over
+        threading.Thread(target=lambda: slow.stalled.wait(60) and run.stop(), daemon=True).start()
     try:
         return run, run.execute()
     finally:

@@ -52,14 +52,29 @@ class Run:
         """The number of tasks done, and the number of all tasks."""
         return len(self._done), len(self._tasks)
 
+    @property
+    def seconds_left(self) -> float | None:
+        """About how long the rest of the work will take, or None if that is not known."""
+        return None
+
+    @property
+    def has_verdict(self) -> bool:
+        """Whether the baseline and another model have a first result. Any thread may ask."""
+        done = dict(self._done)
+        firsts = [self._tasks[place] for place, each in done.items() if isinstance(each, Rounds)]
+        names = {name for name, span in firsts if span.start == 0}
+        return BASELINE in names and len(names) > 1
+
     def stop(self) -> None:
         self._workers.stop()
 
     def execute(self) -> Evaluation:
         """Work until all is done or the run is stopped."""
         warn_of_long_work(self._refitted, self._job.table, len(self._job.resampling.splits))
-        for index, result in self._workers.completed(attempt, self._job, self._tasks):
-            self._done[index] = result
+        places = {task: place for place, task in enumerate(self._tasks)}
+        for task, result in self._workers.completed(attempt, self._job, self._tasks):
+            self._done[places[task]] = result
+            self._workers.progress(*self.progress)
         return self.evaluation()
 
     def evaluation(self) -> Evaluation:
