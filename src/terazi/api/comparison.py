@@ -1,6 +1,7 @@
 """The result of `terazi.compare`."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -30,6 +31,8 @@ from terazi.messages.errors import Notice
 from terazi.messages.names import find
 from terazi.metrics.at_top import AtTop
 from terazi.metrics.catalog import METRICS
+from terazi.metrics.outcomes import Outcomes
+from terazi.metrics.policy import DecisionPolicy
 from terazi.models.trained import Promise
 from terazi.models.training import train_model
 from terazi.reasons.contributions import Explainer
@@ -104,8 +107,8 @@ class Comparison(Reported):
 
         A list's score would not hold for a list of another length, so a plain metric stands in.
         """
-        verdict, own = self._evaluation.verdict, self._evaluation.score_of(name)
-        scorer = self._evaluation.scorer
+        verdict, tested = self._evaluation.verdict, self._evaluation.holding(name)
+        own, scorer = tested.score_of(name), tested.scorer
         if is_at_top := isinstance(scorer.metric, AtTop):
             plain = METRICS["cost" if scorer.metric.in_cost_units else "auc"]
             scorer = replace(scorer, metric=plain)
@@ -124,6 +127,7 @@ class Comparison(Reported):
         The file is a workbook if its name ends in .xlsx, Parquet in .parquet, and else CSV.
         The columns are `row`, `round`, the target, and for each model `NAME` and `NAME p(CLASS)`.
         Any column that a cost is a multiple of follows the target. `refer=` adds `NAME refer`.
+        A stopped model's cells are empty in the rounds that it did not run.
         """
         job = self._evaluation.job
         splits, classes = job.resampling.splits, pl.Series(job.table.schema.classes)
@@ -135,13 +139,14 @@ class Comparison(Reported):
         if (amounts := job.table.amounts_of(splits.test_rows)) is not None:
             by_column = zip(job.table.schema.amounts, amounts.T, strict=True)
             columns += [(name, pl.Series(each, nan_to_null=True)) for name, each in by_column]
-        for score in self._evaluation.scores:
-            columns.append((score.name, classes.gather(score.outcomes.decided)))
-            referred = job.context.policy.referred(score.outcomes.probabilities, amounts)
-            if referred is not None:
-                columns.append((f"{score.name} refer", yes_or_no(referred)))  # not a message
-            by_class = zip(classes, score.outcomes.probabilities.T, strict=True)
-            columns += [(f"{score.name} p({label})", pl.Series(each)) for label, each in by_class]
+        for name in self._evaluation.ranking:
+            tested = self._evaluation.holding(name)
+            outcomes = tested.results[name].held_out
+            if tested.job.trial_rows != job.trial_rows:  # it was tested on other rows
+                outcomes = outcomes.part(slice(0))
+            n_missing = len(splits.test_rows) - len(outcomes.actual)
+            own = _prediction_columns(name, outcomes, classes, job.context.policy)
+            columns += [(title, cells.extend_constant(None, n_missing)) for title, cells in own]
         save_columns(columns, path)
 
     def _entries(self) -> dict[str, Any]:
@@ -213,3 +218,13 @@ class Comparison(Reported):
 
         charts, model = self._charts(), self._fitted(self._shown)._html(introduced=False)
         return comparison_page(self._findings, charts, self._overview, model, self._command)
+
+
+def _prediction_columns(
+    name: str, outcomes: Outcomes, classes: pl.Series, policy: DecisionPolicy
+) -> Iterator[tuple[str, pl.Series]]:
+    yield name, classes.gather(outcomes.decided)
+    if (referred := policy.referred(outcomes.probabilities, outcomes.amounts)) is not None:
+        yield f"{name} refer", yes_or_no(referred)  # not a message
+    for label, probabilities in zip(classes, outcomes.probabilities.T, strict=True):
+        yield f"{name} p({label})", pl.Series(probabilities)

@@ -9,11 +9,13 @@ from terazi.api.picking import checked_pick, tested_model
 from terazi.api.policy import with_positive_notice
 from terazi.data.dataset import read_dataset
 from terazi.data.new_rows import with_test_rows
-from terazi.data.schemes import given_test, resample
+from terazi.data.schemes import given_test
+from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.importance import across_folds
 from terazi.evaluation.learning_curves import learning_curves
 from terazi.evaluation.run import Run
 from terazi.evaluation.workers import Workers
+from terazi.evaluation.workload import raced
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.metrics.costs import amount_columns
@@ -45,12 +47,14 @@ class ComparisonRun:
         dataset = with_positive_notice(dataset, options.positive)
         if options.test is None:
             table = dataset.table
-            resampling = resample(table, options.resampling, options.seed)
+            resampling = line_up.resampling(table, options.resampling, options.seed)
         else:
             dataset, table, source = with_test_rows(dataset, options.test, options, options.by)
             resampling = given_test(table, dataset.table.n_rows, source)
         job = line_up.job(table, resampling, comparison_context(dataset.table, table, options))
         pick = None if options.pick is None else checked_pick(options.pick, job)
+        if line_up.is_default:
+            job = raced(job, in_full=[pick] if pick else [])
         self._dataset = dataset
         self._workers = Workers(options.jobs, options.progress, options.scheduler)
         self._run = Run(job, self._workers, options.margin)
@@ -70,11 +74,17 @@ class ComparisonRun:
         options, evaluation = self._options, self._run.execute()
         job, curves, importance = evaluation.job, {}, []
         if options.learning_curves:
-            curves = learning_curves(job, list(evaluation.results), self._workers)
+            curves = learning_curves(job, _tested_on_all_rows(evaluation), self._workers)
         if options.importance and (picked := tested_model(options.pick, evaluation)):
             importance = across_folds(job, picked, self._workers)
         command = command_line("compare", options)
         return Comparison(self._dataset, evaluation, curves, importance, command, options.pick)
+
+
+def _tested_on_all_rows(evaluation: Evaluation) -> list[str]:
+    """With the models that were stopped, unless a sample was all that they were worth."""
+    stopped = [name for name, look in evaluation.stopped.items() if not look.job.trial_rows]
+    return [*evaluation.results, *stopped]
 
 
 def _refuse_rival_splits(options: CompareOptions) -> None:

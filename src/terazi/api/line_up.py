@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from terazi.api.policy import has_costs
-from terazi.data.schemes import Resampling
+from terazi.data.schemes import Resampling, resample
 from terazi.data.table import Table
-from terazi.evaluation.job import Job
+from terazi.evaluation.job import Job, Unsuited
+from terazi.evaluation.workload import affordable_resampling
 from terazi.learners.baseline import Baseline
 from terazi.learners.catalog import BASELINE, LINE_UP, NAMES
 from terazi.learners.contract import Context, Learner, Method
@@ -74,6 +75,10 @@ class LineUp:
         in_order = {each.name: each for each in sorted(candidates.values(), key=_usual_place)}
         return cls(in_order, sorted(name_of(model) for model in listed))
 
+    @property
+    def is_default(self) -> bool:
+        return not self.specs
+
     def job(self, table: Table, resampling: Resampling, context: Context) -> Job:
         """A line-up that the user did not name loses the models that cannot use the table."""
         by_name = self.specs not in ([], ["all"])
@@ -83,7 +88,18 @@ class LineUp:
         for each in kept:
             each.check_costs(table, context)
         seeds = {each.name: each.seed for each in kept if each.seed is not None}
-        return Job(table, resampling, {each.name: each.learner for each in kept}, context, seeds)
+        learners = {each.name: each.learner for each in kept}
+        left_out: dict[str, Unsuited] = {
+            name: "only text" for name in self.candidates if name not in learners
+        }
+        return Job(table, resampling, learners, context, seeds, left_out=left_out)
+
+    def resampling(self, table: Table, spec: str | None, seed: int) -> Resampling:
+        """The default line-up's own default takes fewer rounds on a large table."""
+        if spec is not None or not self.is_default:
+            return resample(table, spec, seed)
+        learners = [each.learner for each in self.candidates.values()]
+        return affordable_resampling(table, learners, seed)
 
 
 def name_of(model: object) -> str:

@@ -29,7 +29,7 @@ def tested_model(pick: str | None, evaluation: Evaluation) -> str | None:
     if pick is None:
         return verdict.recommended
     if pick in evaluation.job.learners:
-        return pick if pick in evaluation.results else None
+        return pick if pick in evaluation.ranking else None
     if pick == "readable":
         return verdict.readable.name if verdict.readable else None
     return verdict.best if pick == "best" else verdict.recommended

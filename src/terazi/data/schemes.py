@@ -27,7 +27,8 @@ _FORMS = (
 
 @dataclass(frozen=True, eq=False)
 class Resampling:
-    """`spec` repeats the scheme; `kind` is its first word, or "test" for a given test table.
+    """`spec` repeats the scheme; `kind` is its first word, "test" for a given test table, or
+    "trial" for a race's hold-out on the way to that scheme.
 
     `description` says in whole sentences how the models were tested.
     """
@@ -42,11 +43,15 @@ class Resampling:
         return replace(self, splits=self.splits.first(count))
 
 
+def default_repeats(table: Table) -> int:
+    """Up to five, on tables of up to 2,500 rows."""
+    return 1 if table.times is not None else min(5, max(1, 5000 // table.n_rows))
+
+
 def resample(table: Table, spec: str | None, seed: int) -> Resampling:
-    """By default 10 folds, repeated up to five times on tables of up to 2,500 rows."""
+    """By default 10 folds, repeated on a short table."""
     if spec is None:
-        repeats = 1 if table.times is not None else min(5, max(1, 5000 // table.n_rows))
-        spec = f"cv:10x{repeats}"
+        spec = f"cv:10x{default_repeats(table)}"
     kind, _, size = (part.strip() for part in str(spec).lower().partition(":"))
     if not units_of(table, table.all_rows).any():
         raise InputError(gettext("All rows are in one group, so none can be held out."))

@@ -12,7 +12,7 @@ from terazi.compute.arrays import Floats
 from terazi.evaluation.job import Failure, Job, Rounds
 from terazi.evaluation.one_vs_rest import OneVsRest, cheapest_threshold, one_vs_rest_costs
 from terazi.evaluation.recommendation import Contest
-from terazi.evaluation.scorer import PairTest, Score, Scorer, point_632_plus
+from terazi.evaluation.scorer import PairTest, Score, Scorer, adjusted, point_632_plus
 from terazi.evaluation.shortlist import Shortlist
 from terazi.evaluation.uncertainty import Design
 from terazi.evaluation.verdict import Verdict, reach_verdict
@@ -35,13 +35,18 @@ Fit = Literal["underfit", "fit", "overfit"]
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """`planned_rounds` exceeds the job's rounds if the run was stopped."""
+    """`results` are of the models that the verdict is between, all on the same rounds.
+
+    `planned_rounds` exceeds the job's rounds if the run was cut short. Each model that a race
+    `stopped` has the evaluation in which it was found to be behind.
+    """
 
     job: Job
     scorer: Scorer
     results: dict[str, Rounds]
     failures: dict[str, Failure]
     planned_rounds: int
+    stopped: dict[str, "Evaluation"]
 
     @classmethod
     def of(
@@ -51,6 +56,7 @@ class Evaluation:
         failures: dict[str, Failure],
         margin: float | None,
         planned_rounds: int,
+        stopped: dict[str, "Evaluation"] | None = None,
     ) -> "Evaluation":
         """Refuses results from which no verdict can come."""
         if failures and (results.keys() <= {BASELINE} or BASELINE not in results):
@@ -64,7 +70,7 @@ class Evaluation:
         scorer = Scorer(metric, policy, design, margin, alike_in_rounds)
         if job.context.top is not None:
             results = results | {BASELINE: _with_one_answer(results[BASELINE])}
-        evaluation = cls(job, scorer, results, failures, planned_rounds)
+        evaluation = cls(job, scorer, results, failures, planned_rounds, stopped or {})
         if math.isnan(evaluation.scores[0].value):
             _refuse_undefined(metric)
         return evaluation
@@ -72,7 +78,24 @@ class Evaluation:
     @property
     def unfinished(self) -> list[str]:
         """The learners that a stop left without a single round."""
-        return [name for name in self.job.learners if name not in self.results | self.failures]
+        accounted_for = {*self.results, *self.failures, *self.stopped}
+        return [name for name in self.job.learners if name not in accounted_for]
+
+    @property
+    def is_complete(self) -> bool:
+        has_all_rounds = len(self.job.resampling.splits) == self.planned_rounds
+        return has_all_rounds and not self.job.trial_rows and not self.unfinished
+
+    def holding(self, name: str) -> "Evaluation":
+        """The evaluation that has a model's figures."""
+        return self.stopped.get(name, self)
+
+    @cached_property
+    def ranking(self) -> list[str]:
+        """With the stopped models, whose scores on other rounds cannot put them first."""
+        best, *others = self.scores
+        others += [look.score_of(name) for name, look in self.stopped.items()]
+        return [best.name, *(score.name for score in sorted(others, key=self._rank))]
 
     def _training(self, name: str) -> Outcomes:
         training = self.results[name].training
@@ -93,16 +116,25 @@ class Evaluation:
             )
             for name, each in self.results.items()
         ]
+        return sorted(scores, key=self._rank)
 
-        def rank(score: Score) -> tuple[float, int, str]:
-            behind = math.inf if math.isnan(score.value) else -scorer.metric.sign * score.value
-            return round(behind, 12), self.job.learners[score.name].complexity, score.name
+    def _rank(self, score: Score) -> tuple[float, int, str]:
+        behind = math.inf if math.isnan(score.value) else -self.scorer.metric.sign * score.value
+        return round(behind, 12), self.job.learners[score.name].complexity, score.name
 
-        return sorted(scores, key=rank)
+    @cached_property
+    def all_tests(self) -> list[PairTest]:
+        """A pair with a stopped model is tested on the rounds that both had when it stopped."""
+        tests = self.scorer.tests(self.scores)
+        for look in dict.fromkeys(self.stopped.values()):
+            gone = {name for name, each in self.stopped.items() if each is look}
+            tests += [test for test in look.all_tests if gone & {test.a, test.b}]
+        return adjusted(tests)
 
     @cached_property
     def tests(self) -> list[PairTest]:
-        return self.scorer.tests(self.scores)
+        """Between the models of the verdict."""
+        return [test for test in self.all_tests if self.stopped.keys().isdisjoint((test.a, test.b))]
 
     @cached_property
     def contest(self) -> Contest:
@@ -126,6 +158,9 @@ class Evaluation:
         if metric == self.scorer.metric.name:
             return self.score_of(name).value
         return METRICS[metric].value(self.results[name].held_out, self.scorer.policy)
+
+    def round_scores(self, name: str) -> Floats:
+        return self.scorer.metric.by_round(self.results[name].held_out, self.scorer.policy)
 
     def shortlist(self, name: str) -> Shortlist | None:
         """None without a budget."""

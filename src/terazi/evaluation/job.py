@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal
 
 from terazi.compute.arrays import Floats
 from terazi.data.schemes import Resampling, resample
@@ -10,16 +11,25 @@ from terazi.data.table import Table
 from terazi.learners.contract import Context, Learner
 from terazi.metrics.outcomes import Outcomes
 
+Unsuited = Literal["only text", "too slow"]
+
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """`own_seeds` are those of the learners that do not follow the context's."""
+    """`own_seeds` are those of the learners that do not follow the context's.
+
+    The `stoppable` learners race, and those `left_out` do not suit the table. In a trial, every
+    learner is given a sample of `trial_rows`.
+    """
 
     table: Table
     resampling: Resampling
     learners: Mapping[str, Learner]
     context: Context
     own_seeds: Mapping[str, int] = field(default_factory=dict)
+    stoppable: frozenset[str] = frozenset()
+    left_out: Mapping[str, Unsuited] = field(default_factory=dict)
+    trial_rows: int | None = None
 
     def context_of(self, name: str) -> Context:
         return replace(self.context, seed=self.own_seeds.get(name, self.context.seed))

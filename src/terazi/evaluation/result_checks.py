@@ -6,9 +6,10 @@ import numpy as np
 
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.data_checks import duplicate_share, rare_class_notices, table_notices
+from terazi.evaluation.departures import departures
 from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext, ngettext
-from terazi.messages.wording import listing, quote, quoted, sentences
+from terazi.messages.wording import quote, quoted, sentences
 from terazi.models.training import text_notices
 
 FEW_ROWS = 100
@@ -17,8 +18,7 @@ MANY_DUPLICATES = 0.02
 
 def result_notices(evaluation: Evaluation) -> list[Notice]:
     checks = (
-        _stopped_early,
-        _failures,
+        _unexpected_departures,
         _text_left_out,
         _small_classes,
         _undefined_auc,
@@ -31,29 +31,20 @@ def result_notices(evaluation: Evaluation) -> list[Notice]:
     return [*table_notices(evaluation.job.table), *notices]
 
 
-def _stopped_early(evaluation: Evaluation) -> Iterator[Notice]:
-    done, planned = len(evaluation.job.resampling.splits), evaluation.planned_rounds
-    if done < planned:
-        message = ngettext(
-            "The run was stopped, so the result rests on {done:,} round of {planned:,}.",
-            "The run was stopped, so the result rests on {done:,} rounds of {planned:,}.",
-            done,
-        )
-        yield Notice("stopped-early", message.format(done=done, planned=planned))
-    if unfinished := evaluation.unfinished:
-        message = gettext("The run was stopped before {models} finished a round.")
-        yield Notice("stopped-early", message.format(models=listing(unfinished)))
-
-
-def _failures(evaluation: Evaluation) -> Iterator[Notice]:
-    for name, failure in evaluation.failures.items():
-        left_out = gettext("{model} failed and is left out.").format(model=name)
-        yield Notice("model-failed", sentences(left_out, failure.message))
+def _unexpected_departures(evaluation: Evaluation) -> Iterator[Notice]:
+    for departure in departures(evaluation):
+        if departure.expected:
+            continue
+        if departure.status == "stopped":
+            yield Notice("stopped-early", departure.reason)
+        else:
+            yield Notice("model-failed", departure.reason)
 
 
 def _text_left_out(evaluation: Evaluation) -> Iterator[Notice]:
     job = evaluation.job
-    yield from text_notices({name: job.learners[name] for name in evaluation.results}, job.table)
+    tested = [name for name in job.learners if name in evaluation.ranking]
+    yield from text_notices({name: job.learners[name] for name in tested}, job.table)
 
 
 def _small_classes(evaluation: Evaluation) -> Iterator[Notice]:

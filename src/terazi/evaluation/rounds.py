@@ -1,6 +1,7 @@
 """Fitting one learner on some splits, and keeping what it predicts for the held-out rows."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,8 +9,11 @@ from terazi.compute.arrays import Ints, shares
 from terazi.data.splits import hold_out
 from terazi.data.table import Table
 from terazi.evaluation.job import Failure, Job, Rounds
+from terazi.evaluation.stages import Stage, job_at
 from terazi.learners.catalog import BASELINE
 from terazi.learners.contract import Context, Fitted, Subtracting, outcomes_of
+from terazi.learners.ensemble.learner import Mixture
+from terazi.learners.wrappers.sampling import OnSample
 from terazi.messages.errors import InputError, first_line
 from terazi.messages.translation import gettext
 from terazi.metrics.outcomes import Outcomes
@@ -26,8 +30,19 @@ def subtracts(job: Job, name: str) -> bool:
     return single_rows and by_costs and isinstance(job.learners[name], Subtracting)
 
 
-def attempt(job: Job, name: str, rounds: range) -> Rounds | Failure:
+class Task(NamedTuple):
+    """`members` are those that are left to an ensemble that is fitted in its own right."""
+
+    name: str
+    stage: Stage
+    members: tuple[str, ...]
+
+
+def attempt(job: Job, name: str, stage: Stage, members: tuple[str, ...]) -> Rounds | Failure:
     """A learner that refuses the table does not sink the rest. Any other error is a bug of ours."""
+    job, rounds = job_at(job, stage), stage.rounds
+    if isinstance(mixture := job.learners[name], Mixture) and members:
+        job = replace(job, learners={name: mixture.among(members)})
     try:
         done = _leave_one_out(job, name) if subtracts(job, name) else _fit(job, name, rounds)
     except InputError as error:
@@ -63,6 +78,8 @@ def _fit(job: Job, name: str, rounds: range) -> Rounds:
             if job.resampling.kind == "bootstrap632":  # that rule wants a fit on all rows
                 rows = table.all_rows
                 fitted, policy = fit_with_policy(learner, table, rows, context)
+            if isinstance(learner, OnSample):
+                rows = learner.sample(table, rows, context)
             sample = training_sample(table, rows, job.context.part(index))  # the same for all
             training = predicted(table, sample, fitted, policy)
     return Rounds(

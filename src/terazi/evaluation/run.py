@@ -1,56 +1,76 @@
-"""A run: every learner on every split. It reports progress, and can be stopped."""
+"""A run: a race's tasks given to workers. It reports progress, and can be stopped."""
 
-from dataclasses import replace
-from itertools import takewhile
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator
 
 from terazi.evaluation.comparison import Evaluation
-from terazi.evaluation.ensembling import drawn_ensembles, mixed_rounds
 from terazi.evaluation.job import Failure, Job, Rounds
-from terazi.evaluation.rounds import attempt, subtracts
-from terazi.evaluation.time_estimate import warn_of_long_work
+from terazi.evaluation.race import Race
+from terazi.evaluation.rounds import Task, attempt, subtracts
+from terazi.evaluation.stages import Stage
+from terazi.evaluation.time_estimate import Pace, warn_of_long_work
 from terazi.evaluation.workers import Workers
-from terazi.learners.catalog import BASELINE
-from terazi.messages.errors import InputError
-from terazi.messages.translation import gettext
+from terazi.learners.catalog import BASELINE, MAINSTAYS
 
-MOST_TASKS_A_LEARNER = 100
+MAINSTAY_URGENCY = 10
+"""A mainstay goes before any model that is not so many times quicker."""
 
 
 class Run:
     """`execute` does the work. Any thread may `stop` it, or ask for its `evaluation` so far."""
 
     def __init__(self, job: Job, workers: Workers, margin: float | None = None) -> None:
-        self._ensembles = drawn_ensembles(job)
-        self._job = job = replace(job, learners={**job.learners, **self._ensembles})
-        self._workers, self._margin = workers, margin
-        if len(job.resampling.splits) == 1:
-            # No other round could choose the weights, so it is fitted like any other learner.
-            self._ensembles = {}
-        self._fitted = [name for name in job.learners if name not in self._ensembles]
-        self._refitted = {
-            name: job.learners[name] for name in self._fitted if not subtracts(job, name)
-        }
-        self._tasks = self._planned()
-        self._done: dict[int, Rounds | Failure] = {}
+        self._race, self._workers, self._lock = Race(job, margin), workers, threading.Lock()
+        job, names = self._race.job, self._race.running
+        self._fit_seconds = {name: job.learners[name].seconds(job.table) for name in names}
+        self._pace = Pace(self._fit_seconds, job.table.n_rows)
+        self._n_done = 0
+        self._n_left = Counter(name for name, _ in self._race.remaining())
 
-    def _planned(self) -> list[tuple[str, range]]:
-        """Round by round, so that whenever the run stops the learners have rounds in common."""
-        count = len(self._job.resampling.splits)
-        step = -(-count // MOST_TASKS_A_LEARNER)
-        spans = [range(start, min(start + step, count)) for start in range(0, count, step)]
-        # Learners take turns, so that those that hold the GIL run beside those that do not. After
-        # the baseline, which every verdict needs, the slowest go first, so that no core is left
-        # waiting for one at the end.
-        names = sorted(
-            self._refitted, key=lambda name: (name != BASELINE, -self._refitted[name].complexity)
-        )
-        at_once = [(name, range(count)) for name in self._fitted if name not in names]
-        return at_once + [(name, span) for span in spans for name in names]
+    def _in_order(self) -> list[tuple[str, Stage]]:
+        """Stage by stage, so that whenever the run stops the learners have rounds in common.
+
+        Learners take turns, so that those that hold the GIL run beside those that do not.
+        """
+        job, first_stage = self._race.job, self._race.stages[0]
+
+        def place(work: tuple[str, Stage]) -> tuple[bool, int, bool, float]:
+            name, stage = work
+            seconds = self._fit_seconds[name]
+            if stage != first_stage:
+                seconds = -seconds  # so that no core is left waiting for a slow one at the end
+            elif job.learners[name].kind in MAINSTAYS:
+                seconds /= MAINSTAY_URGENCY
+            step = stage.sample or stage.rounds.start
+            return stage.sample is None, step, name != BASELINE, seconds
+
+        return sorted(self._race.remaining(), key=place)
+
+    def _tasks(self) -> Iterator[Task | None]:
+        """A free worker goes ahead of the judging, since most of that work will be wanted."""
+        for name, stage in self._in_order():
+            while (task := self._race.task(name, stage)) is None:
+                yield None
+            if name in self._race.running:
+                yield task
 
     @property
     def progress(self) -> tuple[int, int]:
-        """The number of tasks done, and the number of all tasks."""
-        return len(self._done), len(self._tasks)
+        """The number of tasks done, and the number of all tasks, which falls as models stop."""
+        return self._n_done, self._n_done + sum(self._n_left[name] for name in self._race.running)
+
+    @property
+    def seconds_left(self) -> float | None:
+        """If no more models are stopped. None until a task is done."""
+        with self._lock:
+            return self._pace.seconds_for(self._race.remaining())
+
+    @property
+    def has_verdict(self) -> bool:
+        with self._lock:
+            return self._race.has_verdict
 
     @property
     def seconds_left(self) -> float | None:
@@ -70,35 +90,33 @@ class Run:
 
     def execute(self) -> Evaluation:
         """Work until all is done or the run is stopped."""
-        warn_of_long_work(self._refitted, self._job.table, len(self._job.resampling.splits))
-        places = {task: place for place, task in enumerate(self._tasks)}
-        for task, result in self._workers.completed(attempt, self._job, self._tasks):
-            self._done[places[task]] = result
-            self._workers.progress(*self.progress)
+        job = self._race.job
+        refitted = {name: job.learners[name] for name in self._n_left if not subtracts(job, name)}
+        warn_of_long_work(refitted, job.table, len(job.resampling.splits))
+        self._pace.start()
+        for arguments, (result, seconds) in self._workers.completed(_timed, job, self._tasks()):
+            self._record(Task(*arguments), result, seconds)
         return self.evaluation()
 
+    def _record(self, task: Task, result: Rounds | Failure, seconds: float) -> None:
+        race, n_running = self._race, len(self._race.running)
+        with self._lock:
+            race.record(task, result)
+            self._pace.note(task.name, task.stage, seconds)
+        self._n_done += 1
+        self._n_left[task.name] -= 1
+        if len(race.running) < n_running:
+            self._workers.abandon(lambda begun: begun[0] not in race.running)
+        if self._workers.progress is not None:
+            self._workers.progress(*self.progress)
+
     def evaluation(self) -> Evaluation:
-        """Of the learners that have finished a round, on the rounds that all of them have."""
-        job, done = self._job, dict(self._done)
-        results, failures, finished = {}, {}, {}
-        for name in self._fitted:
-            own = [index for index, (learner, _) in enumerate(self._tasks) if learner == name]
-            if failed := [each for index in own if isinstance(each := done.get(index), Failure)]:
-                failures[name] = failed[0]
-            elif unbroken := list(takewhile(done.__contains__, own)):
-                parts = [each for index in unbroken if isinstance(each := done[index], Rounds)]
-                results[name] = Rounds.joined(parts)
-                finished[name] = self._tasks[unbroken[-1]][1].stop
-        if BASELINE not in results and not failures:
-            raise InputError(gettext("The run was stopped before any round was finished."))
-        planned, count = len(job.resampling.splits), min(finished.values(), default=0)
-        if 0 < count < planned:
-            job = replace(job, resampling=job.resampling.first(count))
-            results = {name: rounds.first(count) for name, rounds in results.items()}
-        for name, mixture in self._ensembles.items():
-            if results.keys() & mixture.learners:
-                results[name], settled = mixed_rounds(job, mixture, results)
-                job = replace(job, learners={**job.learners, name: settled})
-            elif failures.keys() >= mixture.learners.keys():
-                failures[name] = Failure(gettext("None of its members could be fitted."))
-        return Evaluation.of(job, results, failures, self._margin, planned)
+        with self._lock:
+            return self._race.evaluation()
+
+
+def _timed(
+    job: Job, name: str, stage: Stage, members: tuple[str, ...]
+) -> tuple[Rounds | Failure, float]:
+    start = time.perf_counter()
+    return attempt(job, name, stage, members), time.perf_counter() - start

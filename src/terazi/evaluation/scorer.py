@@ -75,18 +75,8 @@ class Scorer:
         return Score(name, outcomes, value, influence, error, interval)
 
     def tests(self, scores: list[Score]) -> list[PairTest]:
-        """Every pair, since the best model was picked after looking at them all.
-
-        Whether anything beats the baseline is a question of its own, and is adjusted by itself.
-        """
-        tests = [self._test(a, b) for a, b in combinations(scores, 2)]
-        for with_baseline in (True, False):
-            family = [i for i, t in enumerate(tests) if (BASELINE in (t.a, t.b)) == with_baseline]
-            for index, p in zip(
-                family, significance.holm([tests[i].p for i in family]), strict=True
-            ):
-                tests[index] = replace(tests[index], p_adjusted=p)
-        return tests
+        """Every pair, since the best model was picked after looking at them all."""
+        return adjusted([self._test(a, b) for a, b in combinations(scores, 2)])
 
     def _error(self, influence: Floats, *names: str) -> StandardError:
         error = self.design.error(influence, self.metric.rows_a_term)
@@ -126,6 +116,16 @@ class Scorer:
             difference, error = delong(a.actual == label, *scores)
             return "delong", significance.two_sided_p(difference, error)
         return None
+
+
+def adjusted(tests: list[PairTest]) -> list[PairTest]:
+    """Whether anything beats the baseline is a question of its own, and is adjusted by itself."""
+    tests = list(tests)
+    for with_baseline in (True, False):
+        family = [i for i, t in enumerate(tests) if (BASELINE in (t.a, t.b)) == with_baseline]
+        for index, p in zip(family, significance.holm([tests[i].p for i in family]), strict=True):
+            tests[index] = replace(tests[index], p_adjusted=p)
+    return tests
 
 
 def _within_classes(influence: Floats, outcomes: Outcomes) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 
 from terazi.compute.arrays import Floats
 from terazi.evaluation.comparison import Evaluation
+from terazi.evaluation.departures import departures
 from terazi.evaluation.referrals import referrals
 from terazi.evaluation.shortlist import metrics_at_top
 from terazi.metrics import confusion
@@ -72,10 +73,31 @@ def comparison_entries(evaluation: Evaluation) -> dict[str, Any]:
         "resampling": job.resampling.spec,
         "seed": job.context.seed,
         "margin": evaluation.scorer.margin,
-        "models": [_model(evaluation, score.name) for score in evaluation.scores],
-        "tests": [asdict(test) for test in evaluation.tests],
+        "complete": evaluation.is_complete,
+        "models": _models(evaluation),
+        "tests": [asdict(test) for test in evaluation.all_tests],
         "verdict": asdict(evaluation.verdict),
     }
+
+
+def _models(evaluation: Evaluation) -> list[dict[str, Any]]:
+    """Those without a score come last. A named model that failed is only among the warnings."""
+    job = evaluation.job
+    models = {name: _model(evaluation.holding(name), name) for name in evaluation.ranking}
+    best = models[evaluation.ranking[0]]
+    for departure in departures(evaluation):
+        for name in departure.names:
+            if job.stoppable or name not in evaluation.failures:
+                entries = models.get(name) or _untested(name, best)
+                models[name] = entries | {"status": departure.status, "reason": departure.reason}
+    return list(models.values())
+
+
+def _untested(name: str, tested: dict[str, Any]) -> dict[str, Any]:
+    """With the keys that a `tested` model has."""
+    unknown = {key: None for key in tested if key != "members"}
+    metrics = dict.fromkeys(tested["metrics"])
+    return unknown | {"name": name, "rounds": [], "metrics": metrics, "tuning": {}, "choices": {}}
 
 
 def _model(evaluation: Evaluation, name: str) -> dict[str, Any]:
@@ -89,7 +111,11 @@ def _model(evaluation: Evaluation, name: str) -> dict[str, Any]:
         metrics |= metrics_at_top(score.outcomes, policy, size)
     return {
         "name": name,
+        "status": "done",
+        "reason": None,
         "score": score.value,
+        "rounds": evaluation.round_scores(name),
+        "sample_rows": evaluation.job.learners[name].most_rows,
         "interval": score.interval,
         "train_score": evaluation.train_score(name),
         "fit": evaluation.fit(name),

@@ -48,6 +48,8 @@ READABLE = frozenset({"id3", "c45", "cart", "rules", "genetic", "nb", "logistic"
 """Models that a person can read whole."""
 FITTED_TO_COSTS = frozenset({"id3", "c45", "cart", "rules", "genetic", "knn", "cbr"})
 """Models whose pruning or search follows the costs. The others only decide by them."""
+MAINSTAYS = frozenset({"logistic", "boost"})
+"""One of these two is near the best on almost any table, so they go first and are kept longest."""
 STEADY = frozenset({BASELINE, "nb", "logistic", "knn", "cbr"})
 """Models that one training row more or less cannot reshape."""
 

@@ -140,6 +140,8 @@ class Learner(ABC):
     complexity: int
     takes_text = False
     takes_measurements = False
+    most_rows: int | None = None
+    """If it learns from only a sample of a longer table."""
 
     @property
     @abstractmethod

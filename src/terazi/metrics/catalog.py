@@ -8,11 +8,12 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
 
-from terazi.compute.arrays import Floats, Ints, ratio
+from terazi.compute.arrays import Floats, Ints, offsets, ratio, totals
 from terazi.messages.errors import InputError
 from terazi.messages.names import locate
 from terazi.messages.translation import N_, gettext
@@ -77,6 +78,12 @@ class Metric(ABC):
         """A metric and outcomes that say the same, and that can be taken on part of the rows."""
         return self, outcomes
 
+    def by_round(self, outcomes: Outcomes, policy: DecisionPolicy) -> Floats:
+        """The value in each round, of outcomes that are in the rounds' order."""
+        bounds = offsets(np.bincount(outcomes.rounds))
+        parts = (outcomes.part(slice(start, stop)) for start, stop in pairwise(bounds))
+        return np.array([self.value(part, policy) for part in parts])
+
     def signed_score(self, outcomes: Outcomes, policy: DecisionPolicy) -> float:
         """The value as something to maximise, in which an undefined one loses."""
         value = self.value(outcomes, policy)
@@ -96,6 +103,11 @@ class MeanLoss(Metric):
     def influence(self, outcomes: Outcomes, policy: DecisionPolicy) -> Floats:
         losses, weights = self.loss(outcomes, policy, outcomes.actual), outcomes.weights
         return np.asarray(weights * (losses - self._mean(losses, outcomes)) / weights.sum())
+
+    def by_round(self, outcomes: Outcomes, policy: DecisionPolicy) -> Floats:
+        """At once, since leave-one-out has a round for every row."""
+        losses = self.loss(outcomes, policy, outcomes.actual) * outcomes.weights
+        return ratio(totals(outcomes.rounds, losses), totals(outcomes.rounds, outcomes.weights))
 
     def bounds(self, policy: DecisionPolicy) -> tuple[float, float]:
         return self.limits(policy)

@@ -59,13 +59,14 @@ def fit_with_policy(
 def train_model(
     table: Table, name: str, learner: Learner, context: Context, promise: Promise | None = None
 ) -> TrainedModel:
-    """On all of the table's rows."""
+    """On all of the table's rows, or on as many as the learner takes."""
     with one_blas_thread():
         fitted, policy = fit_with_policy(learner, table, table.all_rows, context)
+    share = min((learner.most_rows or table.n_rows) / table.n_rows, 1)
     return TrainedModel(
         kind=learner.kind,
         name=name,
-        rows=table.n_cases,
+        rows=round(share * table.n_cases),
         schema=table.schema,
         fitted=fitted,
         policy=policy,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from terazi.data.dataset import Dataset
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.cost_range import CostRange
+from terazi.evaluation.departures import departures, sample_sentences
 from terazi.evaluation.groups import GroupScores
 from terazi.evaluation.importance import Importance
 from terazi.evaluation.learning_curves import CurvePoint
@@ -68,6 +69,7 @@ class Findings:
         return [
             *rare_class_blocks(evaluation, self.rare_class),
             ranking_grid(evaluation),
+            *_what_was_not_run(evaluation),
             *_what_is_counted(evaluation),
             *filter(None, paragraphs),
         ]
@@ -82,7 +84,7 @@ class Findings:
         introduced = {verdict.recommended}
         if verdict.readable and verdict.recommended != BASELINE:
             introduced.add(verdict.readable.name)
-        others = [score.name for score in evaluation.scores if score.name not in introduced]
+        others = [name for name in evaluation.ranking if name not in introduced]
         return glossary((name, evaluation.job.learners[name]) for name in others)
 
     def _pick(self) -> str:
@@ -119,7 +121,15 @@ def _standings(evaluation: Evaluation) -> dict[str, str]:
     standings = dict.fromkeys((verdict.best, *verdict.tied), pgettext("standing", "tied"))
     if len(equals(evaluation, verdict.best)) == 1:
         standings[verdict.best] = pgettext("standing", "best score")
+    standings |= dict.fromkeys(evaluation.stopped, pgettext("standing", "stopped"))
     return standings | {verdict.recommended: pgettext("standing", "recommended")}
+
+
+def _what_was_not_run(evaluation: Evaluation) -> list[Block]:
+    reasons = [each.reason for each in departures(evaluation) if each.expected]
+    if not (notes := [*reasons, *sample_sentences(evaluation)]):
+        return []
+    return [sentences(*notes, gettext("A model that is named with --model runs in full."))]
 
 
 def _what_is_counted(evaluation: Evaluation) -> list[Block]:
@@ -152,19 +162,22 @@ def ranking_grid(evaluation: Evaluation) -> Grid:
         "overfit": pgettext("model's fit", "overfit"),
         None: "",
     }
-    rows = [
-        [
-            score.name,
-            standing.get(score.name, ""),
+
+    def row(name: str) -> list[str]:
+        tested = evaluation.holding(name)
+        score = tested.score_of(name)
+        return [
+            name,
+            standing.get(name, ""),
             figure(score.value),
             interval_label(score.interval),
-            *(figure(evaluation.metric_of(score.name, other)) for other in others),
-            *_referred_share(evaluation, score.name),
-            figure(evaluation.train_score(score.name)),
-            fits[evaluation.fit(score.name)],
+            *(figure(tested.metric_of(name, other)) for other in others),
+            *_referred_share(tested, name),
+            figure(tested.train_score(name)),
+            fits[tested.fit(name)],
         ]
-        for score in evaluation.scores
-    ]
+
+    rows = [row(name) for name in evaluation.ranking]
     titles = [METRICS[name].title for name in others]
     caption = sentences(
         evaluation.job.resampling.description,

@@ -186,9 +186,9 @@ def _shades(counts: Floats, actual: int) -> list[str]:
 
 
 def _pairs(evaluation: Evaluation) -> str:
-    names = [score.name for score in evaluation.scores]
+    names = evaluation.ranking
     outcomes = {(name, name): "same" for name in names}
-    for test in evaluation.tests:
+    for test in evaluation.all_tests:
         if test.p_adjusted < SIGNIFICANCE:
             outcomes[test.a, test.b], outcomes[test.b, test.a] = "better", "worse"
     labels = {"better": gettext("better"), "worse": gettext("worse"), "same": "", "unproven": "·"}
@@ -200,4 +200,4 @@ def _pairs(evaluation: Evaluation) -> str:
         " for the number of pairs."
     )
     table = markup.grid(Grid(["", *names], rows, caption), styles=styles)
-    return table + details(gettext("Every test"), markup.grid(tests_grid(evaluation.tests)))
+    return table + details(gettext("Every test"), markup.grid(tests_grid(evaluation.all_tests)))

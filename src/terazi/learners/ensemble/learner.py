@@ -1,6 +1,6 @@
 """Training an ensemble: its members, and the weights that their held-out rows give them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -77,6 +77,11 @@ class Mixture(Learner):
         priced: bool = True,
     ) -> None:
         self.learners, self.weights, self.priced = learners, weights, priced
+        limits = [learners[name].most_rows for name in weights or learners]
+        self.most_rows = None if None in limits else max(filter(None, limits))
+
+    def among(self, names: Iterable[str]) -> "Mixture":
+        return Mixture({name: self.learners[name] for name in names}, priced=self.priced)
 
     @property
     def kind(self) -> str:

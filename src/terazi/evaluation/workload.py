@@ -1,0 +1,75 @@
+"""Fitting the default line-up to a table's size and shape, so that it finishes on any table.
+
+Costs are each learner's own estimate from the shape. No clock is read.
+"""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from terazi.data.schemes import Resampling, default_repeats, resample
+from terazi.data.table import Table
+from terazi.evaluation.job import Job
+from terazi.learners.catalog import BASELINE, MAINSTAYS
+from terazi.learners.contract import Learner
+from terazi.learners.ensemble.learner import Ensemble
+from terazi.learners.wrappers.sampling import OnSample
+
+FOLDS_FROM_ROWS = {200_000: 3, 20_000: 5}
+"""On so many rows more folds would narrow no interval, and barely move a score."""
+FEWEST_FOLDS = 5
+"""Of a shorter table, however costly its shape."""
+SECONDS_OF_ALL_ROUNDS = 100.0
+
+SECONDS_OF_ANY_FIT = 8.0
+SECONDS_A_VALUE = 1e-6
+"""What a fit may take for each cell that it reads and each probability that it gives."""
+MAINSTAY_ALLOWANCE = 4.0
+LEAST_SAMPLE = 10_000
+LEAST_ROWS_A_CLASS = 20
+
+
+def affordable_resampling(table: Table, learners: Iterable[Learner], seed: int) -> Resampling:
+    """The usual scheme, with fewer rounds on a large table."""
+    for least_rows, folds in FOLDS_FROM_ROWS.items():
+        if table.n_rows >= least_rows:
+            return resample(table, f"cv:{folds}", seed)
+    fitted = (each for each in learners if each.kind != Ensemble.name)
+    rounds = SECONDS_OF_ALL_ROUNDS / sum(each.seconds(table) for each in fitted)
+    repeats = min(default_repeats(table), int(rounds // 10))
+    return resample(table, f"cv:10x{repeats}" if repeats else f"cv:{FEWEST_FOLDS}", seed)
+
+
+def raced(job: Job, in_full: Collection[str] = ()) -> Job:
+    """Its models may be stopped, given a sample, or left out, but for those to run `in_full`."""
+    learners: dict[str, Learner] = {}
+    left_out = dict(job.left_out)
+    for name, learner in job.learners.items():
+        if name in in_full or learner.kind in (BASELINE, Ensemble.name):
+            learners[name] = learner
+        elif (affordable := _within_allowance(learner, job.table)) is None:
+            left_out[name] = "too slow"
+        else:
+            learners[name] = affordable
+    stoppable = frozenset(learners) - {BASELINE, *in_full}
+    return replace(job, learners=learners, left_out=left_out, stoppable=stoppable)
+
+
+def least_sample(table: Table) -> int:
+    """Fewer rows would say too little of how a model does on all of them."""
+    return LEAST_ROWS_A_CLASS * table.n_classes
+
+
+def _within_allowance(learner: Learner, table: Table) -> Learner | None:
+    """As it is, or on the largest sample that it has time for, or not at all."""
+    n_values = table.n_cells + table.n_rows * table.n_classes
+    allowance = SECONDS_OF_ANY_FIT + SECONDS_A_VALUE * n_values
+    if learner.kind in MAINSTAYS:
+        allowance *= MAINSTAY_ALLOWANCE
+    if learner.seconds(table) <= allowance:
+        return learner
+    size = LEAST_SAMPLE
+    affordable = None
+    while size < table.n_rows and (sampled := OnSample(learner, size)).seconds(table) <= allowance:
+        affordable = sampled if size >= least_sample(table) else None
+        size *= 2
+    return affordable

@@ -1,0 +1,34 @@
+"""A learner that is given only a sample of a table that is too long for it."""
+
+from terazi.compute.arrays import Ints
+from terazi.data.splits import hold_out
+from terazi.data.table import Table
+from terazi.learners.contract import Context, Fitted, Learner
+from terazi.learners.wrappers.base import Wrapper
+
+
+class OnSample(Wrapper):
+    """It learns from about `most_rows` rows. With one seed, all learners get the same ones."""
+
+    most_rows: int
+
+    def __init__(self, learner: Learner, most_rows: int) -> None:
+        if isinstance(learner, OnSample):
+            learner, most_rows = learner.learner, min(learner.most_rows, most_rows)
+        super().__init__(learner)
+        self.complexity, self.most_rows = learner.complexity, most_rows
+
+    def seconds(self, table: Table) -> float:
+        if table.n_rows <= self.most_rows:
+            return self.learner.seconds(table)
+        return self.learner.seconds(table.take(table.all_rows[: self.most_rows]))
+
+    def sample(self, table: Table, rows: Ints, context: Context) -> Ints:
+        if len(rows) <= self.most_rows:
+            return rows
+        sample = hold_out(table, rows, self.most_rows / len(rows), context.random())
+        return sample if len(sample) else rows  # one group cannot be divided
+
+    def learn(self, table: Table, rows: Ints, context: Context) -> Fitted:
+        part = table.sample(self.sample(table, rows, context))
+        return self.learner.learn(part, part.all_rows, context)
