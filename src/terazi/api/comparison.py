@@ -13,6 +13,7 @@ from terazi.api.model import Model
 from terazi.api.picking import checked_pick, picked_model, tested_model
 from terazi.api.result import Reported
 from terazi.api.selection import yes_or_no
+from terazi.compute.arrays import MISSING
 from terazi.data.dataset import Dataset
 from terazi.data.output.tables import save_columns
 from terazi.evaluation.comparison import Evaluation
@@ -75,6 +76,8 @@ class Comparison(Reported):
         if subgroups is None:
             return None
         score, rows = evaluation.score_of(self._shown), evaluation.job.resampling.splits.test_rows
+        if (subgroups.codes[rows] == MISSING).all():  # cut short before it came to the test table
+            return None
         return score_groups(score.name, score.outcomes, evaluation.scorer, subgroups, rows)
 
     @cached_property

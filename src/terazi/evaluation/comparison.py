@@ -86,6 +86,14 @@ class Evaluation:
         has_all_rounds = len(self.job.resampling.splits) == self.planned_rounds
         return has_all_rounds and not self.job.trial_rows and not self.unfinished
 
+    @property
+    def stops(self) -> dict["Evaluation", list[str]]:
+        """Each evaluation at which models were stopped, with those models, the best first."""
+        return {
+            look: [score.name for score in look.scores if self.stopped.get(score.name) is look]
+            for look in self.stopped.values()
+        }
+
     def holding(self, name: str) -> "Evaluation":
         """The evaluation that has a model's figures."""
         return self.stopped.get(name, self)
@@ -126,9 +134,8 @@ class Evaluation:
     def all_tests(self) -> list[PairTest]:
         """A pair with a stopped model is tested on the rounds that both had when it stopped."""
         tests = self.scorer.tests(self.scores)
-        for look in dict.fromkeys(self.stopped.values()):
-            gone = {name for name, each in self.stopped.items() if each is look}
-            tests += [test for test in look.all_tests if gone & {test.a, test.b}]
+        for look, names in self.stops.items():
+            tests += [test for test in look.all_tests if test.a in names or test.b in names]
         return adjusted(tests)
 
     @cached_property

@@ -25,10 +25,7 @@ def departures(evaluation: Evaluation) -> list[Departure]:
 
 
 def _fallen_behind(evaluation: Evaluation) -> Iterator[Departure]:
-    for look in dict.fromkeys(evaluation.stopped.values()):
-        names = tuple(
-            each.name for each in look.scores if evaluation.stopped.get(each.name) is look
-        )
+    for look, names in evaluation.stops.items():
         if look.job.trial_rows:
             message = ngettext(
                 "{models} was far behind on a sample of {rows:,} rows, and went no further.",
@@ -47,7 +44,7 @@ def _fallen_behind(evaluation: Evaluation) -> Iterator[Departure]:
             done=len(look.job.resampling.splits),
             planned=look.planned_rounds,
         )
-        yield Departure(names, "stopped", reason)
+        yield Departure(tuple(names), "stopped", reason)
 
 
 def _unsuited(evaluation: Evaluation) -> Iterator[Departure]:

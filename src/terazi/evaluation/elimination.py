@@ -60,8 +60,7 @@ def beyond_catching_up(
 
     A gap is taken to shrink with the logarithm of the rows, at its rate since the `earlier` trial.
     """
-    size, earlier_size = trial.job.trial_rows, earlier.job.trial_rows
-    assert size is not None and earlier_size is not None
+    size, earlier_size = (each.job.trial_rows or whole.table.n_rows for each in (trial, earlier))
     steps_left = math.log(whole.table.n_rows / size) / math.log(size / earlier_size)
     slow = {
         name

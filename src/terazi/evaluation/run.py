@@ -107,8 +107,7 @@ class Run:
         self._n_left[task.name] -= 1
         if len(race.running) < n_running:
             self._workers.abandon(lambda begun: begun[0] not in race.running)
-        if self._workers.progress is not None:
-            self._workers.progress(*self.progress)
+        self._workers.progress(*self.progress)
 
     def evaluation(self) -> Evaluation:
         with self._lock:
