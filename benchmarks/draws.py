@@ -15,12 +15,12 @@ from itertools import product
 import numpy as np
 
 from benchmarks.harness import table_of
+from benchmarks.simulation import run_in_turn
 from terazi.api.line_up import LineUp
 from terazi.data.schemes import resample
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.rounds import predicted
-from terazi.evaluation.run import Run
-from terazi.evaluation.workers import Workers
+from terazi.evaluation.workload import raced
 from terazi.learners.catalog import BASELINE
 from terazi.learners.contract import Context
 from terazi.metrics.policy import DecisionPolicy
@@ -45,12 +45,6 @@ class Draw:
     evaluation: Evaluation
     truths: dict[str, float]
 
-    def without(self, names):
-        """The same draw, had these models not been in the line-up."""
-        results = {k: each for k, each in self.evaluation.results.items() if k not in names}
-        truths = {name: self.truths[name] for name in results}
-        return Draw(self.table, replace(self.evaluation, results=results), truths)
-
 
 @cache
 def population(name):
@@ -64,6 +58,7 @@ def population(name):
 
 
 def draw(seed, name):
+    """With the whole line-up, and had the strong models not been in it."""
     whole = population(name)
     shuffled = np.random.default_rng([seed, ROWS]).permutation(whole.all_rows)
     drawn, others = np.sort(shuffled[:ROWS]), np.sort(shuffled[ROWS:])
@@ -71,12 +66,16 @@ def draw(seed, name):
     positive = 1 if whole.n_classes == 2 else None
     context = Context(DecisionPolicy.zero_one(whole.n_classes, positive), seed=seed)
     job = LineUp.of(None).job(sample, resample(sample, None, seed), context)
-    evaluation = Run(job, Workers(1)).execute()
+    plain = {key: each for key, each in job.learners.items() if key not in STRONG_MODELS}
+    done = {}
+    evaluation, without = (
+        run_in_turn(raced(each), done) for each in (job, replace(job, learners=plain))
+    )
     truths = {}
     for model, learner in evaluation.job.learners.items():
         outcomes = predicted(whole, others, *fit_with_policy(learner, whole, drawn, context))
         truths[model] = context.metric.value(outcomes, context.policy)
-    return Draw(name, evaluation, truths)
+    return Draw(name, evaluation, truths), Draw(name, without, {key: truths[key] for key in plain})
 
 
 def figures(draws):
@@ -102,12 +101,11 @@ def figures(draws):
     }
 
 
-def show(draws):
+def show(pairs):
+    draws, without = zip(*pairs, strict=True)
     lines = {name: [each for each in draws if each.table == name] for name in TABLES}
     lines["all five"] = draws
-    lines["all five, without `boost`, `additive` and `ensemble`"] = [
-        each.without(STRONG_MODELS) for each in draws
-    ]
+    lines["all five, without `boost`, `additive` and `ensemble`"] = without
     rows = {title: figures(its) for title, its in lines.items()}
     header = ["table", *rows["all five"]]
     print(f"| {' | '.join(header)} |", "| --- " * len(header) + "|", sep="\n")

@@ -21,8 +21,10 @@ from terazi.data.schema import Column, Schema
 from terazi.data.schemes import resample
 from terazi.data.table import Table
 from terazi.evaluation.job import Job
-from terazi.evaluation.run import Run
+from terazi.evaluation.race import Race
+from terazi.evaluation.rounds import attempt
 from terazi.evaluation.usefulness import beating_baseline
+from terazi.evaluation.workload import raced
 from terazi.learners.baseline import Baseline
 from terazi.learners.contract import Context
 from terazi.learners.specs import learner_for
@@ -34,7 +36,8 @@ SPECS = ("nb", "c45", "knn:k=1")
 STRONG_SPECS = ("boost", "additive", "ensemble")
 SCHEMES = ("cv:10", "loo", "holdout:0.33", "subsample:30", "bootstrap:30", "bootstrap632:30")
 SHARES = {0.5: "even", 0.1: "9 to 1"}
-PARTS = ("default", "strong", "noise", "schemes", "power")
+PARTS = ("default", "strong", "noise", "schemes", "power", "racing")
+N_EQUAL, N_WEAK, WEAK_SHIFT = 6, 2, 0.5
 CONTEXT = Context(DecisionPolicy.zero_one(2, 1))
 
 
@@ -80,16 +83,26 @@ class FittedToOneSet(Wrapped):
         return self.model.probabilities(table.derived(self.view), rows)
 
 
-class InTurn:
-    def completed(self, function, job, tasks):
-        return enumerate(function(job, *task) for task in tasks)
+def run_in_turn(job, done=None):
+    """On this thread alone. `done` keeps the tasks' results for another run of the same learners."""
+    race, done = Race(job, None), {} if done is None else done
+    for name, stage in sorted(race.remaining(), key=lambda work: work[1].rounds.start):
+        if name in race.running:
+            task = race.task(name, stage)
+            if task not in done:
+                done[task] = attempt(race.job, *task)
+            race.record(task, done[task])
+    return race.evaluation()
+
+
+def job_of(table, specs, scheme, seed):
+    learners = {str(i): OnOneSet(learner_for(spec), OneSet(i)) for i, spec in enumerate(specs)}
+    learners["baseline"] = Baseline()
+    return Job(table, resample(table, scheme, seed), learners, replace(CONTEXT, seed=seed))
 
 
 def compare(table, specs, scheme, seed):
-    learners = {str(i): OnOneSet(learner_for(spec), OneSet(i)) for i, spec in enumerate(specs)}
-    learners["baseline"] = Baseline()
-    job = Job(table, resample(table, scheme, seed), learners, replace(CONTEXT, seed=seed))
-    return Run(job, InTurn()).execute()
+    return run_in_turn(raced(job_of(table, specs, scheme, seed)))
 
 
 @cache
@@ -115,7 +128,7 @@ def training_rows(scheme, rows):
 
 def differ(evaluation):
     """Whether one of the two models drops the other from the tied set."""
-    return not evaluation.contest.among({"0", "1"}).tied.all()
+    return bool(evaluation.stopped) or not evaluation.contest.among({"0", "1"}).tied.all()
 
 
 def equal_models(tables, scheme, rows, share, spec):
@@ -127,7 +140,7 @@ def equal_models(tables, scheme, rows, share, spec):
         table = simulate(np.random.default_rng([seed, rows]), rows, share, [SHIFT, SHIFT])
         evaluation = compare(table, [spec, spec], scheme, seed)
         false.append(differ(evaluation))
-        intervals = [evaluation.score_of(name).interval for name in "01"]
+        intervals = [evaluation.holding(name).score_of(name).interval for name in "01"]
         covered += [low <= true <= high for low, high in intervals]
     return f"{np.mean(false):.1%}, {np.mean(covered):.1%}"
 
@@ -154,7 +167,7 @@ def twenty_on_noise(seed, rows):
 def line_up_on_noise(seed, rows):
     table = simulate(np.random.default_rng([seed, 12]), rows, 0.5, [0, 0], even=True)
     job = LineUp.of(None).job(table, resample(table, "cv:10", seed), replace(CONTEXT, seed=seed))
-    return Run(job, InTurn()).execute()
+    return run_in_turn(raced(job))
 
 
 def noise(tables, comparison, rows):
@@ -167,9 +180,33 @@ def noise(tables, comparison, rows):
             (
                 scores[0].value,
                 verdict.expected_score,
-                1 - (1 + len(verdict.tied)) / len(scores),
+                1 - (1 + len(verdict.tied)) / len(evaluation.ranking),
                 bool(beating_baseline(scores, evaluation.tests, 1)),
                 verdict.recommended == "baseline",
+            )
+        )
+    return " | ".join(f"{mean:.1%}" for mean in np.mean(results, axis=0))
+
+
+def racing(tables, rows, spec):
+    """Equal models and weaker ones, with and without racing, on the same tables."""
+    true, results = truth(spec, training_rows(None, rows), 0.5, SHIFT, 100), []
+    equal = {str(index) for index in range(N_EQUAL)}
+    for seed in range(tables):
+        shifts = [SHIFT] * N_EQUAL + [WEAK_SHIFT] * N_WEAK
+        table = simulate(np.random.default_rng([seed, rows]), rows, 0.5, shifts)
+        job, done = job_of(table, [spec] * len(shifts), None, seed), {}
+        in_full, race = run_in_turn(job, done), run_in_turn(raced(job), done)
+        low, high = race.verdict.expected_interval
+        results.append(
+            (
+                len(race.stopped.keys() - equal) / N_WEAK,
+                len(race.stopped.keys() & equal) / N_EQUAL,
+                *(
+                    len(equal - {each.verdict.best, *each.verdict.tied}) / N_EQUAL
+                    for each in (race, in_full)
+                ),
+                low <= true <= high,
             )
         )
     return " | ".join(f"{mean:.1%}" for mean in np.mean(results, axis=0))
@@ -214,7 +251,15 @@ def parts(pool, tables):
         ]
         return ["scheme, classes", *SPECS], lines
 
-    return dict(zip(PARTS, (default, strong, on_noise, schemes, gaps), strict=True))
+    def races():
+        lines = [
+            (f"{spec}, {n:,}", [pool.submit(racing, tables // 4, n, spec)])
+            for n, spec in product((1000, 10_000), SPECS)
+        ]
+        dropped = ["equal stopped", "equal dropped", "without racing"]
+        return ["learner, rows", "weaker stopped", *dropped, "expected interval covers"], lines
+
+    return dict(zip(PARTS, (default, strong, on_noise, schemes, gaps, races), strict=True))
 
 
 def main():
