@@ -2,7 +2,7 @@
 
 python -m benchmarks.shapes [SHAPE...] prints that table of docs/performance.md.
 
-The recommended model is saved and scored on fresh rows, beside `boost` and `logistic` trained alone.
+The recommended model is saved and scored on fresh rows, beside `boost` and `logistic` alone.
 """
 
 import argparse

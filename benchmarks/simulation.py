@@ -84,7 +84,7 @@ class FittedToOneSet(Wrapped):
 
 
 def run_in_turn(job, done=None):
-    """On this thread alone. `done` keeps the tasks' results for another run of the same learners."""
+    """On this thread alone. `done` keeps the results for another run of the same learners."""
     race, done = Race(job, None), {} if done is None else done
     for name, stage in sorted(race.remaining(), key=lambda work: work[1].rounds.start):
         if name in race.running:
