@@ -227,7 +227,9 @@ def test_a_run_cut_short_gives_the_latest_whole_trial_and_the_model_that_it_test
     assert not evaluation.is_complete
     assert evaluation.verdict.recommended == "ensemble"
     assert "sample of 2,000 rows" in departures(evaluation)[0].reason
-    assert [model.rows, *(member.trained_on for member in model.fitted.members)] == [2000] * 3
+    assert [model.rows, *(member.trained_on for member in model.fitted.members.values())] == [
+        2000
+    ] * 3
 
 
 def test_a_model_too_slow_for_all_rows_gets_a_sample_or_else_is_left_out(monkeypatch):

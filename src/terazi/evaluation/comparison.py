@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -46,7 +46,7 @@ class Evaluation:
     results: dict[str, Rounds]
     failures: dict[str, Failure]
     planned_rounds: int
-    stopped: dict[str, "Evaluation"]
+    stopped: dict[str, "Evaluation"] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -56,7 +56,6 @@ class Evaluation:
         failures: dict[str, Failure],
         margin: float | None,
         planned_rounds: int,
-        stopped: dict[str, "Evaluation"] | None = None,
     ) -> "Evaluation":
         """Refuses results from which no verdict can come."""
         if failures and (results.keys() <= {BASELINE} or BASELINE not in results):
@@ -70,7 +69,7 @@ class Evaluation:
         scorer = Scorer(metric, policy, design, margin, alike_in_rounds)
         if job.context.top is not None:
             results = results | {BASELINE: _with_one_answer(results[BASELINE])}
-        evaluation = cls(job, scorer, results, failures, planned_rounds, stopped or {})
+        evaluation = cls(job, scorer, results, failures, planned_rounds)
         if math.isnan(evaluation.scores[0].value):
             _refuse_undefined(metric)
         return evaluation

@@ -55,17 +55,6 @@ def with_ensembles(
     return replace(job, learners=learners), results, failures
 
 
-def weighted_members(
-    job: Job, ensembles: Mapping[str, Mixture], results: Mapping[str, Rounds]
-) -> set[str]:
-    """The learners to which an ensemble gives weight, on the held-out rows so far."""
-    weighted: set[str] = set()
-    for mixture in ensembles.values():
-        if members := {name: results[name] for name in mixture.learners if name in results}:
-            weighted |= _Blend(job, members, mixture.priced).final_weights().keys()
-    return weighted
-
-
 def mixed_rounds(
     job: Job, mixture: Mixture, results: Mapping[str, Rounds]
 ) -> tuple[Rounds, Mixture]:

@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.elimination import beyond_catching_up, clearly_behind, stages_to_look_after
-from terazi.evaluation.ensembling import drawn_ensembles, weighted_members, with_ensembles
+from terazi.evaluation.ensembling import drawn_ensembles, with_ensembles
 from terazi.evaluation.job import Failure, Job, Rounds
 from terazi.evaluation.rounds import Task, subtracts
 from terazi.evaluation.stages import Stage, job_at, stages_of
@@ -94,8 +94,11 @@ class Race:
             if self._last_trial is not None:
                 behind = beyond_catching_up(look, self._last_trial, self.job, len(self._looks))
             self._last_trial = look
-        if behind:
-            behind -= weighted_members(look.job, self._ensembles, look.results)
+        if not behind:
+            return
+        look = self._with_ensembles(look.job, look.results, {})
+        for ensemble in self._ensembles.keys() & look.results.keys():
+            behind -= look.members(ensemble).keys()
         self._stopped |= {name: look for name in self.running if name in behind}
         self.running = [name for name in self.running if name not in behind]
 
@@ -160,17 +163,19 @@ class Race:
                 reached[name] = self._unbroken(name)[-1].rounds.stop
         if self.trials and self._n_judged <= len(self.trials):
             stage = self.trials[max(self._n_judged - 1, 0)]
-            return self._evaluation_of(job_at(self.job, stage), self._trial_results(stage), {})
-        job, count = self.job, min(reached.values(), default=0)
-        if 0 < count < len(job.resampling.splits):
-            job = replace(job, resampling=job.resampling.first(count))
-        return self._evaluation_of(job, self._rounds_of(reached, count), failures)
-
-    def _evaluation_of(
-        self, job: Job, results: dict[str, Rounds], failures: Mapping[str, Failure]
-    ) -> Evaluation:
+            job, results, failures = job_at(self.job, stage), self._trial_results(stage), {}
+        else:
+            job, count = self.job, min(reached.values(), default=0)
+            if 0 < count < len(job.resampling.splits):
+                job = replace(job, resampling=job.resampling.first(count))
+            results = self._rounds_of(reached, count)
         if BASELINE not in results and not failures:
             raise InputError(gettext("The run was stopped before any round was finished."))
+        return replace(self._with_ensembles(job, results, failures), stopped=dict(self._stopped))
+
+    def _with_ensembles(
+        self, job: Job, results: dict[str, Rounds], failures: Mapping[str, Failure]
+    ) -> Evaluation:
         mixed = {}
         for name, mixture in self._ensembles.items():
             if name in results:
@@ -180,4 +185,4 @@ class Race:
                 mixed[name] = mixture
         job, results, failures = with_ensembles(job, mixed, results, failures)
         planned = len(self.job.resampling.splits)
-        return Evaluation.of(job, results, failures, self._margin, planned, dict(self._stopped))
+        return Evaluation.of(job, results, failures, self._margin, planned)

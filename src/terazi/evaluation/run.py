@@ -72,19 +72,6 @@ class Run:
         with self._lock:
             return self._race.has_verdict
 
-    @property
-    def seconds_left(self) -> float | None:
-        """About how long the rest of the work will take, or None if that is not known."""
-        return None
-
-    @property
-    def has_verdict(self) -> bool:
-        """Whether the baseline and another model have a first result. Any thread may ask."""
-        done = dict(self._done)
-        firsts = [self._tasks[place] for place, each in done.items() if isinstance(each, Rounds)]
-        names = {name for name, span in firsts if span.start == 0}
-        return BASELINE in names and len(names) > 1
-
     def stop(self) -> None:
         self._workers.stop()
 

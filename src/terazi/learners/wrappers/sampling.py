@@ -13,8 +13,8 @@ class OnSample(Wrapper):
     most_rows: int
 
     def __init__(self, learner: Learner, most_rows: int) -> None:
-        if isinstance(learner, OnSample):
-            learner, most_rows = learner.learner, min(learner.most_rows, most_rows)
+        most_rows = min(most_rows, learner.most_rows or most_rows)
+        learner = learner.learner if isinstance(learner, OnSample) else learner
         super().__init__(learner)
         self.complexity, self.most_rows = learner.complexity, most_rows
 
