@@ -90,7 +90,7 @@ class LineUp:
         seeds = {each.name: each.seed for each in kept if each.seed is not None}
         learners = {each.name: each.learner for each in kept}
         left_out: dict[str, Unsuited] = {
-            name: "only text" for name in self.candidates if name not in learners
+            name: "only-text" for name in self.candidates if name not in learners
         }
         return Job(table, resampling, learners, context, seeds, left_out=left_out)
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 from terazi.evaluation.comparison import Evaluation
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import listing, sentences
+
+STOPPED, LEFT_OUT = "stopped", "left out"  # not a message
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,7 @@ class Departure:
     """Models that went the same way. An `expected` one is the race's own doing, and no warning."""
 
     names: tuple[str, ...]
-    status: Literal["stopped", "left out"]
+    status: str
     reason: str
     expected: bool = True
 
@@ -44,19 +45,19 @@ def _fallen_behind(evaluation: Evaluation) -> Iterator[Departure]:
             done=len(look.job.resampling.splits),
             planned=look.planned_rounds,
         )
-        yield Departure(tuple(names), "stopped", reason)
+        yield Departure(tuple(names), STOPPED, reason)
 
 
 def _unsuited(evaluation: Evaluation) -> Iterator[Departure]:
     job = evaluation.job
-    blind = tuple(name for name, why in job.left_out.items() if why == "only text")
+    blind = tuple(name for name, why in job.left_out.items() if why == "only-text")
     message = ngettext(
         "{models} was left out: the table has only text, which it cannot read.",
         "{models} were left out: the table has only text, which they cannot read.",
         len(blind),
     )
-    yield Departure(blind, "left out", message.format(models=listing(blind)))
-    slow = tuple(name for name, why in job.left_out.items() if why == "too slow")
+    yield Departure(blind, LEFT_OUT, message.format(models=listing(blind)))
+    slow = tuple(name for name, why in job.left_out.items() if why == "too-slow")
     message = ngettext(
         "{models} was left out: it would be too slow on a table of this shape"
         " (rows: {rows:,}, columns: {columns:,}, classes: {classes:,}).",
@@ -69,13 +70,13 @@ def _unsuited(evaluation: Evaluation) -> Iterator[Departure]:
         columns=len(job.table.schema.used),
         classes=job.table.n_classes,
     )
-    yield Departure(slow, "left out", message)
+    yield Departure(slow, LEFT_OUT, message)
 
 
 def _failed(evaluation: Evaluation) -> Iterator[Departure]:
     for name, failure in evaluation.failures.items():
         left_out = gettext("{model} failed and is left out.").format(model=name)
-        yield Departure((name,), "left out", sentences(left_out, failure.message), expected=False)
+        yield Departure((name,), LEFT_OUT, sentences(left_out, failure.message), expected=False)
 
 
 def _cut_short(evaluation: Evaluation) -> Iterator[Departure]:
@@ -85,19 +86,17 @@ def _cut_short(evaluation: Evaluation) -> Iterator[Departure]:
             "The run was stopped early, so the result and its model rest on a sample of {rows:,}"
             " rows. A longer run would probably do better."
         ).format(rows=job.trial_rows)
-        yield Departure(tuple(evaluation.results), "stopped", reason, expected=False)
+        yield Departure(tuple(evaluation.results), STOPPED, reason, expected=False)
     elif (done := len(job.resampling.splits)) < planned:
         reason = ngettext(
             "The run was stopped, so the result rests on {done:,} round of {planned:,}.",
             "The run was stopped, so the result rests on {done:,} rounds of {planned:,}.",
             done,
         ).format(done=done, planned=planned)
-        yield Departure(tuple(evaluation.results), "stopped", reason, expected=False)
+        yield Departure(tuple(evaluation.results), STOPPED, reason, expected=False)
     unfinished = tuple(evaluation.unfinished)
     reason = gettext("The run was stopped before {models} finished a round.")
-    yield Departure(
-        unfinished, "stopped", reason.format(models=listing(unfinished)), expected=False
-    )
+    yield Departure(unfinished, STOPPED, reason.format(models=listing(unfinished)), expected=False)
 
 
 def sample_sentences(evaluation: Evaluation) -> list[str]:

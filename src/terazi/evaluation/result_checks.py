@@ -6,7 +6,7 @@ import numpy as np
 
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.data_checks import duplicate_share, rare_class_notices, table_notices
-from terazi.evaluation.departures import departures
+from terazi.evaluation.departures import STOPPED, departures
 from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote, quoted, sentences
@@ -35,7 +35,7 @@ def _unexpected_departures(evaluation: Evaluation) -> Iterator[Notice]:
     for departure in departures(evaluation):
         if departure.expected:
             continue
-        if departure.status == "stopped":
+        if departure.status == STOPPED:
             yield Notice("stopped-early", departure.reason)
         else:
             yield Notice("model-failed", departure.reason)

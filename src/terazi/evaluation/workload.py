@@ -47,7 +47,7 @@ def raced(job: Job, in_full: Collection[str] = ()) -> Job:
         if name in in_full or learner.kind in (BASELINE, Ensemble.name):
             learners[name] = learner
         elif (affordable := _within_allowance(learner, job.table)) is None:
-            left_out[name] = "too slow"
+            left_out[name] = "too-slow"
         else:
             learners[name] = affordable
     stoppable = frozenset(learners) - {BASELINE, *in_full}
