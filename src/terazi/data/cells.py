@@ -1,6 +1,6 @@
 """What every format yields: named columns of cells, not yet typed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,7 +9,7 @@ import polars as pl
 
 from terazi.compute.arrays import Bools, Floats, Longs
 from terazi.data.column_types import readable
-from terazi.data.schema import Column, spelled
+from terazi.data.schema import Column, DecimalMark, spelled
 from terazi.data.text_form import TextForm
 from terazi.messages.errors import Notice
 from terazi.messages.names import locate
@@ -55,6 +55,10 @@ class Cells:
     headings: dict[str, str] = field(default_factory=dict)
     form: TextForm | None = None
     sheet_columns: dict[str, list[Any]] = field(default_factory=dict)
+    decimal_marks: dict[tuple[str, ...], frozenset[DecimalMark]] = field(
+        default_factory=dict, init=False, repr=False
+    )
+    """Those that its columns show, once looked for, by the blank marks that were in force."""
 
     @property
     def n_rows(self) -> int:
@@ -118,6 +122,11 @@ def joined(blocks: list[Cells]) -> Cells:
     )
 
 
+def end_to_end(columns: Sequence[pl.Series]) -> pl.Series:
+    """Columns of text as one, so that a single call can look at them all."""
+    return pl.concat([pl.Series(dtype=pl.String), *columns], rechunk=True)
+
+
 def sample_of(cells: pl.Series) -> pl.Series:
     if len(cells) <= SAMPLE:
         return cells
@@ -131,6 +140,8 @@ def has_fractions(values: Iterable[object]) -> bool:
 
 def as_text(cells: pl.Series) -> pl.Series:
     """Cells of any type as a user would write them."""
+    if cells.dtype == pl.String:
+        return cells
     if cells.dtype == pl.Boolean:
         return cells.cast(pl.String).str.to_titlecase()
     if cells.dtype.is_float():

@@ -1,6 +1,7 @@
 """One column's cells as tidy text: its blanks, its distinct values and a sample."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -70,6 +71,11 @@ class ColumnText:
     def tidied(self, raw: pl.Series) -> pl.Series:
         return tidy(raw, self.blank_marks)
 
+    def tidied_values(self, values: tuple[str, ...]) -> pl.Series:
+        """As `tidied`, and remembered if they are few: many columns may have the same levels."""
+        work = _tidied_values if len(values) <= 20 else _tidied_values.__wrapped__
+        return work(values, self.blank_marks)
+
     @cached_property
     def text(self) -> pl.Series:
         return self.tidied(self.raw)
@@ -130,3 +136,8 @@ class ColumnText:
         """What fills a message's {place}, {value} and {column} for one cell."""
         value = quote(self.text[row])
         return {"place": self.cells.place(row), "value": value, "column": quote(self.name)}
+
+
+@lru_cache(maxsize=1024)
+def _tidied_values(values: tuple[str, ...], blank_marks: tuple[str, ...]) -> pl.Series:
+    return tidy(pl.Series(values, dtype=pl.String), blank_marks)

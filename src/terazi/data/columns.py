@@ -10,12 +10,14 @@ from terazi.compute.caching import cached_property
 from terazi.data import centuries, clock, dates, numerals, spellings
 from terazi.data.cells import BLANK_MARKS, as_text
 from terazi.data.column_text import ColumnText
-from terazi.data.schema import EPOCH, Column, DateOrder, DecimalMark
+from terazi.data.schema import EPOCH, Column, DateOrder, DecimalMark, Kind
 from terazi.data.spellings import FEW, Evidence
 from terazi.io import limits
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
+
+NO_ROWS = pl.Series(dtype=pl.UInt32)
 
 
 @dataclass(eq=False)
@@ -24,6 +26,11 @@ class ColumnReader(ColumnText):
 
     _numbers: dict[DecimalMark, pl.Series] = field(default_factory=dict, init=False)
     _days: dict[tuple[DateOrder, int], pl.Series] = field(default_factory=dict, init=False)
+
+    @property
+    def evident_kind(self) -> Kind | None:
+        """Its kind, if that is known without a look at a sample."""
+        return None
 
     def values(self, column: Column) -> Floats:
         """The cells as the numbers, times or dates that `column` says they are."""
@@ -71,7 +78,7 @@ class ColumnReader(ColumnText):
         text = self.text if self.options.missing else as_text(self.raw)
         values = _without_nan(text.cast(pl.Float64, strict=False))
         if values.null_count() == text.null_count():
-            return values, pl.Series(dtype=pl.UInt32), text.clear()
+            return values, NO_ROWS, text.clear()
         rows = (values.is_null() & text.is_not_null()).arg_true()
         return values, rows, self.tidied(text.gather(rows))
 
@@ -85,7 +92,7 @@ class ColumnReader(ColumnText):
     def unread_rows(self, values: pl.Series) -> pl.Series:
         """The rows that are not blank, and yet are null in `values`."""
         if values.null_count() == self.raw.null_count():
-            return pl.Series(dtype=pl.UInt32)
+            return NO_ROWS
         rows = values.is_null().arg_true()
         return rows.filter(self.tidied(self.raw.gather(rows)).is_not_null())
 
@@ -97,7 +104,8 @@ class ColumnReader(ColumnText):
 
     def numbers(self, fallback: DecimalMark | None = None) -> Floats:
         parsed = self.parsed(fallback)
-        for row in self._refused_rows(parsed).head(1):
+        if len(refused := self._refused_rows(parsed)):
+            row = refused[0]
             if numerals.are_limits(self.text.slice(row, 1)).all():
                 message = gettext(
                     "{place}: {value} in {column} is a limit, not a number. Write the number to use"

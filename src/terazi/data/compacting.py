@@ -50,6 +50,9 @@ def _compacted(
     if second is None:
         yield first
         return
+    if first.n_rows < len(first.columns):  # each column of each block would cost more than it saves
+        yield from chain([first, second], blocks)
+        return
     open_names = (name for name in list(first.columns)[:-1] if fold(name) not in spared)
     names = [name for name in open_names if _shows_points(ColumnReader(first, name, options))]
 

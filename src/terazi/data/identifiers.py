@@ -27,7 +27,7 @@ def is_identifier(reader: ColumnReader, kind: Kind) -> bool:
         return known >= LEAST_ROWS and reader.n_values >= share * known
     if kind != "numeric" or reader.is_clock or reader.cells.n_rows < LEAST_ROWS:
         return False
-    first = reader.parsed().head(SAMPLE).to_numpy()
+    first = reader.parsed().slice(0, SAMPLE).to_numpy()
     if named:
         first = first[~np.isnan(first)]
     if len(first) < LEAST_ROWS or not np.isfinite(first).all() or (first % 1).any():

@@ -10,6 +10,7 @@ from terazi.data.cells import Cells
 from terazi.data.columns import ColumnReader
 from terazi.data.identifiers import is_identifier
 from terazi.data.schema import Kind
+from terazi.data.short_columns import readers_of
 from terazi.data.spellings import FEW
 from terazi.data.threads import map_columns
 from terazi.data.words import count_words
@@ -68,7 +69,7 @@ def type_columns(
     keep_identifiers: bool = False,
 ) -> TypedColumns:
     """Identifiers are left out, unless every column is one."""
-    readers = {name: ColumnReader(cells, name, options) for name in cells.columns if name != target}
+    readers = readers_of(cells, {name: options for name in cells.columns if name != target})
 
     def examine(name: str) -> tuple[Kind, bool]:
         if name in given:
@@ -109,6 +110,8 @@ def kind_of(column: ColumnReader) -> Kind:
         return declared.kind
     if column.is_typed:
         return "numeric" if column.raw.dtype.is_numeric() else "date"
+    if kind := column.evident_kind:
+        return kind
     sample = column.sample
     if numerals.evidence(sample)[1] >= 0.25 and _is_numeric(column):
         return "numeric"

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
-import polars as pl
 
 from terazi.compute.arrays import MISSING, Ints
 from terazi.data.class_names import class_key
@@ -24,7 +23,7 @@ def observed_levels(column: ColumnText, *, exact: bool = False, key: Key = fold)
     """Of values that differ only in case, the commonest stands for all, unless `exact`."""
     variants: dict[Hashable, Counter[str]] = defaultdict(Counter)
     apart = exact or column.declared_levels
-    for value, count in zip(column.distinct, column.counts.tolist(), strict=True):
+    for value, count in zip(column.distinct.to_list(), column.counts.tolist(), strict=True):
         if value is not None:
             variants[value if apart else key(value)][value] += count
     return [min((-count, value) for value, count in each.items())[1] for each in variants.values()]
@@ -38,7 +37,7 @@ def observed_classes(column: ColumnText, *, exact: bool = False) -> list[str]:
 def all_levels(column: ColumnText, *, exact: bool = False) -> tuple[str, ...]:
     """In order, with any that the format declares and no row has."""
     limits.check_levels(column.n_values, column.name)
-    declared = column.tidied(pl.Series(column.declared_levels, dtype=pl.String)).drop_nulls()
+    declared = filter(None, column.tidied_values(column.declared_levels).to_list())
     return in_order({*observed_levels(column, exact=exact), *declared})
 
 
@@ -79,7 +78,7 @@ def merge_notices(
         pgettext("one value is read as another", "{value} as {level}").format(
             value=quote(value), level=quote(levels[code])
         )
-        for value, code in zip(column.distinct, _distinct_codes(column, levels, key), strict=True)
+        for value, code in zip(column.distinct.to_list(), _distinct_codes(column, levels, key), strict=True)
         if code != MISSING and value != levels[code]
     }
     if not merges:

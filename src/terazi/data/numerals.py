@@ -8,7 +8,7 @@ from terazi.data.schema import DecimalMark
 
 _DRESS = r"\p{Sc}|^(TL|USD|EUR)\s*|\s*(TL|USD|EUR)$|^%|%$"
 _SPACED = r"^[+-]?\d{1,3}([ \u00a0\u202f'’]\d{3})+([.,]\d*)?$"
-_THOUSANDS = r"^[+-]?[1-9][0-9]{0,2}\.[0-9]{3}$"
+THOUSANDS = r"^[+-]?[1-9][0-9]{0,2}\.[0-9]{3}$"
 _LIMIT = r"(?i)^([<>≤≥]=?\s*-?[\d.,]+%?|<\s*(l?lo[dq]|m?dl)|n\.?d\.?|bdl|blq)$"
 _FORM = (
     r"^[+-]?((\d+|[1-9]\d{{0,2}}({group}\d{{3}})+)({mark}\d*)?|{mark}\d+)([eE][+-]?\d+)?$"
@@ -39,7 +39,7 @@ def evidence(text: pl.Series) -> tuple[DecimalMark | None, float]:
     if text.str.contains(r"\d").sum() < len(text) / 4:
         return None, 0.0
     if not text.cast(pl.Float64, strict=False).has_nulls():  # the usual case, without any parsing
-        settled = text.str.contains(r"\.").sum() > text.str.contains(_THOUSANDS).sum()
+        settled = text.str.contains(r"\.").sum() > text.str.contains(THOUSANDS).sum()
         return "." if settled else None, 1.0
     points, commas = (parse(text, mark).count() for mark in ".,")
     share = max(points, commas) / len(text)

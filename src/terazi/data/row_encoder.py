@@ -11,11 +11,12 @@ from terazi.data.columns import ColumnReader
 from terazi.data.encoding import DescribedCells, encode
 from terazi.data.orders import with_model_orders
 from terazi.data.schema import Column, DateOrder, DecimalMark, Schema
+from terazi.data.short_columns import readers_of
 from terazi.data.spelling_history import SpellingHistory
 from terazi.data.table import Table
 from terazi.data.threads import map_columns
 from terazi.messages.errors import InputError, Notice
-from terazi.messages.names import find
+from terazi.messages.names import find_all
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import listing, quote, quoted
 from terazi.options.reading import FileOptions
@@ -78,8 +79,8 @@ class RowEncoder:
 
     def _readers(self, cells: Cells) -> Readers:
         names = list(cells.columns)
-        places = {column.name: find(column.name, names) for column in self._schema.needed}
-        if absent := [name for name, place in places.items() if place is None]:
+        found = find_all([column.name for column in self._schema.needed], names)
+        if absent := [column.name for column in self._schema.needed if column.name not in found]:
             message = ngettext(
                 "{source} lacks {count:,} column that the model needs: {absent}. It has {names}.",
                 "{source} lacks {count:,} columns that the model needs: {absent}. It has {names}.",
@@ -92,12 +93,9 @@ class RowEncoder:
             )
             raise InputError(message)
         cells = with_model_orders(cells, self._schema)
-        return {
-            column.name: ColumnReader(
-                cells, names[places[column.name] or 0], self._options_for(column)
-            )
-            for column in self._schema.needed
-        }
+        options = {found[each.name]: self._options_for(each) for each in self._schema.needed}
+        readers = readers_of(cells, options)
+        return {name: readers[own] for name, own in found.items()}
 
     def _options_for(self, column: Column) -> FileOptions:
         if not column.not_missing:

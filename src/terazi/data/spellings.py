@@ -1,13 +1,14 @@
 """What cells show of how their numbers and dates are written."""
 
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
+from itertools import compress
 from typing import Generic, TypeVar
 
 import polars as pl
 
 from terazi.data import numerals
-from terazi.data.cells import as_text, sample_of
+from terazi.data.cells import as_text, end_to_end, sample_of
 from terazi.data.column_text import ColumnText
 from terazi.data.schema import DateOrder, DecimalMark
 from terazi.messages.errors import InputError
@@ -44,24 +45,41 @@ def decimal_evidence(column: ColumnText) -> Evidence[DecimalMark]:
     return Evidence(doubtful=marked[doubtful[0]] if len(doubtful) else None)
 
 
-def marks_beside(column: ColumnText) -> set[DecimalMark]:
+def marks_beside(column: ColumnText) -> frozenset[DecimalMark]:
     """The decimal marks that any columns of its table show."""
-    evidence = (
-        numerals.evidence(column.tidied(sample_of(raw)).drop_nulls())
-        for raw in column.cells.columns.values()
-        if raw.dtype == pl.String
-    )
-    marks = {mark for mark, share in evidence if mark and share > 1 - FEW}
+    known = column.cells.decimal_marks
+    if column.blank_marks not in known:
+        known[column.blank_marks] = frozenset(_marks_shown(column))
+    return known[column.blank_marks]
+
+
+def _marks_shown(column: ColumnText) -> Iterator[DecimalMark]:
+    """Only the columns with a cell that could tell for a mark are looked at one by one."""
     if column.cells.converted:
-        marks.add(".")
-    return marks
+        yield "."
+    samples = [sample_of(raw) for raw in column.cells.columns.values() if raw.dtype == pl.String]
+    if not samples:
+        return
+    text = end_to_end(samples)
+    telling: dict[DecimalMark, pl.Series] = {
+        ".": text.str.contains(r"[.,]") & ~text.str.contains(numerals.THOUSANDS),
+        ",": text.str.contains(r",|\..*\."),
+    }
+    for mark, cells in telling.items():
+        places = cells.fill_null(False).to_numpy().reshape(len(samples), -1).any(axis=1)
+        evidence = (
+            numerals.evidence(column.tidied(sample).drop_nulls())
+            for sample in compress(samples, places)
+        )
+        if any(shown == mark and share > 1 - FEW for shown, share in evidence):
+            yield mark
 
 
 def implied_decimal(column: ColumnText, doubtful: str, marks: Set[DecimalMark]) -> DecimalMark:
     """For a column in doubt: the one mark that its table shows, or else its format's."""
     if len(marks) == 1:
         return next(iter(marks))
-    marked = column.text.filter(column.text.str.contains_any([".", ","]))
+    marked = column.text.filter(column.text.str.contains("[.,]"))
     # Beside a bare 850, 1.234 is likelier to be thousands, whatever the separator.
     beside_hundreds = column.text.str.contains(r"^[+-]?\d{3}$").any() and marked.n_unique() > 2
     if column.cells.usual_decimal and not beside_hundreds and not marked.str.contains(",").any():

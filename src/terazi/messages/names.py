@@ -2,7 +2,8 @@
 
 import difflib
 import unicodedata
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
@@ -21,6 +22,15 @@ def find(name: str, names: Sequence[str]) -> int | None:
         return names.index(name)
     matches = [index for index, other in enumerate(names) if fold(other) == fold(name)]
     return matches[0] if len(matches) == 1 else None
+
+
+def find_all(wanted: Iterable[str], names: Sequence[str]) -> dict[str, str]:
+    """Each of `wanted` that `find` would find, with its spelling among `names`."""
+    exact, alike = set(names), defaultdict(list)
+    for name in names:
+        alike[fold(name)].append(name)
+    matches = {name: [name] if name in exact else alike[fold(name)] for name in wanted}
+    return {name: found[0] for name, found in matches.items() if len(found) == 1}
 
 
 def locate(name: object, names: Sequence[str], problem: str, **places: object) -> int:

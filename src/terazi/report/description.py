@@ -4,14 +4,17 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from terazi.compute.arrays import Floats
 from terazi.data.dataset import Dataset
 from terazi.data.schema import Column
-from terazi.data.table import Table
 from terazi.learners.relevance import Relevance
 from terazi.messages.document import Block, Grid, figure
 from terazi.messages.translation import gettext, ngettext
 from terazi.report.dataset import dataset_blocks, kind_label
 from terazi.report.labels import range_label
+
+MOST_COLUMNS_IN_FULL = 300
+COLUMNS_OF_WIDE_TABLE = 50
 
 
 def description_blocks(
@@ -22,15 +25,19 @@ def description_blocks(
     gini: float,
 ) -> list[Block]:
     columns = {column.name: column for column in dataset.table.schema.columns}
+    schema = dataset.table.schema
+    numbers = dict(zip((each.name for each in schema.numeric), dataset.table.numbers, strict=True))
+    names = list(dict.fromkeys([*ranking, *columns]))
+    shown = names if len(names) <= MOST_COLUMNS_IN_FULL else names[:COLUMNS_OF_WIDE_TABLE]
     rows = [
         [
             name,
             kind_label(columns[name].kind),
-            _values(dataset.table, columns[name]),
+            _values(columns[name], numbers.get(name)),
             f"{dataset.missing[name]:,}",
             *(_measures(ranking[name]) if name in ranking else [""] * 4),
         ]
-        for name in dict.fromkeys([*ranking, *columns])
+        for name in shown
     ]
     header = [
         gettext("column"),
@@ -46,7 +53,15 @@ def description_blocks(
         "The class has entropy {entropy} and Gini {gini}."
         " Columns by information gain, numbers at their best cut:"
     ).format(entropy=figure(entropy, 4), gini=figure(gini, 4))
-    return [*dataset_blocks(dataset, positive), Grid(header, rows, caption, labels=3)]
+    blocks = [*dataset_blocks(dataset, positive), Grid(header, rows, caption, labels=3)]
+    if hidden := len(names) - len(shown):
+        message = ngettext(
+            "{count:,} more column is not shown. --json, or to_dict() in Python, has them all.",
+            "{count:,} more columns are not shown. --json, or to_dict() in Python, has them all.",
+            hidden,
+        )
+        blocks.append(message.format(count=hidden))
+    return blocks
 
 
 def _measures(relevance: Relevance) -> list[str]:
@@ -56,7 +71,7 @@ def _measures(relevance: Relevance) -> list[str]:
     return [*gains, figure(relevance.chi_square, 1)]
 
 
-def _values(table: Table, column: Column) -> str:
+def _values(column: Column, numbers: Floats | None) -> str:
     if column.kind == "nominal":
         shown, count = ", ".join(column.levels), len(column.levels)
         if len(shown) <= 20:
@@ -65,10 +80,7 @@ def _values(table: Table, column: Column) -> str:
     if column.kind == "ordinal":
         shown = " < ".join(column.levels)
         return shown if len(shown) <= 30 else range_label(column.levels[0], column.levels[-1])
-    if column not in table.schema.numeric:
-        return ""
-    numbers = table.numbers[table.schema.numeric.index(column)]
-    if np.isnan(numbers).all():
+    if numbers is None or np.isnan(numbers).all():
         return ""
     ends = np.nanmin(numbers), np.nanmax(numbers)
     low, high = (

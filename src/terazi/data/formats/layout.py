@@ -230,8 +230,9 @@ def without_totals(cells: Cells, schema: Schema | None = None) -> Cells:
     A word that a model's `schema` knows as a value of that column begins an ordinary row.
     """
     columns = list(cells.columns.values())
-    tails = [as_text(each.tail(MOST_FOOTER_ROWS)).fill_null("").to_list() for each in columns]
-    rows = [list(row) for row in zip(*tails, strict=True)]
+    start = max(cells.n_rows - MOST_FOOTER_ROWS, 0)
+    tails = [as_text(each.slice(start)).to_list() for each in columns]
+    rows = [[cell or "" for cell in row] for row in zip(*tails, strict=True)]
     count, notices = 0, []
     for row in reversed(rows[len(rows) - _footer_length(rows, len(columns)) :]):
         place, label = next((place, cell) for place, cell in enumerate(row) if cell.strip())
