@@ -213,7 +213,7 @@ def test_an_ambiguous_file_is_never_guessed(content, remedy, expected, cli, writ
     [
         ("a,a,y\n1,2,p\n", "two columns called 'a'"),
         ('a,y\n1,"p\n2,q\n', "line 2: a quote is not closed"),
-        (",".join(f"c{i}" for i in range(20_001)), "limit of 20,000"),
+        (",".join(f"c{i}" for i in range(25_001)), "limit of 25,000"),
         ("a,y\n" + "x" * 1_100_000 + ",p\n", "limit of 1,000,000"),
         ("a,y\n" + "".join(f"1,c{i}\n" for i in range(1001)), "classes than the limit of 1,000"),
         (

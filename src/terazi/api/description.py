@@ -7,7 +7,7 @@ from terazi.api.policy import positive_of, with_positive_notice
 from terazi.api.result import Result
 from terazi.data.dataset import Dataset, read_dataset
 from terazi.evaluation.data_checks import table_notices
-from terazi.learners.relevance import entropy, gini, relevance
+from terazi.learners.relevance import entropy, gini, relevances
 from terazi.messages.document import Block
 from terazi.messages.errors import Notice
 from terazi.options.jobs import DescribeOptions
@@ -20,10 +20,9 @@ class Description(Result):
 
     def __init__(self, dataset: Dataset, positive: int | None) -> None:
         self._dataset, self._positive, table = dataset, positive, dataset.table
-        measured = [
-            (column.name, relevance(table, feature, table.all_rows, table.weights))
-            for feature, column in enumerate(table.schema.features)
-        ]
+        measured = zip(
+            (each.name for each in table.schema.features), relevances(table), strict=True
+        )
         self._ranking = dict(sorted(measured, key=lambda pair: -round(pair[1].gain, 12)))
         classes = table.class_weights(table.all_rows)
         self._impurity = {"entropy": float(entropy(classes)), "gini": float(gini(classes))}

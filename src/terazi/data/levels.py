@@ -78,7 +78,9 @@ def merge_notices(
         pgettext("one value is read as another", "{value} as {level}").format(
             value=quote(value), level=quote(levels[code])
         )
-        for value, code in zip(column.distinct.to_list(), _distinct_codes(column, levels, key), strict=True)
+        for value, code in zip(
+            column.distinct.to_list(), _distinct_codes(column, levels, key), strict=True
+        )
         if code != MISSING and value != levels[code]
     }
     if not merges:

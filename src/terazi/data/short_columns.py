@@ -84,7 +84,7 @@ class _Batch:
     @cached_property
     def may_be_measured(self) -> Bools:
         """For each column, whether any cell could be a number, a time or a date."""
-        others = np.flatnonzero(~self.numbers.are_plain)
+        others = np.flatnonzero(~self.numbers.are_plain).tolist()
         text = tidy(end_to_end([self.columns[place] for place in others]), self.blank_marks)
         distinct = text.drop_nulls().unique()
         fits = distinct.str.contains(clock.SHAPE) | distinct.str.contains(dates.SHAPE)

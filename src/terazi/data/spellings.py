@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Generic, TypeVar
 
+import numpy as np
 import polars as pl
 
 from terazi.data import numerals
@@ -66,10 +67,10 @@ def _marks_shown(column: ColumnText) -> Iterator[DecimalMark]:
         ",": text.str.contains(r",|\..*\."),
     }
     for mark, cells in telling.items():
-        places = cells.fill_null(False).to_numpy().reshape(len(samples), -1).any(axis=1)
+        by_column = cells.fill_null(False).to_numpy().reshape(len(samples), -1)
         evidence = (
             numerals.evidence(column.tidied(sample).drop_nulls())
-            for sample in compress(samples, places)
+            for sample in compress(samples, map(np.any, by_column))
         )
         if any(shown == mark and share > 1 - FEW for shown, share in evidence):
             yield mark

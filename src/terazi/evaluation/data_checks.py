@@ -1,14 +1,15 @@
 """Warnings about a table's columns and rows, before any model has seen them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from terazi.compute.arrays import Floats, cross_counts
+from terazi.compute.arrays import Floats, Longs, cross_counts
 from terazi.data.table import Table
 from terazi.data.weights import row_hashes
 from terazi.evaluation.outliers import outlier_notices
-from terazi.learners.relevance import counts_by_value
+from terazi.learners.relevance import LEAST_COLUMNS_TOGETHER, counts_by_value
+from terazi.learners.sweeps import sweeps
 from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quoted
@@ -54,7 +55,8 @@ def _giveaways(table: Table) -> Iterator[Notice]:
     if allowed <= 0.08:  # four rows outside the commonest class prove nothing
         return
     giveaways = []
-    for feature, column in enumerate(table.schema.features):
+    for feature in _suspects(table, rows, allowed):
+        column = table.schema.features[feature]
         if column.kind == "nominal":
             codes = table.codes[feature - len(table.numbers), rows] + 1
             errors = _errors_by_value(
@@ -73,6 +75,24 @@ def _giveaways(table: Table) -> Iterator[Notice]:
             " predict, the scores are too good: leave it out with --ignore."
         )
         yield Notice("giveaway-column", message.format(columns=quoted(giveaways)))
+
+
+def _suspects(table: Table, rows: Longs, allowed: float) -> Iterable[int]:
+    """The features that could make so few errors. Of a wide table, most are cleared together.
+
+    With the rows in order of value, each error changes the class at most twice.
+    """
+    if len(table.schema.features) < max(LEAST_COLUMNS_TOGETHER, len(rows) / 4):
+        return range(len(table.schema.features))
+    values = np.vstack([table.numbers.take(rows, axis=1), table.codes.take(rows, axis=1)])
+    labels, suspected = table.labels[rows], []
+    for sweep in sweeps(np.nan_to_num(values, copy=False, nan=-np.inf, neginf=-np.inf), 1):
+        changes = np.diff(labels[sweep.rows], axis=1) != 0
+        ties = sweep.values[:, 1:] == sweep.values[:, :-1]
+        by_bands = changes.sum(axis=1) < 2 * allowed + table.n_classes
+        seen_once = (~ties[:, 1:] & ~ties[:, :-1]).sum(axis=1)
+        suspected.append(by_bands | ((changes & ties).sum(axis=1) / 2 + seen_once <= allowed))
+    return map(int, np.flatnonzero(np.concatenate(suspected)))
 
 
 def _errors_by_value(counts: Floats) -> float:

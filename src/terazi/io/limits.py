@@ -4,7 +4,7 @@ from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote, sentences
 
-COLUMNS = 20_000
+COLUMNS = 25_000
 ROWS = 60_000_000
 COUNTED_ROWS = 100_000
 COUNTED_CELLS = 20_000_000

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import scipy  # its parts load on first use
 
-from terazi.compute.arrays import Floats, Ints, cross_counts, midpoints, shares
+from terazi.compute.arrays import Floats, Ints, cross_counts, midpoints, ratio, shares
 from terazi.data.table import Table
+from terazi.learners.sweeps import Sweep, sweeps
+
+LEAST_COLUMNS_TOGETHER = 100
 
 
 def entropy(counts: Floats) -> Floats:
@@ -82,3 +85,47 @@ def relevance(table: Table, feature: int, rows: Ints, weights: Floats) -> Releva
         return Relevance.of(counts, total)
     index, sides = best_cut(counts)
     return Relevance.of(sides, total, float(midpoints(distinct[index - 1], distinct[index])))
+
+
+def relevances(table: Table) -> list[Relevance]:
+    """Of every feature, on all rows. Many short numeric columns are measured together."""
+    found: list[Relevance] = []
+    if len(table.numbers) > max(table.n_rows / 4, LEAST_COLUMNS_TOGETHER):
+        for sweep in sweeps(table.numbers, table.n_classes):
+            found += _at_best_cuts(sweep, table)
+    rows, rest = table.all_rows, range(len(found), len(table.schema.features))
+    return found + [relevance(table, feature, rows, table.weights) for feature in rest]
+
+
+def _at_best_cuts(sweep: Sweep, table: Table) -> list[Relevance]:
+    """`best_cut` and `Relevance.of`, for all the columns of a sweep."""
+    left = sweep.running_weights(table.labels, table.weights, table.n_classes)
+    right, is_cut = left[:, :, -1:] - left, sweep.is_cut
+    remaining = np.where(is_cut, _summed_entropy(left) + _summed_entropy(right), np.inf)
+    known, total = left[:, :, -1].sum(axis=0), float(table.weights.sum())
+    places = np.argmax(remaining <= (remaining.min(axis=1) + 1e-9 * known)[:, None], axis=1)
+    columns = np.flatnonzero(is_cut.any(axis=1))
+    places, known = places[columns], known[columns]
+    counts = np.stack([left[:, columns, places].T, right[:, columns, places].T], axis=1)
+    sizes, classes = counts.sum(axis=2), counts.sum(axis=1)
+    gain, gini_gain = (
+        np.maximum((sizes * (impurity(classes)[:, None] - impurity(counts))).sum(axis=1) / total, 0)
+        for impurity in (entropy, gini)
+    )
+    split_info = entropy(np.column_stack([sizes, np.maximum(total - known, 0)]))
+    expected = sizes[:, :, None] * classes[:, None, :] / known[:, None, None]
+    chi_square = ratio((counts - expected) ** 2, expected, 0).sum(axis=(1, 2))
+    freedom = np.count_nonzero(classes, axis=1) - 1
+    p = np.where(freedom > 0, scipy.special.chdtrc(freedom, chi_square), 1)
+    thresholds = midpoints(sweep.values[columns, places], sweep.values[columns, places + 1])
+    figures = [gain, ratio(gain, split_info, 0), gini_gain, chi_square, p, thresholds]
+    found = [Relevance(0.0, 0.0, 0.0, 0.0, 1.0)] * len(is_cut)
+    for column, own in zip(columns, np.column_stack(figures).tolist(), strict=True):
+        found[column] = Relevance(*own)
+    return found
+
+
+def _summed_entropy(counts: Floats) -> Floats:
+    """The entropy along the first axis, times the weight there."""
+    entr = scipy.special.entr
+    return np.asarray((entr(counts).sum(axis=0) - entr(counts.sum(axis=0))) / math.log(2))

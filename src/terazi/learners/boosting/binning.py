@@ -1,5 +1,6 @@
 """Features as one byte a cell, the form in which boosting searches them."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from terazi.data.table import Table
 BLANK_BIN = 0
 MOST_BINS = 255
 """Beside the blank's."""
+_NO_GAPS = np.empty((2, 0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +26,16 @@ class Binning:
     level_bins: list[Octets]
 
     @classmethod
-    def fit(cls, table: Table, rows: Ints, most_bins: int = MOST_BINS) -> "Binning":
-        gaps = [_gaps(values.take(rows), most_bins) for values in table.numbers]
+    def fit(
+        cls, table: Table, rows: Ints, most_bins: int = MOST_BINS, wanted: Set[int] | None = None
+    ) -> "Binning":
+        """If only some features are `wanted`, the other numeric ones get no cuts."""
+        gaps = [
+            _gaps(values.take(rows), most_bins) if wanted is None or feature in wanted else _NO_GAPS
+            for feature, values in enumerate(table.numbers)
+        ]
         # All at once, since on a small table each call would cost more than its work.
-        points = midpoints(*np.hstack([np.empty((2, 0)), *gaps]))
+        points = midpoints(*np.hstack([_NO_GAPS, *gaps]))
         cuts = np.split(points, offsets([each.shape[1] for each in gaps])[1:])[:-1]
         levels = zip(table.codes, table.schema.level_counts, strict=True)
         return cls(cuts, [_level_bins(codes.take(rows), count) for codes, count in levels])
@@ -42,7 +50,11 @@ class Binning:
     def apply(self, table: Table, rows: Ints) -> Octets:
         """[feature, row]"""
         bins = np.empty((len(self.cuts) + len(self.level_bins), len(rows)), dtype=np.uint8)
+        uncut = np.flatnonzero([not len(cuts) for cuts in self.cuts])
+        bins[uncut] = ~np.isnan(table.numbers[uncut[:, None], rows])
         for feature, cuts in enumerate(self.cuts):
+            if not len(cuts):
+                continue
             values = table.numbers[feature].take(rows)
             bins[feature] = (cuts.searchsorted(values) + 1) * ~np.isnan(values)
         for nominal, level_bins in enumerate(self.level_bins):

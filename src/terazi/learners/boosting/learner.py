@@ -14,6 +14,7 @@ from terazi.learners.baseline import Baseline
 from terazi.learners.boosting.binning import MOST_BINS, Binning
 from terazi.learners.boosting.booster import Booster
 from terazi.learners.boosting.model import BoostedTrees, Trees, class_probabilities
+from terazi.learners.boosting.screening import ScreenedBooster, needs_screening, screened
 from terazi.learners.boosting.workspace import MOST_LEAVES, Data, Plan
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.inner_cv import bag_splits
@@ -122,7 +123,11 @@ class Boost(Method):
         """The model, and the trees of the bag that each split made."""
         rows, present = splits.rows, table.class_weights(splits.rows) > 0
         usual_bins = int(np.clip(len(rows) // ROWS_A_BIN, FEWEST_BINS, MOST_BINS))
-        binning = Binning.fit(table, rows, self.max_bins or usual_bins)
+        watched = [np.isin(rows, splits.test(index)) for index in range(len(splits))]
+        is_screened = self.column_share < 1 and needs_screening(table, rows)
+        kept = screened(table, rows, watched) if is_screened else []
+        wanted = set(np.concatenate(kept).tolist()) if kept else None
+        binning = Binning.fit(table, rows, self.max_bins or usual_bins, wanted)
         bins = binning.apply(table, rows)
         data = Data(
             by_row=np.ascontiguousarray(bins.T),
@@ -132,8 +137,11 @@ class Boost(Method):
             labels=(np.cumsum(present, dtype=np.int32) - 1)[table.labels[rows]],
             weights=table.weights[rows],
         )
-        watched = [np.isin(rows, splits.test(index)) for index in range(len(splits))]
-        booster = Booster(data, self._plan(len(bins)), watched, context.random())
+        if kept:
+            plan = self._plan(len(kept[0]))
+            booster: Booster = ScreenedBooster(data, plan, watched, context.random(), kept)
+        else:
+            booster = Booster(data, self._plan(len(bins)), watched, context.random())
         if self.trees is None:
             bags = booster.bags(booster.boost_until_stalled())
         else:

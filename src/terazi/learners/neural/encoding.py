@@ -8,7 +8,7 @@ from terazi.compute.arrays import Floats, Ints, offsets, ratio, totals
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.moments import known_moments
-from terazi.learners.neural.quantiles import SortedColumn
+from terazi.learners.neural.quantiles import quantiles_and_spreads
 
 FARTHEST = 1e4
 TAIL = 0.05
@@ -42,11 +42,8 @@ class Encoding:
     def fit_bounded(cls, table: Table, rows: Ints) -> "Encoding":
         """Bounds lie far outside the bulk of a column. Its moments are taken within them."""
         numbers, weights = table.numbers.take(rows, axis=1), table.weights[rows]
-        bounds = np.zeros((2, len(numbers)))
-        for index, values in enumerate(numbers):
-            column = SortedColumn.of(values, weights)
-            reach = SPREADS_TO_BOUND * column.spread()
-            bounds[:, index] = column.quantiles([TAIL, 1 - TAIL]) + np.array([-reach, reach])
+        tails, spreads = quantiles_and_spreads(numbers, weights, [TAIL, 1 - TAIL])
+        bounds = tails + np.outer([-SPREADS_TO_BOUND, SPREADS_TO_BOUND], spreads)
         means, deviations = known_moments(numbers.clip(*bounds[:, :, None]), weights)
         return cls(means, ratio(1, deviations, 0), columns_with_blanks(numbers), bounds)
 

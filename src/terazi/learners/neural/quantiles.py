@@ -50,3 +50,26 @@ class SortedColumn:
         lower, median, upper = self.quantiles([0.25, 0.5, 0.75])
         distances = np.where(self.values == median, np.nan, np.abs(self.values - median))
         return max(float(upper - lower), SortedColumn.of(distances, self.weights).median())
+
+
+def quantiles_and_spreads(
+    numbers: Floats, weights: Floats, shares: list[float]
+) -> tuple[Floats, Floats]:
+    """Each column's, as [share, column] and [column]. Many short ones are sorted together."""
+    if len(numbers) <= numbers.shape[1] or weights.min() < weights.max():
+        quantiles, spreads = np.zeros((len(shares), len(numbers))), np.zeros(len(numbers))
+        for index, values in enumerate(numbers):
+            column = SortedColumn.of(values, weights)
+            quantiles[:, index], spreads[index] = column.quantiles(shares), column.spread()
+        return quantiles, spreads
+    found = _unweighted_quantiles(numbers, [0.25, 0.5, 0.75, *shares])
+    lower, median, upper = found[:3]
+    distances = np.abs(numbers - median[:, None])
+    distances[distances == 0] = np.nan
+    return found[3:], np.maximum(upper - lower, _unweighted_quantiles(distances, [0.5])[0])
+
+
+def _unweighted_quantiles(numbers: Floats, shares: list[float]) -> Floats:
+    n_known = np.count_nonzero(~np.isnan(numbers), axis=1)
+    places = np.outer(np.array(shares) * (1 - 1e-12), n_known).astype(int)
+    return np.where(n_known > 0, np.sort(numbers, axis=1)[np.arange(len(numbers)), places], 0)
