@@ -55,9 +55,11 @@ def test_two_models_on_a_test_table_are_tied_as_the_sign_test_says(
         scorer.score("other", right_on(first(150, 200))),
     ]
     assert (2 * stats.binom.cdf(0, only_best_is_right, 0.5) >= 0.05) == tied
-    assert tied_with_best(scores, scorer) == (["other"] if tied else [])
+    assert tied_with_best(scores, scorer.tests(scores), scorer) == (["other"] if tied else [])
 
 
 def test_a_model_without_a_score_is_not_tied():
     scores = [SCORER.score(name, right_on(first(150, 200))) for name in "ab"]
-    assert tied_with_best([*scores, score_of("c", math.nan, np.zeros(200))], SCORER) == ["b"]
+    tests = SCORER.tests(scores)
+    scores = [*scores, score_of("c", math.nan, np.zeros(200))]
+    assert tied_with_best(scores, tests, SCORER) == ["b"]

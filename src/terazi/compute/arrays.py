@@ -1,5 +1,6 @@
 """The array types used throughout. Each other dtype would be another kernel compilation."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ Array = NDArray[Any]
 
 MISSING = -1
 """The code of a blank in a nominal column. A blank number is NaN."""
+CELLS_IN_CACHE = 65_536
 
 
 def ratio(top: Array | float, bottom: Array | float, otherwise: Array | float = np.nan) -> Floats:
@@ -50,6 +52,12 @@ def cross_counts(first: Array, second: Array, weights: Floats, shape: tuple[int,
 def offsets(sizes: Array | list[int]) -> Longs:
     """Where each of several runs starts when they are laid end to end, and where the last ends."""
     return np.concatenate(([0], np.cumsum(sizes))).astype(np.int64)
+
+
+def row_blocks(n_rows: int, width: int) -> Iterator[slice]:
+    """Runs of rows so short that several passes over one stay in the processor's cache."""
+    size = max(1, CELLS_IN_CACHE // max(width, 1))
+    return (slice(start, start + size) for start in range(0, n_rows, size))
 
 
 def midpoints(low: Array, high: Array) -> Floats:

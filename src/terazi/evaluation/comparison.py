@@ -163,7 +163,14 @@ class Evaluation:
     def metric_of(self, name: str, metric: str) -> float:
         if metric == self.scorer.metric.name:
             return self.score_of(name).value
-        return METRICS[metric].value(self.results[name].held_out, self.scorer.policy)
+        if (name, metric) not in self._known_metrics:
+            value = METRICS[metric].value(self.results[name].held_out, self.scorer.policy)
+            self._known_metrics[name, metric] = value
+        return self._known_metrics[name, metric]
+
+    @cached_property
+    def _known_metrics(self) -> dict[tuple[str, str], float]:
+        return {}
 
     def round_scores(self, name: str) -> Floats:
         return self.scorer.metric.by_round(self.results[name].held_out, self.scorer.policy)

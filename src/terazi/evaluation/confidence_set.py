@@ -68,7 +68,7 @@ class ConfidenceSet:
         return np.asarray((leads <= allowed + ROUNDING).all(axis=-1))
 
 
-def tied_with_best(scores: list[Score], scorer: Scorer) -> list[str]:
+def tied_with_best(scores: list[Score], tests: Sequence[PairTest], scorer: Scorer) -> list[str]:
     """Of `scores`, which come best first, the others that are not shown to be worse."""
     by_name = sorted(
         (score for score in scores if not math.isnan(score.value)), key=lambda score: score.name
@@ -76,7 +76,7 @@ def tied_with_best(scores: list[Score], scorer: Scorer) -> list[str]:
     if not by_name:
         return []
     signed_scores = scorer.metric.sign * np.array([score.value for score in by_name])
-    members = ConfidenceSet.of(by_name, scorer.tests(by_name), scorer).members(signed_scores)
+    members = ConfidenceSet.of(by_name, tests, scorer).members(signed_scores)
     tied = {score.name for score, member in zip(by_name, members, strict=True) if member}
     return [score.name for score in scores[1:] if score.name in tied]
 

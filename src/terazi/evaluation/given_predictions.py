@@ -148,9 +148,10 @@ class ScoredPredictions:
     def tests(self) -> dict[Metric, list[PairTest]]:
         """Each family is adjusted by itself."""
         families = {self.metric: self.decisions, METRICS["auc"]: self.areas}
+        tests = {metric: self._scorer(metric).tests(scores) for metric, scores in families.items()}
         if self.lists:
-            families[self.lists.scorer.metric] = self.lists.scores
-        return {metric: self._scorer(metric).tests(scores) for metric, scores in families.items()}
+            tests[self.lists.scorer.metric] = self.lists.tests
+        return tests
 
     @cached_property
     def decisions_verdict(self) -> ScoreVerdict | None:
@@ -164,14 +165,15 @@ class ScoredPredictions:
         costs = [METRICS["cost"].value(always(each), policy) for each in range(len(policy.costs))]
         label = int(policy.cheapest(np.array(costs)))
         baseline = scorer.score(self.given.classes[label], always(label))
-        return decisions_verdict(self.decisions, baseline, scorer)
+        return decisions_verdict(self.decisions, self.tests[self.metric], baseline, scorer)
 
     @cached_property
     def auc_verdict(self) -> ScoreVerdict | None:
         """None without scores, or if the rows are all of one class."""
         if not self.areas or math.isnan(self.areas[0].value):
             return None
-        return auc_verdict(self.areas, self._scorer(METRICS["auc"]))
+        auc = METRICS["auc"]
+        return auc_verdict(self.areas, self.tests[auc], self._scorer(auc))
 
     @property
     def verdict(self) -> ScoreVerdict | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from terazi.evaluation.confidence_set import SIGNIFICANCE, tied_with_best
-from terazi.evaluation.scorer import Score, Scorer
+from terazi.evaluation.scorer import PairTest, Score, Scorer
 from terazi.metrics import significance
 
 
@@ -40,25 +40,31 @@ def best_first(scores: Iterable[Score], scorer: Scorer) -> list[Score]:
     return sorted(scores, key=place)
 
 
-def decisions_verdict(scores: list[Score], always: Score, scorer: Scorer) -> ScoreVerdict:
-    """`scores` come best first. `always` is the baseline's, under the name of its class."""
+def decisions_verdict(
+    scores: list[Score], tests: list[PairTest], always: Score, scorer: Scorer
+) -> ScoreVerdict:
+    """`scores` come best first, and `tests` are of their pairs.
+
+    `always` is the baseline's score, under the name of its class.
+    """
     p_values = [scorer.tests([each, always])[0].p for each in scores]
-    return _verdict(scores, scorer, always.name, always.value, p_values)
+    return _verdict(scores, tests, scorer, always.name, always.value, p_values)
 
 
-def auc_verdict(areas: list[Score], scorer: Scorer) -> ScoreVerdict:
-    """`areas` come best first."""
+def auc_verdict(areas: list[Score], tests: list[PairTest], scorer: Scorer) -> ScoreVerdict:
+    """`areas` come best first, and `tests` are of their pairs."""
     p_values = []
     for area in areas:
         # DeLong's error is 0 for a flawless order of even four rows. This is about no difference.
         lead = area.value - 0.5
         error = math.hypot(area.error.size, lead / math.sqrt(area.error.rows))
         p_values.append(significance.two_sided_p(lead, error))
-    return _verdict(areas, scorer, None, 0.5, p_values)
+    return _verdict(areas, tests, scorer, None, 0.5, p_values)
 
 
 def _verdict(
     scores: list[Score],
+    tests: list[PairTest],
     scorer: Scorer,
     baseline_class: str | None,
     baseline_score: float,
@@ -72,7 +78,7 @@ def _verdict(
     return ScoreVerdict(
         metric=scorer.metric.name,
         best=best.name,
-        tied=tuple(tied_with_best(scores, scorer)),
+        tied=tuple(tied_with_best(scores, tests, scorer)),
         equal=tuple(each.name for each in others if _same(each.value, best.value)),
         score=best.value,
         interval=(float(best.interval[0]), float(best.interval[1])),

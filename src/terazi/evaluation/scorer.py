@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from terazi.compute.arrays import Floats, ratio, totals
-from terazi.evaluation.uncertainty import Design, StandardError
+from terazi.evaluation.uncertainty import Design, InfluenceSums, StandardError
 from terazi.learners.catalog import BASELINE
 from terazi.metrics import significance
 from terazi.metrics.auc import delong
@@ -64,7 +64,7 @@ class Scorer:
         influence = self.metric.influence(outcomes, self.policy)
         if self.policy.prior is not None:
             influence = _within_classes(influence, outcomes)
-        error = self._error(influence, name)
+        error = self._error(self.design.sums(influence), name)
         if self.policy.prior is not None and not self.metric.needs_probabilities:
             error = replace(error, size=math.hypot(error.size, self._one_more_mistake(outcomes)))
         if isinstance(self.metric, OfConfusion | OfRanking):
@@ -76,10 +76,11 @@ class Scorer:
 
     def tests(self, scores: list[Score]) -> list[PairTest]:
         """Every pair, since the best model was picked after looking at them all."""
-        return adjusted([self._test(a, b) for a, b in combinations(scores, 2)])
+        sums = {score: self.design.sums(score.influence) for score in scores}
+        return adjusted([self._test(a, b, sums[a] - sums[b]) for a, b in combinations(scores, 2)])
 
-    def _error(self, influence: Floats, *names: str) -> StandardError:
-        error = self.design.error(influence, self.metric.rows_a_term)
+    def _error(self, sums: InfluenceSums, *names: str) -> StandardError:
+        error = self.design.error_of_sums(sums, self.metric.rows_a_term)
         error = replace(error, rows=error.rows * self.metric.share_of_rows)
         if self.alike_in_rounds.isdisjoint(names):
             return error
@@ -91,9 +92,9 @@ class Scorer:
         heaviest = ratio(totals(actual, weights), totals(actual, None), 0).max()
         return float(self.metric.unit(self.policy) * heaviest * self.design.repeats / weights.sum())
 
-    def _test(self, a: Score, b: Score) -> PairTest:
+    def _test(self, a: Score, b: Score, sums: InfluenceSums) -> PairTest:
         difference = a.value - b.value if not math.isclose(a.value, b.value, abs_tol=1e-12) else 0.0
-        error = self._error(a.influence - b.influence, a.name, b.name)
+        error = self._error(sums, a.name, b.name)
         # The variance about no difference, as in McNemar's test, so that few rows prove little.
         size = math.sqrt(error.size**2 + difference**2 / error.rows)
         method, p = self._exact_test(a.outcomes, b.outcomes) or (

@@ -8,6 +8,7 @@ tested, not to the number of rounds: variance = σ² (1/tested + 1/trained).
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -49,6 +50,21 @@ class StandardError:
         worth = spread / self.size**2 if min(spread, self.size) > 1e-12 else self.rows
         below, above = wilson(middle, worth, critical)
         return min(low + below * (high - low), centre), max(low + above * (high - low), centre)
+
+
+@dataclass(frozen=True, eq=False)
+class InfluenceSums:
+    """All that a standard error needs. Those of a difference are the difference of two."""
+
+    by_unit: Floats
+    by_round: Floats
+
+    def __sub__(self, other: "InfluenceSums") -> "InfluenceSums":
+        return InfluenceSums(self.by_unit - other.by_unit, self.by_round - other.by_round)
+
+
+def _defined(influence: Floats) -> Floats:
+    return influence if np.isfinite(influence.sum()) else np.nan_to_num(influence)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,21 +113,34 @@ class Design:
     def by_unit(self, influence: Floats) -> Floats:
         return totals(self.units, influence)
 
+    def _by_unit_in_any_order(self, influence: Floats) -> Floats:
+        return influence if self._has_one_entry_a_unit else self.by_unit(influence)
+
+    @cached_property
+    def _has_one_entry_a_unit(self) -> bool:
+        return bool(np.bincount(self.units).max() == 1)
+
+    def sums(self, influence: Floats) -> InfluenceSums:
+        return InfluenceSums(self._by_unit_in_any_order(influence), totals(self.rounds, influence))
+
     def covariance(self, influences: Sequence[Floats]) -> Floats:
         """Of the scores that have these influences, from the spread between units."""
-        by_unit = np.array([self.by_unit(np.nan_to_num(each)) for each in influences])
+        by_unit = np.array([self._by_unit_in_any_order(_defined(each)) for each in influences])
         return np.asarray(np.einsum("au,bu->ab", by_unit, by_unit) * self.inflation)
 
     def error(self, influence: Floats, rows_a_term: int = 1) -> StandardError:
+        return self.error_of_sums(self.sums(influence), rows_a_term)
+
+    def error_of_sums(self, sums: InfluenceSums, rows_a_term: int) -> StandardError:
         """From the spread between units, or between rounds where an unsteady learner adds to it."""
-        variance, rows = float(np.square(self.by_unit(influence)).sum()), self.n_units
+        variance, rows = float(np.einsum("u,u->", sums.by_unit, sums.by_unit)), self.n_units
         if self.is_plain_test:
             return StandardError(math.sqrt(variance), math.inf, rows)
         if rows < 2:
             return StandardError(math.nan, math.nan, rows)
         variance, df = variance * rows / (rows - 1), float(rows - 1)
         if (n_rounds := len(self.round_shares)) > 1:
-            deviations = np.bincount(self.rounds, influence) / rows_a_term
+            deviations = sums.by_round / rows_a_term
             between = np.sum(deviations**2 / self.round_shares) * self.repeats / (n_rounds - 1)
             if (excess := float(between) - variance) > 1e-24:
                 df = between**2 / (variance**2 / df + excess**2 / (n_rounds - 1))  # Satterthwaite

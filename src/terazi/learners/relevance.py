@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import scipy  # its parts load on first use
 
-from terazi.compute.arrays import Floats, Ints, cross_counts, midpoints, ratio, shares
+from terazi.compute.arrays import Floats, Ints, cross_counts, midpoints, ratio, shares, totals
 from terazi.data.table import Table
+from terazi.metrics.policy import FEW_CLASSES
 from terazi.learners.sweeps import Sweep, sweeps
 
 LEAST_COLUMNS_TOGETHER = 100
@@ -65,12 +66,32 @@ def counts_by_value(
 
 def best_cut(counts: Floats) -> tuple[int, Floats]:
     """How many ordered values go left for the greatest gain, and the weights [side, class]."""
+    if counts.shape[1] > FEW_CLASSES:
+        remaining = _running_bits(counts)[:-1] + _running_bits(counts[::-1])[-2::-1]
+        size = 1 + int(np.argmax(remaining <= remaining.min() + 1e-9 * counts.sum()))
+        return size, np.array([counts[:size].sum(axis=0), counts[size:].sum(axis=0)])
     left = np.cumsum(counts, axis=0)[:-1]
     right = np.maximum(counts.sum(axis=0) - left, 0)
     left_sizes, right_sizes = left.sum(axis=1), right.sum(axis=1)
     remaining = left_sizes * entropy(left) + right_sizes * entropy(right)
     index = int(np.argmax(remaining <= remaining.min() + 1e-9 * counts.sum()))
     return index + 1, np.array([left[index], right[index]])
+
+
+def _running_bits(counts: Floats) -> Floats:
+    """Weight times entropy of the values up to each, from the few cells that are not 0."""
+
+    def bits(weights: Floats) -> Floats:
+        return np.asarray(weights * np.log2(np.where(weights > 0, weights, 1)))
+
+    values, labels = np.nonzero(counts > 0)
+    by_class = np.argsort(labels, kind="stable")
+    values, labels = values[by_class], labels[by_class]
+    added = counts[values, labels]
+    before = np.cumsum(added) - added
+    before -= before[labels.searchsorted(labels)]  # each class starts from 0
+    rises = totals(values, bits(before + added) - bits(before), len(counts))
+    return bits(totals(values, added, len(counts)).cumsum()) - rises.cumsum()
 
 
 def relevance(table: Table, feature: int, rows: Ints, weights: Floats) -> Relevance:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from terazi.compute.arrays import Bools, Floats, cross_counts, offsets, ratio
+from terazi.compute.arrays import Bools, Floats, cross_counts, ratio
 from terazi.metrics.outcomes import Outcomes
 
 
@@ -44,9 +44,10 @@ def area_by_round(outcomes: Outcomes, label: int, influence: Floats | None = Non
     """
     positive, weights = outcomes.actual == label, outcomes.weights
     totals = cross_counts(outcomes.rounds, positive, weights, (outcomes.rounds[-1] + 1, 2))
-    pairs, bounds = totals.prod(axis=1), offsets(np.bincount(outcomes.rounds))
+    pairs = totals.prod(axis=1)
+    bounds = outcomes.rounds.searchsorted(np.arange(len(pairs) + 1, dtype=outcomes.rounds.dtype))
     parts = {index: slice(bounds[index], bounds[index + 1]) for index in np.flatnonzero(pairs)}
-    scores, even = outcomes.probabilities[:, label], not np.ptp(weights)
+    scores, even = outcomes.scores_for(label), not np.ptp(weights)
     right = sum(
         pairs[index] * area(scores[part], positive[part], None if even else weights[part])
         for index, part in parts.items()

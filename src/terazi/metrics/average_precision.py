@@ -25,7 +25,7 @@ def average_precision(outcomes: Outcomes, label: int, influence: Floats | None =
     positive, weights = outcomes.actual == label, outcomes.weights
     if not _some_round_has_both_sides(outcomes, label):
         return np.nan
-    scores = outcomes.probabilities[:, label]
+    scores = outcomes.scores_for(label)
     own = np.flatnonzero(positive)
     own = own[np.argsort(scores[own])]  # sorted look-ups stay in the processor's cache
     own_scores, own_weights = scores[own], weights[own]

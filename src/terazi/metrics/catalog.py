@@ -13,7 +13,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from terazi.compute.arrays import Floats, Ints, offsets, ratio, totals
+from terazi.compute.arrays import Floats, Ints, offsets, ratio, row_blocks, totals
 from terazi.messages.errors import InputError
 from terazi.messages.names import locate
 from terazi.messages.translation import N_, gettext
@@ -143,18 +143,23 @@ class OfConfusion(Metric):
 
     def influence(self, outcomes: Outcomes, policy: DecisionPolicy) -> Floats:
         margins = np.array(Margins.of(outcomes.confusion))
-        steps = 1e-6 * margins.ravel()
-        nudges = np.diag(steps).reshape(-1, *margins.shape)
-        up, down = (
-            self.of(Margins(*(margins + way * nudges).swapaxes(0, 1)), policy) for way in (1, -1)
-        )
-        slope = Margins(*ratio(up - down, 2 * steps, 0.0).reshape(margins.shape))
+        slope = self._slopes(margins, policy)
         actual, decided = outcomes.actual, outcomes.decided
         hit = np.where(actual == decided, slope.hits[actual], 0)
         # Rounded, so that the differencing's noise does not pass for variance.
         total = outcomes.weights.sum()
         moved = np.round((slope.actual[actual] + slope.decided[decided] + hit) * total, 7)
         return np.asarray(outcomes.weights * moved / total)
+
+    def _slopes(self, margins: Floats, policy: DecisionPolicy) -> Margins:
+        """By central differences, for a block of the margins' cells at a time."""
+        steps, cells = 1e-6 * margins.ravel(), np.arange(margins.size)
+        rises = np.empty(margins.size)
+        for block in row_blocks(margins.size, margins.size):
+            nudges = (steps * (cells[block, None] == cells)).reshape(-1, *margins.shape)
+            up, down = (Margins(*(margins + way * nudges).swapaxes(0, 1)) for way in (1, -1))
+            rises[block] = self.of(up, policy) - self.of(down, policy)
+        return Margins(*ratio(rises, 2 * steps, 0.0).reshape(margins.shape))
 
     def bounds(self, policy: DecisionPolicy) -> tuple[float, float]:
         return self.lowest, 1.0
@@ -222,7 +227,7 @@ def _squared_error(outcomes: Outcomes, policy: DecisionPolicy, actual: Ints) -> 
     """Summed over the classes, and halved for two classes, which count each error twice."""
     probabilities = outcomes.probabilities
     of_actual = probabilities[np.arange(len(actual)), actual]
-    errors = (probabilities**2).sum(axis=1) - 2 * of_actual + 1
+    errors = np.einsum("rc,rc->r", probabilities, probabilities) - 2 * of_actual + 1
     return np.asarray(errors / 2 if outcomes.n_classes == 2 else errors)
 
 

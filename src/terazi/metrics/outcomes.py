@@ -44,6 +44,10 @@ class Outcomes:
     def n_classes(self) -> int:
         return int(self.probabilities.shape[1])
 
+    def scores_for(self, label: int) -> Floats:
+        """One class's probabilities side by side in memory, which makes passes over them quick."""
+        return np.ascontiguousarray(self.probabilities[:, label])
+
     @cached_property
     def confusion(self) -> Floats:
         """Weighted counts: rows are actual classes, columns are decided classes."""

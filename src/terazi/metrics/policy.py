@@ -12,6 +12,22 @@ from terazi.metrics.row_costs import RowCosts
 
 TIE = 1e-9
 """Expected costs this close, as a share of the costs' range, differ only by rounding."""
+FEW_CLASSES = 64
+"""Up to so many, a plain product with the cost matrix is the quickest."""
+
+
+def times_costs(weights: Floats, costs: Floats) -> Floats:
+    """`weights @ costs`. Among many classes most mistakes cost the same, and need no product."""
+    if len(costs) <= FEW_CLASSES:
+        return weights @ costs
+    usual = np.median(costs[0])
+    is_unusual = costs != usual
+    np.fill_diagonal(is_unusual, np.diag(costs) != 0)
+    unusual = np.flatnonzero(is_unusual.any(axis=0))
+    expected = weights.sum(axis=-1, keepdims=True, dtype=np.float64) - weights
+    expected *= usual
+    expected[..., unusual] = weights @ costs[:, unusual]
+    return np.asarray(expected)
 
 
 @dataclass(frozen=True)
@@ -198,7 +214,7 @@ class DecisionPolicy:
 
     def expected_costs(self, probabilities: Floats, amounts: Floats | None = None) -> Floats:
         """Of deciding for each class. Classes are the last axis."""
-        return self._summed(lambda costs: probabilities @ costs, amounts)
+        return self._summed(lambda costs: times_costs(probabilities, costs), amounts)
 
     def expected_referral_costs(
         self, probabilities: Floats, amounts: Floats | None = None
@@ -222,19 +238,26 @@ class DecisionPolicy:
         decided, fees = outcomes.decided, np.zeros(len(truth))
         if (referred := self.referred(outcomes.probabilities, outcomes.amounts)) is not None:
             decided, fees[referred] = np.where(referred, truth, decided), self.referral_cost
-        return fees + self._summed(lambda costs: costs[truth, decided], outcomes.amounts)
+        cells = truth * np.intp(len(self.costs)) + decided
+        return fees + self._summed(lambda costs: costs.take(cells), outcomes.amounts)
 
     def decide(self, probabilities: Floats, amounts: Floats | None = None) -> Ints:
         """Classes are the last axis."""
         assert self.target is None or self.threshold is not None, "no threshold was chosen"
         if self.decides_by_amounts:
             return self.cheapest(self.expected_costs(probabilities, amounts))
-        return self.cheapest(probabilities @ self.decision_costs)
+        return self.cheapest(times_costs(probabilities, self.decision_costs))
 
     def cheapest(self, expected: Floats) -> Ints:
         """The class of least cost along the last axis, by the rule for ties."""
-        least = expected <= expected.min(axis=-1, keepdims=True) + self.tolerance
-        return np.asarray(np.where(least, self.tie_priority, -np.inf).argmax(axis=-1), np.int32)
+        priority, tolerance = self.tie_priority, self.tolerance
+        if expected.shape[-1] == 2:  # NumPy is slow along a short last axis
+            first, second = expected[..., 0], expected[..., 1]
+            wins_ties = priority[..., 1] > priority[..., 0]
+            wins = np.where(wins_ties, second <= first + tolerance, second + tolerance < first)
+            return wins.astype(np.int32)
+        least = expected <= expected.min(axis=-1, keepdims=True) + tolerance
+        return np.asarray(np.where(least, priority, -np.inf).argmax(axis=-1), np.int32)
 
     def decide_for_each_model(self, probabilities: Floats, counts: Floats) -> Ints:
         """For many models at once, [model, group of rows], each with its own threshold if need be.

@@ -17,6 +17,8 @@ from terazi.messages.translation import gettext
 
 UNWRITTEN_ENDINGS = ("xls", "xlsm", "xlsb", "ods", "numbers", "sav", "zsav", "dta", "zip")
 
+CELLS_A_BLOCK = 4_000_000
+
 
 def table_format(path: PathLike | None) -> Literal["csv", "xlsx", "parquet"]:
     ending = extension(path) if path else "csv"
@@ -45,7 +47,12 @@ def save_columns(columns: Iterable[tuple[str, pl.Series]], path: PathLike) -> No
     for heading, cells in columns:
         name = f"{heading} ({len(named) + 1})" if heading in named else heading
         named[name], headings[name] = cells, heading
-    save_table([pl.DataFrame(named)], path, Style(headings))
+    n_rows, size = max(map(len, named.values())), max(1, CELLS_A_BLOCK // len(named))
+    blocks = (
+        pl.DataFrame({name: cells[start : start + size] for name, cells in named.items()})
+        for start in range(0, max(n_rows, 1), size)
+    )
+    save_table(blocks, path, Style(headings))
 
 
 def _write(blocks: Iterable[pl.DataFrame], stream: BinaryIO, form: str, style: Style) -> None:

@@ -56,6 +56,11 @@ def log_densities(values: Floats, means: Floats, deviations: Floats) -> Floats:
     """Log normal densities [value, class]. A blank or a constant column is no evidence: 0."""
     usable = deviations > 0
     spread = np.where(usable, deviations, 1)
-    z = np.clip((values[:, None] - means) / spread, -FARTHEST_Z, FARTHEST_Z)
-    logs = -0.5 * z * z - np.log(spread * np.sqrt(2 * np.pi))
-    return np.where(usable & ~np.isnan(values)[:, None], logs, 0)
+    logs = values[:, None] - means  # worked on in place, since with many classes it is large
+    logs /= spread
+    np.clip(logs, -FARTHEST_Z, FARTHEST_Z, out=logs)
+    logs *= logs
+    logs *= -0.5
+    logs -= np.log(spread * np.sqrt(2 * np.pi))
+    logs[np.isnan(values)] = 0
+    return logs if usable.all() else np.where(usable, logs, 0)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import scipy  # its parts load on first use
 
 from terazi.compute.arrays import MISSING, Floats, Ints, cross_counts, shares, softmax
 from terazi.data.table import Table
@@ -86,9 +87,10 @@ class NaiveBayes(Subtracting):
             levels.append(likelihoods.level_likelihoods(counts, totals, n_levels, self.smoothing))
         vocabularies, words = table.vocabularies(rows), []
         for bag, vocabulary in zip(table.texts, vocabularies, strict=True):
-            counts = bag.over(vocabulary, rows).T @ (
-                np.eye(table.n_classes)[labels] * weights[:, None]
+            by_class = scipy.sparse.csr_array(
+                (weights, labels, np.arange(len(rows) + 1)), (len(rows), table.n_classes)
             )
+            counts = (bag.over(vocabulary, rows).T @ by_class).toarray(order="C")
             words.append(shares(counts.T + self.smoothing).T)
         prior = shares(table.class_weights(rows))
         return NaiveBayesModel(prior, means, deviations, levels, vocabularies, words)

@@ -13,7 +13,11 @@ from terazi.learners.settings import Count, Positive
 from terazi.learners.tree.grower import Grower
 from terazi.learners.tree.model import Tree
 from terazi.learners.tree.workspace import Plan
+from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
+from terazi.metrics.policy import FEW_CLASSES
 
+MOST_BYTES_FOR_MANY_CLASSES = 4e9
 SMOOTHING_FOR_TWO_CLASSES = 3.0
 SMOOTHING_FOR_MORE = 0.1
 """Rows' worth of its parent's class shares in each node's, so that no probability is 0.
@@ -82,4 +86,16 @@ class Forest(Method):
             drawn = random.choice(rows, len(rows), p=draw_probabilities)
             grown = grower.grow(drawn, None, int(random.integers(2**31)))
             trees.append(Tree(*grown, smoothing=smoothing))
+            if len(trees) == 1:
+                self._refuse_if_too_large(trees[0])
         return ForestModel(trees)
+
+    def _refuse_if_too_large(self, first: Tree) -> None:
+        """Every node holds a count for each class, so many classes would exhaust the memory."""
+        size = first.counts.nbytes * self.trees
+        if first.counts.shape[1] > FEW_CLASSES and size > MOST_BYTES_FOR_MANY_CLASSES:
+            message = gettext(
+                "With {classes:,} classes this forest would take about {size:,.0f} GB of memory."
+                " Raise min_leaf or lower trees, as in forest:min_leaf=20,trees=50."
+            )
+            raise InputError(message.format(classes=first.counts.shape[1], size=size / 1e9))

@@ -10,7 +10,7 @@ from terazi.data.table import Table
 from terazi.learners.tree import error_based_pruning, sweeps, walking
 from terazi.learners.tree.walking import Branches, Rows, Scratch
 from terazi.learners.tree.workspace import LEAF, SUBSET
-from terazi.metrics.policy import DecisionPolicy
+from terazi.metrics.policy import DecisionPolicy, times_costs
 
 Grown = tuple[Branches, Floats]
 
@@ -98,7 +98,9 @@ def held_out_losses(
 
 
 def _penalised(counts: Floats, costs: Floats, alpha: float) -> Floats:
-    return np.asarray((counts @ costs).min(axis=1) + alpha * counts[0].sum() * counts.any(axis=1))
+    return np.asarray(
+        times_costs(counts, costs).min(axis=1) + alpha * counts[0].sum() * counts.any(axis=1)
+    )
 
 
 def _losses_on(tree: Branches, counts: Floats, table: Table, rows: Ints, costs: Floats) -> Floats:
