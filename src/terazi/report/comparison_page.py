@@ -8,16 +8,15 @@ from terazi.compute.arrays import Floats
 from terazi.data.dataset import Dataset
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.confidence_set import SIGNIFICANCE
-from terazi.evaluation.summaries import per_class
 from terazi.learners.catalog import BASELINE
-from terazi.messages.document import Grid, amount, figure
+from terazi.messages.document import Grid, amount
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
 from terazi.reasons.overview import Overview
 from terazi.report import markup
 from terazi.report.charts import Chart
 from terazi.report.comparison import Findings
-from terazi.report.confusion import confusion_grid, per_class_titles
+from terazi.report.confusion import MOST_CLASSES_SHOWN, confusion_grid, per_class_grid
 from terazi.report.dataset import kind_label
 from terazi.report.explorer import explorer
 from terazi.report.gallery import CURVES
@@ -27,7 +26,6 @@ from terazi.report.pages import figures, opening, repeating
 from terazi.report.palette import Palette
 from terazi.report.reasons import direction_blocks
 
-MOST_CLASSES_SHOWN = 40
 _STYLES = {"better": "background:#cfe5f5", "worse": "background:#fbe3c0"}
 
 
@@ -155,11 +153,7 @@ def _columns(dataset: Dataset) -> str:
 
 
 def _mistakes(model: str, matrix: Floats, classes: tuple[str, ...]) -> str:
-    scores = [
-        [name, *map(figure, of_class.values())]
-        for name, of_class in per_class(matrix, classes).items()
-    ]
-    by_class = blocks([Grid([gettext("class"), *per_class_titles()], scores)])
+    by_class = blocks([per_class_grid(matrix, classes)])
     if len(classes) > MOST_CLASSES_SHOWN:
         return blocks([confusion_grid(matrix, classes, model)]) + by_class
     many = len(classes) > 8

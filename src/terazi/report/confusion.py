@@ -12,6 +12,8 @@ from terazi.metrics.catalog import METRICS
 
 MOST_CLASSES_IN_A_MATRIX = 8
 MOST_MISTAKES_SHOWN = 5
+MOST_CLASSES_SHOWN = 40
+WORST_CLASSES_SHOWN = 20
 
 Counted = Literal["plain", "held-out", "repeated"]
 """What the caption says of the rows that a matrix counts."""
@@ -22,13 +24,13 @@ _MATRIX_CAPTIONS = {
     "repeated": N_("{model} on held-out rows, averaged over the repeats:"),
 }
 _MISTAKES_CAPTIONS = {
-    "plain": N_("{model}, its commonest mistakes (--json has all {count} classes):"),
+    "plain": N_("{model}, its commonest mistakes (--json has all {count:,} classes):"),
     "held-out": N_(
-        "{model} on held-out rows, its commonest mistakes (--json has all {count} classes):"
+        "{model} on held-out rows, its commonest mistakes (--json has all {count:,} classes):"
     ),
     "repeated": N_(
         "{model} on held-out rows, averaged over the repeats, its commonest mistakes"
-        " (--json has all {count} classes):"
+        " (--json has all {count:,} classes):"
     ),
 }
 
@@ -55,13 +57,27 @@ def confusion_grid(
     return Grid(header, rows, gettext(_MATRIX_CAPTIONS[counted]).format(model=model))
 
 
+def per_class_grid(matrix: Floats, classes: tuple[str, ...]) -> Grid:
+    """Each class's scores or, of many classes, those of the ones with the most mistakes."""
+    scores, names, caption = per_class(matrix, classes), list(classes), ""
+    if len(classes) > MOST_CLASSES_SHOWN:
+        missed = matrix.sum(axis=1) - np.diag(matrix)
+        names = [classes[n] for n in np.argsort(-missed, kind="stable")[:WORST_CLASSES_SHOWN]]
+        caption = gettext(
+            "The {shown} classes with the most mistakes, of {count:,} (--json has them all):"
+        ).format(shown=len(names), count=len(classes))
+    rows = [[name, *map(figure, scores[name].values())] for name in names]
+    return Grid([gettext("class"), *per_class_titles()], rows, caption)
+
+
 def per_class_titles() -> list[str]:
     return [METRICS[name].title for name in ("precision", "recall", "specificity", "f1")]
 
 
 def _commonest_mistakes(matrix: Floats, classes: tuple[str, ...], caption: str) -> Grid:
     wrong = matrix * (1 - np.eye(len(classes)))
-    commonest = np.argsort(-wrong, None, "stable")[:MOST_MISTAKES_SHOWN]
+    cells = np.flatnonzero(wrong)
+    commonest = cells[np.argsort(-wrong.flat[cells], kind="stable")[:MOST_MISTAKES_SHOWN]]
     rows = [
         [
             classes[actual],
@@ -70,7 +86,6 @@ def _commonest_mistakes(matrix: Floats, classes: tuple[str, ...], caption: str) 
             _count(matrix[actual].sum()),
         ]
         for actual, decided in zip(*np.unravel_index(commonest, wrong.shape), strict=True)
-        if wrong[actual, decided]
     ]
     header = [
         gettext("actual"),

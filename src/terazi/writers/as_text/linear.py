@@ -11,6 +11,7 @@ from terazi.learners.neural.linear import LinearModel
 from terazi.messages.document import Grid
 from terazi.messages.translation import gettext, pgettext
 from terazi.messages.wording import sentences
+from terazi.writers.as_text._classes import classes_left_out, commonest_classes
 from terazi.writers.as_text._effects import effects_table, strongest
 from terazi.writers.as_text._words import top_words
 from terazi.writers.explanation import Explanation
@@ -49,11 +50,12 @@ def describe(model: LinearModel, view: View) -> Explanation:
         {i: np.abs(weights[i]).max() for i in range(len(inputs)) if weights[i].any()}, None
     )
     names = [schema.features[each.feature].name for each in inputs]
+    shown = commonest_classes(view) if len(classes) > 1 else [0]
     rows = [
-        [names[i], inputs[i].label, *(f"{each:+.4g}" for each in raw[i])]
+        [names[i], inputs[i].label, *(f"{each:+.4g}" for each in raw[i, shown])]
         for i in order[:MOST_WEIGHTS_SHOWN]
     ]
-    rows.append([gettext("threshold"), "", *(f"{each:.4g}" for each in thresholds)])
+    rows.append([gettext("threshold"), "", *(f"{each:.4g}" for each in thresholds[shown])])
     caption = sentences(
         how_to_read,
         gettext("A number's weight is for each of its units. The strongest come first:"),
@@ -69,14 +71,15 @@ def describe(model: LinearModel, view: View) -> Explanation:
         ],
         "thresholds": dict(zip(classes, thresholds, strict=True)),
     }
-    grid = Grid([gettext("column"), gettext("value"), *classes], rows, caption, labels=2)
+    header = [gettext("column"), gettext("value"), *(classes[label] for label in shown)]
+    grid = Grid(header, rows, caption, labels=2)
     word_scores = [
         each - each.mean(axis=1, keepdims=True) for each in _word_weights(model, len(inputs))
     ]
     return (
-        Explanation([grid], facts)
+        Explanation([grid, *classes_left_out(shown, len(classes))], facts)
         + _bounds(model, schema, order)
-        + top_words(schema, model.vocabularies, word_scores)
+        + top_words(view, model.vocabularies, word_scores)
     )
 
 

@@ -6,8 +6,9 @@ from terazi.compute.arrays import Floats, softmax
 from terazi.data.table import Table
 from terazi.learners.bayes.likelihoods import log_of
 from terazi.learners.bayes.naive import NaiveBayesModel
-from terazi.messages.document import Grid, figure
+from terazi.messages.document import Block, Grid, figure
 from terazi.messages.translation import N_, gettext
+from terazi.writers.as_text._classes import classes_left_out, likeliest_classes
 from terazi.writers.as_text._effects import effects_table
 from terazi.writers.as_text._words import top_words
 from terazi.writers.explanation import Explanation
@@ -23,7 +24,7 @@ def describe(model: NaiveBayesModel, view: View) -> Explanation:
     scores = [
         each * (log_of(each) - log_of(each).mean(axis=1, keepdims=True)) for each in model.words
     ]
-    return _tables(model, view) + top_words(view.schema, model.vocabularies, scores)
+    return _tables(model, view) + top_words(view, model.vocabularies, scores)
 
 
 def explain_row(model: NaiveBayesModel, view: View, row: Table, steps: bool) -> Explanation:
@@ -41,26 +42,28 @@ def explain_row(model: NaiveBayesModel, view: View, row: Table, steps: bool) -> 
 
 
 def _tables(model: NaiveBayesModel, view: View) -> Explanation:
-    schema = view.schema
-    rows = [[gettext("prior"), "", *map(figure, model.prior)]]
+    schema, shown = view.schema, likeliest_classes(model.prior)
+    rows = [[gettext("prior"), "", *map(figure, model.prior[shown])]]
     columns: dict[str, object] = {}
     for column, mean, deviation in zip(schema.numeric, model.means, model.deviations, strict=True):
-        rows.append([column.name, gettext("mean"), *(f"{each:.5g}" for each in mean)])
-        rows.append(["", gettext("deviation"), *(f"{each:.5g}" for each in deviation)])
+        rows.append([column.name, gettext("mean"), *(f"{each:.5g}" for each in mean[shown])])
+        rows.append(["", gettext("deviation"), *(f"{each:.5g}" for each in deviation[shown])])
         columns[column.name] = {"mean": view.by_class(mean), "deviation": view.by_class(deviation)}
     for column, likelihoods in zip(schema.nominal, model.levels, strict=True):
         levels = zip(column.levels, likelihoods, strict=True)
         seen = {level: each for level, each in levels if each.min() < 1}
         for place, (level, each) in enumerate(seen.items()):
-            rows.append(["" if place else column.name, level, *map(figure, each)])
+            rows.append(["" if place else column.name, level, *map(figure, each[shown])])
         columns[column.name] = {level: view.by_class(each) for level, each in seen.items()}
     caption = (
         gettext("Within each class, each level's probability and each number's normal curve:")
         if columns
         else gettext("Each class's share of the rows:")
     )
-    grid = Grid([gettext("column"), "", *schema.classes], rows, caption, labels=2)
-    return Explanation([grid], {"prior": view.by_class(model.prior), "columns": columns})
+    header = [gettext("column"), "", *(schema.classes[label] for label in shown)]
+    blocks: list[Block] = [Grid(header, rows, caption, labels=2)]
+    blocks += classes_left_out(shown, len(schema.classes))
+    return Explanation(blocks, {"prior": view.by_class(model.prior), "columns": columns})
 
 
 def _word_logs(model: NaiveBayesModel, row: Table) -> dict[tuple[str, str], Floats]:
@@ -92,7 +95,9 @@ def _product(view: View, row: Table, prior: Floats, logs: Floats, posterior: Flo
         N_("posterior"): posterior,
     }
     named = zip([*factors, *map(gettext, results)], [*np.exp(logs), *results.values()], strict=True)
-    rows = [[name, *(f"{each:.6g}" for each in values)] for name, values in named]
+    shown = likeliest_classes(posterior)
+    rows = [[name, *(f"{each:.6g}" for each in values[shown])] for name, values in named]
     caption = gettext("The worked product. A number gives its density, and a blank gives 1:")
     facts = {name: view.by_class(values) for name, values in results.items()}
-    return Explanation([Grid(["", *schema.classes], rows, caption)], {"steps": facts})
+    grid = Grid(["", *(schema.classes[label] for label in shown)], rows, caption)
+    return Explanation([grid, *classes_left_out(shown, len(prior))], {"steps": facts})
