@@ -8,8 +8,8 @@ import scipy  # its parts load on first use
 
 from terazi.compute.arrays import Floats, Ints, cross_counts, midpoints, ratio, shares, totals
 from terazi.data.table import Table
-from terazi.metrics.policy import FEW_CLASSES
 from terazi.learners.sweeps import Sweep, sweeps
+from terazi.metrics.policy import FEW_CLASSES
 
 LEAST_COLUMNS_TOGETHER = 100
 
@@ -91,7 +91,7 @@ def _running_bits(counts: Floats) -> Floats:
     before = np.cumsum(added) - added
     before -= before[labels.searchsorted(labels)]  # each class starts from 0
     rises = totals(values, bits(before + added) - bits(before), len(counts))
-    return bits(totals(values, added, len(counts)).cumsum()) - rises.cumsum()
+    return np.asarray(bits(totals(values, added, len(counts)).cumsum()) - rises.cumsum())
 
 
 def relevance(table: Table, feature: int, rows: Ints, weights: Floats) -> Relevance:

@@ -14,7 +14,7 @@ def likeliest_classes(probabilities: Floats) -> list[int]:
     """All classes in their order or, of many, the few that are likeliest."""
     if len(probabilities) <= MOST_CLASSES_SHOWN_WHOLE:
         return list(range(len(probabilities)))
-    return np.argsort(-probabilities, kind="stable")[:CLASSES_SHOWN_OF_MANY].tolist()
+    return [int(each) for each in np.argsort(-probabilities, kind="stable")[:CLASSES_SHOWN_OF_MANY]]
 
 
 def commonest_classes(view: View) -> list[int]:
