@@ -1,10 +1,26 @@
-"""All posteriors under five fresh observations, beside pyAgrum, each with its engine reused."""
+"""All posteriors under five fresh observations, beside pyAgrum, each with its engine reused.
+
+The two take turns, query by query, so that each finds the processor's caches cold.
+"""
+
+import time
 
 import numpy as np
 import pyagrum
 
-from benchmarks.harness import call, path_of, record, scratch
+from benchmarks.harness import Timed, path_of, record, scratch
 from terazi import bayesnet
+
+
+def in_turns(askers, cases):
+    """For each asker, its mean time for a case and its last answer."""
+    seconds, answers = [0.0] * len(askers), [None] * len(askers)
+    for case in cases:
+        for turn, ask in enumerate(askers):
+            start = time.perf_counter()
+            answers[turn] = ask(case)
+            seconds[turn] += time.perf_counter() - start
+    return [Timed(each / len(cases), answer) for each, answer in zip(seconds, answers, strict=True)]
 
 
 def against_pyagrum(name, queries):
@@ -24,11 +40,11 @@ def against_pyagrum(name, queries):
         return [engine.posterior(name).tolist() for name in names]
 
     network.query(), ask_peer({})
-    ours = call(lambda: [network.query(None, evidence) for evidence in cases])
-    theirs = call(lambda: [ask_peer(evidence) for evidence in cases])
-    found = [chance for each in ours.result[-1].values() for chance in each.values()]
-    gap = np.abs(np.concatenate(theirs.result[-1]) - found).max()
-    ours.seconds, theirs.seconds = ours.seconds / queries, theirs.seconds / queries
+    askers = [lambda evidence: network.query(given=evidence), ask_peer]
+    passes = [in_turns(askers, cases) for _ in range(5)]
+    ours, theirs = (min(own, key=lambda run: run.seconds) for own in zip(*passes, strict=True))
+    found = [chance for each in ours.result.values() for chance in each.values()]
+    gap = np.abs(np.concatenate(theirs.result) - found).max()
     record(
         f"All posteriors, {name.partition('.')[0]}", ours, "pyAgrum", theirs, f"within {gap:.0e}"
     )

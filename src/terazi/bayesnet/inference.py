@@ -23,12 +23,15 @@ class Inference:
         except TooLarge:
             return None
 
-    def posteriors(self, evidence: Ints, targets: Sequence[int]) -> tuple[float, list[list[float]]]:
-        """The evidence's log probability, and each target's posterior."""
+    def posteriors(self, evidence: Ints, targets: list[int] | None) -> tuple[float, list[float]]:
+        """The evidence's log probability, and the targets' posteriors end to end. None is all."""
         if tree := self._whole:
-            logs, marginals = tree.posteriors(evidence[None])
-            flat, firsts = marginals[0].tolist(), tree.firsts.tolist()
-            return float(logs[0]), [flat[firsts[each] : firsts[each + 1]] for each in targets]
+            log, flat = tree.query(evidence)
+            if targets is None:
+                return log, flat
+            firsts = tree.firsts
+            return log, [p for each in targets for p in flat[firsts[each] : firsts[each + 1]]]
+        targets = list(range(len(evidence))) if targets is None else targets
         observed = np.flatnonzero(evidence != MISSING).tolist()
         posteriors = {
             each: np.eye(self._tables[each].shape[-1])[evidence[each]] for each in observed
@@ -41,7 +44,7 @@ class Inference:
                 logs, marginals = tree.posteriors(np.full((1, len(kept)), MISSING, dtype=np.int32))
                 log, parts = float(logs[0]), np.split(marginals[0], tree.firsts[1:-1])
                 posteriors = dict(zip(kept, parts, strict=True)) | posteriors
-        return log, [posteriors[each].tolist() for each in targets]
+        return log, [p for each in targets for p in posteriors[each].tolist()]
 
     def most_probable(self, evidence: Ints) -> tuple[float, list[int]]:
         if self._whole:

@@ -53,8 +53,9 @@ class JointTable:
         """Each target's distribution, as {variable: {state: probability}}."""
         variables, wanted = self._variables, self._variables.numbers(targets)
         posteriors = [
-            [self.probability({variables.names[v]: s}, given) for s in variables.states[v]]
+            self.probability({variables.names[v]: state}, given)
             for v in wanted
+            for state in variables.states[v]
         ]
         return variables.named(wanted, posteriors)
 

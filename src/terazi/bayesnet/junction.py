@@ -59,6 +59,8 @@ class JunctionTree:
             np.empty(sum(cells)),
         )
         self._room = int(sum(cells) + 2 * self._layout.message_starts[-1])
+        self._packed = propagation.packed(self._layout, self.firsts)
+        self._n_states = sum(self.sizes)
         self.set_tables(tables)
 
     def set_tables(self, tables: Sequence[Floats]) -> None:
@@ -110,6 +112,17 @@ class JunctionTree:
             return self._run(evidence, _NOTHING, self.firsts, int(self.firsts[-1]), _NOTHING)
         firsts = np.where(np.arange(len(self.sizes)) == only, 0, -1)
         return self._run(evidence, _NOTHING, firsts, self.sizes[only], _NOTHING)
+
+    def query(self, evidence: Ints) -> tuple[float, list[float]]:
+        """As `posteriors`, for one row of evidence, with the least work around the kernel."""
+        layout, scratch = self._layout, np.empty(self._room + self._n_states)
+        probability = propagation.propagate_once(
+            self._packed, layout.maps, layout.potentials, evidence, scratch
+        )
+        if probability >= propagation.TINY:
+            return math.log(probability), scratch[self._room :].tolist()
+        logs, marginals = self.posteriors(evidence[None])
+        return float(logs[0]), marginals[0].tolist()
 
     def expected_counts(self, evidence: Ints, weights: Floats) -> tuple[float, list[Floats]]:
         """The evidence's log likelihood, and each table's counts with blanks shared out."""

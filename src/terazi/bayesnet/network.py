@@ -78,7 +78,7 @@ class Network:
         self, targets: Names | None = None, given: Given = None
     ) -> dict[str, dict[str, float]]:
         """Exact posteriors as {variable: {state: probability}}, by default of all variables."""
-        wanted = self._variables.numbers(targets)
+        wanted = None if targets is None else self._variables.numbers(targets)
         log_probability, posteriors = self._inference.posteriors(
             self._variables.evidence(given), wanted
         )
@@ -169,7 +169,8 @@ class Network:
             sampling.weighted_shares(states[v], weights, len(variables.states[v])) for v in wanted
         ]
         posteriors, errors = (
-            variables.named(wanted, [each[part].tolist() for each in estimates]) for part in (0, 1)
+            variables.named(wanted, [p for each in estimates for p in each[part].tolist()])
+            for part in (0, 1)
         )
         return Estimate(
             posteriors, errors, float(np.exp(log_weights).mean()), float(1 / (weights @ weights))

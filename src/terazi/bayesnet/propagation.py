@@ -79,37 +79,76 @@ def _distribute(tree: Layout, cells: Floats, messages: Floats, update: Floats) -
                 line[place] *= update[place]
 
 
+@inner
+def _marginalise(tree: Layout, cells: Floats, firsts: Longs, out: Floats) -> None:
+    """Variable v's posterior goes to `out[firsts[v]:]`, unless `firsts[v]` is -1."""
+    for clique in range(len(tree.variables)):
+        first = firsts[tree.variables[clique]]
+        if first < 0:
+            continue
+        width = tree.message_starts[clique + 1] - tree.message_starts[clique]
+        whole = 0.0
+        for state in range(tree.sizes[clique]):
+            total = 0.0
+            for value in cells[tree.starts[clique] + state * width :][:width]:
+                total += value
+            out[first + state] = total
+            whole += total
+        for state in range(tree.sizes[clique]):
+            out[first + state] /= whole
+
+
+@inner
+def _calibrate(tree: Layout, evidence: Ints, scratch: Floats) -> float:
+    """The evidence's probability. Unless that is tiny, `scratch` starts with the posteriors."""
+    size, n_messages = len(tree.potentials), tree.message_starts[len(tree.variables)]
+    cells, messages = scratch[:size], scratch[size : size + n_messages]
+    probability = _collect(tree, evidence, cells, messages)
+    if probability >= TINY:
+        _distribute(tree, cells, messages, scratch[size + n_messages :])
+    return probability
+
+
 @kernel
 def propagate(
     tree: Layout, evidence: Ints, weights: Floats, firsts: Longs, scratch: Floats,
     probabilities: Floats, marginals: Floats, totals: Floats,
 ) -> None:  # fmt: skip
     """For each line of evidence give its probability and, unless that is below TINY, its
-    posteriors.
+    posteriors, from `firsts` on.
 
-    Variable v's go to `marginals[line, firsts[v]:]`, unless `firsts[v]` is -1. If `totals` has
-    room, the cliques' posteriors are added to it by `weights`.
+    If `totals` has room, the cliques' posteriors are added to it by `weights`.
     """
-    size, n_messages = len(tree.potentials), tree.message_starts[len(tree.variables)]
-    cells = scratch[:size]
-    messages = scratch[size : size + n_messages]
-    update = scratch[size + n_messages :]
     for row in range(len(evidence)):
-        probabilities[row] = _collect(tree, evidence[row], cells, messages)
+        probabilities[row] = _calibrate(tree, evidence[row], scratch)
         if probabilities[row] < TINY:
             continue
-        _distribute(tree, cells, messages, update)
         for cell in range(len(totals)):
-            totals[cell] += weights[row] * cells[cell]
-        for clique in range(len(tree.variables)):
-            first = firsts[tree.variables[clique]]
-            width = tree.message_starts[clique + 1] - tree.message_starts[clique]
-            whole = 0.0
-            for state in range(tree.sizes[clique] if first >= 0 else 0):
-                total = 0.0
-                for value in cells[tree.starts[clique] + state * width :][:width]:
-                    total += value
-                marginals[row, first + state] = total
-                whole += total
-            for state in range(tree.sizes[clique] if first >= 0 else 0):
-                marginals[row, first + state] /= whole
+            totals[cell] += weights[row] * scratch[cell]
+        _marginalise(tree, scratch, firsts, marginals[row])
+
+
+def packed(tree: Layout, firsts: Longs) -> Longs:
+    """The arrays that have an entry a clique, and `firsts`, as the lines of one."""
+    lines = np.zeros((7, len(firsts)), dtype=np.int64)
+    for line, values in zip(lines, (*tree[:6], firsts), strict=True):
+        line[: len(values)] = values
+    return lines
+
+
+@kernel
+def propagate_once(
+    lines: Longs, maps: Ints, potentials: Floats, evidence: Ints, scratch: Floats
+) -> float:
+    """As `propagate`, for one query, whose posteriors go to the end of `scratch`.
+
+    On a small network, passing each array and tuple costs as much as the sums: so see `packed`.
+    """
+    count, firsts = len(evidence), lines[6]
+    tree = Layout(
+        lines[0][:count], lines[1], lines[2], lines[3], lines[4], lines[5], maps, potentials
+    )
+    probability = _calibrate(tree, evidence, scratch)
+    if probability >= TINY:
+        _marginalise(tree, scratch, firsts, scratch[len(scratch) - firsts[count] :])
+    return probability

@@ -20,6 +20,7 @@ class Variables:
         self.names = [str(name) for name in states]
         self.states = [tuple(map(str, each)) for each in states.values()]
         self._numbers = {name: number for number, name in enumerate(self.names)}
+        self._no_evidence = np.full(len(self.names), MISSING, dtype=np.int32)
         if not self.names:
             raise InputError(gettext("There is no variable."))
         for name, each in zip(self.names, self.states, strict=True):
@@ -53,7 +54,7 @@ class Variables:
         )
 
     def evidence(self, given: Given) -> Ints:
-        evidence = np.full(len(self.names), MISSING, dtype=np.int32)
+        evidence = self._no_evidence.copy()
         for name, state in (given or {}).items():
             variable = self.number(name)
             evidence[variable] = self.state(variable, state)
@@ -66,12 +67,18 @@ class Variables:
         return None if clash.any() else np.maximum(one, other)
 
     def named(
-        self, variables: Iterable[int], values: Iterable[Iterable[float]]
+        self, variables: list[int] | None, values: Iterable[float]
     ) -> dict[str, dict[str, float]]:
-        return {
-            self.names[variable]: dict(zip(self.states[variable], each, strict=True))
-            for variable, each in zip(variables, values, strict=True)
-        }
+        """From a value for each state of each variable, end to end. None means all."""
+        names, states, remaining = self.names, self.states, iter(values)
+        if variables is not None:
+            names, states = [names[v] for v in variables], [states[v] for v in variables]
+        named: dict[str, dict[str, float]] = {}
+        for name, own_states in zip(names, states, strict=True):
+            named[name] = own = {}
+            for state in own_states:  # twice as quick as dict(zip()), which a small query notices
+                own[state] = next(remaining)
+        return named
 
 
 def impossible(given: Given) -> InputError:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
-from scipy import sparse
+import scipy  # its parts load on first use
 
 from terazi.compute.arrays import MISSING, Floats, Ints
 from terazi.data.schema import Column, Schema
@@ -45,7 +45,7 @@ class Background:
         Each part is shared evenly among its `sources`.
         """
         places = {column.name: place for place, column in enumerate(self.trained.schema.used)}
-        matrix = sparse.dok_array((len(places), len(sources)))
+        matrix = scipy.sparse.dok_array((len(places), len(sources)))
         for part, names in enumerate(sources):
             for name in names:
                 matrix[places[name], part] = 1 / len(names)

@@ -1,25 +1,24 @@
 """Bayesian networks as classifiers. A blank is summed over, not guessed."""
 
-import math
 from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
-from scipy import special
 
 from terazi.bayesnet.counting import Observations
 from terazi.bayesnet.files import read
 from terazi.bayesnet.junction import JunctionTree
 from terazi.bayesnet.learning import parents_from
-from terazi.bayesnet.search import MOST_FAMILY_CELLS, Criterion, Search
+from terazi.bayesnet.search import Criterion, Search
 from terazi.compute.arrays import MISSING, Floats, Ints, shares, softmax
 from terazi.compute.caching import cached_property
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.data.weights import evidence_weights
 from terazi.learners.bayes.likelihoods import log_of
+from terazi.learners.bayes.links import link_gains
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.settings import Count, Positive
 from terazi.messages.translation import N_
@@ -64,7 +63,8 @@ class NetworkModel(Fitted):
     def _logs(self, variable: int, codes: Ints) -> Floats:
         """[row, class]: the log of one table's entry, for rows without blanks."""
         family, label = [*self.parents[variable], variable], len(codes)
-        table = np.moveaxis(log_of(self.tables[variable]), family.index(label), -1)
+        axes = sorted(range(len(family)), key=lambda axis: family[axis] == label)
+        table = log_of(self.tables[variable]).transpose(axes)
         return np.asarray(table[*(codes[each] for each in family if each != label)])
 
     def posteriors(self, codes: Ints) -> Floats:
@@ -120,14 +120,7 @@ class TAN(NetworkMethod):
     def _structure(self, data: Observations, schema: Schema) -> list[list[int]]:
         """Prim's spanning forest of the links that raise the rows' marginal likelihood."""
         label = len(data.sizes) - 1
-        parents, gains = [[label] for _ in range(label)], np.zeros((label, label))
-        varied = [v for v in range(label) if data.sizes[v] > 1]
-        for place, first in enumerate(varied):
-            for second in varied[:place]:
-                if data.sizes[first] * data.sizes[second] * data.sizes[label] <= MOST_FAMILY_CELLS:
-                    gains[first, second] = gains[second, first] = self._gain(
-                        data.counts([label, first, second])
-                    )
+        parents, gains = [[label] for _ in range(label)], link_gains(data, self.smoothing)
         best = np.zeros(label)
         nearest = np.full(label, -1)
         waiting = np.ones(label, dtype=bool)
@@ -138,20 +131,6 @@ class TAN(NetworkMethod):
             closer = waiting & (gains[chosen] > best)
             best[closer], nearest[closer] = gains[chosen, closer], chosen
         return [*parents, []]
-
-    def _gain(self, counts: Floats) -> float:
-        """From counts [class, first, second]; the mean over the link's two directions."""
-
-        def log_gammas(tallies: Floats, cells: int = 1) -> float:
-            prior = self.smoothing * cells
-            return float(special.gammaln(tallies + prior).sum() - tallies.size * math.lgamma(prior))
-
-        total, by_class = 2 * log_gammas(counts), counts.sum(axis=(1, 2))
-        for own, other in ((1, 2), (2, 1)):
-            alone = counts.sum(axis=own)
-            total += log_gammas(by_class, counts.shape[other])
-            total -= log_gammas(alone, counts.shape[own]) + log_gammas(alone)
-        return round(total / 2, 9)  # so that no link is made for a rounding error
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -13,6 +13,7 @@ from terazi.learners.neighbors.search_kernels import TIE, Found, Scratch, Space,
 
 NEIGHBOURS_AT_ONCE = 200_000
 QUERIES_AT_ONCE, POINTS_AT_ONCE = 512, 64 * LANES  # their products stay in the processor's cache
+GAPS_AT_ONCE = 4 * 10**9  # about a second if no tile is skipped, so that a run can be stopped
 NUMBERS_AT_ONCE = 4_000_000
 LEAST_WIDTH_FOR_PRODUCTS = 32
 LEAST_POINTS_FOR_PRODUCTS = 5000
@@ -91,6 +92,7 @@ class _ByTiles:
         search_kernels.fill(space.points, self._tiles)
 
     def search(self, queries: Floats, units: Longs, own: Longs, best: Floats, found: Found) -> int:
+        queries = queries[: max(1, GAPS_AT_ONCE // max(self._space.points.size, 1))]
         caps = self._space.caps.astype(np.float32)
         bounds = np.empty(self._group_room, np.float32)
         scratch = Scratch(np.empty_like(caps), caps, bounds, np.empty(LANES, np.float32), best)

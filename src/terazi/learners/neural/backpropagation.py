@@ -296,7 +296,7 @@ def one_pass(
     shape: Shape, parameters: Singles, inputs: Inputs, order: Longs, size: int, batch: Batch,
     state: Optimiser, dropout: Dropout, rate: float, out: Floats,
 ) -> float:  # fmt: skip
-    """The mean loss over `order`, in batches of `size`. It learns if `rate` is above 0.
+    """The summed loss over `order`, in batches of `size`. It learns if `rate` is above 0.
 
     If `out` has room, it gets the rows' outputs.
     """
@@ -313,4 +313,4 @@ def one_pass(
         if rate > 0:
             _backward(shape, parameters, len(rows), batch, state.gradient, dropout.scale)
             _update(parameters, state, rate)
-    return loss / len(order)
+    return loss

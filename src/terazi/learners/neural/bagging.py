@@ -94,10 +94,10 @@ def _learn_bag(problem: Problem, train: Longs, test: Longs, random: np.random.Ge
     decays[weighted] = WEIGHT_DECAY / len(train)
     losses, held_out_losses, kept = [], [], learner.parameters.copy()
     best, waited = math.inf, 0
-    patience = np.clip(PATIENCE_IN_ROWS // len(train), LEAST_PATIENCE, MOST_PATIENCE)
+    patience = min(max(PATIENCE_IN_ROWS // len(train), LEAST_PATIENCE), MOST_PATIENCE)
     for epoch in range(MOST_EPOCHS):
         losses.append(learner.run(inputs, random.permutation(train), LEARNING_RATE))
-        relevance = _relevance(weights[weighted], problem.sources)
+        relevance = _relevance(np.einsum("iu,iu->i", weights, weights)[weighted], problem.sources)
         decays[weighted] = (WEIGHT_DECAY / len(train) / relevance)[:, None]
         share = 1 if epoch < UNAVERAGED_EPOCHS else NEWEST_SHARE
         average.parameters += np.float32(share) * (learner.parameters - average.parameters)
@@ -127,15 +127,17 @@ def _start(problem: Problem, train: Longs, random: np.random.Generator) -> list[
     return layers
 
 
-def _relevance(weights: Singles, sources: Longs) -> Floats:
-    """For each input, the mean square of its column's weights, as a share of all columns'.
+def _relevance(squares: Singles, sources: Longs) -> Floats:
+    """For each input, the mean of its column's summed `squares`, as a share of all columns'.
 
     Dividing the decay by it silences useless columns and frees useful ones: MacKay's automatic
     relevance determination.
     """
-    squares = np.einsum("iu,iu->i", weights, weights)
     by_column = np.bincount(sources, squares)[sources] / np.bincount(sources)[sources]
-    return np.asarray(shares(by_column) * len(sources) + LEAST_RELEVANCE)
+    total = by_column.sum()
+    return np.asarray(
+        (by_column / total * len(sources) if total else np.ones(len(sources))) + LEAST_RELEVANCE
+    )
 
 
 def _mean_curve(curves: list[list[float]]) -> Floats:

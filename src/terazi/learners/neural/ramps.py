@@ -8,6 +8,7 @@ import numpy as np
 from terazi.compute.arrays import Floats, Ints, Singles
 from terazi.learners.neural.quantiles import SortedColumn
 
+CELLS_AT_ONCE = 30_000
 TAIL = 0.005
 HEIGHT = 0.7
 MOST_SHARE_OF_A_VALUE = 0.04
@@ -46,8 +47,11 @@ class Ramps:
     def values(self, numbers: Floats) -> Singles:
         """[ramp, row], from [column, row]."""
         values = np.empty((len(self), numbers.shape[1]), dtype=np.float32)
-        ramps = zip(values, self.columns, self.lows, self.highs, self.centres, strict=True)
-        for line, column, low, high, centre in ramps:
-            line[:] = (numbers[column].clip(low, high) - centre) / (high - low) * HEIGHT
+        step = max(1, CELLS_AT_ONCE // max(numbers.shape[1], 1))
+        for start in range(0, len(self), step):
+            own = slice(start, start + step)
+            low, high, centre = (each[own, None] for each in (self.lows, self.highs, self.centres))
+            clipped = numbers[self.columns[own]].clip(low, high)
+            values[own] = (clipped - centre) / (high - low) * HEIGHT
         values[np.isnan(values)] = 0
         return values

@@ -1,5 +1,6 @@
 """A network laid out in memory for the kernels."""
 
+import math
 from collections.abc import Sequence
 from typing import Literal, get_args
 
@@ -19,6 +20,8 @@ from terazi.learners.neural.backpropagation import (
 
 Activation = Literal["relu", "sigmoid", "tanh"]
 Loss = Literal["cross_entropy", "squared_error"]
+PRODUCTS_AT_ONCE = 10**9
+"""So that a call of the kernel ends within about a second, and a run can be stopped."""
 _NO_OUTPUTS = np.empty((0, 0))
 _NO_DROPOUT = Dropout(np.empty(0, dtype=np.float32), 1.0)
 
@@ -48,23 +51,21 @@ class Workspace:
             loss == "squared_error",
             present,
         )
+        self._spans = np.array([starts[1:-1], starts[2:], padded[1:], sizes[1:]]).T.tolist()
         self.parameters, self._size = aligned(starts[-1]), batch_size
         for view, layer in zip(self.layers_of(self.parameters), layers, strict=True):
             view[:] = layer
         self._values, self._deltas = aligned(2, len(sizes), batch_size * padded.max())
         self._transposed = aligned((padded[1:-1] * padded[2:]).max(initial=0))
         self._dropout = _NO_DROPOUT
+        self._batch: Batch | None = None
         self.prepare(adam=False, momentum=0, decay=0)
 
     def layers_of(self, flat: Singles) -> list[Singles]:
         """Views of each layer in an array laid out like the parameters."""
-        parts = zip(
-            np.split(flat, self._shape.starts[2:-1]),
-            self._shape.padded[1:],
-            self._shape.sizes[1:],
-            strict=True,
-        )
-        return [part.reshape(-1, width)[:, :size] for part, width, size in parts]
+        return [
+            flat[start:end].reshape(-1, width)[:, :size] for start, end, width, size in self._spans
+        ]
 
     def prepare(self, *, adam: bool, momentum: float, decay: float) -> None:
         decays, gradient, first, second = aligned(4, len(self.parameters))
@@ -88,18 +89,29 @@ class Workspace:
     def run(
         self, inputs: Inputs, order: Longs, rate: float = 0, out: Floats = _NO_OUTPUTS
     ) -> float:
-        flags = np.empty((self._size, inputs.flags.shape[1]), dtype=np.int32)
-        labels, weights = np.empty(self._size, dtype=np.int32), np.empty(self._size)
-        batch = Batch(self._values, self._deltas, self._transposed, flags, labels, weights)
-        return backpropagation.one_pass(
-            self._shape,
-            self.parameters,
-            inputs,
-            order,
-            self._size,
-            batch,
-            self._state,
-            self._dropout,
-            float(rate),
-            out,
-        )
+        """The mean loss over the rows `order`. It learns if `rate` is above 0."""
+        batch, loss = self._batch_for(inputs), 0.0
+        step = self._size * max(1, PRODUCTS_AT_ONCE // (self._size * len(self.parameters)))
+        for start in range(0, len(order), step):
+            loss += backpropagation.one_pass(
+                self._shape,
+                self.parameters,
+                inputs,
+                order[start : start + step],
+                self._size,
+                batch,
+                self._state,
+                self._dropout,
+                float(rate),
+                out[start : start + step],
+            )
+        return loss / len(order) if len(order) else math.nan
+
+    def _batch_for(self, inputs: Inputs) -> Batch:
+        if self._batch is None:
+            flags = np.empty((self._size, inputs.flags.shape[1]), dtype=np.int32)
+            labels, weights = np.empty(self._size, dtype=np.int32), np.empty(self._size)
+            self._batch = Batch(
+                self._values, self._deltas, self._transposed, flags, labels, weights
+            )
+        return self._batch

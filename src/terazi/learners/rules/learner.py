@@ -75,10 +75,9 @@ def _generalised(
     paths: list[list[Condition]], labels: Longs, table: Table, rows: Ints, sample: covering.Sample
 ) -> tuple[list[list[Condition]], Longs]:
     """Each path less the conditions that it does not need, and the rows that it then covers."""
-    conditions = list(dict.fromkeys(each for path in paths for each in path))
-    number = {condition: index for index, condition in enumerate(conditions, 1)}
-    sets = row_sets(conditions, table, rows)
-    members = np.array([number[each] for path in paths for each in path])
+    number: dict[Condition, int] = {}
+    members = np.array([number.setdefault(c, len(number) + 1) for path in paths for c in path])
+    sets = row_sets(number, table, rows)
     starts = offsets([len(path) for path in paths])
     kept, covers = np.ones(len(members), bool), np.empty((len(paths), sets.shape[1]), np.int64)
     covering.generalise(sets, members, starts, labels, sample, kept, covers)
@@ -102,7 +101,7 @@ def cost_weights(table: Table, rows: Ints, costs: Floats) -> Floats:
 
 
 def _rows_in(bits: Longs) -> Longs:
-    return np.flatnonzero(np.unpackbits(bits.view(np.uint8), bitorder="little").view(bool))
+    return np.unpackbits(bits.view(np.uint8), bitorder="little").view(bool).nonzero()[0]
 
 
 def _worth_keeping(covers: Longs, labels: Longs, sample: covering.Sample, penalty: float) -> Bools:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, reduce
+from operator import and_
 
 import numpy as np
 
@@ -10,10 +12,18 @@ from terazi.data.table import Table
 from terazi.learners.conditions import Condition, all_hold
 from terazi.learners.contract import Fitted
 
+FEW_ROWS = 5000
+"""Up to so many, testing every row costs less than keeping track of those that are left."""
+
 
 def first_match(premises: Sequence[Sequence[Condition]], table: Table, rows: Ints) -> Ints:
     """For each row the first premise that it meets, or their number if it meets none."""
     matched = np.full(len(rows), len(premises), dtype=np.int32)
+    if len(rows) <= FEW_ROWS:
+        holding = cache(lambda condition: condition.holds(table, rows))
+        for index in reversed(range(len(premises))):
+            matched[reduce(and_, map(holding, premises[index]), np.True_)] = index
+        return matched
     waiting = np.arange(len(rows))
     for index, conditions in enumerate(premises):
         taken = all_hold(conditions, table, rows[waiting])

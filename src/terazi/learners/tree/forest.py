@@ -2,16 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from itertools import groupby, islice
 from typing import Literal
 
 import numpy as np
 
-from terazi.compute.arrays import Floats, Ints, shares
+from terazi.compute.arrays import Floats, Ints, shares, totals
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.settings import Count, Positive
 from terazi.learners.tree.grower import Grower
-from terazi.learners.tree.model import Tree
+from terazi.learners.tree.model import Tree, summed_probabilities
 from terazi.learners.tree.workspace import Plan
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
@@ -24,6 +25,12 @@ SMOOTHING_FOR_MORE = 0.1
 
 Telling many classes apart takes long paths of small nodes, along which it adds up.
 """
+CELLS_AT_ONCE = 100_000
+
+
+def _trees_at_once(cells_a_tree: int) -> int:
+    """Small trees share a kernel call, as the Python around it would cost more than they do."""
+    return max(1, CELLS_AT_ONCE // cells_a_tree)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +45,10 @@ class ForestModel(Fitted):
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         total = np.zeros((len(rows), table.n_classes))
-        for tree in self.trees:
-            total += tree.probabilities(table, rows)
+        at_once = _trees_at_once(len(rows) + self.trees[0].counts.size)
+        for _, alike in groupby(self.trees, key=lambda tree: tree.smoothing):
+            while batch := list(islice(alike, at_once)):
+                total += summed_probabilities(batch, table, rows)
         return total / len(self.trees)
 
 
@@ -78,16 +87,19 @@ class Forest(Method):
         )
         random = context.random()
         grower = Grower(table, rows, plan)
-        trees = []
+        trees: list[Tree] = []
         many_classes = np.count_nonzero(table.class_weights(rows)) > 2
         smoothing = SMOOTHING_FOR_MORE if many_classes else SMOOTHING_FOR_TWO_CLASSES
         draw_probabilities = shares(weights) if np.ptp(weights := table.weights[rows]) else None
-        for _ in range(self.trees):
-            drawn = random.choice(rows, len(rows), p=draw_probabilities)
-            grown = grower.grow(drawn, None, int(random.integers(2**31)))
-            trees.append(Tree(*grown, smoothing=smoothing))
-            if len(trees) == 1:
-                self._refuse_if_too_large(trees[0])
+        at_once = _trees_at_once(table.n_rows * (table.n_classes - 1 or 1))
+        while count := min(at_once, self.trees - len(trees)):
+            samples, seeds = np.empty((count, table.n_rows)), []
+            for sample in samples:
+                drawn = random.choice(rows, len(rows), p=draw_probabilities)
+                sample[:] = totals(drawn, None, table.n_rows)
+                seeds.append(int(random.integers(2**31)))
+            trees += [Tree(*grown, smoothing) for grown in grower.grow(samples, seeds)]
+            self._refuse_if_too_large(trees[0])
         return ForestModel(trees)
 
     def _refuse_if_too_large(self, first: Tree) -> None:

@@ -4,16 +4,17 @@ import numpy as np
 
 from terazi.compute.arrays import Array, Floats, Ints, midpoints, totals
 from terazi.data.table import Table
-from terazi.learners.tree import node_expansion, workspace
+from terazi.learners.tree import node_expansion, walking, workspace
 from terazi.learners.tree.histograms import COPIES
 from terazi.learners.tree.ranked_columns import Ranked, rank_columns
 from terazi.learners.tree.walking import Branches
-from terazi.learners.tree.workspace import Columns, Nodes, Plan, Work
+from terazi.learners.tree.workspace import Columns, Nodes, Plan, Samples, Work
 
 
 def grow(table: Table, rows: Ints, weights: Floats, plan: Plan) -> tuple[Branches, Floats]:
     """The unpruned tree, and the class weights of each of its nodes."""
-    return Grower(table, rows, plan, float(weights.sum())).grow(rows, weights)
+    sample = totals(rows, weights, table.n_rows)[None]
+    return Grower(table, rows, plan, float(weights.sum())).grow(sample, [0])[0]
 
 
 class Grower:
@@ -21,25 +22,30 @@ class Grower:
 
     def __init__(self, table: Table, rows: Ints, plan: Plan, weight: float = 0) -> None:
         self._table, self._plan, self._ranked = table, plan, table.derived(rank_columns)
+        self._rows = rows
         self._columns = _columns(table, self._ranked, rows, weight, plan.quinlan)
         self._work = _work(self._ranked, self._columns, len(rows), table.n_classes)
         self._nodes = _nodes(len(rows) // 2 + 2 * len(self._work.branch_starts), table.n_classes)
 
-    def grow(self, rows: Ints, weights: Floats | None, seed: int = 0) -> tuple[Branches, Floats]:
-        work, nodes, ranked = self._work, self._nodes, self._ranked
-        weight_of = totals(rows, weights, self._table.n_rows)
-        node_expansion.plant(ranked.keys, weight_of, self._columns.labels, seed, nodes, work)
+    def grow(self, weights: Floats, seeds: list[int]) -> list[tuple[Branches, Floats]]:
+        """A tree for each line of `weights`, which is [sample, row of the table]."""
+        work, nodes = self._work, self._nodes
+        roots, first_members = np.empty((2, len(seeds) + 1), dtype=np.int64)
+        samples = Samples(weights, np.array(seeds), self._ranked.keys, roots, first_members)
+        work.state[:] = 0
         while (
-            need := node_expansion.grow_nodes(self._columns, self._plan, nodes, work)
+            need := node_expansion.grow_nodes(self._columns, self._plan, samples, nodes, work)
         ) != workspace.DONE:
             if need == workspace.NEEDS_NODES:
                 nodes = self._nodes = Nodes(*(_longer(array, 2 * len(array)) for array in nodes))
-            else:
+            elif need == workspace.NEEDS_ROWS:
                 work = self._work = _with_more_rows(work)
-        size = work.state[workspace.N_NODES]
-        return self._branches(size, rows), nodes.counts[:size].copy()
+        roots[-1], first_members[-1] = work.state[[workspace.N_NODES, workspace.N_MEMBERS]]
+        branches, counts = self._branches(roots[-1]), nodes.counts[: roots[-1]].copy()
+        trees = walking.separated(branches, roots, first_members)
+        return list(zip(trees, np.split(counts, roots[1:-1]), strict=True))
 
-    def _branches(self, size: int, rows: Ints) -> Branches:
+    def _branches(self, size: int) -> Branches:
         """The grown tests, copied out of the working memory, with thresholds in place of ranks."""
         nodes, ranked = self._nodes, self._ranked
         test, feature = nodes.test[:size].copy(), nodes.feature[:size].copy()
@@ -51,7 +57,8 @@ class Grower:
         cut[test != workspace.SUBSET] = 0
         for index in np.unique(feature[at]) if self._plan.quinlan else ():
             # C4.5 moves each threshold down to the largest training value not above it.
-            ordered, own = np.sort(self._table.numbers[index, rows]), at[feature[at] == index]
+            ordered = np.sort(self._table.numbers[index, self._rows])
+            own = at[feature[at] == index]
             threshold[own] = ordered[ordered.searchsorted(threshold[own], "right") - 1]
         members = nodes.members[: self._work.state[workspace.N_MEMBERS]].copy()
         return Branches(test, feature, threshold, first_child, n_children, cut, members)
@@ -97,7 +104,7 @@ def _work(ranked: Ranked, columns: Columns, n_rows: int, n_classes: int) -> Work
     n_features, capacity = len(columns.slot), n_rows + 1
     n_levels = int(columns.n_values[columns.slot >= 0].max(initial=2)) + 2
     return Work(
-        state=np.zeros(5, dtype=np.int64),
+        state=np.zeros(6, dtype=np.int64),
         rows=np.empty(capacity, dtype=np.uint32),
         weights=np.empty(capacity),
         keys=np.empty((len(ranked.keys), capacity), dtype=np.int64),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from terazi.compute.arrays import Array, Floats, Longs
+from terazi.compute.arrays import Array, Floats
 from terazi.compute.kernels import inner, kernel, wide
 from terazi.learners.tree.impurity import ENTROPY, GINI, WHOLE_ENTROPY
 from terazi.learners.tree.partitioning import (
@@ -23,9 +23,11 @@ from terazi.learners.tree.workspace import (
     MANY_WAY,
     N_MEMBERS,
     N_NODES,
+    N_TREES,
     N_WAITING,
     NEEDS_NODES,
     NEEDS_ROWS,
+    PAUSED,
     RANDOM,
     ROW_MASK,
     SLACK,
@@ -34,33 +36,39 @@ from terazi.learners.tree.workspace import (
     Columns,
     Nodes,
     Plan,
+    Samples,
     Work,
 )
 
+CELLS_AT_ONCE = 10**8
+"""So that a call ends within about a second, and a run can be stopped."""
 
-@kernel
-def plant(
-    keys: Longs, weight_of: Floats, labels: Array, seed: int, nodes: Nodes, work: Work
-) -> None:
-    """Make the rows that have weight the root's, and the root the one waiting node."""
+
+@inner
+def _plant(samples: Samples, labels: Array, nodes: Nodes, work: Work) -> None:
+    """Begin the next tree: the rows that have weight are its root's, the one waiting node."""
+    state = work.state
+    tree, root = state[N_TREES], state[N_NODES]
+    weight_of = samples.weights[tree]
+    samples.roots[tree], samples.first_members[tree] = root, state[N_MEMBERS]
     for label in range(nodes.counts.shape[1]):
-        nodes.counts[0, label] = 0.0
+        nodes.counts[root, label] = 0.0
     size = 0
     for row in range(len(weight_of)):
         work.rows[size], work.weights[size] = row, weight_of[row]
         work.branch_of[row], work.weight_of[row] = weight_of[row] > 0, weight_of[row]
         size += int(weight_of[row] > 0)
     for entry in range(size):
-        nodes.counts[0, labels[work.rows[entry]]] += work.weights[entry]
-    for column in range(len(keys)):
+        nodes.counts[root, labels[work.rows[entry]]] += work.weights[entry]
+    for column in range(len(samples.keys)):
         place = 0
-        for key in keys[column]:
+        for key in samples.keys[column]:
             work.keys[column, place] = key
             place += wide(work.branch_of[key & ROW_MASK])
-    nodes.waiting[0, 0] = nodes.waiting[0, 1] = nodes.waiting[0, 3] = work.state[N_MEMBERS] = 0
-    nodes.waiting[0, 4] = 0
-    nodes.waiting[0, 2], work.state[RANDOM] = size, seed % 2147483646 + 1
-    work.state[N_NODES] = work.state[N_WAITING] = 1
+    nodes.waiting[0, 1] = nodes.waiting[0, 3] = nodes.waiting[0, 4] = 0
+    nodes.waiting[0, 0], nodes.waiting[0, 2] = root, size
+    state[RANDOM] = samples.seeds[tree] % 2147483646 + 1
+    state[N_TREES], state[N_NODES], state[N_WAITING] = tree + 1, root + 1, 1
 
 
 @inner
@@ -113,17 +121,23 @@ def _gather(start: int, end: int, labels: Array, sampled: bool, work: Work) -> t
 
 
 @kernel
-def grow_nodes(columns: Columns, plan: Plan, nodes: Nodes, work: Work) -> int:
-    """Split the waiting nodes. If it needs longer arrays it says so, and can be called again."""
+def grow_nodes(columns: Columns, plan: Plan, samples: Samples, nodes: Nodes, work: Work) -> int:
+    """Grow a tree on each sample. If it stops short it says why, and can be called again."""
     state, counts = work.state, nodes.counts
-    widest = len(work.branch_starts)
-    while state[N_WAITING]:
-        top = state[N_WAITING] - 1
-        node, start = nodes.waiting[top, 0], nodes.waiting[top, 1]
-        end, depth = nodes.waiting[top, 2], nodes.waiting[top, 3]
+    widest, cells = len(work.branch_starts), 0
+    while state[N_WAITING] or state[N_TREES] < len(samples.seeds):
         first = state[N_NODES]
         if first + widest > len(counts) or state[N_MEMBERS] + widest > len(nodes.members):
             return NEEDS_NODES
+        if cells > CELLS_AT_ONCE:
+            return PAUSED
+        if not state[N_WAITING]:
+            _plant(samples, columns.labels, nodes, work)
+            continue
+        top = state[N_WAITING] - 1
+        node, start = nodes.waiting[top, 0], nodes.waiting[top, 1]
+        end, depth = nodes.waiting[top, 2], nodes.waiting[top, 3]
+        cells += (end - start) * (plan.tried + len(work.keys))
         state[N_WAITING] = top
         nodes.test[node] = nodes.feature[node] = 0
         nodes.first_child[node] = nodes.n_children[node] = 0

@@ -8,7 +8,7 @@ from terazi.compute.kernels import kernel
 def shrink(first_child: Ints, n_children: Ints, counts: Floats, prior: float, out: Floats) -> None:
     """Each node's class shares, with `prior` rows' worth of its parent's mixed in.
 
-    `out[0]` holds the root's shares. A node without rows has its parent's.
+    `out` already holds each root's shares. A node without rows has its parent's.
     """
     for node in range(len(counts)):
         for child in range(first_child[node], first_child[node] + n_children[node]):

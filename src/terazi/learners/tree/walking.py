@@ -1,13 +1,14 @@
 """Kernels that send rows down a grown tree."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from terazi.compute.arrays import MISSING, Bytes, Floats, Ints
+from terazi.compute.arrays import MISSING, Bytes, Floats, Ints, Longs, offsets
 from terazi.compute.kernels import inner, kernel, wide
-from terazi.learners.tree.workspace import LEAF, MANY_WAY, THRESHOLD
+from terazi.learners.tree.workspace import LEAF, MANY_WAY, SUBSET, THRESHOLD
 
 BLANK = -1
 
@@ -26,6 +27,32 @@ class Branches(NamedTuple):
     n_children: Ints
     subset: Ints
     members: Ints
+
+
+def joined(trees: list[Branches]) -> tuple[Branches, Longs]:
+    """Several trees as one run of nodes; and where each starts, and the last ends."""
+    roots = offsets([len(tree.test) for tree in trees])
+    first_members = offsets([len(tree.members) for tree in trees])
+    together = Branches(*map(np.concatenate, zip(*trees, strict=True)))
+    _renumber(together, roots, roots, first_members)
+    return together, roots
+
+
+def separated(together: Branches, roots: Longs, first_members: Longs) -> list[Branches]:
+    """The reverse of `joined`. The trees take over the memory of `together`."""
+    _renumber(together, roots, -roots, -first_members)
+    *by_node, members = together
+    spans = zip(pairwise(roots.tolist()), pairwise(first_members.tolist()), strict=True)
+    return [
+        Branches._make([*(array[start:end] for array in by_node), members[first:last]])
+        for (start, end), (first, last) in spans
+    ]
+
+
+def _renumber(together: Branches, roots: Longs, node_shifts: Longs, member_shifts: Longs) -> None:
+    sizes = np.diff(roots)
+    together.first_child[:] += node_shifts[:-1].repeat(sizes) * (together.test != LEAF)
+    together.subset[:] += (member_shifts[:-1].repeat(sizes) * (together.test == SUBSET))[:, None]
 
 
 class Rows(NamedTuple):
@@ -91,14 +118,16 @@ def walk(root: int, row: int, tree: Branches, sizes: Floats, data: Rows, scratch
 
 @kernel
 def add_leaf_values(
-    tree: Branches, sizes: Floats, values: Floats, data: Rows, scratch: Scratch, out: Floats
-) -> None:
-    """Add to each row's line of `out` the `values` of the leaves that it reaches."""
-    for index in range(len(data.rows)):
-        for place in range(walk(0, wide(data.rows[index]), tree, sizes, data, scratch)):
-            leaf, share = scratch.reached[place], scratch.reached_weights[place]
-            for label in range(values.shape[1]):
-                out[index, label] += share * values[leaf, label]
+    trees: Branches, roots: Longs, sizes: Floats, values: Floats, data: Rows, scratch: Scratch,
+    out: Floats,
+) -> None:  # fmt: skip
+    """Add to each row's line of `out` the `values` of the leaves that it reaches from `roots`."""
+    for root in roots:
+        for index in range(len(data.rows)):
+            for place in range(walk(root, wide(data.rows[index]), trees, sizes, data, scratch)):
+                leaf, share = scratch.reached[place], scratch.reached_weights[place]
+                for label in range(values.shape[1]):
+                    out[index, label] += share * values[leaf, label]
 
 
 @kernel
@@ -108,7 +137,7 @@ def add_leaf_counts(
 ) -> None:  # fmt: skip
     """Add each row's weight to its class in the leaves that it reaches."""
     for row in data.rows:
-        for place in range(walk(0, wide(row), tree, sizes, data, scratch)):
+        for place in range(walk(wide(0), wide(row), tree, sizes, data, scratch)):
             out[scratch.reached[place], labels[row]] += (
                 scratch.reached_weights[place] * weights[row]
             )

@@ -18,8 +18,8 @@ ROW_MASK, LABEL_MASK = (1 << ROW_BITS) - 1, (1 << LABEL_BITS) - 1
 BLANK_RANK = (1 << ROW_BITS) - 1
 
 LEAF, THRESHOLD, MANY_WAY, SUBSET = range(4)
-DONE, NEEDS_ROWS, NEEDS_NODES = range(3)
-N_NODES, N_WAITING, N_MEMBERS, RANDOM, CONSTANT = range(5)  # the slots of `work.state`
+DONE, NEEDS_ROWS, NEEDS_NODES, PAUSED = range(4)
+N_NODES, N_WAITING, N_MEMBERS, N_TREES, RANDOM, CONSTANT = range(6)  # the slots of `work.state`
 GAIN, SPLIT_INFO, LOW, HIGH = range(4)  # the slots of a column's best split
 
 SLACK = 1e-9
@@ -64,6 +64,19 @@ class Plan(NamedTuple):
     tried: int
     chi_square_limits: Floats
     charge_levels: bool = False
+
+
+class Samples(NamedTuple):
+    """Tree t grows on the rows that have `weights[t]`, whose sorted columns are in `keys`.
+
+    Its nodes and members follow the last tree's, from `roots[t]` and `first_members[t]`.
+    """
+
+    weights: Floats
+    seeds: Longs
+    keys: Longs
+    roots: Longs
+    first_members: Longs
 
 
 class Nodes(NamedTuple):
