@@ -10,6 +10,8 @@ from terazi.data.table import Table
 from terazi.learners.tree.workspace import BLANK_RANK, RANK_SHIFT, ROW_BITS
 
 MOST_HISTOGRAM_VALUES = 255
+MOST_IF_ROWS_ABOUND, ROWS_A_CELL = 1023, 16
+"""A sorted column is partitioned at every node, even those of a forest that never look at it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +38,14 @@ def rank_columns(table: Table) -> Ranked:
     keys = np.empty((n_numeric, table.n_rows), dtype=np.int64)
     bins[: len(table.codes)] = table.codes + 1
     n_bins, n_keys, slot, values = len(table.codes), 0, [], []
+    well_filled = table.n_rows // (ROWS_A_CELL * table.n_classes)
+    most_values = max(MOST_HISTOGRAM_VALUES, min(well_filled, MOST_IF_ROWS_ABOUND))
     for numbers in table.numbers:
         ordered = np.sort(numbers)
         known = ordered[: ordered.searchsorted(np.nan)]
         is_new = np.concatenate(([True], known[1:] != known[:-1]))[: len(known)]
         values.append(known[is_new])
-        if len(values[-1]) <= MOST_HISTOGRAM_VALUES:
+        if len(values[-1]) <= most_values:
             _bin_numbers(numbers, values[-1], bins[n_bins])
             slot.append(n_bins)
             n_bins += 1
