@@ -14,13 +14,18 @@ import numba
 import numpy as np
 from numba.core import caching, event
 
+from terazi.compute.linking import LinkOnlyCompiler
 from terazi.messages.translation import gettext
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so they need no reference counts, which slow every inner call.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
-_NO_WRAPPERS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_LINK_ONLY: dict[str, Any] = {
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "pipeline_class": LinkOnlyCompiler,
+}
 
 
 wide = cast(Callable[[Any], int], np.int64)
@@ -93,12 +98,12 @@ def kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Compile a function that only kernels call, into each of its callers."""
-    return cast(Function, numba.njit(forceinline=True, **_NO_WRAPPERS, **_OPTIONS)(function))
+    return cast(Function, numba.njit(forceinline=True, **_LINK_ONLY, **_OPTIONS)(function))
 
 
 def subroutine(function: Function) -> Function:
     """Like `inner`, for a long loop, which need not be copied into its callers."""
-    return cast(Function, numba.njit(**_NO_WRAPPERS, **_OPTIONS)(function))
+    return cast(Function, numba.njit(**_LINK_ONLY, **_OPTIONS)(function))
 
 
 class _FirstCompilation(event.Listener):
