@@ -7,6 +7,7 @@ from terazi.api.comparison import Comparison
 from terazi.api.line_up import LineUp
 from terazi.api.picking import checked_pick, tested_model
 from terazi.api.policy import with_positive_notice
+from terazi.compute.importing import importing_meanwhile
 from terazi.data.dataset import read_dataset
 from terazi.data.new_rows import with_test_rows
 from terazi.data.schemes import given_test
@@ -36,14 +37,15 @@ class ComparisonRun:
     def __init__(self, options: CompareOptions) -> None:
         line_up = LineUp.of(options.models)
         _refuse_rival_splits(options)
-        dataset = read_dataset(
-            options.data,
-            options,
-            group=options.group,
-            time=options.time,
-            by=options.by if options.test is None else None,
-            amounts=amount_columns(options.costs),
-        )
+        with importing_meanwhile("scipy.special"):  # every verdict needs it
+            dataset = read_dataset(
+                options.data,
+                options,
+                group=options.group,
+                time=options.time,
+                by=options.by if options.test is None else None,
+                amounts=amount_columns(options.costs),
+            )
         dataset = with_positive_notice(dataset, options.positive)
         if options.test is None:
             table = dataset.table

@@ -10,6 +10,9 @@ from terazi.learners.tree.ranked_columns import Ranked, rank_columns
 from terazi.learners.tree.walking import Branches
 from terazi.learners.tree.workspace import Columns, Nodes, Plan, Samples, Work
 
+CELLS_AT_ONCE = 5 * 10**7
+"""So that a call of the kernel ends within about a second, and a run can be stopped."""
+
 
 def grow(table: Table, rows: Ints, weights: Floats, plan: Plan) -> tuple[Branches, Floats]:
     """The unpruned tree, and the class weights of each of its nodes."""
@@ -34,7 +37,9 @@ class Grower:
         samples = Samples(weights, np.array(seeds), self._ranked.keys, roots, first_members)
         work.state[:] = 0
         while (
-            need := node_expansion.grow_nodes(self._columns, self._plan, samples, nodes, work)
+            need := node_expansion.grow_nodes(
+                self._columns, self._plan, samples, nodes, work, CELLS_AT_ONCE
+            )
         ) != workspace.DONE:
             if need == workspace.NEEDS_NODES:
                 nodes = self._nodes = Nodes(*(_longer(array, 2 * len(array)) for array in nodes))

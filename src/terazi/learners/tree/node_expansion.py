@@ -40,9 +40,6 @@ from terazi.learners.tree.workspace import (
     Work,
 )
 
-CELLS_AT_ONCE = 10**8
-"""So that a call ends within about a second, and a run can be stopped."""
-
 
 @inner
 def _plant(samples: Samples, labels: Array, nodes: Nodes, work: Work) -> None:
@@ -121,7 +118,9 @@ def _gather(start: int, end: int, labels: Array, sampled: bool, work: Work) -> t
 
 
 @kernel
-def grow_nodes(columns: Columns, plan: Plan, samples: Samples, nodes: Nodes, work: Work) -> int:
+def grow_nodes(
+    columns: Columns, plan: Plan, samples: Samples, nodes: Nodes, work: Work, most_cells: int
+) -> int:
     """Grow a tree on each sample. If it stops short it says why, and can be called again."""
     state, counts = work.state, nodes.counts
     widest, cells = len(work.branch_starts), 0
@@ -129,7 +128,7 @@ def grow_nodes(columns: Columns, plan: Plan, samples: Samples, nodes: Nodes, wor
         first = state[N_NODES]
         if first + widest > len(counts) or state[N_MEMBERS] + widest > len(nodes.members):
             return NEEDS_NODES
-        if cells > CELLS_AT_ONCE:
+        if cells > most_cells:
             return PAUSED
         if not state[N_WAITING]:
             _plant(samples, columns.labels, nodes, work)

@@ -41,10 +41,11 @@ def joined(trees: list[Branches]) -> tuple[Branches, Longs]:
 def separated(together: Branches, roots: Longs, first_members: Longs) -> list[Branches]:
     """The reverse of `joined`. The trees take over the memory of `together`."""
     _renumber(together, roots, -roots, -first_members)
-    *by_node, members = together
     spans = zip(pairwise(roots.tolist()), pairwise(first_members.tolist()), strict=True)
     return [
-        Branches._make([*(array[start:end] for array in by_node), members[first:last]])
+        Branches._make(
+            [*(array[start:end] for array in together[:-1]), together.members[first:last]]
+        )
         for (start, end), (first, last) in spans
     ]
 
