@@ -97,6 +97,17 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         return prediction
 
 
+def _classes_and_labels(target: Array) -> tuple[Array, Array]:
+    if target.dtype != object or set(map(type, target)) != {str}:
+        check_classification_targets(target)
+        return np.unique(target, return_inverse=True)
+    # NumPy and scikit-learn would each sort all rows' strings, one comparison at a time.
+    places = {name: place for place, name in enumerate(sorted(set(target)))}
+    labels = np.fromiter(map(places.get, target), dtype=np.intp)
+    check_classification_targets(labels)
+    return np.array(list(places), dtype=object), labels
+
+
 @dataclass(kw_only=True, eq=False, repr=False)
 class TableClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     costs: Costs | None = None
@@ -105,8 +116,7 @@ class TableClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         """Learn. `model_` is then a `terazi.Model`, which can explain and save itself."""
         costs = CostOptions(costs=self.costs).costs
         table, target, kept = self._training_table(X, y, sample_weight, costs)
-        check_classification_targets(target)
-        self.classes_, labels = np.unique(target, return_inverse=True)
+        self.classes_, labels = _classes_and_labels(target)
         kind = class_type(pl.Series(self.classes_.tolist()))
         schema = replace(table.schema, classes=tuple(map(spelled, self.classes_)), class_type=kind)
         return self._train(

@@ -56,7 +56,7 @@ def plain_boosting(cells, labels, weights, scores, turns, rates, draws):
         term = turn if turn >= 0 else gains.argmax()
         p = softmax(scores) if outputs > 1 else 1 / (1 + np.exp(-scores))
         truth = np.eye(max(outputs, 2))[labels][:, -outputs:]
-        members = np.eye(effects[term][..., 0].size)[cells[term, :TRAINING]].T * weights
+        members = np.eye(effects[term][..., 0].size)[cells[term, :TRAINING]].T * weights[:TRAINING]
         g, h = (
             (members @ each[:TRAINING]).reshape(effects[term].shape)
             for each in (truth - p, p * (1 - p))
@@ -77,19 +77,22 @@ def test_boosting_takes_the_steps_of_the_plain_method(outputs, seed):
     sizes = [height * width for height, width, _, _ in SHAPES]
     cells = np.array([random.integers(size, size=ROWS) for size in sizes], dtype=np.uint16)
     labels = random.integers(max(outputs, 2), size=ROWS).astype(np.uint32)
-    weights, scores = random.uniform(0, 3, TRAINING), random.normal(size=(ROWS, outputs))
+    weights, scores = random.uniform(0, 3, ROWS), random.normal(size=(ROWS, outputs))
     turns = np.tile([0, 1, -1, 2, 3, -1, 4, 5, -1], 4)
     rates, draws = random.uniform(0, 0.5, len(turns)), random.integers(2**31, size=len(turns))
     layouts = np.column_stack([np.cumsum([0, *sizes[:-1]]), SHAPES])
     odds, effects, gains = np.exp(scores), np.zeros((sum(sizes), outputs)), np.zeros(len(sizes))
-    workspace = [np.full(each, np.nan) for each in ((20, 2, outputs), (20, outputs), (3, 6))]
-    given = (cells, layouts, labels, weights, FIRST_HESSIAN, turns, rates, draws)
+    workspace = [np.full(each, np.nan) for each in ((20, 2, outputs), (20, outputs), (4, 6))]
+    given = (cells, layouts, labels, weights, TRAINING, FIRST_HESSIAN, turns, rates, draws)
 
-    kernels.boost_terms(*given, odds, effects, gains, *workspace)
+    loss = kernels.boost_terms(*given, odds, effects, gains, *workspace)
 
     expected = plain_boosting(cells, labels, weights, scores, turns, rates, draws)
     for found, wanted in zip((effects, np.log(odds), gains), expected, strict=True):
         assert_allclose(found, wanted, atol=1e-10)
+    by_class = np.pad(expected[1], ((0, 0), (int(outputs == 1), 0)))
+    losses = -weights * np.log(softmax(by_class)[np.arange(ROWS), labels])
+    assert loss == pytest.approx(losses[TRAINING:].sum())
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,6 +18,10 @@ PATIENCE = 4
 TOLERANCE = 2e-3
 """Times the rate, the share of the intercept's loss that a check must take off to count."""
 GREEDY = -1
+MOST_ROWS_AT_USUAL_RATE = 5_000
+MOST_ROWS_TO_JUDGE_PAIRS = 200_000
+CELLS_AT_ONCE = 10**8
+"""The odds that one kernel call may update, so that a run can be stopped soon."""
 
 
 class Bag:
@@ -33,7 +38,8 @@ class Bag:
         self.intercept = np.log(prior / prior[0] if first_output else prior)[first_output:]
         self.odds = np.tile(np.exp(self.intercept), (len(self.rows), 1))
         self.first_hessian = len(train) * float((prior * (1 - prior))[first_output:].sum())
-        self.first_loss = self.watched_loss()
+        right = prior[labels[watched]]
+        self.first_loss = float(-weights[watched] @ np.log(right + 1e-15))
 
     def _probabilities(self, part: slice) -> Floats:
         odds = self.odds[part]
@@ -44,14 +50,9 @@ class Bag:
     def watched_probabilities(self) -> Floats:
         return self._probabilities(slice(self.n_train, None))
 
-    def watched_loss(self) -> float:
-        labels = self.labels[self.n_train :]
-        right = self.watched_probabilities()[np.arange(len(labels)), labels]
-        return float(-self.weights[self.n_train :] @ np.log(right + 1e-15))
-
     def best_pairs(self, columns: BinnedColumns, candidates: Longs, count: int) -> list[Members]:
         """Judged on the training rows alone, so that the watched rows can tell if they help."""
-        train = slice(self.n_train)
+        train = slice(0, self.n_train, 1 + self.n_train // MOST_ROWS_TO_JUDGE_PAIRS)
         bins, weights = columns.bins.take(self.rows[train], axis=1), self.weights[train]
         sizes, ordered, probabilities = columns.sizes, columns.ordered, self._probabilities(train)
         sums, gains = np.empty((sizes.max() + 1, sizes.max() + 1, 2)), np.zeros(len(candidates))
@@ -72,9 +73,9 @@ class Booster:
 
     def __init__(self, bag: Bag, columns: BinnedColumns, terms: Sequence[Members]) -> None:
         self.bag, self.terms = bag, terms
-        self._cells = np.array([columns.cells(members).take(bag.rows) for members in terms])
         sizes, ordered = np.ones((len(terms), 2), np.int64), np.zeros((len(terms), 2), np.int64)
         members = np.array(terms)
+        self._cells = columns.cells(members).take(bag.rows, axis=1)
         sizes[:, : members.shape[1]] = columns.sizes[members]
         ordered[:, : members.shape[1]] = columns.ordered[members]
         self._starts = offsets(sizes.prod(axis=1))
@@ -84,28 +85,41 @@ class Booster:
         self._workspace = (
             np.empty((most_cells, 2, n_outputs)),
             np.empty((most_cells, n_outputs)),
-            np.empty((3, sizes.max())),
+            np.empty((4, sizes.max())),
         )
 
-    def step(self, turns: Longs, rates: Floats, random: np.random.Generator) -> None:
-        bag = self.bag
-        kernels.boost_terms(
-            self._cells,
-            self._layouts,
-            bag.labels,
-            bag.weights[: bag.n_train],
-            bag.first_hessian,
-            turns,
-            rates,
-            random.integers(2**31, size=len(turns)),
-            bag.odds,
-            self.effects,
-            self._gains,
-            *self._workspace,
-        )
+    def step(self, turns: Longs, rates: Floats, draws: Longs) -> float:
+        """Gives the watched rows' summed log loss after these steps."""
+        bag, at_once = self.bag, 1 + CELLS_AT_ONCE // self.bag.odds.size
+        for first in range(0, len(turns), at_once):
+            part = slice(first, first + at_once)
+            loss = kernels.boost_terms(
+                self._cells,
+                self._layouts,
+                bag.labels,
+                bag.weights,
+                bag.n_train,
+                bag.first_hessian,
+                turns[part],
+                rates[part],
+                draws[part],
+                bag.odds,
+                self.effects,
+                self._gains,
+                *self._workspace,
+            )
+        return loss
 
     def effects_by_term(self) -> dict[Members, Floats]:
-        return dict(zip(self.terms, np.split(self.effects, self._starts[1:-1]), strict=True))
+        tables = (self.effects[start:end] for start, end in pairwise(self._starts.tolist()))
+        return dict(zip(self.terms, tables, strict=True))
+
+
+def _step_all(
+    boosters: Sequence[Booster], turns: Longs, rates: Floats, random: np.random.Generator
+) -> float:
+    draws = random.integers(2**31, size=(len(boosters), len(turns)))
+    return sum(each.step(turns, rates, own) for each, own in zip(boosters, draws, strict=True))
 
 
 def boost(
@@ -119,22 +133,20 @@ def boost(
     bags, n_terms = [each.bag for each in boosters], len(boosters[0].terms)
     visits = int(np.clip(2 * n_terms, 10, 100))
     patience = max(PATIENCE, n_terms // visits + 1)
-    # A step costs more with each class, so those of many classes must be longer and fewer.
-    rate = min(RATE * math.sqrt(len(bags[0].intercept)), HIGHEST_RATE)
+    # A step costs more with each class and row, so with many they must be longer and fewer.
+    size = len(bags[0].intercept) * max(1, len(bags[0].rows) / MOST_ROWS_AT_USUAL_RATE)
+    rate = min(RATE * math.sqrt(size), HIGHEST_RATE)
     # Hundreds of columns of noise would overfit within one cycle at the full rate.
     rates = np.tile([rate * min(1, MOST_TERMS_AT_FULL_RATE / n_terms), rate], visits)
     tolerance = TOLERANCE * rate * sum(bag.first_loss for bag in bags)
-    lowest = sum(bag.watched_loss() for bag in bags)
+    # Steps of no length, to learn each term's gain.
+    lowest = _step_all(boosters, np.arange(n_terms), np.zeros(n_terms), random)
     needed, last_gain = lowest * (1 - least_gain), -1
     kept_odds, kept_effects = [bag.odds.copy() for bag in bags], []
-    for booster in boosters:  # steps of no length, to learn each term's gain
-        booster.step(np.arange(n_terms), np.zeros(n_terms), random)
     for check in range(min(MOST_CHECKS, len(bags[0].rows) // 2 + 1)):
         turns = np.full(2 * visits, GREEDY)
         turns[::2] = (check * visits + np.arange(visits)) % n_terms
-        for booster in boosters:
-            booster.step(turns, rates, random)
-        loss = sum(bag.watched_loss() for bag in bags)
+        loss = _step_all(boosters, turns, rates, random)
         if loss < lowest - tolerance:
             last_gain = check
         if loss < min(lowest, needed):

@@ -1,8 +1,8 @@
 """The loops that boost terms, and that search for pairs.
 
 Rows carry their `odds` [row, output], the exponentials of their scores, so that a step takes an
-exponential for each cell and none for each row. Training rows come first, and only they have
-`weights`. A gradient here points the way in which the loss falls.
+exponential for each cell and none for each row. Training rows come first, and watched ones
+after. A gradient here points the way in which the loss falls.
 """
 
 import math
@@ -10,7 +10,7 @@ import math
 from terazi.compute.arrays import Array, Bools, Floats, Longs, RowNumbers
 from terazi.compute.kernels import inner, kernel, subroutine, unsigned, wide
 
-GRADIENT, HESSIAN, STEP = 0, 1, 2
+GRADIENT, HESSIAN, STEP, FACTOR = 0, 1, 2, 3
 START, SIZES, ORDERED = 0, 1, 3
 """A term's `layout`: where its cells start, its two axes' sizes, and whether each is numeric."""
 
@@ -23,25 +23,45 @@ LONGEST_STEP = 4.0
 @subroutine
 def sum_gradients(
     cells: Array, labels: RowNumbers, weights: Floats, odds: Floats, sums: Floats
-) -> None:
-    """Adds each training row to `sums` [cell, GRADIENT or HESSIAN, output]."""
-    n_outputs = odds.shape[1]
+) -> float:
+    """Adds the rows of `weights` to `sums` [cell, GRADIENT or HESSIAN, output].
+
+    Gives their whole Hessian.
+    """
+    n_outputs, whole = odds.shape[1], 0.0
     if n_outputs == 1:
         for row in range(len(weights)):
-            first = 1 / (1 + odds[row, 0])
-            sums[cells[row], GRADIENT, 0] += weights[row] * (first + labels[row] - 1)
-            sums[cells[row], HESSIAN, 0] += weights[row] * first * (1 - first)
-        return
+            first, weight, cell = 1 / (1 + odds[row, 0]), weights[row], cells[row]
+            gradient, hessian = weight * (first + labels[row] - 1), weight * first * (1 - first)
+            sums[cell, GRADIENT, 0] += gradient
+            sums[cell, HESSIAN, 0] += hessian
+            whole += hessian
+        return whole
     for row in range(len(weights)):
-        total = 0.0
+        total, squares = 0.0, 0.0
         for output in range(n_outputs):
             total += odds[row, output]
+            squares += odds[row, output] ** 2
         scale, weight, cell = 1 / total, weights[row], cells[row]
         for output in range(n_outputs):
             probability = odds[row, output] * scale
             sums[cell, GRADIENT, output] -= weight * probability
             sums[cell, HESSIAN, output] += weight * probability * (1 - probability)
         sums[cell, GRADIENT, labels[row]] += weight
+        whole += weight * (1 - squares * scale * scale)
+    return whole
+
+
+@inner
+def _loss(first_row: int, labels: RowNumbers, weights: Floats, odds: Floats) -> float:
+    loss, n_outputs = 0.0, odds.shape[1]
+    for row in range(first_row, len(labels)):
+        total = 1.0 if n_outputs == 1 else 0.0
+        for output in range(n_outputs):
+            total += odds[row, output]
+        own = odds[row, labels[row]] if n_outputs > 1 else odds[row, 0] if labels[row] else 1.0
+        loss -= weights[row] * math.log(own / total + 1e-15)
+    return loss
 
 
 @inner
@@ -105,9 +125,10 @@ def curve_step(line: Floats, size: int, unit: float) -> float:
 
 @inner
 def _term_step(
-    layout: Longs, draw: int, sums: Floats, unit: float, line: Floats, steps: Floats
-) -> float:
-    """Fills `steps` [cell, output], and gives their gain.
+    layout: Longs, draw: int, rate: float, sums: Floats, unit: float, line: Floats,
+    effects: Floats, factors: Floats,
+) -> float:  # fmt: skip
+    """Adds steps to `effects`, and puts their exponentials in `factors`. Gives the gain.
 
     The `draw` parts a pair's table in two across one axis, at a number or round a level. Each
     part then takes a step along the other axis. One column's table is a single part.
@@ -118,7 +139,7 @@ def _term_step(
     at_a_number = layout[ORDERED + 1 - along]
     last = (draw >> 1) % (breadth - at_a_number)
     first, gain = 0 if at_a_number else last, 0.0
-    for output in range(steps.shape[1]):
+    for output in range(factors.shape[1]):
         for outside in range(min(breadth, 2)):
             for place in range(length):
                 line[GRADIENT, place] = line[HESSIAN, place] = 0.0
@@ -132,11 +153,15 @@ def _term_step(
                 gain += curve_step(line, length, unit)
             else:
                 gain += level_step(line, length, unit)
+            for place in range(length):
+                line[STEP, place] = rate * min(max(line[STEP, place], -LONGEST_STEP), LONGEST_STEP)
+                line[FACTOR, place] = math.exp(line[STEP, place])
             for cross in range(breadth):
                 if (first <= cross <= last) != outside:
                     for place in range(length):
                         cell = unsigned(place * stride + cross * cross_stride)
-                        steps[cell, output] = line[STEP, place]
+                        effects[cell, output] += line[STEP, place]
+                        factors[cell, output] = line[FACTOR, place]
     return gain
 
 
@@ -146,6 +171,7 @@ def boost_terms(
     layouts: Longs,
     labels: RowNumbers,
     weights: Floats,
+    n_train: int,
     first_hessian: float,
     turns: Longs,
     rates: Floats,
@@ -154,14 +180,14 @@ def boost_terms(
     effects: Floats,
     gains: Floats,
     sums: Floats,
-    steps: Floats,
+    factors: Floats,
     line: Floats,
-) -> None:
+) -> float:
     """A step for each of `turns`: a term's number, or -1 for the term whose last gain was greatest.
 
     `cells` is [term, row]. `odds`, `effects` and `gains` are updated; the rest is working space.
+    Gives the watched rows' summed log loss after the last step.
     """
-    n_outputs = odds.shape[1]
     for index in range(len(turns)):
         term = turns[index]
         if term < 0:
@@ -170,24 +196,14 @@ def boost_terms(
                 if gains[other] > gains[term]:
                     term = other
         layout = layouts[term]
-        size = layout[SIZES] * layout[SIZES + 1]
-        for cell in range(size):
-            for output in range(n_outputs):
-                sums[cell, GRADIENT, output] = sums[cell, HESSIAN, output] = 0.0
-        sum_gradients(cells[term], labels, weights, odds, sums)
+        for place in range(2 * layout[SIZES] * layout[SIZES + 1] * odds.shape[1]):
+            sums.flat[place] = 0.0
+        hessian = sum_gradients(cells[term], labels, weights[:n_train], odds, sums)
         # Penalties shrink with the Hessian, or boosting would stall on an easy table.
-        hessian = 0.0
-        for cell in range(size):
-            for output in range(n_outputs):
-                hessian += sums[cell, HESSIAN, output]
-        unit = hessian / first_hessian + 1e-3
-        gains[term] = _term_step(layout, draws[index], sums, unit, line, steps)
-        for cell in range(size):
-            for output in range(n_outputs):
-                step = rates[index] * min(max(steps[cell, output], -LONGEST_STEP), LONGEST_STEP)
-                effects[layout[START] + cell, output] += step
-                steps[cell, output] = math.exp(step)
-        _scale_odds(cells[term], steps, odds)
+        unit, own = hessian / first_hessian + 1e-3, effects[layout[START] :]
+        gains[term] = _term_step(layout, draws[index], rates[index], sums, unit, line, own, factors)
+        _scale_odds(cells[term], factors, odds)
+    return _loss(n_train, labels, weights, odds)
 
 
 @inner

@@ -1,7 +1,7 @@
 """A generalised additive model with pairs (Lou, Caruana, Gehrke and Hooker 2013)."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
 from typing import Annotated
 
@@ -109,7 +109,7 @@ def _column_terms(table: Table, bags: list[Bag], random: np.random.Generator) ->
     """One for each column that varies. Where none helps, they are all zeros."""
     most_bins = int(np.clip(table.n_rows // ROWS_A_BIN, FEWEST_BINS, MOST_BINS))
     columns = BinnedColumns.of(table, most_bins, MOST_BINS)
-    singles = [(feature,) for feature in columns.varying]
+    singles = [(feature,) for feature in columns.varying.tolist()]
     effects = boost([Booster(bag, columns, singles) for bag in bags], random) if singles else {}
     zeros = np.zeros((MOST_BINS + 1, len(bags[0].intercept)))
     return [
@@ -128,12 +128,13 @@ def _centred(intercept: Floats, terms: list[Term], present: Bools) -> AdditiveMo
     for term in terms:
         intercept = intercept + term.mean
         effects = _over_all_classes(term.effects - term.mean, present)
+        counts = term.counts.reshape(term.shape)
         for axis in range(len(term.axes)):
-            if not term.counts.reshape(term.shape).take(0, axis).any():
+            if not np.count_nonzero(counts.swapaxes(0, axis)[0]):
                 # No training row was blank, so a blank counts as the average row.
                 effects.reshape(*term.shape, -1).swapaxes(0, axis)[0] = 0
-        if effects.any():
-            centred.append(replace(term, effects=effects))
+        if np.count_nonzero(effects):
+            centred.append(Term(term.axes, effects, term.counts))
     return AdditiveModel(
         _over_all_classes(intercept[None], present)[0], _strongest(centred), present
     )

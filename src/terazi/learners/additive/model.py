@@ -1,6 +1,7 @@
 """The fitted model: an intercept, and terms that are looked up and added."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -69,15 +70,20 @@ class Term:
     def shape(self) -> tuple[int, ...]:
         return tuple(axis.size for axis in self.axes)
 
-    @property
+    @cached_property
+    def _shares(self) -> Floats:
+        total = self.counts.sum()
+        return self.counts / total if total else shares(self.counts)
+
+    @cached_property
     def mean(self) -> Floats:
         """[output], over the training rows."""
-        return np.asarray(shares(self.counts) @ self.effects)
+        return np.asarray(self._shares @ self.effects)
 
-    @property
+    @cached_property
     def strength(self) -> float:
         """How far it moves a training row from the mean, on average over them and the outputs."""
-        return float((shares(self.counts) @ np.abs(self.effects - self.mean)).mean())
+        return float((self._shares @ np.abs(self.effects - self.mean)).sum()) / len(self.mean)
 
     def cells(self, table: Table, rows: Ints) -> Longs:
         bins = [axis.bins(table, rows) for axis in self.axes]

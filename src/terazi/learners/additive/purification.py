@@ -29,16 +29,18 @@ def purified(singles: list[Term], pairs: list[Term]) -> list[Term]:
 
 def _split(pair: Term) -> tuple[Floats, list[Floats]]:
     """What is left once each axis's weighted means are taken out, and those means [bin, output]."""
-    effects = pair.effects.reshape(*pair.shape, -1).copy()
-    counts = pair.counts.reshape(*pair.shape, 1)
-    margins = [np.zeros((size, effects.shape[2])) for size in pair.shape]
-    within = [ratio(counts, counts.sum(axis=other, keepdims=True), 0) for other in (1, 0)]
+    effects, counts = pair.effects.reshape(*pair.shape, -1), pair.counts.reshape(pair.shape)
+    in_row, in_column = (
+        ratio(each, each.sum(axis=1, keepdims=True), 0) for each in (counts, counts.T)
+    )
+    row_means = np.einsum("rc,rco->ro", in_row, effects)
+    column_means = np.einsum("cr,rco->co", in_column, effects)
+    of_columns = np.zeros_like(column_means)
     for _ in range(SWEEPS):
-        for margin, cell_shares, other in zip(margins, within, (1, 0), strict=True):
-            means = (cell_shares * effects).sum(axis=other)
-            margin += means
-            effects -= np.expand_dims(means, other)
-    return effects.reshape(pair.effects.shape), margins
+        of_rows = row_means - in_row.dot(of_columns)
+        of_columns = column_means - in_column.dot(of_rows)
+    left = effects - of_rows[:, None] - of_columns
+    return left.reshape(pair.effects.shape), [of_rows, of_columns]
 
 
 def _coarse_bins(fine: Axis, coarse: Axis) -> Longs:

@@ -4,14 +4,18 @@ import math
 
 import numpy as np
 
-from terazi.compute.arrays import Bools, Floats, offsets, totals
+from terazi.compute.arrays import Bools, Floats, totals
 from terazi.learners.boosting import rounds
 from terazi.learners.boosting.model import Trees
 from terazi.learners.boosting.splitter import MODULUS
 from terazi.learners.boosting.workspace import Bag, Data, Nodes, Plan, Scratch
 
-ROUNDS_AT_ONCE = 20
+ROUNDS_AT_ONCE = 100
+CELLS_AT_ONCE = 10**8
+"""The cells that the trees of one kernel call may see, so that a run can be stopped soon."""
 MOST_ROUNDS = 3000
+MOST_NODES = 6_000_000
+"""Of 64 bytes each. Only hundreds of classes reach so many."""
 LEAST_GAIN = 1e-5
 """A round that takes less off the held-out log loss is not worth its trees."""
 PATIENCE = 2.0
@@ -39,6 +43,7 @@ class Booster:
         return Bag(
             training=np.flatnonzero(training).astype(np.uint32),
             watched=np.flatnonzero(watched).astype(np.uint32),
+            weights=self._data.weights * training,
             odds=np.repeat(np.exp(self.intercepts)[:, None], len(watched), axis=1),
             seed=np.array([seed], dtype=np.int64),
         )
@@ -57,22 +62,28 @@ class Booster:
 
     def _extend(self, index: int, n_rounds: int) -> Floats:
         n_trees = n_rounds * len(self.intercepts)
-        nodes = Nodes.zeros(n_trees, 2 * self._plan.leaves - 1)
-        sizes, losses = np.empty(n_trees, dtype=np.int64), np.empty(n_rounds)
-        rounds.boost(self._data, self._plan, self._bags[index], self._work, nodes, sizes, losses)
-        used = np.flatnonzero(np.arange(nodes.value.shape[1]) < sizes[:, None])
-        self._trees[index].append(Trees(offsets(sizes), nodes.end_to_end(used)))
+        nodes = Nodes.zeros(n_trees * (2 * self._plan.leaves - 1))
+        starts, losses = np.zeros(n_trees + 1, dtype=np.int64), np.empty(n_rounds)
+        given = self._data, self._plan, self._bags[index], self._work, nodes, starts, losses
+        # A histogram's bins cost as much as rows do, and so does the rest of a row's work.
+        cells = (len(self._data.labels) + 256 * self._plan.leaves) * (self._plan.n_features + 16)
+        at_once = 1 + CELLS_AT_ONCE // cells
+        for first in range(0, n_trees, at_once):
+            rounds.boost(first, min(first + at_once, n_trees), *given)
+        self._trees[index].append(Trees(starts, nodes.first(starts[-1])))
         return losses
 
     def boost_until_stalled(self) -> int:
         """Gives the rounds to keep. The bags share one number, which is steadier than one each."""
         patience = math.ceil(PATIENCE / self._plan.learning_rate)
-        while True:
-            self.boost(ROUNDS_AT_ONCE)
-            grown = len(self._summed_losses)
+        nodes_a_round = len(self._bags) * len(self.intercepts) * (2 * self._plan.leaves - 1)
+        most_rounds = min(MOST_ROUNDS, 1 + MOST_NODES // nodes_a_round)
+        grown, best = 0, 1
+        while grown < (end := min(best + patience, most_rounds)):
+            self.boost(end - grown)
+            grown = end
             best = int(np.argmin(self.losses + LEAST_GAIN * np.arange(grown))) + 1
-            if grown - best >= patience or grown >= MOST_ROUNDS:
-                return best if len(self._bags) == 1 else min(int(OVERRUN * best), grown)
+        return best if len(self._bags) == 1 else min(int(OVERRUN * best), grown)
 
     def bags(self, n_rounds: int) -> list[Trees]:
         """Each bag's trees of its first rounds."""

@@ -9,7 +9,6 @@ from terazi.learners.boosting.splitter import find_split, mark_left_bins, unifor
 from terazi.learners.boosting.workspace import HALF, LOWER_HALF, Data, Nodes, Plan, Scratch
 
 LARGEST_STEP = 20.0
-LARGEST_ODDS = 1e100
 
 
 @subroutine
@@ -63,12 +62,12 @@ def _split(node: int, child: int, data: Data, work: Scratch, mask: Octets) -> No
     """Deal the node's rows to `child` and the next. The larger inherits its histogram."""
     own, left, right = work.nodes[node], work.nodes[child], work.nodes[child + 1]
     mark_left_bins(node, data, work, mask)
-    bins = data.by_feature[own["feature"]]
-    middle = partition(work.rows, own["start"], own["end"], bins, mask, work.spare)
+    bins, sides = data.by_feature[own["feature"]], work.sides
+    middle = partition(work.rows, own["start"], own["end"], bins, sides, work.spare)
     left["start"], left["end"], right["start"], right["end"] = (
         own["start"], middle, middle, own["end"],
     )  # fmt: skip
-    middle = partition(work.rows, own["others_start"], own["others_end"], bins, mask, work.spare)
+    middle = partition(work.rows, own["others_start"], own["others_end"], bins, sides, work.spare)
     left["others_start"], left["others_end"], right["others_start"], right["others_end"] = (
         own["others_start"], middle, middle, own["others_end"],
     )  # fmt: skip
@@ -77,11 +76,9 @@ def _split(node: int, child: int, data: Data, work: Scratch, mask: Octets) -> No
 
 
 @inner
-def grow(
-    tree: int, n_sampled: int, data: Data, plan: Plan, seed: Longs, work: Scratch, out: Nodes
-) -> int:
-    """From the first `n_sampled` of the rows. Gives the number of nodes."""
-    root = work.nodes[0]
+def grow(first: int, data: Data, plan: Plan, seed: Longs, work: Scratch, out: Nodes) -> int:
+    """A tree whose root goes to the place `first` of `out`. Gives the number of nodes."""
+    root, n_sampled = work.nodes[0], work.n_sampled[0]
     root["start"], root["end"], root["histogram"] = 0, n_sampled, 0
     at_random = uniform(seed) < plan.random_cuts
     root["others_start"], root["others_end"] = n_sampled, len(data.labels)
@@ -92,16 +89,16 @@ def grow(
             _subtract(larger, smaller, data, plan, work)
         for node in range(max(size - 2, 0), size):
             find_split(node, at_random, data, plan, seed, work)
-        best = 0
+        best, greatest = 0, 0.0
         for node in range(size):
-            if work.nodes[node]["gain"] > work.nodes[best]["gain"]:
-                best = node
-        own = work.nodes[best]
-        if own["gain"] <= 0:
+            gain = work.nodes[node]["gain"]
+            best, greatest = (node, gain) if gain > greatest else (best, greatest)
+        if greatest == 0:
             return size
-        out.feature[tree, best], out.first_child[tree, best] = own["feature"], size
-        out.gain[tree, best] = own["gain"]
-        _split(best, size, data, work, out.left[tree, best])
+        own = work.nodes[best]
+        out.feature[first + best], out.first_child[first + best] = own["feature"], size
+        out.gain[first + best] = own["gain"]
+        _split(best, size, data, work, out.left[first + best])
         size += 2
         if size == 2 * plan.leaves - 1:
             return size
@@ -114,29 +111,26 @@ def grow(
 
 @inner
 def take_step(
-    tree: int, size: int, data: Data, plan: Plan, work: Scratch, out: Nodes, odds: Floats
+    first: int, size: int, data: Data, plan: Plan, work: Scratch, out: Nodes, odds: Floats
 ) -> None:
     """Give each node its Newton step and its weight, and move the odds of each leaf's rows."""
-    values, weights = out.value[tree], out.weight[tree]
-    for node in range(size):
+    values, weights, children = out.value[first:], out.weight[first:], out.first_child[first:]
+    for node in range(size - 1, -1, -1):
         own = work.nodes[node]
         gradient = (own["total"] >> HALF) / work.scales[0]
         hessian = (own["total"] & LOWER_HALF) / work.scales[1]
         step = min(max(-gradient / (hessian + plan.l2), -LARGEST_STEP), LARGEST_STEP)
         values[node] = plan.learning_rate * step
-        if out.first_child[tree, node]:
+        if children[node]:
+            weights[node] = weights[children[node]] + weights[children[node] + 1]
             continue
-        factor = math.exp(values[node])
-        weight = 0.0
-        for place in range(unsigned(own["start"]), unsigned(own["end"])):
-            row = work.rows[place]
-            odds[row] = min(max(odds[row] * factor, 1 / LARGEST_ODDS), LARGEST_ODDS)
-            weight += data.weights[row]
-        for place in range(unsigned(own["others_start"]), unsigned(own["others_end"])):
-            row = work.rows[place]
-            odds[row] = min(max(odds[row] * factor, 1 / LARGEST_ODDS), LARGEST_ODDS)
-        weights[node] = weight
-    for node in range(size - 1, -1, -1):
-        first = out.first_child[tree, node]
-        if first:
-            weights[node] = weights[first] + weights[first + 1]
+        rows, factor = work.rows[own["start"] : own["end"]], math.exp(values[node])
+        for row in rows:
+            odds[row] *= factor
+        for row in work.rows[own["others_start"] : own["others_end"]]:
+            odds[row] *= factor
+        if data.even_weights:
+            weights[node] = len(rows) * data.greatest_weight
+        else:
+            for row in rows:
+                weights[node] += data.weights[row]

@@ -63,6 +63,9 @@ Probability = Annotated[
         ),
     ),
 ]
+USUAL_RATE = 0.05
+HIGHEST_USUAL_RATE = 0.2
+MOST_ROWS_AT_USUAL_RATE = 20_000
 USUAL_RANDOM_CUTS = 0.6
 ROWS_A_BIN = 4
 FEWEST_BINS = 64
@@ -82,7 +85,7 @@ class Boost(Method):
     derives_columns = True
 
     trees: Count | None = None
-    learning_rate: Fraction = 0.05
+    learning_rate: Fraction | None = None
     leaves: Leaves = 16
     min_leaf: Positive = 10
     max_bins: BinCount | None = None
@@ -128,20 +131,22 @@ class Boost(Method):
         kept = screened(table, rows, watched) if is_screened else []
         wanted = set(np.concatenate(kept).tolist()) if kept else None
         binning = Binning.fit(table, rows, self.max_bins or usual_bins, wanted)
-        bins = binning.apply(table, rows)
+        bins, weights = binning.apply(table, rows), table.weights[rows]
         data = Data(
             by_row=np.ascontiguousarray(bins.T),
             by_feature=bins,
             starts=offsets(binning.sizes),
             n_numeric=len(table.numbers),
             labels=(np.cumsum(present, dtype=np.int32) - 1)[table.labels[rows]],
-            weights=table.weights[rows],
+            weights=weights,
+            greatest_weight=float(weights.max()),
+            even_weights=bool(weights.min() == weights.max()),
         )
         if kept:
-            plan = self._plan(len(kept[0]))
+            plan = self._plan(len(rows), len(kept[0]))
             booster: Booster = ScreenedBooster(data, plan, watched, context.random(), kept)
         else:
-            booster = Booster(data, self._plan(len(bins)), watched, context.random())
+            booster = Booster(data, self._plan(len(rows), len(bins)), watched, context.random())
         if self.trees is None:
             bags = booster.bags(booster.boost_until_stalled())
         else:
@@ -152,13 +157,20 @@ class Boost(Method):
         model = BoostedTrees(binning, trees, booster.intercepts, present, len(bags), booster.losses)
         return model, bags
 
-    def _plan(self, n_features: int) -> Plan:
+    def _usual_rate(self, n_rows: int) -> float:
+        """Many rows steady each step, so that longer and fewer ones do as well."""
+        if self.trees is not None:
+            return USUAL_RATE
+        growth = math.sqrt(max(1, n_rows / MOST_ROWS_AT_USUAL_RATE))
+        return min(USUAL_RATE * growth, HIGHEST_USUAL_RATE)
+
+    def _plan(self, n_rows: int, n_features: int) -> Plan:
         usual_random_cuts = USUAL_RANDOM_CUTS if self.trees is None else 0
         return Plan(
             leaves=self.leaves,
             min_leaf=float(self.min_leaf),
             l2=float(self.l2),
-            learning_rate=float(self.learning_rate),
+            learning_rate=float(self.learning_rate or self._usual_rate(n_rows)),
             row_share=float(self.row_share),
             # A tree of one column could never learn how two act together.
             n_features=max(math.ceil(self.column_share * n_features), min(2, n_features)),

@@ -8,7 +8,7 @@ from terazi.compute.arrays import Bools, Floats, Ints, Longs, Octets, offsets, s
 from terazi.data.table import Table
 from terazi.learners.boosting.binning import Binning
 from terazi.learners.boosting.partitioning import add_scores
-from terazi.learners.boosting.workspace import Nodes
+from terazi.learners.boosting.workspace import MASK_BYTES, Nodes
 from terazi.learners.contract import Fitted
 
 ROWS_AT_ONCE = 16_384
@@ -23,7 +23,9 @@ class Trees:
 
     @classmethod
     def joined(cls, parts: list["Trees"]) -> "Trees":
-        sizes = np.concatenate([np.diff(part.starts) for part in parts])
+        if len(parts) == 1:
+            return parts[0]
+        sizes = np.concatenate([part.starts[1:] - part.starts[:-1] for part in parts])
         fields = zip(*(part.nodes for part in parts), strict=True)
         return cls(offsets(sizes), Nodes(*map(np.concatenate, fields)))
 
@@ -39,8 +41,11 @@ class Trees:
         scores = np.repeat(intercepts[:, None], bins.shape[1], axis=1)
         rows, spare = np.empty((2, bins.shape[1] + 1), dtype=np.uint32)
         spans = np.empty((np.diff(self.starts).max(initial=1), 2), dtype=np.int64)
+        sides = np.empty(8 * MASK_BYTES, dtype=np.uint8)
         feature, first_child, left, value, *_ = self.nodes
-        add_scores(self.starts, feature, first_child, left, value, bins, rows, spare, spans, scores)
+        add_scores(
+            self.starts, feature, first_child, left, value, bins, rows, spare, sides, spans, scores
+        )
         return scores
 
 

@@ -6,18 +6,17 @@ from terazi.compute.kernels import kernel, subroutine, unsigned, wide
 
 @subroutine
 def partition(
-    rows: RowNumbers, start: int, end: int, bins: Octets, mask: Octets, spare: RowNumbers
+    rows: RowNumbers, start: int, end: int, bins: Octets, sides: Octets, spare: RowNumbers
 ) -> int:
-    """Put first, in their order, the rows whose bin is set in `mask`. Give where the rest start."""
-    n_left, n_right = unsigned(start), unsigned(0)
+    """Put first, in their order, the rows whose bin has 1 in `sides`. Give where the rest start."""
+    n_left = unsigned(start)
     for place in range(unsigned(start), unsigned(end)):
         row = rows[place]
-        goes_left = unsigned(mask[bins[row] >> 3] >> (bins[row] & 7) & 1)
+        goes_left = unsigned(sides[bins[row]])
         # Written to both sides, since a branch here could not be predicted.
-        rows[n_left], spare[n_right] = row, row
+        rows[n_left], spare[unsigned(place) - n_left] = row, row
         n_left += goes_left
-        n_right += unsigned(1) - goes_left
-    for place in range(n_right):
+    for place in range(unsigned(end) - n_left):
         rows[n_left + unsigned(place)] = spare[place]
     return wide(n_left)
 
@@ -25,7 +24,7 @@ def partition(
 @kernel
 def add_scores(
     tree_starts: Longs, feature: Ints, first_child: Ints, left: Octets, value: Floats,
-    bins: Octets, rows: RowNumbers, spare: RowNumbers, spans: Longs, scores: Floats,
+    bins: Octets, rows: RowNumbers, spare: RowNumbers, sides: Octets, spans: Longs, scores: Floats,
 ) -> None:  # fmt: skip
     """Add each tree's values to `scores[output, row]`. The trees take the outputs in turn."""
     for tree in range(len(tree_starts) - 1):
@@ -36,7 +35,11 @@ def add_scores(
         for node in range(root, tree_starts[tree + 1]):
             start, end, child = spans[node - root, 0], spans[node - root, 1], first_child[node]
             if child:
-                middle = partition(rows, start, end, bins[feature[node]], left[node], spare)
+                for byte in range(left.shape[1] if start < end else 0):
+                    mask = left[node, byte]
+                    for bit in range(8):
+                        sides[unsigned(8 * byte + bit)] = mask >> bit & 1
+                middle = partition(rows, start, end, bins[feature[node]], sides, spare)
                 spans[child, 0], spans[child, 1] = start, middle
                 spans[child + 1, 0], spans[child + 1, 1] = middle, end
             else:

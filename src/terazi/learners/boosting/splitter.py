@@ -1,13 +1,18 @@
 """Kernels that find a node's best split in its histogram."""
 
+import math
+
 from terazi.compute.arrays import Floats, Longs, Octets
-from terazi.compute.kernels import inner, subroutine, wide
+from terazi.compute.kernels import inner, narrow, subroutine, unsigned, wide
 from terazi.learners.boosting.workspace import HALF, LOWER_HALF, Data, Plan, Scratch
 
 LEAST_HESSIAN = 1e-3
 LEVEL_SMOOTHING = 10.0
 """Added to a level's hessian when levels are ordered, so that a rare one is not put at an end."""
 MODULUS = 2**31 - 1
+ONE = unsigned(1)
+LONG_SCAN = 24
+"""From so many bins it pays to ask first, in vectors, whether any cut is good enough."""
 
 
 @inner
@@ -17,29 +22,50 @@ def uniform(seed: Longs) -> float:
     return float(seed[0] / MODULUS)
 
 
+@inner
+def _score(left: int, total: int, l2: float) -> tuple[float, float]:
+    """G² / (H + l2) summed over a split's sides, as a fraction, since division is slow."""
+    left_gradient, left_hessian = float(narrow(left >> HALF)), float(narrow(left & LOWER_HALF)) + l2
+    right_gradient = float(total >> HALF) - left_gradient
+    right_hessian = float(total & LOWER_HALF) + 2 * l2 - left_hessian
+    top = left_gradient**2 * right_hessian + right_gradient**2 * left_hessian
+    return top, left_hessian * right_hessian
+
+
 @subroutine
+def reaches(
+    bins: Longs, left: int, total: int, least: int, l2: float, bar: float, running: Longs
+) -> bool:
+    """Whether `best_position` would find any in these `bins`."""
+    for place in range(len(bins)):
+        left += bins[place]
+        running[place] = left
+    most, found = (total & LOWER_HALF) - least, 0
+    for place in range(len(bins)):
+        top, bottom = _score(running[place], total, l2)
+        hessian = running[place] & LOWER_HALF
+        found += (top > bar * bottom) & (hessian >= least) & (hessian <= most)
+    return found > 0
+
+
+@inner
 def best_position(
     bins: Longs, first: int, end: int, left: int, total: int, least: int, l2: float, bar: float
 ) -> tuple[float, int, int]:
     """Add `bins[first:end]` in turn to the packed `left`, seeking a score above `bar`.
 
-    A split's score is G² / (H + l2), summed over its sides, each of which needs a hessian of
-    `least`. Gives the best score, the last place that goes left or -1, and that side's total.
+    Each side needs a hessian of `least`. Gives the best score, the last place that goes left or
+    -1, and that side's total.
     """
     position, best_left = -1, 0
-    gradient, hessian = float(total >> HALF), float(total & LOWER_HALF) + 2 * l2
     most = (total & LOWER_HALF) - least
-    for place in range(first, end):
+    for place in range(unsigned(first), unsigned(end)):
         left += bins[place]
         if left & LOWER_HALF > most:
             break
-        left_gradient, left_hessian = float(left >> HALF), float(left & LOWER_HALF) + l2
-        right_gradient, right_hessian = gradient - left_gradient, hessian - left_hessian
-        # Multiplied out, since a division would take longer than all the rest.
-        top = left_gradient**2 * right_hessian + right_gradient**2 * left_hessian
-        bottom = left_hessian * right_hessian
-        if (top > bar * bottom) & (left & LOWER_HALF >= least):
-            bar, position, best_left = top / bottom * (1 + 1e-12), place, left
+        top, bottom = _score(left, total, l2)
+        if top > bar * bottom and left & LOWER_HALF >= least:
+            bar, position, best_left = top / bottom * (1 + 1e-12), wide(place), left
     return bar, position, best_left
 
 
@@ -56,12 +82,12 @@ def sort_levels(
     """List the bins that have rows, by the step that each would take alone; give their number."""
     count = 0
     for place in range(start, end):
-        total = histogram[place]
+        total = histogram[unsigned(place)]
         if total != 0:
-            key, at = (total >> HALF) / ((total & LOWER_HALF) + smoothing), count
-            while at > 0 and keys[at - 1] > key:
-                keys[at], bins[at], totals[at] = keys[at - 1], bins[at - 1], totals[at - 1]
-                at -= 1
+            key, at = (total >> HALF) / ((total & LOWER_HALF) + smoothing), unsigned(count)
+            while at > 0 and keys[at - ONE] > key:
+                keys[at], bins[at], totals[at] = keys[at - ONE], bins[at - ONE], totals[at - ONE]
+                at -= ONE
             keys[at], bins[at], totals[at] = key, place - start, total
             count += 1
     return count
@@ -83,16 +109,15 @@ def _sorted_levels(node: int, feature: int, data: Data, work: Scratch) -> int:
 @inner
 def _random_place(bins: Longs, start: int, end: int, hessian: int, seed: Longs) -> tuple[int, int]:
     """A place to cut after, drawn by hessian, and the packed total of the bins before it."""
-    wanted, place, total = uniform(seed) * hessian, start, 0
-    last_used, before_it = start, 0
-    # A bin goes left if most of it lies below the point that was drawn.
-    while place < end and (
-        total == 0 or (total & LOWER_HALF) + (bins[place] & LOWER_HALF) / 2 < wanted
-    ):
-        if bins[place] != 0:
-            last_used, before_it = place, total
-        total += bins[place]
-        place += 1
+    twice_wanted = math.ceil(2 * uniform(seed) * hessian)
+    total, last_used, before_it = 0, start, 0
+    for place in range(unsigned(start), unsigned(end)):
+        own = bins[place]
+        # A bin goes left if most of it lies below the point that was drawn.
+        if (total != 0) & (2 * (total & LOWER_HALF) + (own & LOWER_HALF) >= twice_wanted):
+            break
+        last_used, before_it = (wide(place), total) if own else (last_used, before_it)
+        total += own
     return last_used, before_it
 
 
@@ -125,6 +150,10 @@ def find_split(
             end = min(first + 1, end)
         for blanks_left in range(2 if blanks != 0 else 1):
             left = before + blanks * blanks_left
+            if end - first >= LONG_SCAN and not reaches(
+                bins[first:end], left, total, least, l2, bar, work.running_totals
+            ):
+                continue
             bar, position, left = best_position(bins, first, end, left, total, least, l2, bar)
             if position >= 0:
                 own["feature"], own["position"] = feature, position - start
@@ -134,20 +163,28 @@ def find_split(
 
 @inner
 def mark_left_bins(node: int, data: Data, work: Scratch, mask: Octets) -> None:
-    """Set the bit of each bin that goes left. A bin without rows here follows the heavier side."""
-    own = work.nodes[node]
+    """Mark the bins that go left, in `work.sides` and as bits of `mask`.
+
+    A bin without rows here follows the heavier side.
+    """
+    own, sides = work.nodes[node], work.sides
     feature, histogram = own["feature"], work.histograms[own["histogram"]]
-    start = data.starts[feature]
+    start, size = data.starts[feature], data.starts[feature + 1] - data.starts[feature]
     left_is_heavier = 2 * (own["left_total"] & LOWER_HALF) >= own["total"] & LOWER_HALF
+    n_bytes = (size + 7) // 8
+    last_left = own["position"] + 1 if feature < data.n_numeric else -1
+    for place in range(8 * n_bytes):
+        sides[place] = place <= last_left
     if feature < data.n_numeric:
-        for place in range(1, own["position"] + 2):
-            mask[place >> 3] |= 1 << (place & 7)
-        if own["blanks_left"] or (histogram[start] == 0 and left_is_heavier):
-            mask[0] |= 1
-        return
-    _sorted_levels(node, feature, data, work)
-    for place in range(own["position"] + 1):
-        mask[work.sorted_bins[place] >> 3] |= 1 << int(work.sorted_bins[place] & 7)
-    for place in range(data.starts[feature + 1] - start):
-        if left_is_heavier and histogram[start + place] == 0:
-            mask[place >> 3] |= 1 << (place & 7)
+        sides[0] = own["blanks_left"] | (left_is_heavier & (histogram[start] == 0))
+    else:
+        for place in range(size):
+            sides[place] = left_is_heavier & (histogram[start + place] == 0)
+        _sorted_levels(node, feature, data, work)
+        for place in range(own["position"] + 1):
+            sides[work.sorted_bins[place]] = 1
+    for byte in range(n_bytes):
+        bits = 0
+        for bit in range(8):
+            bits |= wide(sides[8 * byte + bit]) << bit
+        mask[byte] = bits

@@ -21,7 +21,10 @@ DRAWS_TO_SPARE = 4096
 
 
 class Data(NamedTuple):
-    """`by_row` and `by_feature` hold the same bins. A histogram has each feature's at `starts`."""
+    """`by_row` and `by_feature` hold the same bins. A histogram has each feature's at `starts`.
+
+    `even_weights` says that every row has the `greatest_weight`.
+    """
 
     by_row: Octets
     by_feature: Octets
@@ -29,6 +32,8 @@ class Data(NamedTuple):
     n_numeric: int
     labels: Ints
     weights: Floats
+    greatest_weight: float
+    even_weights: bool
 
 
 class Plan(NamedTuple):
@@ -44,16 +49,20 @@ class Plan(NamedTuple):
 
 
 class Bag(NamedTuple):
-    """One sequence of trees. `odds[output, row]` is e to the power of the score so far."""
+    """One sequence of trees.
+
+    `odds[output, row]` is e to the power of the score so far. Watched rows have `weights` of 0.
+    """
 
     training: RowNumbers
     watched: RowNumbers
+    weights: Floats
     odds: Floats
     seed: Longs
 
 
 class Nodes(NamedTuple):
-    """Each array is [tree, node]. A node's children are `first_child` and the next; a leaf has 0.
+    """A node's children are `first_child` and the next, counted from its root; a leaf has 0.
 
     `left` has a bit for each bin of the node's `feature`, set if it goes to the first child.
     """
@@ -66,16 +75,11 @@ class Nodes(NamedTuple):
     gain: Floats
 
     @classmethod
-    def zeros(cls, *shape: int) -> "Nodes":
-        feature, first_child = np.zeros((2, *shape), dtype=np.int32)
-        value, weight, gain = np.zeros((3, *shape))
-        left = np.zeros((*shape, MASK_BYTES), dtype=np.uint8)
+    def zeros(cls, count: int) -> "Nodes":
+        feature, first_child = np.zeros((2, count), dtype=np.int32)
+        value, weight, gain = np.zeros((3, count))
+        left = np.zeros((count, MASK_BYTES), dtype=np.uint8)
         return cls(feature, first_child, left, value, weight, gain)
-
-    def end_to_end(self, used: Longs) -> "Nodes":
-        """The nodes at these places among all trees' nodes, in arrays of one line."""
-        arrays: list[Array] = [each.reshape(-1, *each.shape[2:]).take(used, 0) for each in self]
-        return Nodes(*arrays)
 
     def first(self, count: int) -> "Nodes":
         arrays: list[Array] = [each[:count] for each in self]
@@ -96,8 +100,8 @@ NODE = np.dtype(
 class Scratch(NamedTuple):
     """A tree learns from `rows`. The `others` only follow it, to have their odds updated.
 
-    `sample` holds both as a round drew them, and `scales` what gradients and hessians were
-    multiplied by.
+    `sample` holds both as a round drew them, `n_sampled` how many it learns from, and `scales`
+    what gradients and hessians were multiplied by.
     """
 
     nodes: np.ndarray
@@ -106,6 +110,8 @@ class Scratch(NamedTuple):
     scales: Floats
     inverse_totals: Floats
     sample: RowNumbers
+    n_sampled: Longs
+    sides: Octets
     rows: RowNumbers
     spare: RowNumbers
     features: RowNumbers
@@ -113,6 +119,7 @@ class Scratch(NamedTuple):
     sorted_bins: Longs
     sorted_totals: Longs
     sort_keys: Floats
+    running_totals: Longs
     draws: Singles
 
     @classmethod
@@ -126,6 +133,8 @@ class Scratch(NamedTuple):
             scales=np.empty(2),
             inverse_totals=np.empty(n_rows),
             sample=sample,
+            n_sampled=np.zeros(1, dtype=np.int64),
+            sides=np.empty(8 * MASK_BYTES, dtype=np.uint8),
             rows=rows,
             spare=spare,
             features=np.arange(n_features, dtype=np.uint32),
@@ -133,5 +142,6 @@ class Scratch(NamedTuple):
             sorted_bins=np.empty(256, dtype=np.int64),
             sorted_totals=np.empty(256, dtype=np.int64),
             sort_keys=np.empty(256),
+            running_totals=np.empty(256, dtype=np.int64),
             draws=random.random(2 * n_rows + DRAWS_TO_SPARE, dtype=np.float32),
         )
