@@ -12,6 +12,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import log_loss
 
 import terazi
+from terazi.learners.boosting import booster, learner
 from terazi.learners.boosting.binning import Binning
 from terazi.learners.boosting.learner import Boost
 from terazi.learners.inner_cv import bag_splits
@@ -97,8 +98,8 @@ def test_each_bag_s_held_out_loss_is_that_of_its_own_trees(classes):
     """The kernel follows watched rows as it grows; prediction walks the finished trees."""
     table = table_of(mixed(100, classes=classes))
     splits = bag_splits(table, table.all_rows, context_for(table), 3)
-    learner = Boost(learning_rate=0.5, leaves=4)
-    model, held_out = learner.learn_and_validate(table, splits, context_for(table))
+    boost = Boost(learning_rate=0.5, leaves=4)
+    model, held_out = boost.learn_and_validate(table, splits, context_for(table))
     loss = log_loss(table.labels[splits.test_rows], held_out)
     assert model.losses[model.rounds - 1] == pytest.approx(loss)
     assert model.bags == 3
@@ -147,6 +148,66 @@ def test_it_stops_sooner_on_noise_than_on_signal():
     frame = mixed(600)
     noise = frame.with_columns(frame["kind"].shuffle(0))
     assert explained(noise, "boost")["rounds"] < 25 < explained(frame, "boost")["rounds"]
+
+
+@pytest.mark.parametrize("row_share", [1, 0.7])
+def test_a_kernel_call_for_each_tree_changes_nothing(row_share, monkeypatch):
+    table, spec = table_of(mixed(classes=3)), f"boost:trees=4,bags=2,row_share={row_share}"
+    whole = fit(spec, table)
+    monkeypatch.setattr(booster, "CELLS_AT_ONCE", 0)
+    pieces = fit(spec, table)
+    assert pieces.trees.nodes.value.tolist() == whole.trees.nodes.value.tolist()
+    assert pieces.losses.tolist() == whole.losses.tolist()
+
+
+def test_it_stops_before_its_trees_fill_the_memory(monkeypatch):
+    monkeypatch.setattr(booster, "MOST_NODES", 3000)
+    assert explained(mixed(600, classes=3), "boost")["rounds"] == 1 + 3000 // (5 * 3 * 31)
+
+
+def wide_table(signal):
+    random = np.random.default_rng(0)
+    labels, values = random.integers(2, size=60), random.normal(size=(400, 60))
+    values[377] += signal * labels
+    columns = {f"x{place:03}": each for place, each in enumerate(values)}
+    return table_of(columns | {"y": np.array(["a", "b"])[labels].tolist()})
+
+
+def test_screening_keeps_the_column_that_matters(monkeypatch):
+    monkeypatch.setattr(learner, "FEWEST_FEATURES", 1)
+    nodes = fit("boost:bags=1", wide_table(signal=3)).trees.nodes
+    assert np.bincount(nodes.feature, nodes.gain).argmax() == 377
+    assert len(set(nodes.feature[nodes.first_child > 0])) <= 60
+
+
+def test_screening_does_not_let_a_bag_foretell_its_watched_rows(monkeypatch):
+    monkeypatch.setattr(learner, "FEWEST_FEATURES", 1)
+    monkeypatch.setattr(booster, "MOST_ROUNDS", 10)
+    table = wide_table(signal=0)
+    splits = bag_splits(table, table.all_rows, context_for(table))
+    watched, chosen, screen = splits.test(0), [], booster.strongest_features
+    monkeypatch.setattr(
+        booster, "strongest_features", lambda *given: chosen.append(screen(*given)) or chosen[-1]
+    )
+    labels = table.labels.copy()
+    labels[watched] ^= 1
+    for each in (table, replace(table, labels=labels)):
+        Boost().learn_and_validate(each, splits, context_for(each))
+    assert chosen[0].tolist() == chosen[len(splits)].tolist()
+    assert chosen[1].tolist() != chosen[len(splits) + 1].tolist()
+
+
+@pytest.mark.kernel
+@pytest.mark.parametrize("most_bins", [2, 7, 255])
+def test_a_number_s_bin_counts_the_cuts_below_it(most_bins):
+    values = np.random.default_rng(0).normal(size=(3, 300))
+    values[1], values[2, ::3] = values[1].round(), np.nan
+    table = table_of(dict(zip("abc", values, strict=True)) | {"y": ["a", "b"] * 150})
+    binning = Binning.fit(table, table.all_rows, most_bins)
+    bins = binning.apply(table, table.all_rows)
+    for numbers, cuts, own in zip(table.numbers, binning.cuts, bins, strict=True):
+        assert 0 < len(cuts) < most_bins
+        assert own.tolist() == [0 if np.isnan(x) else 1 + sum(cuts < x) for x in numbers]
 
 
 def test_bins_are_even_but_a_very_common_value_takes_only_one():
