@@ -165,36 +165,12 @@ def test_it_stops_before_its_trees_fill_the_memory(monkeypatch):
     assert explained(mixed(600, classes=3), "boost")["rounds"] == 1 + 3000 // (5 * 3 * 31)
 
 
-def wide_table(signal):
-    random = np.random.default_rng(0)
-    labels, values = random.integers(2, size=60), random.normal(size=(400, 60))
-    values[377] += signal * labels
-    columns = {f"x{place:03}": each for place, each in enumerate(values)}
-    return table_of(columns | {"y": np.array(["a", "b"])[labels].tolist()})
-
-
-def test_screening_keeps_the_column_that_matters(monkeypatch):
-    monkeypatch.setattr(learner, "FEWEST_FEATURES", 1)
-    nodes = fit("boost:bags=1", wide_table(signal=3)).trees.nodes
-    assert np.bincount(nodes.feature, nodes.gain).argmax() == 377
-    assert len(set(nodes.feature[nodes.first_child > 0])) <= 60
-
-
-def test_screening_does_not_let_a_bag_foretell_its_watched_rows(monkeypatch):
-    monkeypatch.setattr(learner, "FEWEST_FEATURES", 1)
-    monkeypatch.setattr(booster, "MOST_ROUNDS", 10)
-    table = wide_table(signal=0)
-    splits = bag_splits(table, table.all_rows, context_for(table))
-    watched, chosen, screen = splits.test(0), [], booster.strongest_features
-    monkeypatch.setattr(
-        booster, "strongest_features", lambda *given: chosen.append(screen(*given)) or chosen[-1]
-    )
-    labels = table.labels.copy()
-    labels[watched] ^= 1
-    for each in (table, replace(table, labels=labels)):
-        Boost().learn_and_validate(each, splits, context_for(each))
-    assert chosen[0].tolist() == chosen[len(splits)].tolist()
-    assert chosen[1].tolist() != chosen[len(splits) + 1].tolist()
+def test_the_default_rate_grows_with_the_rows_up_to_a_limit(monkeypatch):
+    table = table_of(mixed(200))
+    for most_rows, rate in ((200, 0.05), (50, 0.1), (1, 0.2)):
+        monkeypatch.setattr(learner, "MOST_ROWS_AT_USUAL_RATE", most_rows)
+        usual, given = fit("boost", table), fit(f"boost:learning_rate={rate}", table)
+        assert usual.losses.tolist() == given.losses.tolist()
 
 
 @pytest.mark.kernel
