@@ -60,7 +60,7 @@ class JunctionTree:
         )
         self._room = int(sum(cells) + 2 * self._layout.message_starts[-1])
         self._packed = propagation.packed(self._layout, self.firsts)
-        self._n_states = sum(self.sizes)
+        self._spare_scratch: list[Floats] = []
         self.set_tables(tables)
 
     def set_tables(self, tables: Sequence[Floats]) -> None:
@@ -115,12 +115,17 @@ class JunctionTree:
 
     def query(self, evidence: Ints) -> tuple[float, list[float]]:
         """As `posteriors`, for one row of evidence, with the least work around the kernel."""
-        layout, scratch = self._layout, np.empty(self._room + self._n_states)
+        try:
+            scratch = self._spare_scratch.pop()  # each thread takes one of its own
+        except IndexError:
+            scratch = np.empty(self._room + sum(self.sizes))
         probability = propagation.propagate_once(
-            self._packed, layout.maps, layout.potentials, evidence, scratch
+            self._packed, self._layout.maps, self._layout.potentials, evidence, scratch
         )
+        posteriors = scratch[self._room :].tolist()
+        self._spare_scratch.append(scratch)
         if probability >= propagation.TINY:
-            return math.log(probability), scratch[self._room :].tolist()
+            return math.log(probability), posteriors
         logs, marginals = self.posteriors(evidence[None])
         return float(logs[0]), marginals[0].tolist()
 

@@ -49,6 +49,10 @@ class Index:
         plain = squared and np.isinf(caps).all() and 1e-6 < reach < 1e6
         self._searcher = _ByProducts(space) if wide and plain else _ByTiles(space)
 
+    def quickest_order(self, queries: Floats) -> Ints:
+        """Like queries side by side, so that each finds its tiles in the processor's cache."""
+        return _arranged(queries, self._space.caps)[0]
+
     def search(
         self, queries: Floats, k: int, units: Longs | None = None, own: Longs | None = None
     ) -> Iterator[Neighbours]:
@@ -70,14 +74,19 @@ class Index:
             done += count
 
 
+def _arranged(points: Floats, caps: Floats) -> tuple[Ints, Longs]:
+    """The points' numbers in k-d order; and where each tile starts, and the last ends."""
+    order = np.arange(len(points), dtype=np.int32)
+    starts = np.empty(len(points) + 2, dtype=np.int64)  # even no points make a tile
+    n_tiles = search_kernels.arrange(points, caps, order, np.empty_like(starts), starts)
+    return order, starts[: n_tiles + 1]
+
+
 class _ByTiles:
     def __init__(self, space: Space) -> None:
-        self._space, (size, width) = space, space.points.shape
-        order = np.arange(size, dtype=np.int32)
-        starts = np.empty(size + 1, dtype=np.int64)
-        n_tiles = search_kernels.arrange(
-            space.points, space.caps, order, np.empty_like(starts), starts
-        )
+        self._space, width = space, len(space.caps)
+        order, starts = _arranged(space.points, space.caps)
+        n_tiles = len(starts) - 1
         n_groups = -(-n_tiles // LANES)
         self._group_room = -(-n_groups // LANES) * LANES
         self._tiles = Tiles(
@@ -86,7 +95,7 @@ class _ByTiles:
             aligned(n_groups * width * LANES),
             np.full(self._group_room * width, np.inf, dtype=np.float32),
             np.full(self._group_room * width, -np.inf, dtype=np.float32),
-            starts[: n_tiles + 1],
+            starts,
             order,
         )
         search_kernels.fill(space.points, self._tiles)

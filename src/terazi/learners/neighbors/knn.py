@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from terazi.compute.arrays import Floats, Ints, cross_counts, ratio, shares, totals
+from terazi.compute.arrays import Array, Floats, Ints, Longs, cross_counts, ratio, shares, totals
 from terazi.compute.caching import cached_property
 from terazi.data.splits import units_of
 from terazi.data.table import Table
@@ -59,9 +59,15 @@ class NeighboursModel(Fitted):
         sums, weights = (totals(nearest.queries, each, size) for each in (votes * outcomes, votes))
         return ratio(sums, weights)[:, None]
 
+    def queries(self, table: Table, rows: Ints, *apart_by: Array) -> tuple[Floats, Ints, Longs]:
+        """The different points among `rows`, a row for each, and each row's place among them."""
+        asked, places = distinct_rows(table, rows, *apart_by)
+        points = self.geometry.place(table.numbers.take(asked, 1), table.codes.take(asked, 1))
+        order = self.index.quickest_order(points)
+        return points[order], asked[order], np.argsort(order)[places]
+
     def probabilities(self, table: Table, rows: Ints) -> Floats:
-        asked, places = distinct_rows(table, rows)
-        queries = self.geometry.place(table.numbers.take(asked, 1), table.codes.take(asked, 1))
+        queries, _, places = self.queries(table, rows)
         batches = self.index.search(queries, self.k)
         answers = [self.answers(each, self.votes(each), table.n_classes) for each in batches]
         return np.concatenate(answers)[places]
@@ -121,8 +127,7 @@ def _best_k(model: NeighboursModel, part: Table, context: Context) -> int:
     if len(rows) > MOST_ROWS_TO_CHOOSE_BY:
         rows = context.random().choice(rows, MOST_ROWS_TO_CHOOSE_BY, replace=False)
     passed_over = (model.outcomes, part.weights) if part.groups is None else (units,)
-    asked, places = distinct_rows(part, rows, *passed_over)
-    queries = model.geometry.place(part.numbers.take(asked, 1), part.codes.take(asked, 1))
+    queries, asked, places = model.queries(part, rows, *passed_over)
     answers: dict[int, list[Floats]] = {k: [] for k in CANDIDATES if k == 1 or k < len(rows) / 2}
     for nearest in model.index.search(queries, max(answers), units, units[asked]):
         votes = model.votes(nearest)

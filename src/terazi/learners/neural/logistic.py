@@ -42,6 +42,7 @@ class Logistic(Method):
         vocabularies = table.vocabularies(rows)
         dense = encoding.numbers(table, rows)
         sparse = sparse_inputs(encoding, vocabularies, table, rows)
+        transposed = sparse.T  # making this view takes longer than a small product
         present, total = table.class_weights(rows) > 0, table.weights[rows].sum()
         # Two classes need one sum; the first's is then 0.
         free = np.flatnonzero(present)[int(present.sum() <= 2) :]
@@ -74,9 +75,8 @@ class Logistic(Method):
             errors = sums
             errors[own] -= row_shares[own_rows]
             summed = errors.sum(axis=1)
-            gradient = np.vstack([(errors @ dense).T, sparse.T @ errors.T]) - np.outer(
-                centres, summed
-            )
+            gradient = np.vstack([(errors @ dense).T, transposed @ errors.T])
+            gradient -= np.outer(centres, summed)
             return float(loss), (np.vstack([gradient + penalty * weights, summed]) * steps).ravel()
 
         solution = np.zeros((len(steps), table.n_classes))
