@@ -151,6 +151,28 @@ def test_describe_shows_the_most_telling_columns_and_its_json_all():
     assert len(description.to_dict()["ranking"]) == 400
 
 
+def test_only_the_most_telling_columns_are_shuffled():
+    columns = wide(40, 1100)
+    importance = terazi.train(columns, model="c45").importance(columns)
+    assert len(importance) == 30
+    assert next(iter(importance)) in {"g1097", "g1098", "g1099"}
+
+
+def test_sampled_reasons_are_refused_and_a_row_is_still_explained():
+    columns = wide(20, 1100)
+    model = terazi.train(columns, model="knn")
+    with pytest.raises(InputError, match="more than 1,024 columns"):
+        model.contributions(columns)
+    assert model.explain(columns, row=1).startswith("Row 1")
+
+
+def test_a_model_and_its_check_stay_short():
+    model = terazi.train(wide(40, 400), model="nb")
+    moved = {name: cells if name == "y" else cells + 9 for name, cells in wide(40, 400).items()}
+    assert len(model.explain().splitlines()) < 120
+    assert len(str(model.check(moved)).splitlines()) < 120
+
+
 def test_screening_keeps_numbers_levels_and_blanks_that_tell():
     columns = wide(60, 1100)
     is_a = columns["y"] == "a"

@@ -38,6 +38,7 @@ from terazi.models.trained import Promise
 from terazi.models.training import train_model
 from terazi.reasons.contributions import Explainer
 from terazi.reasons.overview import Overview
+from terazi.reasons.sampling import TooWideToSample
 from terazi.report.comparison import Findings, comparison_blocks
 
 if TYPE_CHECKING:
@@ -194,7 +195,10 @@ class Comparison(Reported):
 
     @cached_property
     def _overview(self) -> Overview:
-        explainer = Explainer.of(self._fitted(self._shown)._trained)
+        try:
+            explainer = Explainer.of(self._fitted(self._shown)._trained)
+        except TooWideToSample as refusal:
+            return Overview(0, [], [], str(refusal))
         return Overview.of(explainer, self._dataset.table, self._evaluation.focus)
 
     def _charts(self, wanted: str | None = None) -> "dict[str, Chart]":

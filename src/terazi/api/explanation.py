@@ -8,10 +8,11 @@ from terazi.data.notices import warn
 from terazi.data.table import Table
 from terazi.data.typed_case import table_or_case
 from terazi.data.weighting import weighting_entry
-from terazi.evaluation.importance import Importance, losses, ranked
+from terazi.evaluation.importance import Importance, columns_to_shuffle, losses, ranked
 from terazi.evaluation.summaries import decision_entries, policy_entries
 from terazi.io.files import PathLike
 from terazi.learners.contract import Context
+from terazi.messages.document import Block
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.metrics.catalog import Metric, metric_named
@@ -22,6 +23,7 @@ from terazi.options.jobs import ExplainOptions
 from terazi.options.reading import FileOptions
 from terazi.reasons.contributions import Explainer
 from terazi.reasons.one_row import Breakdown
+from terazi.reasons.sampling import TooWideToSample
 from terazi.report.models import decision_blocks, model_blocks, stakes_blocks
 from terazi.report.reasons import breakdown_blocks
 from terazi.writers import Explanation
@@ -93,13 +95,20 @@ def _of_row(predictor: Predictor, row: Table, number: int | None, steps: bool) -
         blocks = [message.format(number=number, estimate=estimate)]
     # The reasons call an unseen value blank, which would puzzle a reader without this.
     unseen = [notice.message for notice in row.notices if notice.code == "new-values"]
-    breakdown = _breakdown(prediction, row)
-    facts["contributions"] = {
-        "class": breakdown.label,
-        "base": breakdown.base,
-        "columns": [asdict(part) for part in breakdown.parts],
-    }
-    reasons = [] if steps else breakdown_blocks(breakdown)  # they are no part of the working
+    try:
+        breakdown = _breakdown(prediction, row)
+    except TooWideToSample as refusal:
+        facts["contributions"] = None
+        reasons: list[Block] = [str(refusal)]
+    else:
+        facts["contributions"] = {
+            "class": breakdown.label,
+            "base": breakdown.base,
+            "columns": [asdict(part) for part in breakdown.parts],
+        }
+        reasons = breakdown_blocks(breakdown)
+    if steps:  # they are no part of the working
+        reasons = []
     working = writers.explain_row(trained, row, steps)
     return Explanation([*blocks, *unseen, *reasons], facts) + working
 
@@ -145,4 +154,5 @@ def importances(
     table = Predictor(trained, options).read_labelled(data)
     warn(table.notices)
     context = Context(trained.policy, chosen.name, seed)
-    return ranked(table, losses(trained.fitted, trained.policy, table, context)), chosen
+    names = columns_to_shuffle(table)
+    return ranked(names, losses(trained.fitted, trained.policy, table, names, context)), chosen

@@ -54,6 +54,8 @@ def _show_importance(options: ExplainCommand, *, as_json: bool) -> None:
     from terazi.modelfile import load
     from terazi.report.models import importance_grid
 
-    losses, metric = importances(load(options.model), options.data, options)
+    trained = load(options.model)
+    losses, metric = importances(trained, options.data, options)
     facts = {"metric": metric.name, "importance": [asdict(each) for each in losses]}
-    print_either(facts, [importance_grid(losses, metric.title, len(losses))], as_json)
+    grid = importance_grid(losses, metric.title, len(trained.schema.used), len(losses))
+    print_either(facts, [grid], as_json)

@@ -71,6 +71,8 @@ class Cells:
 
     def name(self, wanted: object) -> str:
         """The table's own spelling of a column that the user named."""
+        if isinstance(wanted, str) and wanted in self.columns:
+            return str(wanted)
         names = list(self.columns)
         return names[
             locate(wanted, names, gettext("{source} has no column {name}."), source=self.source)

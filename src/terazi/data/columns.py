@@ -93,6 +93,8 @@ class ColumnReader(ColumnText):
         """The rows that are not blank, and yet are null in `values`."""
         if values.null_count() == self.raw.null_count():
             return NO_ROWS
+        if self.raw.dtype.is_numeric() and any(values is each for each in self._numbers.values()):
+            return NO_ROWS  # the source's own NaN is a blank
         rows = values.is_null().arg_true()
         return rows.filter(self.tidied(self.raw.gather(rows)).is_not_null())
 
@@ -226,4 +228,5 @@ class ColumnReader(ColumnText):
 
 
 def _without_nan(values: pl.Series) -> pl.Series:
-    return values.fill_nan(None) if values.is_nan().any() else values  # looking is much cheaper
+    has_nan = np.count_nonzero(np.isnan(values.to_numpy())) > values.null_count()
+    return pl.Series(values.to_numpy(), nan_to_null=True) if has_nan else values

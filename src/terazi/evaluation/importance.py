@@ -10,10 +10,13 @@ from terazi.evaluation.job import Job
 from terazi.evaluation.rounds import predicted, training_sample
 from terazi.evaluation.workers import Workers
 from terazi.learners.contract import Context, Fitted
+from terazi.learners.relevance import relevances
 from terazi.metrics.policy import DecisionPolicy
 from terazi.models.training import fit_with_policy
 
 SHUFFLES = 5
+MOST_COLUMNS_ALL_SHUFFLED = 1000
+COLUMNS_OF_WIDE_TABLE = 30
 
 
 @dataclass(frozen=True)
@@ -25,10 +28,25 @@ class Importance:
     spread: float
 
 
+def columns_to_shuffle(table: Table) -> list[str]:
+    """All, unless there are so many that only the most telling are worth a prediction each."""
+    schema = table.schema
+    if len(schema.used) <= MOST_COLUMNS_ALL_SHUFFLED:
+        return [column.name for column in schema.used]
+    order = np.argsort([-each.gain for each in relevances(table)], kind="stable")
+    telling = (schema.features[feature] for feature in order[:COLUMNS_OF_WIDE_TABLE])
+    return [column.name for column in (*telling, *schema.texts[:COLUMNS_OF_WIDE_TABLE])]
+
+
 def losses(
-    fitted: Fitted, policy: DecisionPolicy, table: Table, context: Context, shuffles: int = SHUFFLES
+    fitted: Fitted,
+    policy: DecisionPolicy,
+    table: Table,
+    names: list[str],
+    context: Context,
+    shuffles: int = SHUFFLES,
 ) -> Floats:
-    """[column of `schema.used`, shuffle], on a capped sample of the table's rows."""
+    """[column of `names`, shuffle], on a capped sample of the table's rows."""
     table = table.take(training_sample(table, table.all_rows, context))
     random, columns = context.random(), table.by_name()
 
@@ -43,15 +61,15 @@ def losses(
         shuffled = columns | {name: columns[name].take(order)}
         return intact - signed_score(table.rebuilt(table.schema, shuffled))
 
-    return np.array([[loss(each.name, order) for order in orders] for each in table.schema.used])
+    return np.array([[loss(name, order) for order in orders] for name in names])
 
 
-def ranked(table: Table, by_column: Floats) -> list[Importance]:
-    pairs = zip(table.schema.used, by_column, strict=True)
+def ranked(names: list[str], by_column: Floats) -> list[Importance]:
+    pairs = zip(names, by_column, strict=True)
     return sorted(
         (
-            Importance(each.name, float(shuffles.mean()), float(shuffles.std()))
-            for each, shuffles in pairs
+            Importance(name, float(shuffles.mean()), float(shuffles.std()))
+            for name, shuffles in pairs
         ),
         key=lambda each: -each.loss,
     )
@@ -59,14 +77,14 @@ def ranked(table: Table, by_column: Floats) -> list[Importance]:
 
 def across_folds(job: Job, name: str, workers: Workers, scheme: str = "cv:5") -> list[Importance]:
     job = job.lighter(scheme)
+    names = job.table.derived(columns_to_shuffle)
     tasks = [(name, index) for index in range(len(job.resampling.splits))]
     done = [each for each in workers.run(_of_fold, job, tasks) if each is not None]
-    return ranked(job.table, np.hstack(done)) if done else []
+    return ranked(names, np.hstack(done)) if done else []
 
 
 def _of_fold(job: Job, name: str, index: int) -> Floats:
     splits, context = job.resampling.splits, job.context_of(name).part(index)
     fitted, policy = fit_with_policy(job.learners[name], job.table, splits.train(index), context)
-    return losses(
-        fitted, policy, job.table.take(splits.test(index)), context, max(2, SHUFFLES // len(splits))
-    )
+    tested, names = job.table.take(splits.test(index)), job.table.derived(columns_to_shuffle)
+    return losses(fitted, policy, tested, names, context, max(2, SHUFFLES // len(splits)))

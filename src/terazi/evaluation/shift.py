@@ -4,6 +4,7 @@ The profile is a sample too, so each of a column's parts faces Fisher's exact te
 A column has shifted if that test says so and the shift is also large enough to matter.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -11,7 +12,7 @@ from typing import Literal
 import numpy as np
 from scipy.stats import hypergeom
 
-from terazi.compute.arrays import Bools, Floats, Longs, shares, totals
+from terazi.compute.arrays import Bools, Floats, Longs, offsets, shares, totals
 from terazi.data.schema import Column
 from terazi.data.table import Table
 from terazi.models.trained import TrainedModel
@@ -76,9 +77,8 @@ def shifts(
     if profile.prior_shares and (prior := trained.policy.prior) is not None:
         # Rows with the prior's shares of classes are expected too. Reweighted rows are worth less.
         expectations.append((profile.prior_shares, 1 / float(prior @ trained.policy.prior_ratios)))
-    found = {column: Shift(column, None, None, False, None) for column in schema.used}
+    tested: list[tuple[Column, _Cells, float]] = []
     for place, (column, counts) in enumerate(zip(columns, profile.tally_all(table), strict=True)):
-        judged = []
         for expected, worth in expectations:
             if column.kind == "nominal":
                 new = sum(new_levels.get(column.name, {}).values())
@@ -90,10 +90,16 @@ def shifts(
                 if column.kind == "ordinal":
                     new = sum(new_levels.get(column.name, {}).values())
                     cells = _telling_new_levels(cells, new / counts.sum())
-            psi = _psi(cells, min(n_before, n_now))
-            p = min(_least_p(cells, n_before * worth * cells.worth, n_now) * len(columns), 1.0)
-            judged.append(Shift(column, psi, p, p < level and psi >= LEAST_PSI, cells.most_changed))
-        found[column] = min(judged, key=lambda each: (each.shifted, each.psi))
+            tested.append((column, cells, n_before * worth * cells.worth))
+    judged = defaultdict(list)
+    p_values = _least_ps([(cells, size) for _, cells, size in tested], n_now)
+    for (column, cells, _), least in zip(tested, p_values, strict=True):
+        psi, p = _psi(cells, min(n_before, n_now)), min(least * len(columns), 1.0)
+        is_shifted = p < level and psi >= LEAST_PSI
+        judged[column].append(Shift(column, psi, p, is_shifted, cells.most_changed))
+    found = {column: Shift(column, None, None, False, None) for column in schema.used}
+    for column, own in judged.items():
+        found[column] = min(own, key=lambda each: (each.shifted, each.psi))
     return sorted(
         found.values(), key=lambda each: (each.psi is None, -(each.psi or 0), each.column.name)
     )
@@ -180,11 +186,22 @@ def _psi(cells: _Cells, n_rows: float) -> float:
     return float((now - before) @ np.log(now / before))
 
 
-def _least_p(cells: _Cells, n_before: float, n_now: float) -> float:
-    """Two-sided, and allowing for the number of the column's tests."""
-    n_before, n_now = max(round(n_before), 1), round(n_now)
-    before = np.rint(np.minimum(cells.tested @ cells.before, 1) * n_before)
-    now = np.rint(np.minimum(cells.tested @ cells.now, 1) * n_now)
-    urn = (n_before + n_now, before + now, n_now)
-    tails = np.minimum(hypergeom.cdf(now, *urn), hypergeom.sf(now - 1, *urn))
-    return float(2 * tails.min() * len(tails))
+def _least_ps(columns: list[tuple[_Cells, float]], n_now: float) -> list[float]:
+    """For each column's cells and training rows. Two-sided, and allowing for its number of tests.
+
+    All go to SciPy together, since a call costs far more than a test.
+    """
+    if not columns:
+        return []
+    n_now, tests = round(n_now), []
+    for cells, size in columns:
+        n_before = max(round(size), 1)
+        before = np.rint(np.minimum(cells.tested @ cells.before, 1) * n_before)
+        now = np.rint(np.minimum(cells.tested @ cells.now, 1) * n_now)
+        tests.append(np.array([now, np.full(len(now), n_before + n_now), before + now]))
+    distinct, places = np.unique(np.hstack(tests), axis=1, return_inverse=True)
+    now, *urn = distinct
+    tails = np.minimum(hypergeom.cdf(now, *urn, n_now), hypergeom.sf(now - 1, *urn, n_now))
+    counts = [each.shape[1] for each in tests]
+    least = np.minimum.reduceat(tails[places.ravel()], offsets(counts)[:-1])
+    return [float(each) for each in 2 * least * counts]

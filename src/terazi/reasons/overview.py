@@ -19,6 +19,7 @@ MOST_CELLS = 10_000
 LEAST_GROUP = 10
 """A typical row is made of at least so many, so that it gives none of them away."""
 LEAST_SHARE = 0.02
+MOST_INFLUENCES = 1000
 
 
 @dataclass(frozen=True)
@@ -46,11 +47,13 @@ class Influence:
 
 @dataclass(frozen=True)
 class Overview:
-    """`influences` come greatest first, and were measured on `n_rows` rows."""
+    """`influences` come greatest first, and were measured on `n_rows` rows. Of very many columns,
+    only the greatest are there."""
 
     n_rows: int
     influences: list[Influence]
     examples: list[Breakdown]
+    why_empty: str = ""
 
     @classmethod
     def of(cls, explainer: Explainer, table: Table, focus: int) -> "Overview":
@@ -60,7 +63,9 @@ class Overview:
         parts = np.concatenate([block for _, block in explainer.blocks(table)])
         sizes, influences = np.average(np.abs(parts), axis=0, weights=table.weights), []
         encoded = table.by_name()
-        for place, column in enumerate(table.schema.used):
+        greatest = np.argsort(-sizes.sum(axis=1), kind="stable")[:MOST_INFLUENCES]
+        for place in np.sort(greatest).tolist():
+            column = table.schema.used[place]
             label = focus if table.n_classes == 2 else int(sizes[place].argmax())
             # What one class gains the others lose, so the sum counts each move twice.
             if (size := float(sizes[place].sum() / 2)) > NEGLIGIBLE:

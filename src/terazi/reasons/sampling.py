@@ -7,6 +7,8 @@ import numpy as np
 from terazi.compute.arrays import Bools, Floats, Ints, Longs
 from terazi.data.table import Table
 from terazi.learners.contract import Fitted
+from terazi.messages.errors import InputError
+from terazi.messages.translation import gettext
 from terazi.reasons.attribution import Attribution
 from terazi.reasons.background import Background, players_of
 
@@ -15,6 +17,12 @@ FEWEST_WALKS = 8
 MOST_STEPS = 2048
 """Over all the walks to one row, so that a wide table takes fewer."""
 CELLS_AT_ONCE = 2_000_000
+MOST_COLUMNS = 1024
+"""A walk predicts once for each column, so its cost grows with their square."""
+
+
+class TooWideToSample(InputError):
+    """What can do without reasons catches this, and shows its message in their place."""
 
 
 def sampled(model: Fitted, background: Background) -> Attribution:
@@ -23,6 +31,12 @@ def sampled(model: Fitted, background: Background) -> Attribution:
     A column is credited with what its step changes. All rows take the same walks, so that none
     depends on the others. A light member of an ensemble takes fewer, as its errors count for less.
     """
+    if len(background.trained.schema.used) > MOST_COLUMNS:
+        message = gettext(
+            "The reasons of this model would take too long: they are sampled, and it has more than"
+            " {limit:,} columns. Those of boost, forest, logistic and nb have no such limit."
+        )
+        raise TooWideToSample(message.format(limit=MOST_COLUMNS))
     columns = (*background.schema.features, *background.schema.texts)
     players, sources = players_of(columns)
     credit, size = background.credit(sources), max(len(sources), 1)

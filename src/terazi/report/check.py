@@ -7,6 +7,7 @@ from terazi.evaluation.monitoring import Monitoring
 from terazi.evaluation.promises import CALIBRATION, OVERCONFIDENCE, Measure
 from terazi.evaluation.shift import LEAST_PSI, Part, Shift
 from terazi.messages.document import Block, Grid, exact, figure
+from terazi.messages.many_columns import first_columns
 from terazi.messages.translation import N_, gettext, ngettext, pgettext
 from terazi.messages.wording import quote, quoted, sentences
 from terazi.report.groups import group_blocks
@@ -181,14 +182,15 @@ def figure_blocks(result: Monitoring, most_columns: int | None = None) -> list[B
         for place, each in enumerate(result.shifts)
         if each.shifted or most_columns is None or place < most_columns
     ]
-    blocks.append(_drift_grid(shown, len(result.shifts)))
+    blocks.append(_drift_grid(list(first_columns(shown)[0]), len(result.shifts)))
     if result.new_levels:
         rows = [
             [column, quoted(levels, 3), f"{sum(levels.values()):,}"]
             for column, levels in result.new_levels.items()
         ]
         header = [gettext("column"), gettext("new values"), gettext("rows")]
-        blocks.append(Grid(header, rows, labels=2))
+        first, note = first_columns(rows)
+        blocks += [Grid(header, first, labels=2), *note]
     trained = result.trained
     return blocks + group_blocks(result.groups, trained.schema.classes, trained.policy.positive)
 

@@ -111,7 +111,11 @@ def comparison_blocks(
         *([gettext(_WITHOUT_BUDGET)] if evaluation.job.context.top else []),
         *findings.by_group(),
         *([curves_grid(curves, title)] if curves else []),
-        *([importance_grid(importance, title)] if importance else []),
+        *(
+            [importance_grid(importance, title, len(evaluation.job.table.schema.used))]
+            if importance
+            else []
+        ),
     ]
 
 

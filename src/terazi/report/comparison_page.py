@@ -10,6 +10,7 @@ from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.confidence_set import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
 from terazi.messages.document import Grid, amount
+from terazi.messages.many_columns import first_columns
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
 from terazi.reasons.overview import Overview
@@ -73,7 +74,7 @@ def comparison_page(
 
 def _reasons(overview: Overview, charts: Mapping[str, Chart]) -> str:
     if not overview.influences:
-        return ""
+        return blocks([overview.why_empty]) if overview.why_empty else ""
     guide = ngettext(
         "Each column moves a row's probability up or down from that of the average row. This is"
         " how far and which way, over {count:,} row of the table.",
@@ -144,12 +145,12 @@ def _focus(evaluation: Evaluation) -> str:
 
 
 def _columns(dataset: Dataset) -> str:
-    columns = dataset.table.schema.columns
+    columns, note = first_columns(dataset.table.schema.columns)
     rows = [
         [each.name, kind_label(each.kind), f"{dataset.missing[each.name]:,}"] for each in columns
     ]
     grid = Grid([gettext("column"), gettext("read as"), gettext("blanks")], rows, labels=2)
-    return details(gettext("Its columns"), blocks([grid]), shown=len(rows) <= 25)
+    return details(gettext("Its columns"), blocks([grid, *note]), shown=len(rows) <= 25)
 
 
 def _mistakes(model: str, matrix: Floats, classes: tuple[str, ...]) -> str:

@@ -9,12 +9,10 @@ from terazi.data.dataset import Dataset
 from terazi.data.schema import Column
 from terazi.learners.relevance import Relevance
 from terazi.messages.document import Block, Grid, figure
+from terazi.messages.many_columns import first_columns
 from terazi.messages.translation import gettext, ngettext
 from terazi.report.dataset import dataset_blocks, kind_label
 from terazi.report.labels import range_label
-
-MOST_COLUMNS_IN_FULL = 300
-COLUMNS_OF_WIDE_TABLE = 50
 
 
 def description_blocks(
@@ -27,8 +25,7 @@ def description_blocks(
     columns = {column.name: column for column in dataset.table.schema.columns}
     schema = dataset.table.schema
     numbers = dict(zip((each.name for each in schema.numeric), dataset.table.numbers, strict=True))
-    names = list(dict.fromkeys([*ranking, *columns]))
-    shown = names if len(names) <= MOST_COLUMNS_IN_FULL else names[:COLUMNS_OF_WIDE_TABLE]
+    shown, note = first_columns(list(dict.fromkeys([*ranking, *columns])))
     rows = [
         [
             name,
@@ -53,15 +50,7 @@ def description_blocks(
         "The class has entropy {entropy} and Gini {gini}."
         " Columns by information gain, numbers at their best cut:"
     ).format(entropy=figure(entropy, 4), gini=figure(gini, 4))
-    blocks = [*dataset_blocks(dataset, positive), Grid(header, rows, caption, labels=3)]
-    if hidden := len(names) - len(shown):
-        message = ngettext(
-            "{count:,} more column is not shown. --json, or to_dict() in Python, has them all.",
-            "{count:,} more columns are not shown. --json, or to_dict() in Python, has them all.",
-            hidden,
-        )
-        blocks.append(message.format(count=hidden))
-    return blocks
+    return [*dataset_blocks(dataset, positive), Grid(header, rows, caption, labels=3), *note]
 
 
 def _measures(relevance: Relevance) -> list[str]:

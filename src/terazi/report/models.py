@@ -114,9 +114,15 @@ def stakes_blocks(prediction: Prediction) -> list[Block]:
     return [sentences(*said)] if said else []
 
 
-def importance_grid(importances: Sequence[Importance], title: str, most: int = 10) -> Grid:
-    """`title` is the metric's."""
+def importance_grid(
+    importances: Sequence[Importance], title: str, n_columns: int, most: int = 10
+) -> Grid:
+    """`title` is the metric's, and `n_columns` counts those that the model has."""
     rows = [[each.column, figure(each.loss), figure(each.spread)] for each in importances[:most]]
     header = [gettext("column"), pgettext("of score, when shuffled", "loss"), "±"]
     caption = gettext("What the held-out {metric} loses when a column is shuffled:")
-    return Grid(header, rows, caption.format(metric=title))
+    chosen = gettext(
+        "Of the {total:,} columns, only the {count:,} that say most about the class were tried."
+    ).format(total=n_columns, count=len(importances))
+    some = chosen if len(importances) < n_columns else ""
+    return Grid(header, rows, sentences(some, caption.format(metric=title)))

@@ -74,12 +74,13 @@ class NaiveBayes(Subtracting):
         if table.schema.ordinal:
             return learn_on_levels(self, table, rows, context)
         labels, weights = table.labels[rows], table.weights[rows]
-        means, deviations = np.empty((2, len(table.numbers), table.n_classes))
+        sums = np.empty((3, len(table.numbers), table.n_classes))
+        origins = np.empty((len(table.numbers), 1))
         for index, numbers in enumerate(table.numbers):
-            values, origin = _centred(numbers[rows])
-            sums = likelihoods.class_sums(values, labels, weights, table.n_classes)
-            means[index], deviations[index] = likelihoods.normal_parameters(sums)
-            means[index] += origin
+            values, origins[index] = _centred(numbers[rows])
+            sums[:, index] = likelihoods.class_sums(values, labels, weights, table.n_classes)
+        means, deviations = likelihoods.normal_parameters(sums)
+        means += origins
         levels = []
         for codes, n_levels in zip(table.codes, table.schema.level_counts, strict=True):
             counts = cross_counts(codes[rows], labels, weights, (n_levels, table.n_classes))

@@ -9,7 +9,7 @@ from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.neural.backpropagation import Inputs
 from terazi.learners.neural.encoding import Encoding, columns_with_blanks
-from terazi.learners.neural.quantiles import SortedColumn
+from terazi.learners.neural.quantiles import SortedColumn, quantiles_and_spreads
 from terazi.learners.neural.ramps import Ramps
 
 SOFT_LIMIT = 3
@@ -42,12 +42,12 @@ class NetworkEncoding:
     def fit_rich(cls, table: Table, rows: Ints) -> "NetworkEncoding":
         """Numbers are scaled by their medians and quartiles."""
         numbers, weights = table.numbers.take(rows, axis=1), table.weights[rows]
-        columns = [SortedColumn.of(values, weights) for values in numbers]
-        medians = np.array([column.median() for column in columns])
-        spreads = np.array([column.spread() for column in columns])
+        (medians,), spreads = quantiles_and_spreads(numbers, weights, [0.5])
         basic = Encoding(medians, ratio(1, spreads, 0), columns_with_blanks(numbers))
         n_ramps = min(MOST_RAMPS, MOST_RAMP_CELLS // len(rows))
-        ramps = Ramps.fit(columns, min(MOST_RAMPS_A_COLUMN, n_ramps // max(len(columns), 1)))
+        per_column = min(MOST_RAMPS_A_COLUMN, n_ramps // max(len(numbers), 1))
+        columns = [SortedColumn.of(values, weights) for values in numbers] if per_column else []
+        ramps = Ramps.fit(columns, per_column)
         return cls(basic, True, ramps, [_common(codes[rows]) for codes in table.codes])
 
     @property

@@ -13,6 +13,9 @@ from terazi.writers.as_text._effects import rough_effects
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
+MOST_COLUMNS_SUBSTITUTED = 4000
+"""Each column takes a copy of the row, so memory grows with their square."""
+
 LOSS_CAPTIONS = {
     "cross_entropy": N_("Its cross entropy by epoch:"),
     "squared_error": N_("Its squared error by epoch:"),
@@ -56,6 +59,8 @@ def describe(model: NeuralNetModel, view: View) -> Explanation:
 def explain_row(model: NeuralNetModel, view: View, row: Table, steps: bool) -> Explanation:
     """A value's effect is what the probability loses, on average, with others in its place."""
     schema, n_numeric = view.schema, len(row.numbers)
+    if len(schema.features) > MOST_COLUMNS_SUBSTITUTED:
+        return Explanation([], {})
     substitutes = [
         (feature, value, share)
         for feature in range(len(schema.features))

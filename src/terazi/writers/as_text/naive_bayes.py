@@ -7,7 +7,9 @@ from terazi.data.table import Table
 from terazi.learners.bayes.likelihoods import log_of
 from terazi.learners.bayes.naive import NaiveBayesModel
 from terazi.messages.document import Block, Grid, figure
+from terazi.messages.many_columns import COLUMNS_OF_WIDE_TABLE, MOST_COLUMNS_IN_FULL
 from terazi.messages.translation import N_, gettext
+from terazi.messages.wording import sentences
 from terazi.writers.as_text._classes import classes_left_out, likeliest_classes
 from terazi.writers.as_text._effects import effects_table
 from terazi.writers.as_text._words import top_words
@@ -60,6 +62,11 @@ def _tables(model: NaiveBayesModel, view: View) -> Explanation:
         if columns
         else gettext("Each class's share of the rows:")
     )
+    if len(columns) > MOST_COLUMNS_IN_FULL:
+        starts = [place for place, row in enumerate(rows) if row[0]]
+        rows = rows[: starts[COLUMNS_OF_WIDE_TABLE + 1]]
+        cut = gettext("These are the first {count:,} of {total:,} columns. --json has them all.")
+        caption = sentences(cut.format(count=COLUMNS_OF_WIDE_TABLE, total=len(columns)), caption)
     header = [gettext("column"), "", *(schema.classes[label] for label in shown)]
     blocks: list[Block] = [Grid(header, rows, caption, labels=2)]
     blocks += classes_left_out(shown, len(schema.classes))

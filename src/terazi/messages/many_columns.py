@@ -1,0 +1,23 @@
+"""Keeping a list of columns short enough to read."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from terazi.messages.translation import ngettext
+
+MOST_COLUMNS_IN_FULL = 300
+COLUMNS_OF_WIDE_TABLE = 50
+Entry = TypeVar("Entry")
+
+
+def first_columns(entries: Sequence[Entry]) -> tuple[Sequence[Entry], list[str]]:
+    """The entries to show, one for each column, and a paragraph on any that are left out."""
+    if len(entries) <= MOST_COLUMNS_IN_FULL:
+        return entries, []
+    hidden = len(entries) - COLUMNS_OF_WIDE_TABLE
+    message = ngettext(
+        "{count:,} more column is not shown. --json, or to_dict() in Python, has them all.",
+        "{count:,} more columns are not shown. --json, or to_dict() in Python, has them all.",
+        hidden,
+    )
+    return entries[:COLUMNS_OF_WIDE_TABLE], [message.format(count=hidden)]
