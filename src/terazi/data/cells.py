@@ -115,7 +115,7 @@ def joined(blocks: list[Cells]) -> Cells:
     weights = [block.weights for block in blocks if block.weights is not None]
     return replace(
         first,
-        columns={name: pl.concat([b.columns[name] for b in blocks]) for name in first.columns},
+        columns={name: _appended([b.columns[name] for b in blocks]) for name in first.columns},
         lines=np.concatenate(lines) if lines else None,
         kept=None,
         weights=np.concatenate(weights) if weights else None,
@@ -124,9 +124,17 @@ def joined(blocks: list[Cells]) -> Cells:
     )
 
 
+def _appended(parts: Sequence[pl.Series]) -> pl.Series:
+    """As `pl.concat`, at a fraction of its cost for each call."""
+    whole = parts[0].clone()
+    for part in parts[1:]:
+        whole.append(part)
+    return whole
+
+
 def end_to_end(columns: Sequence[pl.Series]) -> pl.Series:
     """Columns of text as one, so that a single call can look at them all."""
-    return pl.concat([pl.Series(dtype=pl.String), *columns], rechunk=True)
+    return _appended([pl.Series(dtype=pl.String), *columns]).rechunk()
 
 
 def sample_of(cells: pl.Series) -> pl.Series:

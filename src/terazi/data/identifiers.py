@@ -27,6 +27,8 @@ def is_identifier(reader: ColumnReader, kind: Kind) -> bool:
         return known >= LEAST_ROWS and reader.n_values >= share * known
     if kind != "numeric" or reader.is_clock or reader.cells.n_rows < LEAST_ROWS:
         return False
+    if not named and (reader.parsed()[0] or 0) % 1:  # the usual case, cheaply
+        return False
     first = reader.parsed().slice(0, SAMPLE).to_numpy()
     if named:
         first = first[~np.isnan(first)]

@@ -21,6 +21,7 @@ from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import listing, quote
 from terazi.options.reading import FileOptions
 
+MOST_NAMES_JUDGED = 2000
 MOST_FOOTER_ROWS = 20
 _TOTAL = (
     r"(?i)^\s*(grand |genel )?(totals?|sum|average|mean|toplam|ortalama|summe|gesamt|totale?)"
@@ -134,9 +135,12 @@ class Layout:
                 raise InputError(
                     message.format(place=place, count=len(cells), named=named, line=line)
                 )
+        # One series, cut up: to make each of many short ones would cost more than its cells.
+        by_place = list(zip(*(cells for _, cells in rows), strict=False)) or [()] * width
+        text = pl.Series([cell for i in self.names for cell in by_place[i]], dtype=pl.String)
         columns = {
-            name: pl.Series([cells[i] for _, cells in rows], dtype=pl.String)
-            for i, name in self.names.items()
+            name: text.slice(index * len(rows), len(rows))
+            for index, name in enumerate(self.names.values())
         }
         return Cells(self.source, columns, np.array([line for line, _ in rows], dtype=np.int64))
 
@@ -184,7 +188,7 @@ def _is_data(header: list[str], body: list[list[str]]) -> bool:
     if not body or header[:3] == ["0", "1", "2"]:  # as pandas names an array's columns
         return False
     like_data = []
-    for place, name in enumerate(header):
+    for place, name in list(enumerate(header))[:: 1 + len(header) // MOST_NAMES_JUDGED]:
         below = filled_at(place, body)
         if name and below and all(map(NUMBER.fullmatch, below)):
             like_data.append(bool(NUMBER.fullmatch(name)))
