@@ -56,15 +56,16 @@ class Comparison(Reported):
         importance: list[Importance],
         command: str,
         pick: str | None,
+        unfinished: list[Notice],
     ) -> None:
         self._dataset, self._evaluation, self._curves = dataset, evaluation, curves
         self._importance, self._command = importance, command
-        self._pick = pick
+        self._pick, self._unfinished = pick, unfinished
         self._models: dict[str, Model] = {}
 
     @cached_property
     def _notices(self) -> list[Notice]:
-        return result_notices(self._evaluation)
+        return [*self._unfinished, *result_notices(self._evaluation)]
 
     @property
     def warnings(self) -> list[Notice]:
@@ -160,6 +161,8 @@ class Comparison(Reported):
             model["learning_curve"] = [
                 asdict(point) for point in self._curves.get(model["name"], [])
             ]
+        if self._unfinished:
+            entries["complete"] = False
         entries["importance"] = [asdict(each) for each in self._importance]
         if self._groups:
             entries["groups"] = self._groups.entries()

@@ -1,6 +1,10 @@
 """`terazi.compare`, and the run behind it."""
 
+import time
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 
 from terazi.api.budget import comparison_context
 from terazi.api.comparison import Comparison
@@ -14,15 +18,19 @@ from terazi.data.schemes import given_test
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.importance import across_folds
 from terazi.evaluation.learning_curves import learning_curves
+from terazi.evaluation.pool import ClusterLostError
 from terazi.evaluation.run import Run
 from terazi.evaluation.workers import Workers
 from terazi.evaluation.workload import raced
-from terazi.messages.errors import InputError
+from terazi.messages.errors import InputError, Notice
 from terazi.messages.translation import gettext
+from terazi.messages.wording import sentences
 from terazi.metrics.costs import amount_columns
 from terazi.options.command_line import command_line
 from terazi.options.jobs import CompareOptions
 from terazi.options.keywords import function_of
+
+Extra = TypeVar("Extra")
 
 
 @function_of(CompareOptions)
@@ -32,9 +40,17 @@ def compare(options: CompareOptions) -> Comparison:
 
 
 class ComparisonRun:
-    """Making one reads the table and refuses what is wrong. No model is fitted until `execute`."""
+    """Making one reads the table and refuses what is wrong. No model is fitted until `execute`.
+
+    Any thread may `stop` it, or read `seconds_left` and `has_verdict`: whether a stop would give a
+    result. `lost_cluster` tells whether a cluster failed before the end.
+    """
 
     def __init__(self, options: CompareOptions) -> None:
+        limit = options.time_limit
+        self._deadline = None if limit is None else time.monotonic() + limit
+        self.has_verdict = self.lost_cluster = False
+        self._unfinished: list[Notice] = []
         line_up = LineUp.of(options.models)
         _refuse_rival_splits(options)
         with importing_meanwhile("scipy.special"):  # every verdict needs it
@@ -68,19 +84,76 @@ class ComparisonRun:
             resampling=resampling.spec if options.test is None else None,
         )
 
+    @property
+    def seconds_left(self) -> float | None:
+        """An estimate, and no more than the time limit leaves. None if nothing is known."""
+        known = [self._run.seconds_left or None]
+        if self._deadline is not None:
+            known.append(max(self._deadline - time.monotonic(), 0))
+        return min((each for each in known if each is not None), default=None)
+
+    def _is_overdue(self) -> bool:
+        """The time limit waits for a first verdict, since a late one is of more use than none."""
+        self.has_verdict = self.has_verdict or self._run.has_verdict
+        return self.has_verdict and self._deadline is not None and time.monotonic() > self._deadline
+
     def stop(self) -> None:
         """From any thread: make `execute` give its result from what is done."""
         self._run.stop()
 
     def execute(self) -> Comparison:
-        options, evaluation = self._options, self._run.execute()
-        job, curves, importance = evaluation.job, {}, []
-        if options.learning_curves:
-            curves = learning_curves(job, _tested_on_all_rows(evaluation), self._workers)
-        if options.importance and (picked := tested_model(options.pick, evaluation)):
-            importance = across_folds(job, picked, self._workers)
+        options, workers = self._options, self._workers
+        with workers.stopping_when(self._is_overdue):
+            evaluation = self._evaluation()
+            job, curves, importance = evaluation.job, None, None
+            if options.learning_curves:
+                curves = self._extra(
+                    partial(learning_curves, job, _tested_on_all_rows(evaluation), workers),
+                    gettext("The run was stopped before the learning curves were done."),
+                )
+            if options.importance and (picked := tested_model(options.pick, evaluation)):
+                importance = self._extra(
+                    partial(across_folds, job, picked, workers),
+                    gettext("The run was stopped before the importances were measured."),
+                )
         command = command_line("compare", options)
-        return Comparison(self._dataset, evaluation, curves, importance, command, options.pick)
+        return Comparison(
+            self._dataset,
+            evaluation,
+            curves or {},
+            importance or [],
+            command,
+            options.pick,
+            self._unfinished,
+        )
+
+    def _evaluation(self) -> Evaluation:
+        try:
+            return self._run.execute()
+        except ClusterLostError as error:
+            if not self._run.has_verdict:
+                raise
+            self._note_loss(error)
+            return self._run.evaluation()
+
+    def _extra(self, work: Callable[[], Extra], if_stopped: str) -> Extra | None:
+        """None unless all of it is done, since a part would look like the whole."""
+        try:
+            extra = work()
+            if not self._workers.is_stopped:
+                return extra
+        except InputError as error:
+            if self._options.scheduler is None:
+                raise
+            self._note_loss(error)  # a cluster that is gone by now cannot even be reached
+        self._unfinished.append(Notice("stopped-early", if_stopped))
+        return None
+
+    def _note_loss(self, error: InputError) -> None:
+        self.stop()
+        self.lost_cluster = True
+        kept = gettext("The result rests on the work that was finished by then.")
+        self._unfinished.append(Notice("cluster-lost", sentences(str(error), kept)))
 
 
 def _tested_on_all_rows(evaluation: Evaluation) -> list[str]:

@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -12,12 +13,11 @@ from cyclopts import App, CycloptsError, Parameter
 
 from terazi._version import __version__
 from terazi.cli.console import complain, showing_log
-from terazi.cli.signals import stop
+from terazi.cli.signals import INTERRUPTED, finishing, stop
 from terazi.cli.summaries import SUMMARIES
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 
-INTERRUPTED = 128 + signal.SIGINT
 WRITE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 
 app = App(
@@ -69,12 +69,17 @@ def run_and_exit() -> NoReturn:
     gc.set_threshold(200_000)
     sys.setswitchinterval(0.0005)  # a thread between two kernels should not wait long for its turn
     code = run(sys.argv[1:])
-    if code == INTERRUPTED:
+    if code == INTERRUPTED and not finishing.is_set():
         stop(signal.SIGINT)
-    if code > 2 or not _flushed():
+    if code > 2 or not _flushed() or _has_busy_threads():
         os._exit(code)  # Python would wait for a running kernel, and try a failed stream again
     gc.freeze()
     sys.exit(code)
+
+
+def _has_busy_threads() -> bool:
+    """A fit that was given up runs on to its next checkpoint, and a foreign one has none."""
+    return sum(not thread.daemon for thread in threading.enumerate()) > 1
 
 
 def _flushed() -> bool:

@@ -1,8 +1,8 @@
 from dataclasses import dataclass
 
-import terazi
 from terazi.cli.commands import JsonOption, ReportOption, command
-from terazi.cli.console import progress_bar, show_and_save
+from terazi.cli.comparing import watched_comparison
+from terazi.cli.console import show_and_save
 from terazi.messages.translation import N_
 from terazi.options.declaration import option
 from terazi.options.jobs import CompareOptions
@@ -23,12 +23,11 @@ class CompareCommand(JsonOption, ReportOption, CompareOptions):
 
 
 @command
-def compare(options: CompareCommand) -> None:
+def compare(options: CompareCommand) -> int:
     from terazi.data.output.tables import table_format
 
     table_format(options.predictions)  # a wrong ending is refused before the work
-    with progress_bar() as progress:
-        result = terazi.compare(**options.keywords(CompareOptions, progress=progress))
+    result, code = watched_comparison(CompareOptions(**options.keywords(CompareOptions)))
     show_and_save(
         result,
         options.as_json,
@@ -36,3 +35,4 @@ def compare(options: CompareCommand) -> None:
         (options.predictions, result.save_predictions),
         (options.report, result.save_report),
     )
+    return code

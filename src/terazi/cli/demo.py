@@ -1,7 +1,8 @@
 from dataclasses import dataclass
 
 from terazi.cli.commands import JsonOption, command
-from terazi.cli.console import complain, progress_bar, show_and_save
+from terazi.cli.comparing import watched_comparison
+from terazi.cli.console import complain, show_and_save
 from terazi.messages.translation import N_, gettext
 from terazi.options.declaration import option
 
@@ -16,10 +17,11 @@ class DemoCommand(JsonOption):
 
 
 @command
-def demo(options: DemoCommand) -> None:
-    from terazi.api.demo import run_demo
+def demo(options: DemoCommand) -> int:
+    from terazi.api.demo import demo_options
 
-    with progress_bar() as progress:
-        result = run_demo(progress)
+    result, code = watched_comparison(demo_options())
+    result._command = "terazi demo"  # not a message
     show_and_save(result, options.as_json, (options.report, result.save_report))
     complain(gettext("The report is {file}. Open it in a browser.").format(file=options.report))
+    return code

@@ -12,8 +12,9 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import caching, event
+from numba.core import caching, event, registry
 
+from terazi.compute.cancellation import checkpoint
 from terazi.compute.linking import LinkOnlyCompiler
 from terazi.messages.translation import gettext
 
@@ -88,9 +89,23 @@ class _ForgivingCache(_FunctionCache):  # type: ignore[misc]
             super().save_overload(sig, data)
 
 
+_Dispatcher: Any = registry.CPUDispatcher
+
+
+class _CancellableKernel(_Dispatcher):  # type: ignore[misc]
+    """Still a dispatcher, so that other kernels can call it. Only a call from Python checks."""
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        checkpoint()
+        return _Dispatcher.__call__(self, *arguments, **keywords)
+
+
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call and keep the result on disk."""
     compiled: Any = numba.njit(**_OPTIONS)(function)
+    # Only learners run in tasks, and a network's query would feel the check's microsecond.
+    if isinstance(compiled, _Dispatcher) and function.__module__.startswith("terazi.learners."):
+        compiled.__class__ = _CancellableKernel
     with suppress(RuntimeError, OSError):  # where no folder can be written, or no source read
         compiled._cache = _ForgivingCache(function)
     return cast(Function, compiled)

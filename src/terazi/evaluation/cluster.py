@@ -1,16 +1,14 @@
-"""Running tasks on a Dask cluster, through the same executor interface as threads."""
+"""Reaching a Dask cluster, and checking that it can do the work."""
 
 import asyncio
-import warnings
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
-from functools import partial
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
 from importlib import metadata
 from typing import Any
 
 from terazi._version import __version__
-from terazi.compute.blas import one_blas_thread
+from terazi.evaluation.pool import Pool
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
@@ -19,11 +17,12 @@ PATIENCE_SECONDS = 5
 
 
 @contextmanager
-def cluster_submitter(scheduler: Any, job: object) -> Iterator[Callable[..., Future[Any]]]:
+def cluster_pool(scheduler: Any, job: object) -> Iterator[Pool]:
     """`scheduler` is an address, or a client, which is then left open."""
     try:
-        import cloudpickle
         import distributed
+
+        from terazi.evaluation.dask_pool import DaskPool
     except ImportError:
         raise InputError(
             gettext("--scheduler needs Dask. Install terazi with its extra [cluster].")
@@ -40,22 +39,17 @@ def cluster_submitter(scheduler: Any, job: object) -> Iterator[Callable[..., Fut
             except (OSError, ValueError) as error:
                 message = gettext("No Dask scheduler answers at {address}. {error}")
                 raise InputError(message.format(address=quote(scheduler), error=error)) from None
-            stack.callback(client.close)
+            stack.callback(_close, client)
         elif not isinstance(scheduler, distributed.Client):
             raise InputError(gettext("scheduler is an address or a distributed.Client."))
         _check_workers(client)
-        # As a task's result the job reaches each worker once, and unlike scattered data it is
-        # made again if the worker that held it dies.
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")  # not a message
-            shared = client.submit(cloudpickle.loads, cloudpickle.dumps(job), pure=False)
-        executor = client.get_executor(pure=False)
-        stack.callback(executor.shutdown, wait=False)
-        try:
-            yield lambda function, *task: executor.submit(partial(_run, function, task), shared)
-        except (CancelledError, distributed.KilledWorker) as error:
-            message = gettext("The cluster lost the work: {error}")
-            raise InputError(message.format(error=error)) from None
+        with closing(DaskPool(client, job)) as pool:
+            yield pool
+
+
+def _close(client: Any) -> None:
+    with suppress(OSError):  # a lost scheduler does not answer
+        client.close(timeout=1)
 
 
 async def _greet(address: str) -> None:
@@ -83,8 +77,3 @@ def _check_workers(client: Any) -> None:
         else:
             message = gettext("The worker {worker} has no terazi. Install terazi {ours} there.")
         raise InputError(message.format(worker=worker, version=version, ours=__version__))
-
-
-def _run(function: Callable[..., Any], task: tuple[Any, ...], job: object) -> Any:
-    one_blas_thread()  # not restored: the worker's other threads rely on it too
-    return function(job, *task)

@@ -81,8 +81,8 @@ class Run:
         refitted = {name: job.learners[name] for name in self._n_left if not subtracts(job, name)}
         warn_of_long_work(refitted, job.table, len(job.resampling.splits))
         self._pace.start()
-        for arguments, (result, seconds) in self._workers.completed(_timed, job, self._tasks()):
-            self._record(Task(*arguments), result, seconds)
+        for task, timed in self._workers.completed(_timed, job, self._tasks(), _as_failure):
+            self._record(Task(*task), *timed)
         return self.evaluation()
 
     def _record(self, task: Task, result: Rounds | Failure, seconds: float) -> None:
@@ -99,6 +99,10 @@ class Run:
     def evaluation(self) -> Evaluation:
         with self._lock:
             return self._race.evaluation()
+
+
+def _as_failure(reason: str) -> tuple[Rounds | Failure, float]:
+    return Failure(reason), 0.0
 
 
 def _timed(

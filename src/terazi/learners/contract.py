@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Meta
 
 from terazi.compute.arrays import Floats, Ints
+from terazi.compute.cancellation import checkpoint
 from terazi.data.splits import Splits
 from terazi.data.table import Table
 from terazi.messages.translation import N_
@@ -69,6 +70,7 @@ class Context:
 
     def part(self, index: int) -> "Context":
         """The context of one of several fits. Its seed comes from `index`, not from timing."""
+        checkpoint()  # between two fits, even of a model that calls no kernel
         seed = np.random.SeedSequence([self.seed, index]).generate_state(1)[0]
         return replace(self, seed=int(seed))
 

@@ -1,6 +1,7 @@
 """The checks that options declare."""
 
 import math
+from numbers import Real
 from typing import Any, NoReturn
 
 from terazi.messages.errors import InputError, whole, within
@@ -15,6 +16,13 @@ def whole_number(least: int) -> Check:
 
 def number(low: float, high: float = math.inf) -> Check:
     return lambda name, value: within(name, value, low, high)
+
+
+def seconds(name: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < math.inf:
+        message = gettext("{name} must be a number of seconds above 0, not {value!r}.")
+        raise InputError(message.format(name=name, value=value))
+    return float(value)
 
 
 def one_of(*choices: str) -> Check:

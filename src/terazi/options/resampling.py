@@ -91,3 +91,11 @@ class EvaluationOptions(ResamplingOptions):
     importance: bool = option(
         False, N_("Also measure how much the picked model needs each column.")
     )
+    time_limit: float | None = option(
+        None,
+        N_(
+            "After so many seconds, give the verdict on what is done. Training the model to save or"
+            " to report comes on top."
+        ),
+        check=checks.seconds,
+    )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from terazi.compute.arrays import Array, Floats
+from terazi.compute.cancellation import checkpoint
 
 TOURNAMENT = 3
 
@@ -24,6 +25,7 @@ def evolve(
     scores = fitness(population)
     history = []
     for _ in range(generations):
+        checkpoint()
         entrants = random.integers(size, size=(2, size, TOURNAMENT))
         winners = scores[entrants].argmax(axis=2, keepdims=True)
         mothers, fathers = np.take_along_axis(entrants, winners, 2)[..., 0]

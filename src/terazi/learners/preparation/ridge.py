@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from terazi.compute.arrays import Floats, ratio, shares
+from terazi.compute.cancellation import checkpoint
 
 STEPS = 15
 
@@ -20,6 +21,7 @@ def ridge_weights(inputs: Any, targets: Floats, row_weights: Floats, penalty: fl
     weights, direction = np.zeros_like(residual), residual
     size = _dots(residual, residual)
     for _ in range(STEPS):
+        checkpoint()
         change = correlations(inputs @ direction) + penalty * direction
         step = ratio(size, _dots(direction, change), 0)
         weights += step * direction
