@@ -6,6 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from terazi.compute.arrays import Floats, Ints, row_blocks
+from terazi.compute.cancellation import checkpoint
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Method
 from terazi.learners.neural.encoding import Encoding
@@ -64,6 +65,7 @@ class Logistic(Method):
             start[-1] = np.log(class_shares) / steps[-1]
 
         def objective(flat: Floats) -> tuple[float, Floats]:
+            checkpoint()
             trial = flat.reshape(-1, len(free)) * steps
             weights, biases = trial[:-1], trial[-1] - centres @ trial[:-1]
             np.matmul(weights[:size].T, dense.T, out=sums)
