@@ -148,10 +148,20 @@ def test_a_late_worker_gets_work_and_a_lost_scheduler_loses_none(cluster, write,
     assert terazi.load(f"{data}.model").name == result["verdict"]["recommended"]
 
 
-def test_a_deadly_model_fails_alone_and_a_time_limit_frees_the_workers(cluster, monkeypatch):
+def busy_threads(dask_worker):
+    return len(dask_worker.active_threads)
+
+
+def test_a_time_limit_frees_the_workers_and_a_deadly_model_fails_alone(cluster, monkeypatch):
     options = {"scheduler": cluster.client, "resampling": "holdout:0.3"}
     cluster.add_worker(), cluster.add_worker()
     cluster.client.wait_for_workers(3, timeout=60)
+
+    result = terazi.compare(
+        mixed(300), models={"nb": "nb", "slow": Endless()}, time_limit=1e-3, **options
+    )
+    assert result.to_dict()["verdict"]["recommended"] == "nb"
+    wait_until(lambda: not any(cluster.client.run(busy_threads).values()))
 
     result = terazi.compare(mixed(300), models={"nb": "nb", "bad": Deadly()}, **options)
     (failure,) = [each.message for each in result.warnings if each.code == "model-failed"]
@@ -159,13 +169,7 @@ def test_a_deadly_model_fails_alone_and_a_time_limit_frees_the_workers(cluster, 
     assert "killed every worker" in failure
     assert result.to_dict()["verdict"]["recommended"] == "nb"
 
-    result = terazi.compare(
-        mixed(300), models={"nb": "nb", "slow": Endless()}, time_limit=1e-3, **options
-    )
-    assert result.to_dict()["verdict"]["recommended"] == "nb"
-    assert cluster.client.submit(abs, -1).result(timeout=30) == 1  # on the one thread left
-
-    monkeypatch.setattr("terazi.evaluation.dask_pool.GRACE_SECONDS", 2)
+    monkeypatch.setattr("terazi.evaluation.dask_pool.GRACE_SECONDS", 3)
     with pytest.raises(terazi.InputError, match="lost all its workers"):
         terazi.compare(mixed(300), models={"bad": Deadly()}, **options)
 

@@ -7,11 +7,13 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from functools import partial
+from itertools import count
 from time import monotonic
 from typing import Any
 
 import cloudpickle
 import distributed
+from distributed.comm.core import CommClosedError
 
 from terazi.compute.blas import one_blas_thread
 from terazi.compute.cancellation import Cancelled, cancellable
@@ -36,6 +38,7 @@ class DaskPool:
         self._threads: dict[str, int] = client.nthreads()
         self._last_answer = self._last_worker = monotonic()
         self._sent: Counter[str | None] = Counter()
+        self._priorities = count(0, -1)
         self._alone = asyncio.Lock()
         self._watching = self._start(self._watch())
 
@@ -96,11 +99,12 @@ class DaskPool:
         threads = self._threads
         idlest = min(threads, key=lambda each: self._sent[each] / threads[each], default=None)
         hint = {"workers": [idlest], "allow_other_workers": True} if idlest else {}
+        priority = next(self._priorities)  # the most useful work is drawn first
         self._sent[idlest] += 1
-        future = self._client.submit(call, self._job, pure=False, **hint)
+        future = self._client.submit(call, self._job, pure=False, priority=priority, **hint)
         try:
             return await future
-        except (CancelledError, distributed.comm.CommClosedError):
+        except (CancelledError, CommClosedError):
             raise _scheduler_lost() from None
         finally:
             self._sent[idlest] -= 1
