@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 CLUSTER_LOST = 3
 
 
-def watched_comparison(options: CompareOptions) -> "tuple[Comparison, int]":
+def watched_comparison(options: CompareOptions) -> tuple["Comparison", int]:
     """The result, and the exit code to give once it is shown and saved."""
     from terazi.api.comparison_run import ComparisonRun
 
