@@ -113,7 +113,7 @@ def process_id(_job):
 
 
 def test_a_late_worker_gets_work_and_a_lost_scheduler_loses_none(cluster, write, monkeypatch):
-    late, deadline, seen = [], time.monotonic() + 60, set()
+    late, deadline, seen = [], time.monotonic() + 180, set()
 
     def until_both_have_worked():
         while len(seen) < 2 and time.monotonic() < deadline:

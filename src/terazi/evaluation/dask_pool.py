@@ -22,7 +22,9 @@ from terazi.messages.translation import gettext
 
 LOOK_SECONDS = 0.25
 GRACE_SECONDS = 20
-"""How long a scheduler may be silent, or without workers, before the cluster counts as lost."""
+"""How long a cluster may be without workers, which a nanny restarts, before it counts as lost."""
+SILENCE_SECONDS = 90
+"""A scheduler answers nothing while it unpacks a task and imports what that needs."""
 
 
 class DaskPool:
@@ -48,7 +50,7 @@ class DaskPool:
 
     def capacity(self) -> int:
         """More than the workers' threads, so that none is idle while a result travels."""
-        if self._client.status != "running" or monotonic() > self._last_answer + GRACE_SECONDS:
+        if self._client.status != "running" or monotonic() > self._last_answer + SILENCE_SECONDS:
             raise _scheduler_lost()
         if self._last_answer > self._last_worker + GRACE_SECONDS:
             raise ClusterLostError(
