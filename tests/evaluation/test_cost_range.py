@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import terazi
+from terazi.evaluation.cost_range import STEPS, STRIDE_FOR_MANY, steps_that_hold
 from tests.evaluation.scripted import compare_scripted, table_with
 from tests.helpers import mixed
 
@@ -77,3 +78,16 @@ def test_the_ensemble_s_probabilities_do_not_move_with_the_costs():
         return found["metrics"]["log_loss"]
 
     assert log_loss(1) == log_loss(6)
+
+
+def test_strides_find_the_same_end_in_fewer_tries():
+    for last in range(STEPS + 1):
+        tried = []
+
+        def holds(step, last=last, tried=tried):
+            tried.append(step)
+            return step <= last
+
+        assert steps_that_hold(holds, STRIDE_FOR_MANY) == last
+        assert len(tried) <= 8
+        assert steps_that_hold(holds, 1) == last

@@ -1,5 +1,6 @@
 """Over which costs the recommendation holds, since users rarely know theirs exactly."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +13,8 @@ from terazi.learners.catalog import FITTED_TO_COSTS
 
 STEP = 2**0.25
 STEPS = 20
+MANY_ENTRIES, STRIDE_FOR_MANY = 200_000, 4
+"""With so many held-out rows scores move smoothly with the costs, and each step is dear."""
 WIDENINGS = (0.8, 1.25)
 """The pick must survive these, since scores waver between the costs that are tried."""
 IN_THE_RUNNING = 0.05
@@ -52,13 +55,22 @@ def cost_range(evaluation: Evaluation) -> CostRange | None:
         return all(contest.scores[int(pick)].name == recommended for pick in picks)
 
     def reach(step: float) -> float:
-        return step ** next((n for n in range(STEPS) if not holds(step ** (n + 1))), STEPS)
+        stride = STRIDE_FOR_MANY if len(scorer.design.units) >= MANY_ENTRIES else 1
+        return step ** steps_that_hold(lambda n: holds(step**n), stride)
 
     low = high = ratio = float(mistakes.max() / mistakes.min())
     if _carries_over(evaluation) and holds(1):
         low, high = ratio * reach(1 / STEP), ratio * reach(STEP)
     classes = evaluation.job.table.schema.classes
     return CostRange(classes[actual], classes[predicted], ratio, low, high)
+
+
+def steps_that_hold(holds: Callable[[int], bool], stride: int) -> int:
+    """The last step before one that fails, found by strides and then by single steps."""
+    failed = next((n for n in range(stride, STEPS + 1, stride) if not holds(n)), None)
+    if failed is None:
+        return STEPS
+    return next((n for n in range(failed - stride + 1, failed) if not holds(n)), failed) - 1
 
 
 def _carries_over(evaluation: Evaluation) -> bool:
