@@ -246,14 +246,14 @@ def test_a_model_too_slow_for_all_rows_gets_a_sample_or_else_is_left_out(monkeyp
     assert list(models)[-1] == "slower"
     assert models["slower"].keys() == models["slow"].keys()
     assert (models["slower"]["status"], models["slower"]["score"]) == ("left out", None)
-    assert "too slow" in models["slower"]["reason"]
+    assert "too much time" in models["slower"]["reason"]
 
 
 @pytest.mark.parametrize(
     ("rows", "seconds_a_round", "scheme"),
     [
         (1000, 0.1, "cv:10x5"),
-        (1000, 4, "cv:10x2"),
+        (1000, 2.5, "cv:10x2"),
         (1000, 40, "cv:5"),
         (19_999, 0.1, "cv:10"),
         (20_000, 0.1, "cv:5"),

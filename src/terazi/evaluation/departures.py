@@ -57,20 +57,20 @@ def _unsuited(evaluation: Evaluation) -> Iterator[Departure]:
         len(blind),
     )
     yield Departure(blind, LEFT_OUT, message.format(models=listing(blind)))
-    slow = tuple(name for name, why in job.left_out.items() if why == "too-slow")
+    costly = tuple(name for name, why in job.left_out.items() if why == "too-costly")
     message = ngettext(
-        "{models} was left out: it would be too slow on a table of this shape"
-        " (rows: {rows:,}, columns: {columns:,}, classes: {classes:,}).",
-        "{models} were left out: they would be too slow on a table of this shape"
-        " (rows: {rows:,}, columns: {columns:,}, classes: {classes:,}).",
-        len(slow),
+        "{models} was left out: it would take too much time or memory on a table of this"
+        " shape (rows: {rows:,}, columns: {columns:,}, classes: {classes:,}).",
+        "{models} were left out: they would take too much time or memory on a table of this"
+        " shape (rows: {rows:,}, columns: {columns:,}, classes: {classes:,}).",
+        len(costly),
     ).format(
-        models=listing(slow),
+        models=listing(costly),
         rows=job.table.n_rows,
         columns=len(job.table.schema.used),
         classes=job.table.n_classes,
     )
-    yield Departure(slow, LEFT_OUT, message)
+    yield Departure(costly, LEFT_OUT, message)
 
 
 def _failed(evaluation: Evaluation) -> Iterator[Departure]:
@@ -102,7 +102,7 @@ def _cut_short(evaluation: Evaluation) -> Iterator[Departure]:
 def sample_sentences(evaluation: Evaluation) -> list[str]:
     """Of the models that ran every round, but on fewer rows than the others."""
     job = evaluation.job
-    message = gettext("{model} learns from a sample of {rows:,} rows, as all would take too long.")
+    message = gettext("{model} learns from a sample of {rows:,} rows, to save time and memory.")
     return [
         message.format(model=name, rows=rows)
         for name in evaluation.results

@@ -10,7 +10,7 @@ from terazi.data.splits import units_of
 from terazi.evaluation.job import Failure, Job, Rounds
 from terazi.learners.catalog import FITTED_TO_COSTS, QUERYABLE
 from terazi.learners.ensemble.learner import Ensemble, Mixture
-from terazi.learners.ensemble.selection import member_weights, price_of
+from terazi.learners.ensemble.selection import choose_weights, member_weights, price_of
 from terazi.messages.translation import gettext
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
@@ -109,6 +109,9 @@ class _Blend:
 
     def _chosen_by(self, which: Bools) -> Floats:
         actual, row_weights = self.outcomes.actual[which], self.outcomes.weights[which]
+        if self._policy.prior is None:  # so that many classes' probabilities are not copied
+            likelihoods = np.array([each[which, actual] for each in self._own])
+            return choose_weights(likelihoods, row_weights, self._prices)
         probabilities = [each[which] for each in self._own]
         policy = self.by_round(self._policy, which)
         return member_weights(probabilities, actual, row_weights, self._prices, policy)

@@ -11,7 +11,7 @@ from terazi.data.table import Table
 from terazi.learners.contract import Context, Learner
 from terazi.metrics.outcomes import Outcomes
 
-Unsuited = Literal["only-text", "too-slow"]
+Unsuited = Literal["only-text", "too-costly"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,12 +18,13 @@ FOLDS_FROM_ROWS = {200_000: 3, 20_000: 5}
 """On so many rows more folds would narrow no interval, and barely move a score."""
 FEWEST_FOLDS = 5
 """Of a shorter table, however costly its shape."""
-SECONDS_OF_ALL_ROUNDS = 100.0
+SECONDS_OF_ALL_ROUNDS = 60.0
 
 SECONDS_OF_ANY_FIT = 8.0
 SECONDS_A_VALUE = 1e-6
 """What a fit may take for each cell that it reads and each probability that it gives."""
-MAINSTAY_ALLOWANCE = 4.0
+MAINSTAY_ALLOWANCE = 8.0
+MOST_MEGABYTES = 1000
 LEAST_SAMPLE = 10_000
 LEAST_ROWS_A_CLASS = 20
 
@@ -47,7 +48,7 @@ def raced(job: Job, in_full: Collection[str] = ()) -> Job:
         if name in in_full or learner.kind in (BASELINE, Ensemble.name):
             learners[name] = learner
         elif (affordable := _within_allowance(learner, job.table)) is None:
-            left_out[name] = "too-slow"
+            left_out[name] = "too-costly"
         else:
             learners[name] = affordable
     stoppable = frozenset(learners) - {BASELINE, *in_full}
@@ -60,16 +61,21 @@ def least_sample(table: Table) -> int:
 
 
 def _within_allowance(learner: Learner, table: Table) -> Learner | None:
-    """As it is, or on the largest sample that it has time for, or not at all."""
+    """As it is, or on the largest sample that it has time and memory for, or not at all."""
     n_values = table.n_cells + table.n_rows * table.n_classes
     allowance = SECONDS_OF_ANY_FIT + SECONDS_A_VALUE * n_values
     if learner.kind in MAINSTAYS:
         allowance *= MAINSTAY_ALLOWANCE
-    if learner.seconds(table) <= allowance:
+
+    def fits(candidate: Learner) -> bool:
+        return (
+            candidate.seconds(table) <= allowance and candidate.megabytes(table) <= MOST_MEGABYTES
+        )
+
+    if fits(learner):
         return learner
-    size = LEAST_SAMPLE
-    affordable = None
-    while size < table.n_rows and (sampled := OnSample(learner, size)).seconds(table) <= allowance:
+    size, affordable = LEAST_SAMPLE, None
+    while size < table.n_rows and fits(sampled := OnSample(learner, size)):
         affordable = sampled if size >= least_sample(table) else None
         size *= 2
     return affordable

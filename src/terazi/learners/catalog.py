@@ -50,6 +50,8 @@ FITTED_TO_COSTS = frozenset({"id3", "c45", "cart", "rules", "genetic", "knn", "c
 """Models whose pruning or search follows the costs. The others only decide by them."""
 MAINSTAYS = frozenset({"logistic", "boost"})
 """One of these two is near the best on almost any table, so they go first and are kept longest."""
+LAZY = frozenset({"knn", "cbr"})
+"""Models that do their work when they predict."""
 STEADY = frozenset({BASELINE, "nb", "logistic", "knn", "cbr"})
 """Models that one training row more or less cannot reshape."""
 

@@ -151,8 +151,12 @@ class Learner(ABC):
         """The name of the method inside any wrappers."""
 
     def seconds(self, table: Table) -> float:
-        """The order of magnitude of one fit and test, for warning of long work."""
-        return 1e-7 * table.n_cells
+        """One fit and test, to within a factor of about three, from the table's shape alone."""
+        return 3e-7 * table.n_cells
+
+    def megabytes(self, table: Table) -> float:
+        """The size of its model, if that can be many times the table's."""
+        return 0.0
 
     @abstractmethod
     def learn(self, table: Table, rows: Ints, context: Context) -> Fitted:

@@ -16,6 +16,7 @@ from terazi.learners.additive.bags import Bag, Booster, boost
 from terazi.learners.additive.model import AdditiveModel, Term, n_outputs
 from terazi.learners.additive.purification import purified
 from terazi.learners.boosting.binning import MOST_BINS
+from terazi.learners.boosting.learner import seconds_a_column
 from terazi.learners.contract import Context, Method
 from terazi.learners.inner_cv import bag_splits
 from terazi.messages.translation import N_
@@ -51,7 +52,7 @@ class Additive(Method):
     pairs: Pairs = 10
 
     def seconds(self, table: Table) -> float:
-        return 2e-6 * table.n_cells * n_outputs(table.n_classes)
+        return 0.3 * seconds_a_column(table) * len(table.schema.used)
 
     def learn(self, table: Table, rows: Ints, context: Context) -> AdditiveModel:
         return self.learn_and_validate(table, bag_splits(table, rows, context), context)[0]

@@ -117,6 +117,10 @@ class TAN(NetworkMethod):
     name = "tan"
     complexity = 40
 
+    def seconds(self, table: Table) -> float:
+        a_pair = 2e-9 * table.n_rows + 1e-6 * table.n_classes
+        return super().seconds(table) + a_pair * len(table.schema.features) ** 2
+
     def _structure(self, data: Observations, schema: Schema) -> list[list[int]]:
         """Prim's spanning forest of the links that raise the rows' marginal likelihood."""
         label = len(data.sizes) - 1

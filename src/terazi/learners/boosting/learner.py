@@ -14,7 +14,12 @@ from terazi.learners.baseline import Baseline
 from terazi.learners.boosting.binning import MOST_BINS, Binning
 from terazi.learners.boosting.booster import Booster
 from terazi.learners.boosting.model import BoostedTrees, Trees, class_probabilities
-from terazi.learners.boosting.screening import ScreenedBooster, needs_screening, screened
+from terazi.learners.boosting.screening import (
+    FEWEST_COLUMNS_KEPT,
+    ScreenedBooster,
+    needs_screening,
+    screened,
+)
 from terazi.learners.boosting.workspace import MOST_LEAVES, Data, Plan
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.inner_cv import bag_splits
@@ -71,6 +76,12 @@ ROWS_A_BIN = 4
 FEWEST_BINS = 64
 
 
+def seconds_a_column(table: Table) -> float:
+    """A short table is dearer by the row, as it gets more bags and smaller steps."""
+    n_outputs = table.n_classes if table.n_classes > 2 else 1
+    return n_outputs * (2.5e-6 * min(table.n_rows, 20_000) + 5e-7 * table.n_rows)
+
+
 @dataclass(kw_only=True, eq=False, repr=False)
 class Boost(Method):
     """Each of the `bags` watches a fold of rows that it does not learn from, and all stop when
@@ -96,7 +107,11 @@ class Boost(Method):
     bags: Count | None = None
 
     def seconds(self, table: Table) -> float:
-        return 2e-6 * table.n_cells * max(table.n_classes - 1, 1) * (self.trees or 500) / 500
+        n_columns = len(table.schema.used)
+        if needs_screening(table, table.all_rows):
+            n_columns = max(FEWEST_COLUMNS_KEPT, table.n_rows)
+        a_column = seconds_a_column(table) * (self.trees or 500) / 500
+        return super().seconds(table) + a_column * n_columns
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Fitted:
         if np.count_nonzero(table.class_weights(rows)) == 1:

@@ -90,7 +90,7 @@ class KNN(Method):
     scaling: Scaling = "range"
 
     def seconds(self, table: Table) -> float:
-        return 1e-7 * table.n_cells + 3e-12 * table.n_cells * table.n_rows
+        return 5e-7 * table.n_cells + 1e-11 * table.n_cells * table.n_rows
 
     def learn(self, table: Table, rows: Ints, context: Context) -> NeighboursModel:
         part = table.sample(rows)

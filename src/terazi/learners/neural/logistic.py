@@ -36,6 +36,9 @@ class Logistic(Method):
     penalty: Amount = 1
     iterations: Count = 300
 
+    def seconds(self, table: Table) -> float:
+        return (3e-7 + 2e-8 * table.n_classes) * table.n_cells
+
     def learn(self, table: Table, rows: Ints, context: Context) -> LinearModel | Prepared:
         if table.schema.ordinal:
             return learn_on_levels(self, table, rows, context)

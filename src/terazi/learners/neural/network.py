@@ -97,7 +97,8 @@ class NeuralNet(Method):
         return self._is_default and len(rows) >= LEAST_ROWS_TO_STOP_EARLY
 
     def seconds(self, table: Table) -> float:
-        weights = sum(a * b for a, b in pairwise([len(table.schema.used), *self._widths, 32]))
+        widths = [len(table.schema.used), *self._widths, max(table.n_classes, 32)]
+        weights = sum(a * b for a, b in pairwise(widths))
         return (
             2e-10
             * table.n_rows

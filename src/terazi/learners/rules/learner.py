@@ -40,6 +40,9 @@ class Rules(Method):
     penalty: Amount = 1
     smoothing: Amount = 1
 
+    def seconds(self, table: Table) -> float:
+        return 1.5e-6 * table.n_cells
+
     def learn(self, table: Table, rows: Ints, context: Context) -> RuleList:
         if self.file is not None:
             return _written(self.file, table, rows)

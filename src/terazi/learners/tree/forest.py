@@ -69,7 +69,12 @@ class Forest(Method):
     max_depth: Count | None = None
 
     def seconds(self, table: Table) -> float:
-        return 3e-8 * table.n_cells * self.trees
+        a_row = 2e-7 * math.sqrt(len(table.schema.used)) + 1e-8 * table.n_classes
+        return a_row * table.n_rows * self.trees
+
+    def megabytes(self, table: Table) -> float:
+        """A tree has up to a node a row, and a node has a count for each class."""
+        return (30 + 8 * table.n_classes) * table.n_rows * self.trees / 1e6
 
     def learn(self, table: Table, rows: Ints, context: Context) -> ForestModel:
         plan = Plan(

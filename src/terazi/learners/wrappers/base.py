@@ -20,6 +20,9 @@ class Wrapper(Learner):
     def seconds(self, table: Table) -> float:
         return self.learner.seconds(table)
 
+    def megabytes(self, table: Table) -> float:
+        return self.learner.megabytes(table)
+
 
 @dataclass(frozen=True, eq=False)
 class Wrapped(Fitted):

@@ -3,6 +3,7 @@
 from terazi.compute.arrays import Ints
 from terazi.data.splits import hold_out
 from terazi.data.table import Table
+from terazi.learners.catalog import LAZY
 from terazi.learners.contract import Context, Fitted, Learner
 from terazi.learners.wrappers.base import Wrapper
 
@@ -18,10 +19,16 @@ class OnSample(Wrapper):
         super().__init__(learner)
         self.complexity, self.most_rows = learner.complexity, most_rows
 
+    def _as_large_as_sample(self, table: Table) -> Table:
+        return table.take(table.all_rows[: self.most_rows])
+
     def seconds(self, table: Table) -> float:
-        if table.n_rows <= self.most_rows:
-            return self.learner.seconds(table)
-        return self.learner.seconds(table.take(table.all_rows[: self.most_rows]))
+        part = self._as_large_as_sample(table)
+        growth = table.n_rows / part.n_rows if self.kind in LAZY else 1  # all rows are still tested
+        return self.learner.seconds(part) * growth
+
+    def megabytes(self, table: Table) -> float:
+        return self.learner.megabytes(self._as_large_as_sample(table))
 
     def sample(self, table: Table, rows: Ints, context: Context) -> Ints:
         if len(rows) <= self.most_rows:
