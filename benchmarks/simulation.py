@@ -24,7 +24,7 @@ from terazi.evaluation.job import Job
 from terazi.evaluation.race import Race
 from terazi.evaluation.rounds import attempt
 from terazi.evaluation.usefulness import beating_baseline
-from terazi.evaluation.workload import raced
+from terazi.evaluation.workload import affordable_resampling, raced
 from terazi.learners.baseline import Baseline
 from terazi.learners.contract import Context
 from terazi.learners.specs import learner_for
@@ -195,7 +195,8 @@ def racing(tables, rows, spec):
     for seed in range(tables):
         shifts = [SHIFT] * N_EQUAL + [WEAK_SHIFT] * N_WEAK
         table = simulate(np.random.default_rng([seed, rows]), rows, 0.5, shifts)
-        job, done = job_of(table, [spec] * len(shifts), None, seed), {}
+        scheme = affordable_resampling(table, [learner_for(spec)], seed).spec
+        job, done = job_of(table, [spec] * len(shifts), scheme, seed), {}
         in_full, race = run_in_turn(job, done), run_in_turn(raced(job), done)
         low, high = race.verdict.expected_interval
         results.append(

@@ -252,12 +252,12 @@ def test_a_model_too_slow_for_all_rows_gets_a_sample_or_else_is_left_out(monkeyp
 @pytest.mark.parametrize(
     ("rows", "seconds_a_round", "scheme"),
     [
-        (1000, 0.1, "cv:10x5"),
-        (1000, 2.5, "cv:10x2"),
-        (1000, 40, "cv:5"),
+        (400, 0.1, "cv:10x5"),
+        (1000, 0.1, "cv:10x2"),
+        (400, 1.9, "cv:10x3"),
+        (400, 40, "cv:5"),
         (19_999, 0.1, "cv:10"),
         (20_000, 0.1, "cv:5"),
-        (200_000, 0.1, "cv:3"),
     ],
 )
 def test_a_large_table_gets_fewer_rounds(rows, seconds_a_round, scheme):

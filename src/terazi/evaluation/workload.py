@@ -14,10 +14,11 @@ from terazi.learners.contract import Learner
 from terazi.learners.ensemble.learner import Ensemble
 from terazi.learners.wrappers.sampling import OnSample
 
-FOLDS_FROM_ROWS = {200_000: 3, 20_000: 5}
-"""On so many rows more folds would narrow no interval, and barely move a score."""
+LONG_TABLE_ROWS = 20_000
 FEWEST_FOLDS = 5
-"""Of a shorter table, however costly its shape."""
+"""With fewer, the spread between rounds is so poorly known that every interval widens."""
+MOST_REPEATED_ROWS = 2500
+"""Repeats only steady a score, and past so many tested rows it is steady enough to choose by."""
 SECONDS_OF_ALL_ROUNDS = 60.0
 
 SECONDS_OF_ANY_FIT = 8.0
@@ -31,12 +32,12 @@ LEAST_ROWS_A_CLASS = 20
 
 def affordable_resampling(table: Table, learners: Iterable[Learner], seed: int) -> Resampling:
     """The usual scheme, with fewer rounds on a large table."""
-    for least_rows, folds in FOLDS_FROM_ROWS.items():
-        if table.n_rows >= least_rows:
-            return resample(table, f"cv:{folds}", seed)
+    if table.n_rows >= LONG_TABLE_ROWS:
+        return resample(table, f"cv:{FEWEST_FOLDS}", seed)
     fitted = (each for each in learners if each.kind != Ensemble.name)
     rounds = SECONDS_OF_ALL_ROUNDS / sum(each.seconds(table) for each in fitted)
-    repeats = min(default_repeats(table), int(rounds // 10))
+    worthwhile = max(MOST_REPEATED_ROWS // table.n_rows, 1)
+    repeats = min(default_repeats(table), worthwhile, int(rounds // 10))
     return resample(table, f"cv:10x{repeats}" if repeats else f"cv:{FEWEST_FOLDS}", seed)
 
 
