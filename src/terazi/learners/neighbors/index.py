@@ -43,11 +43,11 @@ class Index:
     """Distances are sums of capped gaps, or of their squares; see `searching`."""
 
     def __init__(self, points: Floats, caps: Floats, *, squared: bool) -> None:
-        reach = max(points.max(initial=0, where=caps > 1), -points.min(initial=0, where=caps > 1))
-        space = self._space = Space(points, caps, squared, float(reach))
+        space = self._space = Space(points, caps, squared)
         wide = len(caps) >= LEAST_WIDTH_FOR_PRODUCTS and len(points) >= LEAST_POINTS_FOR_PRODUCTS
-        plain = squared and np.isinf(caps).all() and 1e-6 < reach < 1e6
-        self._searcher = _ByProducts(space) if wide and plain else _ByTiles(space)
+        plain = squared and np.isinf(caps).all()
+        by_products = wide and plain and 1e-6 < max(points.max(), -points.min()) < 1e6
+        self._searcher = _ByProducts(space) if by_products else _ByTiles(space)
 
     def quickest_order(self, queries: Floats) -> Ints:
         """Like queries side by side, so that each finds its tiles in the processor's cache."""
@@ -62,7 +62,7 @@ class Index:
         """
         size = len(self._space.points)
         if units is None or own is None:
-            units = np.zeros(size, dtype=np.int64)
+            units = np.empty(0, dtype=np.int64)
             own = np.ones(len(queries), dtype=np.int64)
         done, capacity, best = 0, size + NEIGHBOURS_AT_ONCE, np.empty(min(k, size))
         while done < len(queries):
@@ -99,13 +99,19 @@ class _ByTiles:
             order,
         )
         search_kernels.fill(space.points, self._tiles)
+        farthest = np.maximum(self._tiles.group_high, -self._tiles.group_low)
+        by_axis = farthest.reshape(self._group_room // LANES, width, LANES)
+        self._reach = float(by_axis[:, space.caps > 1].max(initial=0))
 
     def search(self, queries: Floats, units: Longs, own: Longs, best: Floats, found: Found) -> int:
         queries = queries[: max(1, GAPS_AT_ONCE // max(self._space.points.size, 1))]
         caps = self._space.caps.astype(np.float32)
         bounds = np.empty(self._group_room, np.float32)
-        scratch = Scratch(np.empty_like(caps), caps, bounds, np.empty(LANES, np.float32), best)
-        return search_kernels.search(self._space, self._tiles, queries, units, own, scratch, found)
+        tile_bounds, rough = aligned(2, LANES)
+        scratch = Scratch(np.empty_like(caps), caps, bounds, tile_bounds, rough, best)
+        return search_kernels.search(
+            self._space, self._tiles, self._reach, queries, units, own, scratch, found
+        )
 
 
 class _ByProducts:
@@ -123,6 +129,7 @@ class _ByProducts:
 
     def search(self, queries: Floats, units: Longs, own: Longs, best: Floats, found: Found) -> int:
         n_blocks = len(self._points) // LANES
+        units = units if len(units) else np.zeros(len(self._space.points), dtype=np.int64)
         capacity = max(1, NUMBERS_AT_ONCE // (n_blocks + len(best)))
         queries = queries[: min(QUERIES_AT_ONCE, capacity)]
         centred = queries - self._centre

@@ -4,8 +4,8 @@ A distance is the sum over coordinates of min(|difference| or difference², cap)
 coordinate holds whole-number codes and has the cap 1, so it adds 1 for a mismatch.
 
 Nearby points share a tile of up to LANES points, and LANES tiles make a group. A query skips the
-groups and tiles whose bounding boxes are too far, sifts the rest in float32, and measures what
-passes in float64, so the answer is that of a plain float64 search.
+groups and tiles whose bounding boxes are too far, and searches the rest in float32. All that
+rounding leaves in doubt is measured in float64, so the answer is that of a plain float64 search.
 """
 
 import math
@@ -36,7 +36,6 @@ class Space(NamedTuple):
     points: Floats
     caps: Floats
     squared: bool
-    reach: float
 
 
 class Found(NamedTuple):
@@ -52,6 +51,7 @@ class Scratch(NamedTuple):
     caps: Singles
     group_bounds: Singles
     tile_bounds: Singles
+    rough: Singles
     best: Floats
 
 
@@ -100,7 +100,7 @@ def arrange(points: Floats, caps: Floats, order: Ints, ends: Longs, starts: Long
 
 @inner
 def _single(value: float) -> float:
-    """Clipping shortens distances, which a sieve may do; overflow would lengthen them."""
+    """Clipped, so that no distance overflows. Where that happens, every point is measured."""
     return min(max(value, -LARGEST_SINGLE), LARGEST_SINGLE)
 
 
@@ -139,15 +139,17 @@ def _to_boxes(
 
 @inner
 def _sift(
-    points: Singles, tile: int, query: Singles, caps: Singles, squared: bool, limit: float
-) -> int:
-    """A bit for each of the tile's points that may be within `limit`."""
+    points: Singles, tile: int, query: Singles, caps: Singles, squared: bool, limit: float,
+    out: Singles,
+) -> int:  # fmt: skip
+    """A bit for each of the tile's points that may be within `limit`; `out` gets the distances."""
     total = zero = splat(0)
     for axis in range(len(query)):
         gap = load(points, (tile * len(query) + axis) * LANES) - splat(query[axis])
         total = total + least(
             gap * gap if squared else greatest(gap, zero - gap), splat(caps[axis])
         )
+    store(out, 0, total)
     return at_most(total, splat(limit))
 
 
@@ -187,8 +189,22 @@ def _offer(point: int, query: Floats, space: Space, best: Floats, found: Found, 
 
 @inner
 def _sieve_limit(distance: float, slack: float, squared: bool) -> float:
-    """`distance` widened by all that rounding to float32 can add."""
-    return 1.0001 * ((math.sqrt(distance) + slack) ** 2 if squared else distance + slack)
+    """`distance` widened by all that rounding to float32 can take from it and add to another."""
+    return 1.0002 * ((math.sqrt(distance) + 2 * slack) ** 2 if squared else distance + 2 * slack)
+
+
+@inner
+def _measure(
+    query: Floats, space: Space, best: Floats, found: Found, start: int, end: int, limit: float
+) -> int:
+    """Of the listed points, keep those roughly within `limit`, exactly measured; give the end."""
+    for place in range(len(best)):
+        best[place] = math.inf
+    kept = start
+    for entry in range(start, end):
+        if found.distances[entry] <= limit:
+            kept = _offer(wide(found.points[entry]), query, space, best, found, kept)
+    return kept
 
 
 @inner
@@ -210,27 +226,27 @@ def _finish(found: Found, start: int, end: int, farthest: float) -> int:
 
 @kernel
 def search(
-    space: Space, tiles: Tiles, queries: Floats, units: Longs, own: Longs, scratch: Scratch,
-    found: Found,
+    space: Space, tiles: Tiles, points_reach: float, queries: Floats, units: Longs, own: Longs,
+    scratch: Scratch, found: Found,
 ) -> int:  # fmt: skip
     """Each query's len(scratch.best) nearest points and all that tie with the last of them.
 
-    Points whose `units` equal the query's `own` are passed over. Gives the number of queries
-    answered before `found` was too full to be sure of room for another.
+    Points whose `units`, if any, equal the query's `own` are passed over. Gives the number of
+    queries answered before `found` was too full to be sure of room for another.
     """
     single, caps, best, squared = scratch.query, scratch.caps, scratch.best, space.squared
-    group_bounds, tile_bounds = scratch.group_bounds, scratch.tile_bounds
+    group_bounds, tile_bounds, rough = scratch.group_bounds, scratch.tile_bounds, scratch.rough
     n_tiles = len(tiles.starts) - 1
     n_groups = (n_tiles + LANES - 1) // LANES
     end = 0
     for index in range(len(queries)):
         if end + len(space.points) > len(found.points):
             return index
-        query, start, limit, reach = queries[index], end, math.inf, space.reach
+        query, start, limit, reach = queries[index], end, math.inf, points_reach
         for axis in range(len(query)):
             single[axis] = _single(query[axis])
             reach = max(reach, abs(query[axis]) if space.caps[axis] > 1 else 0.0)
-        slack = 2.4e-7 * len(query) * reach + 1e-18
+        slack = 2.4e-7 * len(query) * reach + 1e-18 if reach < LARGEST_SINGLE / 2 else math.inf
         for place in range(len(best)):
             best[place] = math.inf
         for block in range((n_groups + LANES - 1) // LANES):
@@ -251,14 +267,20 @@ def search(
                 lane = lowest_bit(pending) if lane < 0 else lane
                 pending ^= 1 << lane
                 tile, lane = group * LANES + lane, -1
-                near = _sift(tiles.points, tile, single, caps, squared, limit)
+                near = _sift(tiles.points, tile, single, caps, squared, limit, rough)
                 near &= (1 << tiles.starts[tile + 1] - tiles.starts[tile]) - 1
+                if not near:
+                    continue
                 while near:
-                    point = wide(tiles.order[tiles.starts[tile] + lowest_bit(near)])
+                    place = lowest_bit(near)
                     near &= near - 1
-                    if units[point] != own[index]:
-                        end = _offer(point, query, space, best, found, end)
-                        limit = _sieve_limit(best[len(best) - 1], slack, squared)
+                    point = tiles.order[tiles.starts[tile] + place]
+                    if not len(units) or units[point] != own[index]:
+                        found.points[end], found.distances[end] = point, rough[place]
+                        _rank(found.distances[end], best)
+                        end += 1
+                limit = _sieve_limit(best[len(best) - 1], slack, squared)
+        end = _measure(query, space, best, found, start, end, limit)
         end = found.ends[index] = _finish(found, start, end, best[len(best) - 1])
     return len(queries)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terazi.compute.arrays import Bools, Floats, Ints, Longs, Singles
-from terazi.compute.kernels import inner, kernel, wide
+from terazi.compute.kernels import inner, kernel, unsigned, wide
 from terazi.compute.simd import LANES, greatest, least, load, splat, store, summed
 
 RELU, SIGMOID, TANH = range(3)
@@ -120,14 +120,27 @@ def _dot_products(
 
 @inner
 def _gather(shape: Shape, inputs: Inputs, rows: Longs, batch: Batch) -> None:
-    """All of the scattered rows at once, so that the processor waits for them together."""
+    """The first loop is short and touches every row, so that the processor waits for all at once.
+
+    The others then find the rows in its cache.
+    """
+    numbers, flags, values = inputs.numbers, inputs.flags, batch.values[0]
+    n_numbers, n_flags, width = numbers.shape[1], flags.shape[1], shape.padded[0]
     for place in range(len(rows)):
-        row, line = np.uint64(rows[place]), batch.values[0, place * shape.padded[0] :]
+        row = unsigned(rows[place])
         batch.labels[place], batch.weights[place] = inputs.labels[row], inputs.weights[row]
-        for column in range(inputs.numbers.shape[1]):
-            line[column] = inputs.numbers[row, column]
-        for column in range(inputs.flags.shape[1]):
-            batch.flags[place, column] = inputs.flags[row, column]
+        if n_numbers:
+            values[unsigned(place * width + n_numbers - 1)] = numbers[row, unsigned(n_numbers - 1)]
+            values[unsigned(place * width)] = numbers[row, 0]
+        if n_flags:
+            batch.flags[place, unsigned(n_flags - 1)] = flags[row, unsigned(n_flags - 1)]
+            batch.flags[place, 0] = flags[row, 0]
+    for place in range(len(rows)):
+        row = unsigned(rows[place])
+        for column in range(1, n_numbers - 1):
+            values[unsigned(place * width + column)] = numbers[row, unsigned(column)]
+        for column in range(1, n_flags - 1):
+            batch.flags[place, unsigned(column)] = flags[row, unsigned(column)]
 
 
 @inner
@@ -176,52 +189,50 @@ def _exp(x: Singles) -> Singles:
 
 
 @inner
-def _outputs(shape: Shape, line: Singles) -> None:
-    """Turn one row's last sums into a softmax, or for squared error into sigmoids."""
-    top, total = np.float32(-1e30), np.float32(0)
-    for label in range(len(shape.present)):
-        if shape.present[label]:
-            top = max(top, line[label])
-    if shape.squared:
-        for label in range(len(shape.present)):
-            line[label] = shape.present[label] / (1 + math.exp(min(-line[label], 60)))
-        return
-    if len(shape.present) <= FEW_UNITS:
-        for label in range(len(shape.present)):
-            gap = min(max(line[label] - top, np.float32(-32)), np.float32(0))
-            line[label] = shape.present[label] * math.exp(gap)
-            total += line[label]
-        for label in range(len(shape.present)):
-            line[label] /= total
-        return
-    for start in range(0, len(shape.present), LANES):
-        store(line, start, _exp(load(line, start) - splat(top)))
-    for label in range(len(shape.present)):
-        line[label] *= shape.present[label]
-        total += line[label]
-    for start in range(0, len(shape.present), LANES):
-        store(line, start, load(line, start) * splat(1 / total))
+def _softmax(present: Bools, sums: Singles, count: int, width: int, gaps: Singles) -> None:
+    """Of each line of `sums`, in place. All lines' `gaps` lie end to end, to fill whole vectors."""
+    n_classes = len(present)
+    for place in range(count):
+        line, own, top = sums[place * width :], gaps[place * n_classes :], np.float32(-1e30)
+        for label in range(n_classes):
+            top = max(top, line[label] if present[label] else top)
+        for label in range(n_classes):
+            own[label] = line[label] - top
+    for start in range(0, count * n_classes, LANES):
+        store(gaps, start, _exp(load(gaps, start)))
+    for place in range(count):
+        line, own, total = sums[place * width :], gaps[place * n_classes :], np.float32(0)
+        for label in range(n_classes):
+            total += own[label] * present[label]
+        for label in range(n_classes):
+            line[label] = own[label] * present[label] / total
 
 
 @inner
 def _errors(shape: Shape, count: int, batch: Batch) -> float:
-    """The batch's summed loss. Leaves the slope of its mean at the last layer's sums."""
-    last, loss = len(shape.sizes) - 1, 0.0
+    """The batch's summed loss. Leaves the outputs, and the slope of its mean at the last sums."""
+    last, n_classes = len(shape.sizes) - 1, len(shape.present)
+    outputs, slopes, width = batch.values[last], batch.deltas[last], shape.padded[last]
+    if not shape.squared:  # the inputs have no deltas, so their room is free
+        _softmax(shape.present, outputs, count, width, batch.deltas[0])
+    loss, likelihood = 0.0, 1.0
     for place in range(count):
-        line = batch.values[last, place * shape.padded[last] :]
-        deltas = batch.deltas[last, place * shape.padded[last] :]
-        _outputs(shape, line)
+        line, deltas = outputs[place * width :], slopes[place * width :]
         label, weight = batch.labels[place], batch.weights[place]
+        for other in range(n_classes if shape.squared else 0):
+            line[other] = shape.present[other] / (1 + math.exp(min(-line[other], 60)))
         share = np.float32(weight / count)
-        for other in range(len(shape.present)):
+        for other in range(n_classes):
             deltas[other] = share * line[other]
         deltas[label] -= share
         if shape.squared:
-            for other in range(len(shape.present)):
+            for other in range(n_classes):
                 loss += weight * (line[other] - (other == label)) ** 2 / 2
                 deltas[other] *= line[other] * (1 - line[other])
-        else:
-            loss -= weight * math.log(max(line[label], 1e-15))
+        else:  # a run of rows of one weight takes one logarithm
+            likelihood *= max(line[label], 1e-15)
+            if place + 1 == count or batch.weights[place + 1] != weight or likelihood < 1e-250:
+                loss, likelihood = loss - weight * math.log(likelihood), 1.0
     return loss
 
 
