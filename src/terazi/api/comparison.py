@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from terazi import writers
-from terazi.api.model import Model
 from terazi.api.picking import checked_pick, picked_model, tested_model
 from terazi.api.result import Reported
 from terazi.api.selection import yes_or_no
@@ -36,13 +34,12 @@ from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
 from terazi.models.trained import Promise
 from terazi.models.training import train_model
-from terazi.reasons.contributions import Explainer
-from terazi.reasons.overview import Overview
-from terazi.reasons.sampling import TooWideToSample
-from terazi.report.comparison import Findings, comparison_blocks
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # models and reports are imported on first use, which many runs never make
+    from terazi.api.model import Model
+    from terazi.reasons.overview import Overview
     from terazi.report.charts import Chart
+    from terazi.report.comparison import Findings
 
 
 class Comparison(Reported):
@@ -87,11 +84,11 @@ class Comparison(Reported):
         return cost_range(self._evaluation)
 
     @property
-    def model(self) -> Model:
+    def model(self) -> "Model":
         """The recommended model, or the one named by `pick=`, trained on all rows on first use."""
         return self._fitted(picked_model(self._pick, self._evaluation))
 
-    def pick(self, name: str) -> Model:
+    def pick(self, name: str) -> "Model":
         """A model of the comparison, trained on all rows.
 
         `name` is the model's own, or "recommended", "best" (in score) or "readable".
@@ -99,7 +96,9 @@ class Comparison(Reported):
         pick = checked_pick(name, self._evaluation.job)
         return self._fitted(picked_model(pick, self._evaluation))
 
-    def _fitted(self, name: str) -> Model:
+    def _fitted(self, name: str) -> "Model":
+        from terazi.api.model import Model
+
         if name not in self._models:
             job, table = self._evaluation.job, self._dataset.table
             learner, context = job.learners[name], job.context_of(name)
@@ -174,7 +173,9 @@ class Comparison(Reported):
         return tested_model(self._pick, self._evaluation) or self._evaluation.verdict.recommended
 
     @cached_property
-    def _findings(self) -> Findings:
+    def _findings(self) -> "Findings":
+        from terazi.report.comparison import Findings
+
         evaluation, rare = self._evaluation, rare_class(self._evaluation)
         return Findings(
             self._dataset,
@@ -187,17 +188,25 @@ class Comparison(Reported):
         )
 
     def _blocks(self) -> list[Block]:
+        from terazi.report.comparison import comparison_blocks
+
         return comparison_blocks(self._findings, self._curves, self._importance)
 
     @cached_property
     def _importance_to_show(self) -> list[Importance]:
         """Unless asked for, importances are measured only for a model that is not readable."""
+        from terazi import writers
+
         if self._importance or writers.shows_every_column(self._fitted(self._shown)._trained):
             return self._importance
         return across_folds(self._evaluation.job, self._shown, Workers(), "holdout:0.33")
 
     @cached_property
-    def _overview(self) -> Overview:
+    def _overview(self) -> "Overview":
+        from terazi.reasons.contributions import Explainer
+        from terazi.reasons.overview import Overview
+        from terazi.reasons.sampling import TooWideToSample
+
         try:
             explainer = Explainer.of(self._fitted(self._shown)._trained)
         except TooWideToSample as refusal:

@@ -1,8 +1,10 @@
 """`terazi.compare`, and the run behind it."""
 
+import os
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from importlib import import_module
 from functools import partial
 from typing import TypeVar
 
@@ -11,8 +13,8 @@ from terazi.api.comparison import Comparison
 from terazi.api.line_up import LineUp
 from terazi.api.picking import checked_pick, tested_model
 from terazi.api.policy import with_positive_notice
-from terazi.compute.importing import importing_meanwhile
-from terazi.data.dataset import read_dataset
+from terazi.compute.cancellation import in_background
+from terazi.data.dataset import Dataset, read_dataset
 from terazi.data.new_rows import with_test_rows
 from terazi.data.schemes import given_test
 from terazi.evaluation.comparison import Evaluation
@@ -51,17 +53,8 @@ class ComparisonRun:
         self._deadline = None if limit is None else time.monotonic() + limit
         self.has_verdict = self.lost_cluster = False
         self._unfinished: list[Notice] = []
-        line_up = LineUp.of(options.models)
         _refuse_rival_splits(options)
-        with importing_meanwhile("scipy.special"):  # every verdict needs it
-            dataset = read_dataset(
-                options.data,
-                options,
-                group=options.group,
-                time=options.time,
-                by=options.by if options.test is None else None,
-                amounts=amount_columns(options.costs),
-            )
+        line_up, dataset = _line_up_and_dataset(options)
         dataset = with_positive_notice(dataset, options.positive)
         if options.test is None:
             table = dataset.table
@@ -154,6 +147,27 @@ class ComparisonRun:
         self.lost_cluster = True
         kept = gettext("The result rests on the work that was finished by then.")
         self._unfinished.append(Notice("cluster-lost", sentences(str(error), kept)))
+
+
+def _line_up_and_dataset(options: CompareOptions) -> tuple[LineUp, Dataset]:
+    """Polars parses a file outside the GIL, so the learners are imported meanwhile."""
+
+    def read() -> Dataset:
+        return read_dataset(
+            options.data,
+            options,
+            group=options.group,
+            time=options.time,
+            by=options.by if options.test is None else None,
+            amounts=amount_columns(options.costs),
+        )
+
+    if not (isinstance(options.data, str | os.PathLike) and os.path.isfile(options.data)):  # noqa: PTH113
+        return LineUp.of(options.models), read()  # a pipe could keep an error waiting for ever
+    with in_background(read) as reading:
+        line_up = LineUp.of(options.models)
+        import_module("scipy.special")  # every verdict needs it
+        return line_up, reading.result()
 
 
 def _tested_on_all_rows(evaluation: Evaluation) -> list[str]:

@@ -20,6 +20,10 @@ def main() -> None:
         stop_on_signals()
     except KeyboardInterrupt:
         raise SystemExit(130) from None
+    import gc
+
+    # Imports make a great many objects that all stay; searching them for garbage is wasted time.
+    gc.set_threshold(200_000)
     from terazi.cli.application import run_and_exit
 
     run_and_exit()

@@ -1,7 +1,7 @@
 """The list of commands, and how each way of ending becomes a message and an exit code."""
 
+import atexit
 import errno
-import gc
 import os
 import signal
 import sys
@@ -65,15 +65,20 @@ def run_and_exit() -> NoReturn:
             setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115
         getattr(sys, name).reconfigure(encoding="utf-8", errors="backslashreplace")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the rounds already fill the cores
-    # Imports make a great many objects that all stay; searching them for garbage is wasted time.
-    gc.set_threshold(200_000)
     sys.setswitchinterval(0.0005)  # a thread between two kernels should not wait long for its turn
+    code: int | None = None
+
+    @atexit.register  # before the libraries' handlers, so that it runs after them
+    def skip_teardown() -> None:
+        """Freeing every object and unloading every library would only keep the user waiting."""
+        if code is not None and _flushed():
+            os._exit(code)
+
     code = run(sys.argv[1:])
     if code == INTERRUPTED and not finishing.is_set():
         stop(signal.SIGINT)
     if code > 2 or not _flushed() or _has_busy_threads():
         os._exit(code)  # Python would wait for a running kernel, and try a failed stream again
-    gc.freeze()
     sys.exit(code)
 
 

@@ -2,7 +2,11 @@
 
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import TypeVar
+
+Result = TypeVar("Result")
 
 
 class Cancelled(BaseException):
@@ -31,3 +35,19 @@ def checkpoint() -> None:
     is_cancelled = _this_thread.is_cancelled
     if is_cancelled is not None and is_cancelled():
         raise Cancelled
+
+
+@contextmanager
+def in_background(work: Callable[[], Result]) -> Iterator[Future[Result]]:
+    """Do `work` on another thread. Leaving the block cancels it, and waits until it has ended."""
+    is_left = threading.Event()
+
+    def until_left() -> Result:
+        with cancellable(is_left.is_set):
+            return work()
+
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            yield thread.submit(until_left)
+        finally:
+            is_left.set()
