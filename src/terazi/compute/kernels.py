@@ -41,9 +41,9 @@ narrow = cast(Callable[[Any], int], np.int32)
 
 @cache
 def _stamp(module: str) -> str:
-    """A hash of a module's source and of all that it imports from terazi."""
+    """A hash of a module's source and of all that it imports from terazi, but for messages."""
     source = Path(str(sys.modules[module].__file__)).read_bytes()
-    imported = re.findall(rb"^from (terazi[\w.]+) import", source, re.MULTILINE)
+    imported = re.findall(rb"^from (terazi\.(?!messages)[\w.]+) import", source, re.MULTILINE)
     stamps = "".join(_stamp(name.decode()) for name in imported)
     return hashlib.sha256(source + stamps.encode()).hexdigest()
 
