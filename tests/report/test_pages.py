@@ -10,7 +10,7 @@ import pytest
 
 import terazi
 from terazi import metrics
-from terazi.messages.translation import translating
+from terazi.messages.language import translating
 from tests.helpers import mixed
 
 AWKWARD = ["</script>", "<img src=x onerror=alert(1)>", "$5_$10", "<30, 40>", "Çağrı", "_a&amp;\\N"]

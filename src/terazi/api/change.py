@@ -20,7 +20,7 @@ from terazi.writers import Explanation
 
 def explained_change(trained: TrainedModel, options: ExplainOptions) -> Explanation:
     """The row's notices are raised as warnings, and are also among the facts."""
-    if options.steps:
+    if options.working:
         checks.refuse_together("--change", "--steps", gettext("Ask for one at a time."))
     if options.data is None or options.row is None:
         raise InputError(gettext("--change needs one row: give DATA and --row N, or --set."))

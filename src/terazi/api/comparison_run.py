@@ -4,8 +4,8 @@ import os
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from importlib import import_module
 from functools import partial
+from importlib import import_module
 from typing import TypeVar
 
 from terazi.api.budget import comparison_context

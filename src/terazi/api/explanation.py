@@ -12,6 +12,7 @@ from terazi.evaluation.importance import Importance, columns_to_shuffle, losses,
 from terazi.evaluation.summaries import decision_entries, policy_entries
 from terazi.io.files import PathLike
 from terazi.learners.contract import Context
+from terazi.messages.abridging import Extent
 from terazi.messages.document import Block
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
@@ -26,24 +27,25 @@ from terazi.reasons.one_row import Breakdown
 from terazi.reasons.sampling import TooWideToSample
 from terazi.report.models import decision_blocks, model_blocks, stakes_blocks
 from terazi.report.reasons import breakdown_blocks
+from terazi.working.cases import case_working
 from terazi.writers import Explanation
 
 
 def explanation(trained: TrainedModel, options: ExplainOptions) -> Explanation:
     """The notices of `data` are raised as warnings, and are also among the facts."""
     is_typed, options = options.set is not None, with_case_as_row(trained, options)
-    data, row, steps = options.data, options.row, options.steps
+    data, row, extent = options.data, options.row, options.working
     if options.change:
         return explained_change(trained, options)
     if data is None:
-        if row is not None or steps:
+        if row is not None or extent:
             raise InputError(gettext("--row and --steps need a table: explain MODEL DATA."))
         return _of_model(trained)
     predictor = Predictor(trained, options)
     if row is not None:
         table = predictor.read_row(data, row)
-        explained = _of_row(predictor, table, None if is_typed else row, steps)
-    elif steps:
+        explained = _of_row(predictor, table, None if is_typed else row, extent)
+    elif extent:
         table = predictor.read_labelled(data)
         explained = _of_model(trained) + writers.worked_steps(trained, table)
     else:
@@ -77,7 +79,9 @@ def _of_model(trained: TrainedModel) -> Explanation:
     return Explanation(model_blocks(trained), facts) + writers.describe(trained)
 
 
-def _of_row(predictor: Predictor, row: Table, number: int | None, steps: bool) -> Explanation:
+def _of_row(
+    predictor: Predictor, row: Table, number: int | None, extent: Extent | None
+) -> Explanation:
     """A typed case has no `number`."""
     trained, prediction = predictor.model, predictor.predict_table(row)
     facts: dict[str, object] = {"kind": trained.kind, "row": number or 1}
@@ -107,10 +111,11 @@ def _of_row(predictor: Predictor, row: Table, number: int | None, steps: bool) -
             "columns": [asdict(part) for part in breakdown.parts],
         }
         reasons = breakdown_blocks(breakdown)
-    if steps:  # they are no part of the working
-        reasons = []
-    working = writers.explain_row(trained, row, steps)
-    return Explanation([*blocks, *unseen, *reasons], facts) + working
+    if extent is None:
+        own_terms = writers.explain_row(trained, row, steps=False)
+        return Explanation([*blocks, *unseen, *reasons], facts) + own_terms
+    working = writers.explain_row(trained, row, steps=True) + case_working(trained, row, extent)
+    return Explanation([*blocks, *unseen], facts) + working  # the reasons are no part of it
 
 
 def _breakdown(prediction: Prediction, row: Table) -> Breakdown:

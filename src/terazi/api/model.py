@@ -17,6 +17,7 @@ from terazi.io.files import PathLike
 from terazi.messages.document import plain
 from terazi.messages.errors import InputError, whole
 from terazi.messages.names import locate
+from terazi.messages.text import PlainText, as_text
 from terazi.messages.translation import gettext
 from terazi.models.predictor import Prediction, Predictor
 from terazi.models.trained import TrainedModel
@@ -29,7 +30,7 @@ from terazi.options.predicting import PredictOptions
 from terazi.options.reading import FileOptions
 from terazi.report import markup
 from terazi.report.models import model_blocks
-from terazi.report.text import as_text
+from terazi.writers.explanation import Explanation
 
 FORMATS = ("text", "json", *writers.FORMATS)
 NODES_ON_A_PAGE = 30
@@ -45,6 +46,7 @@ class Model:
 
     def __init__(self, trained: TrainedModel) -> None:
         self._trained = trained
+        self._working = Explanation([])  # of its training, if that was asked for
 
     @property
     def name(self) -> str:
@@ -119,14 +121,18 @@ class Model:
             if options.change:
                 reason = gettext("For a row use text or json.")
                 checks.refuse_together("--change", f"--format {form}", reason)
-            if options.data is not None or options.row or options.steps or options.set:
+            if options.data is not None or options.row or options.working or options.set:
                 message = gettext(
                     "The format {name} gives the whole model. For a row use text or json."
                 )
                 raise InputError(message.format(name=form))
             return writers.FORMATS[form](self._trained)
         explained = explanation(self._trained, options)
-        return as_text(explained.blocks) if form == "text" else json.dumps(plain(explained.facts))
+        if options.data is None and options.set is None:
+            explained = self._working + explained
+        if form == "json":
+            return json.dumps(plain(explained.facts))
+        return PlainText(as_text(explained.blocks))
 
     @method_of(ExportOptions)
     def to_sql(self, options: ExportOptions) -> str:
@@ -190,7 +196,7 @@ class Model:
         return markup.picture(inline_svg(drawing), description, "drawing")
 
     def _repr_html_(self) -> str:
-        return markup.fragment(self._html(introduced=True))
+        return markup.fragment(markup.blocks(self._working.blocks), self._html(introduced=True))
 
     def __repr__(self) -> str:
         return self.explain()

@@ -8,9 +8,9 @@ from terazi.io.files import PathLike, check_outputs, write_text
 from terazi.messages.document import Block, plain
 from terazi.messages.errors import Notice
 from terazi.messages.names import locate
+from terazi.messages.text import as_text
 from terazi.messages.translation import gettext
 from terazi.report import markup
-from terazi.report.text import as_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -9,10 +9,12 @@ from terazi.data.dataset import read_dataset
 from terazi.data.notices import warn
 from terazi.evaluation.data_checks import table_notices
 from terazi.evaluation.time_estimate import warn_of_long_work
+from terazi.learners.tracing import Tracer
 from terazi.metrics.costs import amount_columns
 from terazi.models.training import text_notices, train_model
 from terazi.options.jobs import TrainOptions
 from terazi.options.keywords import function_of
+from terazi.working.training import training_working
 
 
 @function_of(TrainOptions)
@@ -33,6 +35,10 @@ def train(options: TrainOptions) -> Model:
     context = context_of(table, options, options.seed if candidate.seed is None else candidate.seed)
     candidate.check_costs(table, context)
     warn_of_long_work({name: learner}, table, 1)
-    trained = train_model(table, name, learner, context)
+    tracer = options.working and Tracer(options.working)
+    trained = train_model(table, name, learner, replace(context, tracer=tracer))
     warn([*dataset.table.notices, *table_notices(table), *text_notices({name: learner}, table)])
-    return Model(trained)
+    model = Model(trained)
+    if tracer:
+        model._working = training_working(tracer, name)
+    return model

@@ -15,8 +15,8 @@ from terazi.api.result import Result, warning_line
 from terazi.messages.document import Block, plain
 from terazi.messages.errors import InputError, Notice, first_line
 from terazi.messages.escaping import harmless
+from terazi.messages.text import as_text, wrapped
 from terazi.messages.translation import gettext
-from terazi.report.text import as_text, wrapped
 
 
 def complain(message: str) -> None:

@@ -27,14 +27,14 @@ class ExplainCommand(JsonOption, ExplainOptions, ModelArgument):
 def explain(options: ExplainCommand) -> None:
     form = "json" if options.as_json else options.format
     if options.output:
-        _refuse_beside(options, "output", ["change", "steps", "importance"])
+        _refuse_beside(options, "output", ["change", "steps", "all_steps", "importance"])
         table, reading = options.data, options.keywords(FileOptions)
         if options.row is None and options.set is None:
             table = None  # the whole model is drawn
         model = terazi.load(options.model)
         model.draw(options.output, table, row=options.row, set=options.set, **reading)
     elif options.importance:
-        _refuse_beside(options, "importance", ["change", "row", "set", "steps"])
+        _refuse_beside(options, "importance", ["change", "row", "set", "steps", "all_steps"])
         _show_importance(options, as_json=form == "json")
     else:
         keywords = options.keywords(ExplainOptions, format=form)

@@ -16,8 +16,8 @@ class TrainCommand(JsonOption, TrainOptions):
 
 @command
 def train(options: TrainCommand) -> None:
+    from terazi.messages.text import as_text
     from terazi.report.models import model_blocks
-    from terazi.report.text import as_text
 
     model = terazi.train(**options.keywords(TrainOptions))
     if options.save:
@@ -26,4 +26,4 @@ def train(options: TrainCommand) -> None:
         print(model.explain(format="json" if options.as_json else "text"))
     else:
         saved = gettext("Saved as {file}.").format(file=options.save)
-        print(as_text([*model_blocks(model._trained), saved]))
+        print(as_text([*model._working.blocks, *model_blocks(model._trained), saved]))

@@ -11,6 +11,7 @@ from terazi.compute.arrays import Floats, Ints
 from terazi.compute.cancellation import checkpoint
 from terazi.data.splits import Splits
 from terazi.data.table import Table
+from terazi.learners.tracing import Tracer
 from terazi.messages.translation import N_
 from terazi.metrics.at_top import metric_at_top
 from terazi.metrics.budget import ListSize
@@ -61,6 +62,8 @@ class Context:
     metric_name: str = "accuracy"
     seed: int = 0
     top: ListSize | None = None
+    tracer: Tracer | None = None
+    """Only for the fit whose working is asked for, and not for the inner fits on its way."""
 
     @property
     def metric(self) -> Metric:
@@ -72,7 +75,7 @@ class Context:
         """The context of one of several fits. Its seed comes from `index`, not from timing."""
         checkpoint()  # between two fits, even of a model that calls no kernel
         seed = np.random.SeedSequence([self.seed, index]).generate_state(1)[0]
-        return replace(self, seed=int(seed))
+        return replace(self, seed=int(seed), tracer=None)
 
     def random(self) -> np.random.Generator:
         return np.random.default_rng(self.seed)

@@ -1,10 +1,12 @@
-"""Things to show, as plain data. `terazi.report` renders them for a terminal or a page."""
+"""Things to show, as plain data. `text` renders them for a terminal, and `report` for a page."""
 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from terazi.messages.message import Message, english, retellable
+from terazi.messages.number_marks import localised
 from terazi.messages.translation import gettext
 
 
@@ -38,25 +40,35 @@ Block = str | Grid | Lines
 """A string is a paragraph."""
 
 
+@retellable
+def number(value: float, spec: str = "g") -> str:
+    """As `format` gives it, in the language's marks: ".1%" gives 82.0% or %82,0."""
+    return localised(format(value, spec))
+
+
+@retellable
 def figure(value: float, digits: int = 3) -> str:
     """A measured figure, rounded for reading."""
     if math.isnan(value):
         return gettext("n/a")
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:z.{digits}f}"
+    return localised(f"{value:,.0f}" if abs(value) >= 1000 else f"{value:z.{digits}f}")
 
 
+@retellable
 def amount(value: float) -> str:
     """A count of rows, which weights and blanks can make fractional."""
-    return f"{value:,.2f}".rstrip("0").rstrip(".")
+    return localised(f"{value:,.2f}".rstrip("0").rstrip("."))
 
 
 def exact(value: float) -> str:
-    """The shortest spelling that reads back as the same number."""
+    """The shortest spelling that reads back as the same number. It is the same in any language."""
     return repr(float(value)).removesuffix(".0")
 
 
 def plain(value: Any) -> Any:
-    """Only what JSON has: lists for arrays and tuples, and None for an undefined figure."""
+    """Only what JSON has: lists for arrays, None for an undefined figure, and English."""
+    if isinstance(value, Message):
+        return english(value)
     if hasattr(value, "tolist"):
         return plain(value.tolist())
     if isinstance(value, dict):

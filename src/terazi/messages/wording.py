@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from terazi.messages.message import retellable
 from terazi.messages.translation import gettext, ngettext
 
 
@@ -16,20 +17,22 @@ def quoted(texts: Iterable[str], most: int = 5) -> str:
 
 def listing(items: Sequence[str], most: int = 20) -> str:
     """As in "a, b and c", or "a, b and 7 more"."""
-    return _joined(items, most, gettext("{items} and {last}"))
+    return _joined(list(items), most, gettext("{items} and {last}"))
 
 
 def alternatives(items: Sequence[str], most: int = 20) -> str:
     """As in "a, b or c"."""
-    return _joined(items, most, gettext("{items} or {last}"))
+    return _joined(list(items), most, gettext("{items} or {last}"))
 
 
+@retellable
 def sentences(*whole: str) -> str:
     """Whole sentences as one paragraph, without the empty ones."""
     return " ".join(filter(None, whole))
 
 
-def _joined(items: Sequence[str], most: int, pattern: str) -> str:
+@retellable
+def _joined(items: list[str], most: int, pattern: str) -> str:
     if (hidden := len(items) - most) > 1:
         more = ngettext("{count:,} more", "{count:,} more", hidden).format(count=hidden)
         items = [*items[:most], more]

@@ -19,6 +19,7 @@ from terazi.options.resampling import (
     ResamplingOptions,
     SeedOption,
 )
+from terazi.options.steps import StepsOptions
 
 Format = Literal["text", "rules", "sql", "dot", "json"]
 
@@ -49,7 +50,7 @@ class DescribeOptions(PositiveOption, TableOptions, DataArgument):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TrainOptions(SeedOption, PolicyOptions, TableOptions, DataArgument):
+class TrainOptions(StepsOptions, SeedOption, PolicyOptions, TableOptions, DataArgument):
     model: Any = option(
         "c45",
         N_("The model, as nb or knn:k=5. By default c45."),
@@ -93,7 +94,7 @@ class ScoreOptions(ByOption, TopOption, CostOptions, WeightOption, FileOptions, 
 
 
 @dataclass(frozen=True)
-class ExplainOptions(ChangeOptions, SetOption, FileOptions):
+class ExplainOptions(StepsOptions, ChangeOptions, SetOption, FileOptions):
     data: Any = option(
         None,
         N_("A table, for a row's explanation or for the working."),
@@ -107,7 +108,3 @@ class ExplainOptions(ChangeOptions, SetOption, FileOptions):
         None, N_("The row to explain, counting from 1."), check=checks.whole_number(1)
     )
     format: Format = option("text", N_("The form to give the model in. By default text."))
-    steps: bool = option(
-        False,
-        N_("Show the working: for the row, or for each split of a tree from its training table."),
-    )

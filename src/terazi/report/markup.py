@@ -7,6 +7,7 @@ from importlib.resources import files
 from terazi.messages.document import Block, Grid, Lines
 from terazi.messages.errors import Notice
 from terazi.messages.escaping import harmless
+from terazi.messages.message import retold
 from terazi.messages.translation import gettext, ngettext
 
 MOST_LINES = 300
@@ -17,7 +18,7 @@ _CONTENT_SECURITY_POLICY = (
 
 
 def text(value: object) -> str:
-    return html.escape(harmless(str(value)))
+    return html.escape(harmless(retold(str(value))))
 
 
 def asset(name: str) -> str:

@@ -5,7 +5,6 @@ Each output is a subpackage, with one module for each structure that has that ou
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from terazi.data.table import Table
 from terazi.drawing.dot import as_dot
@@ -36,8 +35,7 @@ def shows_every_column(model: TrainedModel) -> bool:
 
 def explain_row(model: TrainedModel, row: Table, steps: bool) -> Explanation:
     """Why the one row of this table gets the probabilities that it does."""
-    view = replace(View.of(model), amounts=model.amounts(row))
-    return as_text.explain_row(model.fitted, view, row, steps)
+    return as_text.explain_row(model.fitted, View.of_row(model, row), row, steps)
 
 
 def worked_steps(model: TrainedModel, table: Table) -> Explanation:

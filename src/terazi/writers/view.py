@@ -1,12 +1,13 @@
 """What a writer knows besides the fitted model."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from terazi.compute.arrays import Floats
 from terazi.data.schema import Column, Schema
+from terazi.data.table import Table
 from terazi.metrics.policy import DecisionPolicy
 from terazi.models.trained import TrainedModel
 
@@ -30,6 +31,10 @@ class View:
     def of(cls, model: TrainedModel) -> "View":
         shares = dict(zip(model.schema.features, model.profile.shares, strict=True))
         return cls(model.schema, model.policy, shares)
+
+    @classmethod
+    def of_row(cls, model: TrainedModel, row: Table) -> "View":
+        return replace(cls.of(model), amounts=model.amounts(row))
 
     @property
     def sources(self) -> dict[str, tuple[str, ...]]:

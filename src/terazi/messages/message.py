@@ -1,0 +1,86 @@
+"""Text that remembers how it was made, so that it can be said again in another language.
+
+A warning is worded when it arises. It may then be shown in Turkish, and written to JSON in English.
+"""
+
+from collections.abc import Callable
+from functools import partial, wraps
+from numbers import Number
+from string import Formatter
+from typing import Any, ParamSpec
+
+from terazi.messages.language import ENGLISH, catalogue, in_english
+from terazi.messages.number_marks import localised
+
+Arguments = ParamSpec("Arguments")
+
+
+class Message(str):
+    """A string in the language that was in force when it was made. Joining it loses `recipe`."""
+
+    recipe: Callable[[], "Message"]
+
+    def __str__(self) -> str:
+        return self  # so that the text of an exception is still a message
+
+    def format(self, /, **places: object) -> str:  # type: ignore[override]
+        """A number takes the language's marks, unless its place is written {name!s} or {name!r}."""
+        return _filled(self, **{name: _kept(value) for name, value in places.items()})
+
+
+def retellable(function: Callable[Arguments, str]) -> Callable[Arguments, str]:
+    """For a module's function that makes text of its arguments alone, in the language in force."""
+
+    @wraps(function)
+    def remembered(*arguments: Any, **keywords: Any) -> str:
+        places = {name: retold(value) for name, value in keywords.items()}
+        message = Message(str.__str__(function(*map(retold, arguments), **places)))
+        message.recipe = partial(remembered, *arguments, **keywords)  # type: ignore[assignment]
+        return message
+
+    return remembered
+
+
+def retold(value: Any) -> Any:
+    """A message, or a list of them, in the language in force. Anything else is unchanged."""
+    if isinstance(value, Message):
+        return value.recipe()
+    return [retold(item) for item in value] if isinstance(value, list) else value
+
+
+def english(text: str) -> str:
+    """As a plain string."""
+    with in_english():
+        return str.__str__(retold(text))
+
+
+class _Spelled:
+    """Stands for any object, which a message should neither keep alive nor have to pickle."""
+
+    def __init__(self, value: object) -> None:
+        self.text, self.source = str(value), repr(value)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return self.source
+
+
+def _kept(value: object) -> object:
+    if isinstance(value, str | Number):
+        return value
+    return str(value) if isinstance(value, Exception) else _Spelled(value)
+
+
+class _LocalFormatter(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        text = format(value, format_spec)
+        return localised(text) if isinstance(value, Number) else text
+
+
+@retellable
+def _filled(template: str, /, **places: object) -> str:
+    if catalogue() is ENGLISH:
+        return str.format(template, **places)
+    return _LocalFormatter().vformat(template, (), places)
