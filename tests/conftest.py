@@ -18,6 +18,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+os.environ.pop("TERAZI_LANG", None)  # the tests read English
 
 
 @pytest.fixture(scope="session")

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
         TANClassifier,
     )
     from terazi.messages.errors import InputError, Notice
+    from terazi.messages.language_choice import set_language
 
 __all__ = [
     "AdditiveClassifier",
@@ -75,6 +76,7 @@ __all__ = [
     "metrics",
     "rank",
     "score",
+    "set_language",
     "train",
 ]
 
@@ -82,6 +84,7 @@ __all__ = [
 _HOMES = {
     "estimators": tuple(name for name in __all__ if name.endswith(("Classifier", "Regressor"))),
     "messages.errors": ("InputError", "Notice"),
+    "messages.language_choice": ("set_language",),
     "api.casebase": ("Case", "CaseBase"),
     "api.check": ("Check",),
     "api.comparison": ("Comparison",),

@@ -12,6 +12,7 @@ from terazi.evaluation.importance import Importance, columns_to_shuffle, losses,
 from terazi.evaluation.summaries import decision_entries, policy_entries
 from terazi.io.files import PathLike
 from terazi.learners.contract import Context
+from terazi.messages import document
 from terazi.messages.abridging import Extent
 from terazi.messages.document import Block
 from terazi.messages.errors import InputError
@@ -137,7 +138,9 @@ def draw_row(trained: TrainedModel, options: ExplainOptions, path: PathLike) -> 
         title = gettext("Why this case gets {prediction}")
     else:
         title = gettext("Why row {number:,} gets {prediction}")
-    title = title.format(number=options.row, prediction=breakdown.label or f"{breakdown.total:g}")
+    title = title.format(
+        number=options.row, prediction=breakdown.label or document.number(breakdown.total)
+    )
     save_chart(waterfall(breakdown, title), path)
     warn(row.notices)
 

@@ -1,6 +1,7 @@
 """`terazi.Model` and `terazi.load`."""
 
 import json
+from contextlib import nullcontext
 from typing import Any
 
 import polars as pl
@@ -16,6 +17,7 @@ from terazi.drawing.terms import TermSheet
 from terazi.io.files import PathLike
 from terazi.messages.document import plain
 from terazi.messages.errors import InputError, whole
+from terazi.messages.language import in_english
 from terazi.messages.names import locate
 from terazi.messages.text import PlainText, as_text
 from terazi.messages.translation import gettext
@@ -127,7 +129,8 @@ class Model:
                 )
                 raise InputError(message.format(name=form))
             return writers.FORMATS[form](self._trained)
-        explained = explanation(self._trained, options)
+        with in_english() if form == "json" else nullcontext():
+            explained = explanation(self._trained, options)
         if options.data is None and options.set is None:
             explained = self._working + explained
         if form == "json":

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from terazi.io.files import PathLike, check_outputs, write_text
 from terazi.messages.document import Block, plain
 from terazi.messages.errors import Notice
+from terazi.messages.language import in_english
 from terazi.messages.names import locate
 from terazi.messages.text import as_text
 from terazi.messages.translation import gettext
@@ -36,8 +37,9 @@ class Result(ABC):
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. An undefined figure is None."""
-        warnings = [asdict(notice) for notice in self.warnings]
-        return dict(plain(self._entries() | {"warnings": warnings}))
+        with in_english():
+            warnings = [asdict(notice) for notice in self.warnings]
+            return dict(plain(self._entries() | {"warnings": warnings}))
 
     def _text(self) -> str:
         return as_text(self._blocks())

@@ -22,6 +22,7 @@ from terazi.data.levels import all_levels, level_codes, merge_notices
 from terazi.data.notices import warn
 from terazi.data.sources import read_cells
 from terazi.messages.errors import InputError, Notice
+from terazi.messages.message import english
 from terazi.messages.names import locate
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote, quoted
@@ -140,7 +141,7 @@ def _coded(
             len(cuts) + 1,
         ).format(column=quote(name), count=len(cuts) + 1)
         warn([Notice("banded-column", message)])
-        return band_names(column, cuts), band_codes(values, cuts)
+        return tuple(map(english, band_names(column, cuts))), band_codes(values, cuts)
     if kind == "text" or not reader.n_values or is_identifier(reader, kind):
         message = gettext(
             "{column} is left out: it is blank, or nearly every row has its own value."

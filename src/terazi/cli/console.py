@@ -9,18 +9,21 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import cache, partial
+from io import TextIOWrapper
 from typing import Any
 
 from terazi.api.result import Result, warning_line
 from terazi.messages.document import Block, plain
 from terazi.messages.errors import InputError, Notice, first_line
 from terazi.messages.escaping import harmless
-from terazi.messages.text import as_text, wrapped
+from terazi.messages.language import for_people
+from terazi.messages.text import PlainText, as_text, wrapped
 from terazi.messages.translation import gettext
 
 
 def complain(message: str) -> None:
-    shown = wrapped(message, "  ") if sys.stderr.isatty() else harmless(message)
+    with for_people():
+        shown = wrapped(message, "  ") if sys.stderr.isatty() else harmless(message)
     with suppress(OSError):  # that nobody listens is no reason to drop the work
         print(shown, file=sys.stderr, flush=True)
 
@@ -42,7 +45,11 @@ def print_either(facts: dict[str, Any], blocks: list[Block], as_json: bool) -> N
 
 def print_exactly(text: str) -> None:
     """SQL must keep its values exactly, unless it is going to a terminal."""
-    print("\n".join(map(harmless, text.split("\n"))) if sys.stdout.isatty() else text)
+    if sys.stdout.isatty():
+        text = "\n".join(map(harmless, text.split("\n")))
+    elif isinstance(sys.stdout, TextIOWrapper) and not isinstance(text, PlainText):
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)  # it lacks no letter
+    print(text)
 
 
 def show(result: Result, as_json: bool) -> None:
@@ -114,8 +121,10 @@ def progress_bar(
 
     columns = (*Progress.get_default_columns()[:-1], TimeLeft())
     console = Console(stderr=True)
+    with for_people():
+        label = gettext("Working")
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(gettext("Working"), total=None)
+        task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 

@@ -198,14 +198,14 @@ def draw(options: DrawCommand) -> None:
         print_exactly(as_dot(network._diagram()))
 
 
-network = App(name="network", help=gettext(SUMMARIES["network"]))
+network = App(name="network", help=SUMMARIES["network"])
 _SUBCOMMANDS = {
-    query: gettext("Give posterior probabilities."),
-    learn: gettext("Learn a network from a table."),
-    convert: gettext("Write a network in another format."),
-    independent: gettext("Say whether two variables are independent, by d-separation."),
-    sample: gettext("Draw rows from a network, as CSV."),
-    draw: gettext("Draw a network."),
+    query: N_("Give posterior probabilities."),
+    learn: N_("Learn a network from a table."),
+    convert: N_("Write a network in another format."),
+    independent: N_("Say whether two variables are independent, by d-separation."),
+    sample: N_("Draw rows from a network, as CSV."),
+    draw: N_("Draw a network."),
 }
 for order, (subcommand, summary) in enumerate(_SUBCOMMANDS.items()):
     network.command(subcommand, help=summary, sort_key=order)

@@ -6,6 +6,7 @@ from terazi.cli.commands import JsonOption, ModelArgument, TableOutputOption, co
 from terazi.cli.console import progress_bar, warn
 from terazi.io.files import replacing
 from terazi.messages.errors import InputError
+from terazi.messages.language import in_english
 from terazi.messages.translation import N_, gettext
 from terazi.options.declaration import option
 from terazi.options.predicting import PredictOptions
@@ -32,7 +33,7 @@ def predict(options: PredictCommand) -> None:
         raise InputError(gettext("--json cannot be written to {path!r}.").format(path=path))
     rows = DecidedRows(load(options.model), options, progress_bar)
     if options.as_json:
-        with replacing(path) if path else nullcontext(sys.stdout.buffer) as stream:
+        with in_english(), replacing(path) if path else nullcontext(sys.stdout.buffer) as stream:
             write_json(rows.blocks(), stream)
     else:
         blocks, style = rows.styled_blocks(match_input=options.match_input)

@@ -6,6 +6,7 @@ import numpy as np
 
 from terazi.compute.arrays import MISSING, Floats, Ints, midpoints, totals
 from terazi.data.schema import Column
+from terazi.messages.message import Numerals
 
 
 def band_codes(values: Floats, cuts: Floats) -> Ints:
@@ -18,7 +19,8 @@ def band_names(column: Column, cuts: Floats) -> tuple[str, ...]:
     ends = [column.spell(cut) for cut in cuts]
     if not ends:
         return ("any",)
-    return (f"<={ends[0]}", *(f"({low}, {high}]" for low, high in pairwise(ends)), f">{ends[-1]}")
+    between = (f"({low}, {high}]" for low, high in pairwise(ends))
+    return tuple(map(Numerals, (f"<={ends[0]}", *between, f">{ends[-1]}")))
 
 
 def _runs_of_levels(column: Column, cuts: Floats) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterable
 
 from terazi.messages.errors import Notice
+from terazi.messages.language import for_people
 
 
 def warn(notices: Iterable[Notice]) -> None:
@@ -12,5 +13,6 @@ def warn(notices: Iterable[Notice]) -> None:
     level, frame = 1, inspect.currentframe()
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "terazi":
         level, frame = level + 1, frame.f_back
-    for notice in notices:
-        warnings.warn(notice, stacklevel=level)
+    with for_people():
+        for notice in notices:
+            warnings.warn(notice, stacklevel=level)

@@ -15,8 +15,9 @@ from typing import IO, BinaryIO
 
 from terazi.io import limits
 from terazi.io.drafts import draft
-from terazi.messages.errors import InputError, first_line
+from terazi.messages.errors import InputError
 from terazi.messages.names import suggestion
+from terazi.messages.system_errors import system_reason
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote, sentences
 
@@ -48,7 +49,7 @@ def open_bytes(path: PathLike) -> Iterator[BinaryIO]:
         raise InputError(sentences(absent, suggestion(file.name, siblings))) from None
     except OSError as error:
         message = gettext("Cannot read {path!r}: {reason}.")
-        raise InputError(message.format(path=str(file), reason=error.strerror)) from None
+        raise InputError(message.format(path=str(file), reason=system_reason(error))) from None
     with stream:
         yield stream
 
@@ -174,8 +175,7 @@ def _writing(path: PathLike) -> Iterator[None]:
         yield
     except OSError as error:
         message = gettext("Cannot write {path!r}: {reason}.")
-        reason = error.strerror or first_line(error)
-        raise InputError(message.format(path=str(path), reason=reason)) from None
+        raise InputError(message.format(path=str(path), reason=system_reason(error))) from None
 
 
 @contextmanager

@@ -38,6 +38,12 @@ def _from_spec(spec: str) -> Learner:
     alternatives = {}
     for setting in filter(str.strip, re.split(r",(?![^()\[\]]*[)\]])", written)):
         key, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals and key[:1].isdigit():
+            message = gettext(
+                "In {spec}, a comma parts the settings. Write a fraction with a point, as in"
+                " smoothing=0.5, and alternatives as k=1/5/15."
+            )
+            raise InputError(message.format(spec=quote(spec)))
         if not equals:
             message = gettext("In {spec}, write each setting as NAME=VALUE, as in knn:k=5.")
             raise InputError(message.format(spec=quote(spec)))

@@ -65,6 +65,12 @@ def exact(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
 
 
+@retellable
+def in_full(value: float) -> str:
+    """With the digits of `exact`, in the language's marks: for a cost or a share that was given."""
+    return localised(exact(value))
+
+
 def plain(value: Any) -> Any:
     """Only what JSON has: lists for arrays, None for an undefined figure, and English."""
     if isinstance(value, Message):
@@ -72,7 +78,7 @@ def plain(value: Any) -> Any:
     if hasattr(value, "tolist"):
         return plain(value.tolist())
     if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
+        return {plain(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -5,11 +5,27 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
+from terazi.messages.message import retellable, retold
 from terazi.messages.translation import gettext
 
 
 class InputError(ValueError):
     """A mistake in what was given to terazi. The message says what is wrong and what to try."""
+
+    def __str__(self) -> str:
+        return str(retold(self.args[0])) if len(self.args) == 1 else super().__str__()
+
+
+class _InLanguageInForce:
+    """A dataclass's field for a message, which is said anew whenever it is read."""
+
+    def __get__(self, owner: object, _kind: type) -> str:
+        if owner is None:
+            raise AttributeError("message")  # so the field has no default
+        return str(retold(vars(owner)["message"]))
+
+    def __set__(self, owner: object, message: str) -> None:
+        vars(owner)["message"] = message
 
 
 @dataclass(unsafe_hash=True)
@@ -17,7 +33,7 @@ class Notice(UserWarning):
     """A warning about the data or the result. Its `code` is stable; its wording is not."""
 
     code: str
-    message: str
+    message: str = _InLanguageInForce()  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
         self.args = (self.code, self.message)
@@ -27,7 +43,12 @@ class Notice(UserWarning):
 
 
 def first_line(error: object) -> str:
-    return str(error).strip().partition("\n")[0]
+    return _first_line(str(error))
+
+
+@retellable
+def _first_line(text: str) -> str:
+    return text.strip().partition("\n")[0]
 
 
 def whole(name: str, value: Any, least: int) -> int:

@@ -41,6 +41,21 @@ def retellable(function: Callable[Arguments, str]) -> Callable[Arguments, str]:
     return remembered
 
 
+class Numerals(Message):
+    """Numbers and signs, such as 2.5 or (2.5, 4], spelled as programs read them in any language.
+
+    So it can name a level or go into a file. It takes a language's marks only once it is `retold`.
+    """
+
+    def recipe(self) -> Message:
+        if catalogue() is ENGLISH:
+            return self
+        separator = "; " if localised(".") == "," else ", "
+        message = Message(separator.join(map(localised, self.split(", "))))
+        message.recipe = self.recipe
+        return message
+
+
 def retold(value: Any) -> Any:
     """A message, or a list of them, in the language in force. Anything else is unchanged."""
     if isinstance(value, Message):

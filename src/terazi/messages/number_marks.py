@@ -14,4 +14,5 @@ def localised(number: str) -> str:
         return number
     digits = number[:-1].lstrip("+-")
     sign = number[: -1 - len(digits)]
-    return sign + pgettext("percentage", "{number}%").format(number=digits)
+    percentage = pgettext("percentage", "{number}%").format(number=digits)
+    return sign + percentage

@@ -9,7 +9,6 @@ from rich.cells import cell_len
 
 from terazi.messages.document import Block, Grid, Lines
 from terazi.messages.escaping import harmless
-from terazi.messages.message import retold
 
 
 class PlainText(str):
@@ -35,7 +34,7 @@ def as_text(blocks: Iterable[Block]) -> str:
 def wrapped(paragraph: str, indent: str = "") -> str:
     width = min(max(shutil.get_terminal_size((100, 40)).columns, 40), 100)
     return textwrap.fill(
-        harmless(retold(paragraph)),
+        harmless(paragraph),
         width,
         subsequent_indent=indent,
         break_long_words=False,
@@ -44,7 +43,7 @@ def wrapped(paragraph: str, indent: str = "") -> str:
 
 
 def _grid(grid: Grid) -> list[str]:
-    rows = [[harmless(retold(cell)) for cell in row] for row in (grid.header, *grid.rows)]
+    rows = [[harmless(cell) for cell in row] for row in (grid.header, *grid.rows)]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     lines = [wrapped(grid.caption)] if grid.caption else []
     for row in rows:

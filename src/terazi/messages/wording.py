@@ -1,11 +1,14 @@
 """What fills a message's places: quoted text and lists."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from terazi.messages.message import retellable
+from terazi.messages.number_marks import localised
 from terazi.messages.translation import gettext, ngettext
 
 
+@retellable
 def quote(text: str) -> str:
     """A user's text for a message: in quotes, shortened, and with control codes spelled out."""
     return repr(text if len(text) <= 60 else text[:57] + "...")
@@ -31,6 +34,18 @@ def sentences(*whole: str) -> str:
     return " ".join(filter(None, whole))
 
 
+def series(items: Iterable[str]) -> str:
+    """As in "a, b, c"."""
+    return _series(list(items))
+
+
+@retellable
+def _series(items: list[str]) -> str:
+    """Commas would not part numbers that have commas of their own, as 2,5 has."""
+    has_decimal_commas = localised(".") == "," and any(re.search(r"\d,\d", each) for each in items)
+    return ("; " if has_decimal_commas else ", ").join(items)
+
+
 @retellable
 def _joined(items: list[str], most: int, pattern: str) -> str:
     if (hidden := len(items) - most) > 1:
@@ -38,4 +53,4 @@ def _joined(items: list[str], most: int, pattern: str) -> str:
         items = [*items[:most], more]
     if len(items) < 2:
         return "".join(items)
-    return pattern.format(items=", ".join(items[:-1]), last=items[-1])
+    return pattern.format(items=_series(items[:-1]), last=items[-1])

@@ -11,6 +11,7 @@ from terazi.data.class_names import as_class
 from terazi.messages.errors import InputError
 from terazi.messages.names import find, locate
 from terazi.messages.translation import gettext
+from terazi.messages.typed_numbers import typed_number
 from terazi.messages.wording import quote
 from terazi.options.decisions import LARGEST_COST, Costs
 
@@ -117,8 +118,5 @@ def _cost(value: object) -> Cost:
 
 
 def _number(text: str) -> float | None:
-    try:
-        value = float(text)
-    except ValueError:
-        return None
-    return value if abs(value) < LARGEST_COST else None
+    value = typed_number(text)
+    return value if value is not None and abs(value) < LARGEST_COST else None

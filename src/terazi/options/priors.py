@@ -1,12 +1,12 @@
 """The classes' shares, as users give them."""
 
-import math
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
+from terazi.messages.typed_numbers import typed_number
 from terazi.messages.wording import quote
 from terazi.options import checks
 
@@ -32,10 +32,7 @@ def prior_sentences(name: str, prior: Any) -> tuple[str, ...] | None:
 
 def class_and_share(sentence: str) -> tuple[str, float]:
     label, _, text = (part.strip() for part in sentence.rpartition("="))
-    try:
-        share = float(text.strip("%")) / (100 if "%" in text else 1)
-    except ValueError:
-        share = math.nan
+    share = (typed_number(text.strip("%")) or 0) / (100 if "%" in text else 1)
     if not (label and 0 < share < 1):
         message = gettext(
             '--prior should read "CLASS=SHARE", with a share above 0 and below 1, as in "bad=0.05"'
@@ -47,4 +44,4 @@ def class_and_share(sentence: str) -> tuple[str, float]:
 
 def _parts(text: str) -> list[str]:
     """Of "a=0.2, b=0.3". A class's name may hold a comma too."""
-    return re.sub(r"(=\s*[\d.%]+)\s*,(?=[^=]+=)", "\\1\n", text).split("\n")
+    return re.sub(r"(=\s*[\d.%]+(?:,[\d%]+(?=\s*,))?)\s*,(?=[^=]+=)", "\\1\n", text).split("\n")

@@ -8,6 +8,7 @@ import polars as pl
 
 from terazi.data.schema import Column
 from terazi.data.table import Table
+from terazi.messages.message import Numerals
 from terazi.reasons.contributions import Explainer
 
 MOST_LETTERS = 40
@@ -60,7 +61,7 @@ def spelled_cells(column: Column, values: Any) -> list[str | None]:
 
 
 def spelled_number(column: Column, value: float) -> str:
-    return column.spell(value) + ("%" if column.percent else "")
+    return Numerals(f"{column.spell(value)}%") if column.percent else column.spell(value)
 
 
 def _openings(texts: pl.Series) -> list[str | None]:

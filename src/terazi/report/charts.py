@@ -22,6 +22,7 @@ from terazi.messages.escaping import harmless
 from terazi.messages.translation import gettext
 from terazi.report.confusion import MOST_CLASSES_SHOWN
 from terazi.report.palette import GREY, INK, Palette
+from terazi.report.ticks import localise_ticks
 
 WIDTH = 4.6
 CONFUSED_CLASSES_DRAWN = 20
@@ -71,6 +72,7 @@ class Chart:
                 wrapped(self.title, 46), x=0.01, ha="left", fontsize=10.5, weight="bold"
             )
             self.draw(axes)
+            localise_ticks(figure)
             for text in figure.findobj(Text):  # the caller may draw it outside these settings
                 text.set_parse_math(False)
         return figure

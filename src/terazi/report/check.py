@@ -6,8 +6,9 @@ from terazi.data.schema import Column
 from terazi.evaluation.monitoring import Monitoring
 from terazi.evaluation.promises import CALIBRATION, OVERCONFIDENCE, Measure
 from terazi.evaluation.shift import LEAST_PSI, Part, Shift
-from terazi.messages.document import Block, Grid, exact, figure
+from terazi.messages.document import Block, Grid, exact, figure, number
 from terazi.messages.many_columns import first_columns
+from terazi.messages.message import Numerals
 from terazi.messages.translation import N_, gettext, ngettext, pgettext
 from terazi.messages.wording import quote, quoted, sentences
 from terazi.report.groups import group_blocks
@@ -79,7 +80,7 @@ _EARLIER = N_("{column} is before {value} in {now} of these rows, against {befor
 def _change(column: Column, part: Part) -> str:
     message, value = _CHANGES[part.kind], quote(str(part.value))
     if isinstance(part.value, float):
-        value = exact(float(f"{part.value:z.6g}") if abs(part.value) > 1e-300 else 0)
+        value = Numerals(exact(float(f"{part.value:z.6g}") if abs(part.value) > 1e-300 else 0))
         if column.kind == "date":
             message, value = _EARLIER, column.spell(round(part.value))
         elif column.is_clock:
@@ -185,7 +186,7 @@ def figure_blocks(result: Monitoring, most_columns: int | None = None) -> list[B
     blocks.append(_drift_grid(list(first_columns(shown)[0]), len(result.shifts)))
     if result.new_levels:
         rows = [
-            [column, quoted(levels, 3), f"{sum(levels.values()):,}"]
+            [column, quoted(levels, 3), number(sum(levels.values()), ",")]
             for column, levels in result.new_levels.items()
         ]
         header = [gettext("column"), gettext("new values"), gettext("rows")]

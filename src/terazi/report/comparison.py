@@ -13,7 +13,7 @@ from terazi.evaluation.learning_curves import CurvePoint
 from terazi.evaluation.rare_class import RareClass
 from terazi.evaluation.referrals import referrals
 from terazi.learners.catalog import BASELINE
-from terazi.messages.document import Block, Grid, figure
+from terazi.messages.document import Block, Grid, figure, number
 from terazi.messages.errors import Notice
 from terazi.messages.translation import N_, gettext, pgettext
 from terazi.messages.wording import listing, sentences
@@ -217,7 +217,7 @@ def choice_sentences(evaluation: Evaluation) -> list[str]:
                 message = gettext("{model} chose thresholds from {low} to {high}.")
                 choices.append(message.format(model=score.name, low=low, high=high))
         if members := evaluation.members(score.name):
-            weighted = [f"{name} ({weight:.0%})" for name, weight in members.items()]
+            weighted = [f"{name} ({number(weight, '.0%')})" for name, weight in members.items()]
             message = gettext("{model} is the weighted mean of {members}.")
             choices.append(message.format(model=score.name, members=listing(weighted)))
     return choices
@@ -231,5 +231,7 @@ def curves_grid(curves: Mapping[str, list[CurvePoint]], title: str) -> Grid:
         rows.append([name, *(cells.get(size, "") for size in sizes)])
     caption = gettext("Held-out (and training) {metric} by the number of training rows:")
     return Grid(
-        [gettext("model"), *(f"{size:,}" for size in sizes)], rows, caption.format(metric=title)
+        [gettext("model"), *(number(size, ",") for size in sizes)],
+        rows,
+        caption.format(metric=title),
     )

@@ -9,7 +9,7 @@ from terazi.data.dataset import Dataset
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.confidence_set import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
-from terazi.messages.document import Grid, amount
+from terazi.messages.document import Grid, amount, number
 from terazi.messages.many_columns import first_columns
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
@@ -147,7 +147,8 @@ def _focus(evaluation: Evaluation) -> str:
 def _columns(dataset: Dataset) -> str:
     columns, note = first_columns(dataset.table.schema.columns)
     rows = [
-        [each.name, kind_label(each.kind), f"{dataset.missing[each.name]:,}"] for each in columns
+        [each.name, kind_label(each.kind), number(dataset.missing[each.name], ",")]
+        for each in columns
     ]
     grid = Grid([gettext("column"), gettext("read as"), gettext("blanks")], rows, labels=2)
     return details(gettext("Its columns"), blocks([grid, *note]), shown=len(rows) <= 25)

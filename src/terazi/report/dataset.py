@@ -7,7 +7,7 @@ import numpy as np
 from terazi.data.dataset import Dataset
 from terazi.data.schema import Kind
 from terazi.data.weighting import weighting_blocks
-from terazi.messages.document import Block
+from terazi.messages.document import Block, number
 from terazi.messages.translation import gettext, ngettext, pgettext
 from terazi.messages.wording import listing, sentences
 
@@ -70,7 +70,9 @@ def _target(dataset: Dataset) -> str:
     table, schema = dataset.table, dataset.table.schema
     sizes = np.bincount(table.labels, table.weights if table.is_counted else None, table.n_classes)
     order = np.argsort(-sizes, kind="stable")
-    classes = listing([f"{schema.classes[label]} ({sizes[label]:,.0f})" for label in order], 4)
+    classes = listing(
+        [f"{schema.classes[label]} ({number(sizes[label], ',.0f')})" for label in order], 4
+    )
     if dataset.target_given:
         message = gettext("Predicting {target}: {classes}.")
     else:

@@ -8,7 +8,7 @@ from terazi.compute.arrays import Floats
 from terazi.data.dataset import Dataset
 from terazi.data.schema import Column
 from terazi.learners.relevance import Relevance
-from terazi.messages.document import Block, Grid, figure
+from terazi.messages.document import Block, Grid, figure, number
 from terazi.messages.many_columns import first_columns
 from terazi.messages.translation import gettext, ngettext
 from terazi.report.dataset import dataset_blocks, kind_label
@@ -31,7 +31,7 @@ def description_blocks(
             name,
             kind_label(columns[name].kind),
             _values(columns[name], numbers.get(name)),
-            f"{dataset.missing[name]:,}",
+            number(dataset.missing[name], ","),
             *(_measures(ranking[name]) if name in ranking else [""] * 4),
         ]
         for name in shown
@@ -73,7 +73,7 @@ def _values(column: Column, numbers: Floats | None) -> str:
         return ""
     ends = np.nanmin(numbers), np.nanmax(numbers)
     low, high = (
-        column.spell(end) if column.kind == "date" or column.is_clock else f"{end:.7g}"
+        column.spell(end) if column.kind == "date" or column.is_clock else number(end, ".7g")
         for end in ends
     )
     return range_label(low, high)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from terazi.data.subgroups import MOST_GROUPS
 from terazi.evaluation.groups import SMALL, GroupScore, GroupScores
-from terazi.messages.document import Block, Grid, figure
+from terazi.messages.document import Block, Grid, figure, number
 from terazi.messages.translation import gettext, pgettext
 from terazi.messages.wording import listing, sentences
 from terazi.report.labels import interval_label, metric_label, percent
@@ -32,7 +32,7 @@ def group_blocks(
         [
             group.label,
             _standing(group),
-            f"{group.rows:,}",
+            number(group.rows, ","),
             figure(group.score),
             interval_label(group.interval),
             *(_rate(getattr(group, name)) for name in rates),

@@ -25,7 +25,7 @@ def interval_label(interval: tuple[float, float]) -> str:
 
 
 def p_value(p: float) -> str:
-    return "<0.001" if p < 0.001 else figure(p)
+    return f"<{figure(0.001)}" if p < 0.001 else figure(p)
 
 
 def shown(value: float) -> float:

@@ -7,7 +7,7 @@ from importlib.resources import files
 from terazi.messages.document import Block, Grid, Lines
 from terazi.messages.errors import Notice
 from terazi.messages.escaping import harmless
-from terazi.messages.message import retold
+from terazi.messages.language import language_code
 from terazi.messages.translation import gettext, ngettext
 
 MOST_LINES = 300
@@ -18,7 +18,7 @@ _CONTENT_SECURITY_POLICY = (
 
 
 def text(value: object) -> str:
-    return html.escape(harmless(retold(str(value))))
+    return html.escape(harmless(str(value)))
 
 
 def asset(name: str) -> str:
@@ -95,7 +95,7 @@ def page(title: str, *parts: str) -> str:
     body = "\n".join(parts)
     # not a message
     return f"""<!doctype html>
-<html lang="en"><head><meta charset="utf-8">
+<html lang="{language_code()}"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{_CONTENT_SECURITY_POLICY}">
 <link rel="icon" href="data:,"><title>{text(title)}</title>

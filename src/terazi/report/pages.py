@@ -9,6 +9,7 @@ from terazi.evaluation.given_predictions import ScoredPredictions
 from terazi.evaluation.mean_ranks import MeanRanks
 from terazi.messages.document import Block, Lines
 from terazi.messages.errors import Notice
+from terazi.messages.language import language_code
 from terazi.messages.translation import gettext, ngettext
 from terazi.report import markup
 from terazi.report.charts import Chart
@@ -33,6 +34,8 @@ def opening(verdict: Iterable[Block], notices: Sequence[Notice], chart: str) -> 
 
 
 def repeating(command: str) -> str:
+    if (code := language_code()) != "en":
+        command = f"{command} --lang {code}"
     versions = ", ".join(f"{name} {version(name)}" for name in ("numpy", "numba", "polars"))
     software = gettext("terazi {version} on Python {python}, with {libraries}.").format(
         version=__version__, python=platform.python_version(), libraries=versions

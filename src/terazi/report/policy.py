@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from terazi.messages.document import Block, exact, figure
+from terazi.messages.document import Block, figure, in_full, number
 from terazi.messages.translation import N_, gettext, ngettext
 from terazi.messages.wording import listing, sentences
 from terazi.metrics.policy import DecisionPolicy
@@ -61,14 +61,14 @@ def _referral(policy: DecisionPolicy) -> str:
     return gettext(
         "A row goes to a person, who is taken to be right and costs {cost}, whenever that is"
         " cheaper than the risk of a mistake."
-    ).format(cost=exact(policy.referral_cost))
+    ).format(cost=in_full(policy.referral_cost))
 
 
 def _prior(policy: DecisionPolicy, classes: tuple[str, ...]) -> str:
     if policy.prior is None:
         return ""
     each_share = [
-        gettext("{share}% {name}").format(share=f"{100 * share:.3g}", name=name)
+        gettext("{share}% {name}").format(share=number(100 * share, ".3g"), name=name)
         for name, share in zip(classes, policy.prior, strict=True)
     ]
     return gettext(
@@ -85,13 +85,13 @@ def _threshold(policy: DecisionPolicy, classes: tuple[str, ...]) -> str:
         if target is None:
             return ""
         message = gettext(_TO_BE_CHOSEN[target.metric])
-        return message.format(positive=positive, value=exact(target.value))
+        return message.format(positive=positive, value=in_full(target.value))
     rule = gettext("A row is called {positive} when its probability is at least {threshold}.")
     if target is None:
-        return rule.format(positive=positive, threshold=exact(policy.threshold))
+        return rule.format(positive=positive, threshold=in_full(policy.threshold))
     return sentences(
-        rule.format(positive=positive, threshold=f"{policy.threshold:.4g}"),
-        gettext(_WAS_CHOSEN[target.metric]).format(value=exact(target.value)),
+        rule.format(positive=positive, threshold=number(policy.threshold, ".4g")),
+        gettext(_WAS_CHOSEN[target.metric]).format(value=in_full(target.value)),
     )
 
 
@@ -101,8 +101,8 @@ def _cost(policy: DecisionPolicy, actual: int, decided: int) -> str:
             row_costs.columns, row_costs.factors[:, actual, decided], strict=True
         ):
             if factor:
-                return f"{exact(factor)} × {name}"
-    return exact(policy.costs[actual, decided])
+                return f"{in_full(factor)} × {name}"
+    return in_full(policy.costs[actual, decided])
 
 
 def _costs(policy: DecisionPolicy, classes: tuple[str, ...]) -> str:

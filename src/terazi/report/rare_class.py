@@ -7,7 +7,7 @@ from dataclasses import astuple
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.rare_class import RareClass
 from terazi.learners.catalog import BASELINE
-from terazi.messages.document import Block, Grid, figure
+from terazi.messages.document import Block, Grid, figure, number
 from terazi.messages.translation import gettext
 from terazi.metrics.catalog import METRICS
 
@@ -34,7 +34,7 @@ def rare_class_blocks(evaluation: Evaluation, rare: RareClass | None) -> list[Bl
     )
     return [
         Grid(header, rows),
-        guide.format(name=rare.name, share=figure(rare.share), cost=f"{rare.cost:,}"),
+        guide.format(name=rare.name, share=figure(rare.share), cost=number(rare.cost, ",")),
     ]
 
 

@@ -8,7 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from terazi.io.files import PathLike, display_name, extension, replacing
+from terazi.messages.document import number
 from terazi.messages.errors import InputError
+from terazi.messages.message import retold
 from terazi.messages.translation import gettext
 from terazi.reasons.one_row import Breakdown
 from terazi.reasons.overview import Overview
@@ -28,8 +30,10 @@ def waterfall(breakdown: Breakdown, title: str) -> Chart:
     parts, is_share = shown_parts(breakdown, MOST_STEPS), breakdown.label is not None
     steps = np.array([each for *_, each in parts]) * (100 if is_share else 1)
     levels = breakdown.base * (100 if is_share else 1) + np.append(0, steps.cumsum())
-    ends = [percentage(x) if is_share else f"{x:.4g}" for x in (breakdown.base, breakdown.total)]
-    names = [f"{column}: {value}" if value else column for column, value, _ in parts]
+    ends = [
+        percentage(x) if is_share else number(x, ".4g") for x in (breakdown.base, breakdown.total)
+    ]
+    names = [f"{column}: {retold(value)}" if value else column for column, value, _ in parts]
     names = [gettext("average training row"), *names, gettext("this row")]
     names = [wrapped(name, MOST_LETTERS) for name in names]
 
@@ -39,7 +43,10 @@ def waterfall(breakdown: Breakdown, title: str) -> Chart:
         axes.vlines(levels, np.arange(last), np.arange(last) + 1, color=GREY, linewidth=0.8)
         axes.barh(places, steps, 0.6, levels[:-1], color=colours, zorder=2)
         axes.plot(levels[[0, -1]], [0, last], "o", color=INK)
-        notes = [ends[0], *(f"{step:+z.1f}" if is_share else f"{step:+.3g}" for step in steps)]
+        notes = [
+            ends[0],
+            *(number(step, "+z.1f") if is_share else number(step, "+.3g") for step in steps),
+        ]
         rights = [levels[0], *np.maximum(levels[:-1], levels[1:]), levels[-1]]
         offset: Final = "offset points"  # not a message
         for place, (note, right) in enumerate(zip([*notes, ends[1]], rights, strict=True)):

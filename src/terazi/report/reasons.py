@@ -2,7 +2,7 @@
 
 import math
 
-from terazi.messages.document import Block, Grid
+from terazi.messages.document import Block, Grid, number
 from terazi.messages.translation import gettext, ngettext, pgettext
 from terazi.reasons.one_row import NEGLIGIBLE, Breakdown, Part
 from terazi.reasons.overview import Influence, Overview, Values
@@ -13,11 +13,11 @@ MOST_COLUMNS = 12
 def points(probability: float) -> str:
     """In percentage points, with a sign. A small one keeps two digits, as for a rare class."""
     size = abs(100 * probability)
-    return f"{100 * probability:+z.{max(1, 1 - math.floor(math.log10(size or 1)))}f}"
+    return number(100 * probability, f"+z.{max(1, 1 - math.floor(math.log10(size or 1)))}f")
 
 
 def percentage(probability: float) -> str:
-    return gettext("{number}%").format(number=f"{100 * probability:z.1f}")
+    return gettext("{number}%").format(number=number(100 * probability, "z.1f"))
 
 
 def reason(part: Part, label: str | None) -> str:
@@ -25,7 +25,9 @@ def reason(part: Part, label: str | None) -> str:
     value = _value(part)
     if label is None:
         message = gettext("{column} is {value} ({change})")
-        return message.format(column=part.column, value=value, change=f"{part.contribution:+.3g}")
+        return message.format(
+            column=part.column, value=value, change=number(part.contribution, "+.3g")
+        )
     return gettext("{column} is {value} ({points} points toward {label})").format(
         column=part.column, value=value, points=points(part.contribution), label=label
     )
@@ -54,7 +56,7 @@ def breakdown_blocks(breakdown: Breakdown) -> list[Block]:
         caption = gettext(
             "The average training row gets {base:g}. This row's values take that to {total:g}:"
         ).format(base=breakdown.base, total=breakdown.total)
-        unit, cells = gettext("change"), [f"{each:+.3g}" for *_, each in parts]
+        unit, cells = gettext("change"), [number(each, "+.3g") for *_, each in parts]
     else:
         caption = gettext(
             "For the average training row, the probability of {label} is {base}. This row's values"
@@ -64,7 +66,7 @@ def breakdown_blocks(breakdown: Breakdown) -> list[Block]:
             base=percentage(breakdown.base),
             total=percentage(breakdown.total),
         )
-        unit, cells = gettext("points"), [f"{100 * each:+z.1f}" for *_, each in parts]
+        unit, cells = gettext("points"), [number(100 * each, "+z.1f") for *_, each in parts]
     rows = [[column, value, cell] for (column, value, _), cell in zip(parts, cells, strict=True)]
     return [Grid([gettext("column"), gettext("value"), unit], rows, caption, labels=2)]
 

@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from terazi.compute.arrays import Floats
 from terazi.data import clock
 from terazi.drawing.terms import Scale
+from terazi.messages.document import number
 from terazi.messages.escaping import harmless
 from terazi.messages.translation import gettext
 from terazi.report.charts import wrapped
@@ -97,7 +98,7 @@ def _ticks(scale: Scale, low: float, high: float) -> dict[float, str]:
     whole = all(float(end).is_integer() for end in (low, high))
     locator = MaxNLocator(MOST_NUMBER_TICKS, steps=[1, 2, 5, 10], integer=whole)
     values = np.asarray(locator.tick_values(low, high)).tolist()
-    spell = clock.spell if scale.is_clock else "{:z.12g}".format
+    spell = clock.spell if scale.is_clock else lambda value: number(value, "z.12g")
     return {value: spell(value) for value in values if low <= value <= high}
 
 

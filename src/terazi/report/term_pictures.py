@@ -9,12 +9,14 @@ from matplotlib.transforms import Bbox
 
 from terazi.drawing.terms import TermSheet
 from terazi.io.files import PathLike, display_name, extension, replacing
+from terazi.messages.document import number
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import listing, sentences
 from terazi.report import markup
 from terazi.report.charts import STYLE, Chart, wrapped
 from terazi.report.term_charts import HEIGHT, WIDTH, term_charts
+from terazi.report.ticks import localise_ticks
 
 MOST_CHARTS_ON_A_PAGE = 60
 MOST_CHARTS_IN_A_FILE = 1000
@@ -56,7 +58,9 @@ def save_sheet(sheet: TermSheet, title: str, path: PathLike) -> None:
 
 def _caption(sheet: TermSheet) -> str:
     scores = zip(sheet.classes, sheet.intercept, strict=True)
-    intercepts = listing([f"{label} {value:+z.3f}" for label, value in scores], len(sheet.classes))
+    intercepts = listing(
+        [f"{label} {number(value, '+z.3f')}" for label, value in scores], len(sheet.classes)
+    )
     starts = gettext("The intercepts are {intercepts}.").format(intercepts=intercepts)
     charts = gettext(
         "The strongest columns come first, and any pairs last. Grey bars show where the training"
@@ -104,6 +108,7 @@ def _draw_row(charts: list[Chart], figure: Figure, bottom: float, height: float)
         cell = cell.transformed(inches - figure.transFigure)
         axes, corners = figure.add_axes(cell.bounds), cell.get_points()
         chart.draw(axes)
+        localise_ticks(axes)
         labelled = axes.get_tightbbox(for_layout_only=True)
         assert labelled is not None
         overhang = labelled.transformed(figure.transFigure.inverted()).get_points() - corners

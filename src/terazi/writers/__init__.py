@@ -11,6 +11,7 @@ from terazi.drawing.dot import as_dot
 from terazi.drawing.terms import TermSheet
 from terazi.messages.document import Diagram
 from terazi.messages.errors import InputError
+from terazi.messages.language import in_english
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quoted
 from terazi.models.trained import TrainedModel
@@ -44,20 +45,23 @@ def worked_steps(model: TrainedModel, table: Table) -> Explanation:
 
 def rules(model: TrainedModel) -> list[str]:
     _refuse_row_costs(model)
-    return as_rules.lines(model.fitted, View.of(model))
+    with in_english():
+        return as_rules.lines(model.fitted, View.of(model))
 
 
 def sql(model: TrainedModel) -> str:
     from terazi.writers.as_sql._expression import expression  # only SQL needs sqlglot
 
     _refuse_row_costs(model)
-    return expression(model.fitted, View.of(model))
+    with in_english():
+        return expression(model.fitted, View.of(model))
 
 
 def query(model: TrainedModel, dialect: str, table: str) -> str:
     from terazi.writers.as_sql._export import select
 
-    return select(model, dialect, table)
+    with in_english():
+        return select(model, dialect, table)
 
 
 def _refuse_row_costs(model: TrainedModel) -> None:

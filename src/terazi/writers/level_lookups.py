@@ -4,7 +4,7 @@ import numpy as np
 
 from terazi.learners.contract import Fitted
 from terazi.learners.preparation.level_statistics import LevelStatistics
-from terazi.messages.document import Block, Grid
+from terazi.messages.document import Block, Grid, number
 from terazi.messages.translation import gettext
 from terazi.writers.explanation import Explanation
 from terazi.writers.unwrapping import unwrap
@@ -36,7 +36,9 @@ def _of_step(step: LevelStatistics, view: View) -> Explanation:
         for name, values in zip(names, lookup.statistics.T, strict=True):
             facts[name] = dict(zip(levels, values.tolist(), strict=True))
         commonest = np.argsort(-lookup.statistics[:, -1], kind="stable")[:MOST_LEVELS_SHOWN]
-        rows = [[levels[i], *(f"{each:z.4g}" for each in lookup.statistics[i])] for i in commonest]
+        rows = [
+            [levels[i], *(number(each, "z.4g") for each in lookup.statistics[i])] for i in commonest
+        ]
         header = [column.name, *(name.removeprefix(f"{column.name}: ") for name in names)]
         caption = gettext(
             "The statistics of the commonest values of {column}. The JSON has them for every"

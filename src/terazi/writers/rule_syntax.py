@@ -12,6 +12,7 @@ from terazi.learners.conditions import Condition
 from terazi.learners.rules.model import RuleList
 from terazi.learners.rules.parsing import BARE_WORD
 from terazi.messages.document import amount
+from terazi.messages.message import retellable, retold
 from terazi.messages.translation import N_, gettext
 from terazi.writers.view import View
 
@@ -63,6 +64,7 @@ def rules_of(model: RuleList, view: View) -> list[Rule]:
     return [Rule(*part, total=model.counts.sum()) for part in parts]
 
 
+@retellable
 def condition_text(condition: Condition, schema: Schema) -> str:
     column = schema.features[condition.feature]
     name = word(column.name)
@@ -107,13 +109,13 @@ def _is_control(character: str) -> bool:
 
 
 def _bound(column: Column, value: float) -> str:
-    return column.spell(value).replace(" ", "T")
+    return str(retold(column.spell(value))).replace(" ", "T")
 
 
 def _membership(column: Column, levels: tuple[int, ...]) -> str:
     others = sorted({*range(len(column.levels))} - {*levels})
     negated = len(levels) > max(MOST_LEVELS_LISTED, len(others)) and others
-    names = [word(column.levels[level]) for level in (others if negated else levels)]
+    names = [word(retold(column.levels[level])) for level in (others if negated else levels)]
     if len(names) == 1:
         return f"{'!=' if negated else '='} {names[0]}"
     operator = "not in" if negated else "in"  # not a message

@@ -12,7 +12,9 @@
   const sum = (values) => values.reduce((total, value) => total + value, 0);
   const model = () => data.models[$("model").selectedIndex];
   const positive = () => data.classes[$("positive").selectedIndex];
-  const rounded = (value) => (Number.isFinite(value) ? value.toFixed(3) : words.undefined);
+  const spelled = (value, digits) => value.toLocaleString(document.documentElement.lang, digits);
+  const THREE_DIGITS = { minimumFractionDigits: 3, maximumFractionDigits: 3, useGrouping: false };
+  const rounded = (value) => (Number.isFinite(value) ? spelled(value, THREE_DIGITS) : words.undefined);
 
   function add(svg, tag, attributes, text = "") {
     const element = document.createElementNS(svg.namespaceURI, tag);
@@ -31,7 +33,7 @@
     line(svg, [[0, 1], [0, 0], [1, 0]]);
     const centred = { "text-anchor": "middle" };
     for (const tick of [0, 0.25, 0.5, 0.75, 1]) {
-      add(svg, "text", { x: x(tick), y: BOTTOM + 15, ...centred }, tick);
+      add(svg, "text", { x: x(tick), y: BOTTOM + 15, ...centred }, spelled(tick));
     }
     add(svg, "text", { x: x(0.5), y: BOTTOM + 32, ...centred }, across);
     add(svg, "text", { transform: `translate(11 ${y(0.5)}) rotate(-90)`, ...centred }, up);
@@ -64,7 +66,7 @@
     const svg = $("roc");
     frame(svg, words.falsePositiveRate, words.recall);
     for (const tick of [0, 0.5, 1]) {
-      add(svg, "text", { x: LEFT - 5, y: y(tick) + 4, "text-anchor": "end" }, tick);
+      add(svg, "text", { x: LEFT - 5, y: y(tick) + 4, "text-anchor": "end" }, spelled(tick));
     }
     line(svg, [[0, 0], [1, 1]], { "stroke-dasharray": "1 3" });
     const points = Array.from({ length: steps + 2 }, (_, each) => pointAt(each));
@@ -84,7 +86,7 @@
     const [fp, tn] = [sum(rest.slice(step)), sum(rest.slice(0, step))];
     const { hit, miss, false_alarm, rejection } = costs();
     for (const [id, count] of Object.entries({ tp, fn, fp, tn })) {
-      $(id).textContent = (count / data.repeats).toLocaleString("en", { maximumFractionDigits: 1 });
+      $(id).textContent = spelled(count / data.repeats, { maximumFractionDigits: 1 });
     }
     const scores = {
       at: step / steps,

@@ -7,6 +7,7 @@ from terazi.learners.conditions import Condition
 from terazi.learners.tree.model import Tree
 from terazi.learners.tree.paths import branch_conditions
 from terazi.messages.document import Diagram, amount
+from terazi.messages.message import retold
 from terazi.messages.translation import gettext
 from terazi.messages.wording import alternatives
 from terazi.writers.view import View
@@ -51,5 +52,5 @@ def _edge_label(condition: Condition, schema: Schema) -> str:
         levels = [column.levels[level] for level in condition.levels]
         return alternatives(levels, MOST_LEVELS_ON_AN_EDGE)
     if condition.up_to is None:
-        return f"> {column.spell(condition.low)}"
-    return f"≤ {column.spell(condition.up_to)}"
+        return f"> {retold(column.spell(condition.low))}"
+    return f"≤ {retold(column.spell(condition.up_to))}"

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from terazi.compute.arrays import Floats
 from terazi.data.table import Table
-from terazi.messages.document import Grid
+from terazi.messages.document import Grid, number
 from terazi.messages.translation import gettext, pgettext
 from terazi.writers.explanation import Explanation
 from terazi.writers.unwrapping import PreparedRows
@@ -30,7 +30,7 @@ def effects_table(
     sizes |= words or {}
     texts = {column.name for column in row.schema.texts}
     rows = [
-        [name, _opening(value) if name in texts else value, f"{sizes[name, value]:+z.3f}"]
+        [name, _opening(value) if name in texts else value, number(sizes[name, value], "+z.3f")]
         for name, value in strongest(sizes)
     ]
     facts = [

@@ -1,10 +1,11 @@
 """The training rows that are most like a row, beside it."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from terazi.compute.arrays import Floats, Ints
 from terazi.data.table import Table
-from terazi.messages.document import Grid, figure
+from terazi.messages.document import Grid, figure, number
 from terazi.messages.translation import gettext, ngettext
 from terazi.writers.explanation import Explanation
 
@@ -17,7 +18,7 @@ def nearest_rows(
     row: Table,
     stored: Table,
     points: Ints,
-    outcomes: Sequence[object],
+    outcomes: Sequence[Any],
     measures: Mapping[str, Floats],
 ) -> Explanation:
     """`points` are rows of `stored`. A key of `measures` is a JSON key and, marked, a header."""
@@ -36,8 +37,8 @@ def nearest_rows(
     rows = [[gettext("this one"), "", *[""] * len(measures), *own_cells]]
     rows += [
         [
-            f"{point + 1:,}",
-            outcome if isinstance(outcome := outcomes[place], str) else f"{outcome:g}",
+            number(point + 1, ","),
+            outcome if isinstance(outcome := outcomes[place], str) else number(outcome, "g"),
             *(figure(values[place]) for values in measures.values()),
             *(stored.cell(feature, point) for feature in shown),
         ]

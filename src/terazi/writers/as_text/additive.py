@@ -10,9 +10,9 @@ from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.drawing.terms import Scale, ShownTerm, TermSheet
 from terazi.learners.additive.model import AdditiveModel, Axis, NominalAxis
-from terazi.messages.document import Block, Grid
+from terazi.messages.document import Block, Grid, number
 from terazi.messages.translation import gettext, ngettext
-from terazi.messages.wording import listing
+from terazi.messages.wording import listing, series
 from terazi.writers.additive_terms import column_names, term_sheet
 from terazi.writers.as_text._effects import effects_table
 from terazi.writers.explanation import Explanation
@@ -60,7 +60,7 @@ def _blocks(sheet: TermSheet) -> list[Block]:
     blocks: list[Block] = [sheet.guide]
     if len(sheet.classes) > 1:
         pairs = zip(sheet.classes, sheet.intercept, strict=True)
-        intercepts = [[label, f"{value:+z.3f}"] for label, value in pairs]
+        intercepts = [[label, number(value, "+z.3f")] for label, value in pairs]
         blocks.append(Grid([gettext("class"), gettext("intercept")], intercepts))
     if sheet.terms:
         blocks.append(_terms_grid(sheet))
@@ -80,7 +80,7 @@ def _terms_grid(sheet: TermSheet) -> Grid:
         for place, cell in enumerate(_cells_shown(term)):
             values = [scale.labels[each] for scale, each in zip(term.scales, cell, strict=True)]
             figures = _figures(term.effects[cell], sheet.classes)
-            rows.append(["" if place else term.title, ", ".join(values), *figures])
+            rows.append(["" if place else term.title, series(values), *figures])
     if len(sheet.classes) > MOST_CLASSES_SHOWN:
         figure_names = [gettext("most for"), gettext("most against")]
     else:
@@ -94,9 +94,9 @@ def _terms_grid(sheet: TermSheet) -> Grid:
 
 def _figures(effects: Floats, classes: list[str]) -> list[str]:
     if len(classes) <= MOST_CLASSES_SHOWN:
-        return [f"{effect:+z.3f}" for effect in effects]
+        return [number(effect, "+z.3f") for effect in effects]
     extremes = (effects.argmax(), effects.argmin())
-    return [f"{classes[label]} {effects[label]:+z.3f}" for label in extremes]
+    return [f"{classes[label]} {number(effects[label], '+z.3f')}" for label in extremes]
 
 
 def _cells_shown(term: ShownTerm) -> list[tuple[int, ...]]:

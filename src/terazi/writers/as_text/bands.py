@@ -3,6 +3,7 @@
 from terazi.learners.preparation.discretisation import Bands
 from terazi.messages.document import Grid
 from terazi.messages.translation import gettext, pgettext
+from terazi.messages.wording import series
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
@@ -16,7 +17,7 @@ def describe(step: Bands, view: View) -> Explanation:
         if len(cuts) + 1 != len(columns[name].levels)
     }
     rows = [
-        [name, ", ".join(map(columns[name].spell, cuts)) or pgettext("cut points", "none")]
+        [name, series(map(columns[name].spell, cuts)) or pgettext("cut points", "none")]
         for name, cuts in told.items()
     ]
     caption = gettext("Numbers are read as bands, upper ends included:")

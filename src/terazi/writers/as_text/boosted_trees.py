@@ -5,7 +5,7 @@ import numpy as np
 from terazi.compute.arrays import Floats, shares, totals
 from terazi.data.table import Table
 from terazi.learners.boosting.model import BoostedTrees
-from terazi.messages.document import Block, Grid, figure
+from terazi.messages.document import Block, Grid, figure, number
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
 from terazi.writers.as_text._curves import milestones
@@ -54,7 +54,7 @@ def describe(model: BoostedTrees, view: View) -> Explanation:
 
 
 def _loss_grid(losses: Floats) -> Grid:
-    rows = [[f"{turn + 1:,}", figure(losses[turn])] for turn in milestones(len(losses))]
+    rows = [[number(turn + 1, ","), figure(losses[turn])] for turn in milestones(len(losses))]
     caption = gettext("The log loss on the rows that each bag held out:")
     return Grid([gettext("round"), gettext("log loss")], rows, caption)
 

@@ -7,7 +7,7 @@ import numpy as np
 from terazi.compute.arrays import shares
 from terazi.data.table import Table
 from terazi.learners.neighbors.cases import Cases
-from terazi.messages.document import Grid, figure
+from terazi.messages.document import Grid, figure, number
 from terazi.messages.translation import N_, gettext, ngettext
 from terazi.writers.as_text._effects import strongest
 from terazi.writers.as_text._nearest_rows import nearest_rows
@@ -24,7 +24,7 @@ def describe(model: Cases, view: View) -> Explanation:
     weights = dict(zip(names, model.column_weights.tolist(), strict=True))
     tolerances = dict(zip(names, model.tolerances.tolist(), strict=False))
     rows = [
-        [name, figure(weights[name]), f"{tolerances[name]:.4g}" if name in tolerances else ""]
+        [name, figure(weights[name]), number(tolerances[name], ".4g") if name in tolerances else ""]
         for name in strongest(weights)
     ]
     caption = ngettext(

@@ -8,7 +8,7 @@ from terazi.compute.arrays import Floats, offsets, totals
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.neural.linear import LinearModel
-from terazi.messages.document import Grid
+from terazi.messages.document import Grid, number
 from terazi.messages.translation import gettext, pgettext
 from terazi.messages.wording import sentences
 from terazi.writers.as_text._classes import classes_left_out, commonest_classes
@@ -52,10 +52,10 @@ def describe(model: LinearModel, view: View) -> Explanation:
     names = [schema.features[each.feature].name for each in inputs]
     shown = commonest_classes(view) if len(classes) > 1 else [0]
     rows = [
-        [names[i], inputs[i].label, *(f"{each:+.4g}" for each in raw[i, shown])]
+        [names[i], inputs[i].label, *(number(each, "+.4g") for each in raw[i, shown])]
         for i in order[:MOST_WEIGHTS_SHOWN]
     ]
-    rows.append([gettext("threshold"), "", *(f"{each:.4g}" for each in thresholds[shown])])
+    rows.append([gettext("threshold"), "", *(number(each, ".4g") for each in thresholds[shown])])
     caption = sentences(
         how_to_read,
         gettext("A number's weight is for each of its units. The strongest come first:"),
@@ -91,7 +91,7 @@ def _bounds(model: LinearModel, schema: Schema, order: list[int]) -> Explanation
     names = {i: schema.numeric[i].name for i in order if i < len(schema.numeric)}
     facts = {name: {"low": bounds[0, i], "high": bounds[1, i]} for i, name in names.items()}
     rows = [
-        [names[i], *(f"{each:.6g}" for each in bounds[:, i])]
+        [names[i], *(number(each, ".6g") for each in bounds[:, i])]
         for i in order[:MOST_WEIGHTS_SHOWN]
         if i in names
     ]

@@ -6,7 +6,7 @@ from terazi.compute.arrays import Floats, softmax
 from terazi.data.table import Table
 from terazi.learners.bayes.likelihoods import log_of
 from terazi.learners.bayes.naive import NaiveBayesModel
-from terazi.messages.document import Block, Grid, figure
+from terazi.messages.document import Block, Grid, figure, number
 from terazi.messages.many_columns import COLUMNS_OF_WIDE_TABLE, MOST_COLUMNS_IN_FULL
 from terazi.messages.translation import N_, gettext
 from terazi.messages.wording import sentences
@@ -48,8 +48,8 @@ def _tables(model: NaiveBayesModel, view: View) -> Explanation:
     rows = [[gettext("prior"), "", *map(figure, model.prior[shown])]]
     columns: dict[str, object] = {}
     for column, mean, deviation in zip(schema.numeric, model.means, model.deviations, strict=True):
-        rows.append([column.name, gettext("mean"), *(f"{each:.5g}" for each in mean[shown])])
-        rows.append(["", gettext("deviation"), *(f"{each:.5g}" for each in deviation[shown])])
+        rows.append([column.name, gettext("mean"), *(number(each, ".5g") for each in mean[shown])])
+        rows.append(["", gettext("deviation"), *(number(each, ".5g") for each in deviation[shown])])
         columns[column.name] = {"mean": view.by_class(mean), "deviation": view.by_class(deviation)}
     for column, likelihoods in zip(schema.nominal, model.levels, strict=True):
         levels = zip(column.levels, likelihoods, strict=True)
@@ -103,7 +103,7 @@ def _product(view: View, row: Table, prior: Floats, logs: Floats, posterior: Flo
     }
     named = zip([*factors, *map(gettext, results)], [*np.exp(logs), *results.values()], strict=True)
     shown = likeliest_classes(posterior)
-    rows = [[name, *(f"{each:.6g}" for each in values[shown])] for name, values in named]
+    rows = [[name, *(number(each, ".6g") for each in values[shown])] for name, values in named]
     caption = gettext("The worked product. A number gives its density, and a blank gives 1:")
     facts = {name: view.by_class(values) for name, values in results.items()}
     grid = Grid(["", *(schema.classes[label] for label in shown)], rows, caption)
