@@ -21,13 +21,15 @@ from terazi.evaluation.importance import Importance, across_folds
 from terazi.evaluation.learning_curves import CurvePoint
 from terazi.evaluation.promises import further_promises
 from terazi.evaluation.rare_class import rare_class
+from terazi.evaluation.regions import decision_regions, leading_columns
 from terazi.evaluation.result_checks import result_notices
 from terazi.evaluation.summaries import comparison_entries
+from terazi.evaluation.validation_curves import ValidationCurve, require_series, validation_curves
 from terazi.evaluation.workers import Workers
 from terazi.io.files import PathLike
 from terazi.messages.document import Block
 from terazi.messages.errors import Notice
-from terazi.messages.names import find
+from terazi.messages.names import find, fold
 from terazi.metrics.at_top import AtTop
 from terazi.metrics.catalog import METRICS
 from terazi.metrics.outcomes import Outcomes
@@ -54,10 +56,12 @@ class Comparison(Reported):
         command: str,
         pick: str | None,
         unfinished: list[Notice],
+        validation: list[ValidationCurve],
     ) -> None:
         self._dataset, self._evaluation, self._curves = dataset, evaluation, curves
         self._importance, self._command = importance, command
         self._pick, self._unfinished = pick, unfinished
+        self._validation = validation
         self._models: dict[str, Model] = {}
 
     @cached_property
@@ -163,6 +167,7 @@ class Comparison(Reported):
         if self._unfinished:
             entries["complete"] = False
         entries["importance"] = [asdict(each) for each in self._importance]
+        entries["validation_curves"] = [curve.entry() for curve in self._validation]
         if self._groups:
             entries["groups"] = self._groups.entries()
         return {"data": self._dataset.to_dict(self._evaluation.scorer.policy.positive), **entries}
@@ -185,6 +190,7 @@ class Comparison(Reported):
             self.warnings,
             self._shown,
             self._groups,
+            self._validation,
         )
 
     def _blocks(self) -> list[Block]:
@@ -215,7 +221,7 @@ class Comparison(Reported):
 
     def _charts(self, wanted: str | None = None) -> "dict[str, Chart]":
         """Each fit waits until the `wanted` chart is not among those that can do without it."""
-        from terazi.report.gallery import comparison_charts
+        from terazi.report.gallery import comparison_charts, validation_charts
         from terazi.report.palette import Palette
         from terazi.report.reason_charts import overview_charts
 
@@ -224,13 +230,33 @@ class Comparison(Reported):
         def with_importance(importance: list[Importance]) -> "dict[str, Chart]":
             return comparison_charts(evaluation, shown, self._curves, importance, self._groups)
 
-        charts = with_importance(self._importance)
+        charts = with_importance(self._importance) | validation_charts(self._validation)
+        if wanted is not None and fold(wanted).startswith("validation"):
+            return charts | validation_charts(self._validation_to_show)
         if wanted is None or find(wanted, list(charts)) is None:
             colour = Palette(evaluation.job.learners).colour(shown)
             charts |= overview_charts(self._overview, shown, colour)
+        if wanted is None or find(wanted, list(charts)) is None:
+            charts |= self._regions_charts(for_report=wanted is None)
         if wanted is not None and find(wanted, list(charts)) is None:
             charts |= with_importance(self._importance_to_show)
         return charts
+
+    @cached_property
+    def _validation_to_show(self) -> list[ValidationCurve]:
+        require_series(self._evaluation.job)
+        return self._validation or validation_curves(self._evaluation, Workers())
+
+    def _regions_charts(self, *, for_report: bool) -> "dict[str, Chart]":
+        """A report holds no rows, and shows regions only where they are the whole model."""
+        from terazi.report.regions_chart import regions_chart
+
+        table, model = self._dataset.table, self._fitted(self._shown)._trained
+        columns = leading_columns(model, [each.column for each in self._overview.influences])
+        if columns is None or (for_report and len(table.schema.used) > 2):
+            return {}
+        regions = decision_regions(model, columns, None if for_report else table)
+        return {"regions": regions_chart(regions)}
 
     def _page(self) -> str:
         from terazi.report.comparison_page import comparison_page

@@ -2,13 +2,14 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from typing import TypeVar
 
 from terazi.api.budget import comparison_context
+from terazi.api.chart_names import chart_kind
 from terazi.api.comparison import Comparison
 from terazi.api.line_up import LineUp
 from terazi.api.picking import checked_pick, tested_model
@@ -22,6 +23,7 @@ from terazi.evaluation.importance import across_folds
 from terazi.evaluation.learning_curves import learning_curves
 from terazi.evaluation.pool import ClusterLostError
 from terazi.evaluation.run import Run
+from terazi.evaluation.validation_curves import require_series, validation_curves
 from terazi.evaluation.workers import Workers
 from terazi.evaluation.workload import raced
 from terazi.messages.errors import InputError, Notice
@@ -66,7 +68,9 @@ class ComparisonRun:
         pick = None if options.pick is None else checked_pick(options.pick, job)
         if line_up.is_default:
             job = raced(job, in_full=[pick] if pick else [])
-        self._dataset = dataset
+        if options.validation_curves:
+            require_series(job)
+        self._dataset, self._job = dataset, job
         self._workers = Workers(options.jobs, options.progress, options.scheduler)
         self._run = Run(job, self._workers, options.margin)
         self._options = replace(
@@ -76,6 +80,15 @@ class ComparisonRun:
             pick=pick,
             resampling=resampling.spec if options.test is None else None,
         )
+
+    def expect_charts(self, names: Sequence[str]) -> None:
+        """Before `execute`: refuses a chart that cannot be had, and asks for any curves."""
+        for name in names:
+            kind = chart_kind(name, self._job, has_groups=self._dataset.subgroups is not None)
+            if kind == "learning":
+                self._options = replace(self._options, learning_curves=True)
+            if kind == "validation":
+                self._options = replace(self._options, validation_curves=True)
 
     @property
     def seconds_left(self) -> float | None:
@@ -104,6 +117,12 @@ class ComparisonRun:
                     partial(learning_curves, job, _tested_on_all_rows(evaluation), workers),
                     gettext("The run was stopped before the learning curves were done."),
                 )
+            validation = None
+            if options.validation_curves:
+                validation = self._extra(
+                    partial(validation_curves, evaluation, workers),
+                    gettext("The run was stopped before the validation curves were done."),
+                )
             if options.importance and (picked := tested_model(options.pick, evaluation)):
                 importance = self._extra(
                     partial(across_folds, job, picked, workers),
@@ -118,6 +137,7 @@ class ComparisonRun:
             command,
             options.pick,
             self._unfinished,
+            validation or [],
         )
 
     def _evaluation(self) -> Evaluation:

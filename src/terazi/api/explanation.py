@@ -126,7 +126,8 @@ def _breakdown(prediction: Prediction, row: Table) -> Breakdown:
 
 def draw_row(trained: TrainedModel, options: ExplainOptions, path: PathLike) -> None:
     """The notices of `data` are raised as warnings."""
-    from terazi.report.reason_charts import save_chart, waterfall
+    from terazi.report.reason_charts import waterfall
+    from terazi.report.slides import save_chart
 
     is_typed, options = options.set is not None, with_case_as_row(trained, options)
     if options.data is None or options.row is None:

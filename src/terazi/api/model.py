@@ -1,6 +1,7 @@
 """`terazi.Model` and `terazi.load`."""
 
 import json
+from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any
 
@@ -153,14 +154,21 @@ class Model:
         *,
         row: int | None = None,
         set: Any = None,
+        regions: Sequence[str] | None = None,
         **reading: Any,
     ) -> None:
         """Save a picture of a tree, a Bayesian network or an additive model: .svg, .png or .pdf.
 
         A tree or a network can also be saved as .dot. Given a `row` of `data`, or a typed case in
-        `set`, the picture is of its reasons, and any model has one.
+        `set`, the picture is of its reasons, and any model has one. Given two columns in `regions`,
+        it is of any model's decisions over those, with the rows of `data` on top.
         """
         options = ExplainOptions.from_keywords({"data": data, "row": row, "set": set, **reading})
+        if regions is not None:
+            from terazi.api.regions import draw_regions
+
+            draw_regions(self._trained, checks.names("regions", regions), options, path)
+            return
         if data is not None or row is not None or set is not None:
             draw_row(self._trained, options, path)
             return

@@ -63,11 +63,17 @@ class Reported(Result):
 
     def chart(self, name: str) -> "Figure":
         """One of the report's charts as a matplotlib figure; a wrong name lists the right ones."""
+        return self._chart(name).figure()
+
+    def _chart(self, name: str) -> "Chart":
         charts = self._charts(str(name))
         names = list(charts)
-        return charts[
-            names[locate(name, names, gettext("This result has no chart {name}."))]
-        ].figure()
+        return charts[names[locate(name, names, gettext("This result has no chart {name}."))]]
+
+    def _save_chart(self, name: str, path: PathLike) -> None:
+        from terazi.report.slides import save_chart
+
+        save_chart(self._chart(name), path)
 
     def save_report(self, path: PathLike) -> None:
         """Write one HTML file that works offline and holds none of the table's rows."""

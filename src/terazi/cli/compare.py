@@ -2,14 +2,15 @@ from dataclasses import dataclass
 
 from terazi.cli.commands import JsonOption, ReportOption, command
 from terazi.cli.comparing import watched_comparison
-from terazi.cli.console import show_and_save
+from terazi.cli.console import chart_writers, show_and_save
 from terazi.messages.translation import N_
+from terazi.options.charts import ChartOption
 from terazi.options.declaration import option
 from terazi.options.jobs import CompareOptions
 
 
 @dataclass(frozen=True, kw_only=True)
-class CompareCommand(JsonOption, ReportOption, CompareOptions):
+class CompareCommand(JsonOption, ChartOption, ReportOption, CompareOptions):
     save: str | None = option(
         None,
         N_("A model file to write: the recommended or picked model, trained on all rows."),
@@ -27,12 +28,14 @@ def compare(options: CompareCommand) -> int:
     from terazi.data.output.tables import table_format
 
     table_format(options.predictions)  # a wrong ending is refused before the work
-    result, code = watched_comparison(CompareOptions(**options.keywords(CompareOptions)))
+    charts = [each.name for each in options.charts]
+    result, code = watched_comparison(CompareOptions(**options.keywords(CompareOptions)), charts)
     show_and_save(
         result,
         options.as_json,
         (options.save, lambda path: result.model.save(path)),
         (options.predictions, result.save_predictions),
         (options.report, result.save_report),
+        *chart_writers(result, options.charts),
     )
     return code

@@ -1,5 +1,6 @@
 """Running a comparison for someone who watches its progress, and may press Ctrl-C."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,9 @@ if TYPE_CHECKING:
 CLUSTER_LOST = 3
 
 
-def watched_comparison(options: CompareOptions) -> tuple["Comparison", int]:
+def watched_comparison(
+    options: CompareOptions, charts: Sequence[str] = ()
+) -> tuple["Comparison", int]:
     """The result, and the exit code to give once it is shown and saved."""
     from terazi.api.comparison_run import ComparisonRun
 
@@ -29,6 +32,7 @@ def watched_comparison(options: CompareOptions) -> tuple["Comparison", int]:
 
     with progress_bar(lambda: None if run is None else run.seconds_left) as progress:
         run = ComparisonRun(replace(options, progress=progress))
+        run.expect_charts(charts)
         with finishing_on_ctrl_c(finish):
             result = run.execute()
     if finishing.is_set():

@@ -12,13 +12,14 @@ from functools import cache, partial
 from io import TextIOWrapper
 from typing import Any
 
-from terazi.api.result import Result, warning_line
+from terazi.api.result import Reported, Result, warning_line
 from terazi.messages.document import Block, plain
 from terazi.messages.errors import InputError, Notice, first_line
 from terazi.messages.escaping import harmless
 from terazi.messages.language import for_people
 from terazi.messages.text import PlainText, as_text, wrapped
 from terazi.messages.translation import gettext
+from terazi.options.charts import ChartFile
 
 
 def complain(message: str) -> None:
@@ -78,6 +79,13 @@ def show_and_save(
         if not isinstance(other, BrokenPipeError):
             complain(gettext("Error: {problem}").format(problem=other))
     raise last
+
+
+def chart_writers(
+    result: Reported, charts: Iterable[ChartFile]
+) -> list[tuple[str, Callable[[str], None]]]:
+    """As `show_and_save` takes them."""
+    return [(each.path, partial(result._save_chart, each.name)) for each in charts]
 
 
 class _ToStandardError(logging.Handler):

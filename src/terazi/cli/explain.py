@@ -3,6 +3,7 @@ from dataclasses import asdict, dataclass
 import terazi
 from terazi.cli.commands import JsonOption, ModelArgument, command
 from terazi.cli.console import print_either, print_exactly
+from terazi.messages.errors import InputError
 from terazi.messages.translation import N_, gettext
 from terazi.options import checks
 from terazi.options.declaration import declared, option
@@ -15,6 +16,10 @@ class ExplainCommand(JsonOption, ExplainOptions, ModelArgument):
     importance: bool = option(
         False,
         N_("Show what the score on the table, of held-out rows, loses when a column is shuffled."),
+    )
+    regions: tuple[str, str] | None = option(
+        None,
+        N_("Two columns. Draw the decisions over them at --output, with the table's rows on top."),
     )
     output: str | None = option(
         None,
@@ -29,10 +34,19 @@ def explain(options: ExplainCommand) -> None:
     if options.output:
         _refuse_beside(options, "output", ["change", "steps", "all_steps", "importance"])
         table, reading = options.data, options.keywords(FileOptions)
-        if options.row is None and options.set is None:
+        if options.row is None and options.set is None and options.regions is None:
             table = None  # the whole model is drawn
         model = terazi.load(options.model)
-        model.draw(options.output, table, row=options.row, set=options.set, **reading)
+        model.draw(
+            options.output,
+            table,
+            row=options.row,
+            set=options.set,
+            regions=options.regions,
+            **reading,
+        )
+    elif options.regions:
+        raise InputError(gettext("--regions draws a picture. Name its file with --output."))
     elif options.importance:
         _refuse_beside(options, "importance", ["change", "row", "set", "steps", "all_steps"])
         _show_importance(options, as_json=form == "json")

@@ -22,6 +22,7 @@ from terazi.data.sources import read_blocks, read_cells
 from terazi.data.subgroups import read_subgroups
 from terazi.data.table import Table
 from terazi.messages.errors import InputError, Notice
+from terazi.messages.names import find
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quoted
 from terazi.options.reading import FileOptions, TableOptions
@@ -80,6 +81,19 @@ def read_labelled_rows(schema: Schema, data: object, options: FileOptions) -> Ta
     labels, notices = class_codes(target, schema.classes)
     table = replace(RowEncoder(schema, options).encode(cells), labels=labels)
     return table.take(table.all_rows[labels != MISSING]).with_notices(*notices)
+
+
+def read_rows_with_any_targets(schema: Schema, data: object, options: FileOptions) -> Table:
+    """Every row, with its class or numeric target where the table gives one."""
+    options = with_blank_marks(options, schema)
+    cells = read_cells(data, options, schema)
+    table = RowEncoder(schema, options).encode(cells)
+    if find(schema.target, list(cells.columns)) is None:
+        return table
+    target = ColumnReader(cells, cells.name(schema.target), options)
+    if not schema.classes:
+        return replace(table, measured=target.numbers())
+    return replace(table, labels=label_codes(target, schema.classes))
 
 
 def class_codes(target: ColumnReader, classes: tuple[str, ...]) -> tuple[Ints, list[Notice]]:

@@ -201,8 +201,14 @@ class Evaluation:
         )
         if training < within_reach or training <= sign * self.train_score(BASELINE) + 1e-12:
             return "underfit"
+        return "overfit" if self.is_better_in_training(name) else "fit"
+
+    def is_better_in_training(self, name: str) -> bool:
+        """By more than a small gap, and than its held-out score's interval allows."""
+        sign, unit = self.scorer.metric.sign, self.scorer.metric.unit(self.scorer.policy)
+        own = self.score_of(name)
         plausible = max(sign * own.value + OVERFIT_GAP * unit, *(sign * x for x in own.interval))
-        return "overfit" if training > plausible else "fit"
+        return sign * self.train_score(name) > plausible
 
     @cached_property
     def focus(self) -> int:

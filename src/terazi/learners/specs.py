@@ -33,7 +33,8 @@ def learner_for(model: object) -> Learner:
     return Foreign(model)
 
 
-def _from_spec(spec: str) -> Learner:
+def parse_spec(spec: str) -> tuple[str, dict[str, list[str]]]:
+    """Its method's name, and each setting's alternatives as they are written."""
     name, _, written = (part.strip() for part in spec.partition(":"))
     alternatives = {}
     for setting in filter(str.strip, re.split(r",(?![^()\[\]]*[)\]])", written)):
@@ -54,6 +55,11 @@ def _from_spec(spec: str) -> Learner:
         alternatives[key] = (
             [value] if key == "file" else [each.strip() for each in value.split("/")]
         )
+    return name, alternatives
+
+
+def _from_spec(spec: str) -> Learner:
+    name, alternatives = parse_spec(spec)
     if math.prod(map(len, alternatives.values())) > MOST_CANDIDATES:
         message = gettext("{spec} has more combinations than the limit of {limit}.")
         raise InputError(message.format(spec=quote(spec), limit=MOST_CANDIDATES))

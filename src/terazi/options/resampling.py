@@ -88,6 +88,13 @@ class EvaluationOptions(ResamplingOptions):
     learning_curves: bool = option(
         False, N_("Also score each model on growing shares of the training rows.")
     )
+    validation_curves: bool = option(
+        False,
+        N_(
+            "Also give the training and held-out error at each value of a setting, as in --model"
+            " knn:k=1/5/15, to show underfitting and overfitting."
+        ),
+    )
     importance: bool = option(
         False, N_("Also measure how much the picked model needs each column.")
     )

@@ -12,6 +12,7 @@ from terazi.evaluation.importance import Importance
 from terazi.evaluation.learning_curves import CurvePoint
 from terazi.evaluation.rare_class import RareClass
 from terazi.evaluation.referrals import referrals
+from terazi.evaluation.validation_curves import ValidationCurve
 from terazi.learners.catalog import BASELINE
 from terazi.messages.document import Block, Grid, figure, number
 from terazi.messages.errors import Notice
@@ -28,6 +29,7 @@ from terazi.report.models import importance_grid
 from terazi.report.policy import policy_blocks
 from terazi.report.rare_class import rare_class_blocks
 from terazi.report.shortlist import budget_blocks
+from terazi.report.validation import validation_blocks
 from terazi.report.verdict import advice, as_verdict, equals
 
 BLANK_LINE = ""
@@ -45,6 +47,7 @@ class Findings:
     notices: Sequence[Notice]
     picked: str
     groups: GroupScores | None = None
+    validation: Sequence[ValidationCurve] = ()
 
     def about(self) -> list[Block]:
         """The table, and how its rows are decided."""
@@ -110,6 +113,7 @@ def comparison_blocks(
         confusion_grid(evaluation.confusion(name), classes, name, counted),
         *([gettext(_WITHOUT_BUDGET)] if evaluation.job.context.top else []),
         *findings.by_group(),
+        *validation_blocks(findings.validation),
         *([curves_grid(curves, title)] if curves else []),
         *(
             [importance_grid(importance, title, len(evaluation.job.table.schema.used))]

@@ -23,9 +23,10 @@ from terazi.report.explorer import explorer
 from terazi.report.gallery import CURVES
 from terazi.report.given_predictions import tests_grid
 from terazi.report.markup import blocks, details, section
-from terazi.report.pages import figures, opening, repeating
+from terazi.report.pages import figures, opening, repeating, slides
 from terazi.report.palette import Palette
 from terazi.report.reasons import direction_blocks
+from terazi.report.validation import validation_blocks
 
 _STYLES = {"better": "background:#cfe5f5", "worse": "background:#fbe3c0"}
 
@@ -55,6 +56,7 @@ def comparison_page(
         section(gettext("Move the threshold"), _explorer(evaluation, names)),
         section(
             gettext("How {model} decides").format(model=chosen),
+            slides(charts, ["regions"]),
             _reasons(overview, charts),
             _importance(charts),
             model,
@@ -63,10 +65,15 @@ def comparison_page(
             gettext("Curves"),
             _focus(evaluation) if "roc" in charts else "",
             figures(charts, CURVES),
+            slides(charts, ["threshold"]),
         ),
         section(gettext("Mistakes on held-out rows"), *mistakes),
         section(gettext("Which models differ"), _pairs(evaluation) if evaluation.tests else ""),
-        section(gettext("Fit"), figures(charts, ["fit", "learning", *tunings])),
+        section(
+            gettext("Fit"),
+            figures(charts, ["fit", "learning", *tunings]),
+            _validation(findings, charts),
+        ),
         section(gettext("How the table was read"), _columns(findings.dataset)),
         repeating(command),
     )
@@ -106,6 +113,14 @@ def _importance(charts: Mapping[str, Chart]) -> str:
     )
     content = blocks([guide]) + figures(charts, ["importance"])
     return details(gettext("What the score needs"), content)
+
+
+def _validation(findings: Findings, charts: Mapping[str, Chart]) -> str:
+    if not findings.validation:
+        return ""
+    names = [f"validation {curve.model}" for curve in findings.validation]  # not a message
+    table = blocks(validation_blocks(findings.validation))
+    return slides(charts, names) + details(gettext("The figures at each value"), table)
 
 
 def _gains(charts: Mapping[str, Chart]) -> str:

@@ -12,8 +12,11 @@ from terazi.evaluation.learning_curves import CurvePoint
 from terazi.evaluation.mean_ranks import MeanRanks
 from terazi.evaluation.one_vs_rest import OneVsRest, one_vs_rest_costs
 from terazi.evaluation.scorer import Score
+from terazi.evaluation.threshold_split import ThresholdSplit
+from terazi.evaluation.validation_curves import ValidationCurve
 from terazi.learners.catalog import BASELINE
 from terazi.messages.translation import gettext
+from terazi.messages.wording import sentences
 from terazi.metrics.at_top import priorities
 from terazi.metrics.budget import ListSize
 from terazi.metrics.catalog import METRICS, Metric
@@ -22,6 +25,8 @@ from terazi.report import charts
 from terazi.report.charts import Chart
 from terazi.report.labels import metric_label
 from terazi.report.palette import Palette
+from terazi.report.threshold_chart import threshold_chart
+from terazi.report.validation_chart import validation_chart
 
 CURVES = ("roc", "precision_recall", "lift", "calibration", "cost")
 MOST_BARS = 15
@@ -123,6 +128,7 @@ def comparison_charts(
         **curve_charts(evaluation.one_vs_rest(label), evaluation.scorer.policy, label, palette),
         **gains_charts(models, policy, job.table.schema.classes, job.context.top, palette),
         **group_charts(groups, palette),
+        **_model_thresholds(evaluation, chosen),
     }
     if curves:
         by_name["learning"] = _learning(curves, axis, palette)
@@ -135,6 +141,61 @@ def comparison_charts(
         title = gettext("What {model} needs").format(model=chosen)
         by_name["importance"] = charts.dots(title, losses, lost, palette.colour(chosen))
     return by_name
+
+
+def _with_default(kind: str, by_model: Mapping[str, Chart], first: str) -> dict[str, Chart]:
+    """Each is named as in "threshold nb", and the `first` model's is also plain "threshold"."""
+    named = {f"{kind} {model}": chart for model, chart in by_model.items()}
+    return {kind: by_model.get(first) or next(iter(named.values())), **named} if named else {}
+
+
+def validation_charts(curves: Sequence[ValidationCurve]) -> dict[str, Chart]:
+    by_model = {curve.model: validation_chart(curve) for curve in curves}
+    return _with_default("validation", by_model, next(iter(by_model), ""))
+
+
+def _model_thresholds(evaluation: Evaluation, chosen: str) -> dict[str, Chart]:
+    job, title = evaluation.job, gettext("The probabilities of {model} on held-out rows")
+    note = _left_out_of_threshold(job.context.policy, has_budget=job.context.top is not None)
+    by_model = {
+        name: threshold_chart(
+            ThresholdSplit.of_model(evaluation, name),
+            title.format(model=name),
+            job.table.schema.classes,
+            evaluation.focus,
+            note,
+        )
+        for name in evaluation.ranking
+        if name != BASELINE
+    }
+    return _with_default("threshold", by_model, chosen)
+
+
+def _column_thresholds(scoring: ScoredPredictions, label: int) -> dict[str, Chart]:
+    title = gettext("The scores in {column}")
+    note = _left_out_of_threshold(scoring.policy, has_budget=scoring.top is not None)
+    by_column = {
+        area.name: threshold_chart(
+            ThresholdSplit.of_column(scoring, area.name, label),
+            title.format(column=area.name),
+            scoring.given.classes,
+            label,
+            note,
+        )
+        for area in scoring.areas
+    }
+    return _with_default("threshold", by_column, next(iter(by_column), ""))
+
+
+def _left_out_of_threshold(policy: DecisionPolicy, *, has_budget: bool) -> str:
+    notes = [gettext("These are the decisions without a budget.")] if has_budget else []
+    if policy.referral_cost is not None:
+        notes.append(gettext("Here no row goes to a person, so these are the model's own classes."))
+    if policy.prior is not None:
+        notes.append(
+            gettext("Rows are weighted to the shares of --prior, so counts have fractions.")
+        )
+    return sentences(*notes)
 
 
 def group_charts(scores: GroupScores | None, palette: Palette) -> dict[str, Chart]:
@@ -177,7 +238,7 @@ def scoring_charts(scoring: ScoredPredictions) -> dict[str, Chart]:
     elif verdict := scoring.verdict:
         scores, axis = scoring.decisions or scoring.areas, metric_label(METRICS[verdict.metric])
         by_name["scores"] = charts.intervals(scores, axis, palette, verdict.baseline_score)
-    by_name |= group_charts(scoring.groups, palette)
+    by_name |= group_charts(scoring.groups, palette) | _column_thresholds(scoring, label)
     return by_name | curve_charts(scoring.one_vs_rest(label), scoring.policy, label, palette)
 
 

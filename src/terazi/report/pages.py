@@ -28,6 +28,12 @@ def figures(charts: Mapping[str, Chart], names: Iterable[str]) -> str:
     return f'<div class="charts">{"".join(shown)}</div>' if shown else ""
 
 
+def slides(charts: Mapping[str, Chart], names: Iterable[str]) -> str:
+    """Wide charts, each on a line of its own."""
+    shown = [charts[name] for name in names if name in charts]
+    return "".join(markup.picture(each.svg(), each.title, "slide") for each in shown)
+
+
 def opening(verdict: Iterable[Block], notices: Sequence[Notice], chart: str) -> str:
     words = f'<div class="verdict">{blocks(verdict)}</div>{markup.warnings(notices)}'
     return f'<div class="opening"><div>{words}</div>{chart}</div>'
@@ -57,6 +63,7 @@ def scoring_page(
         opening(verdict_paragraphs(scoring), notices, figures(charts, ["scores"])),
         blocks(figure_blocks(scoring)),
         figures(charts, ["gains", "groups", *CURVES]),
+        slides(charts, ["threshold"]),
         section(
             gettext("Move the threshold"),
             explorer(scoring.one_vs_rest, [label], given.classes, scoring.policy, in_use, palette),

@@ -1,21 +1,17 @@
 """Contributions as charts: one row's waterfall, and the columns that matter over many rows."""
 
-import warnings
 from typing import Final
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 
-from terazi.io.files import PathLike, display_name, extension, replacing
 from terazi.messages.document import number
-from terazi.messages.errors import InputError
 from terazi.messages.message import retold
 from terazi.messages.translation import gettext
 from terazi.reasons.one_row import Breakdown
 from terazi.reasons.overview import Overview
 from terazi.report import charts
-from terazi.report.charts import STYLE, Chart, wrapped
+from terazi.report.charts import Chart, wrapped
 from terazi.report.palette import COLOURS, GREY, INK
 from terazi.report.reasons import MOST_COLUMNS, percentage, shown_parts
 
@@ -79,15 +75,3 @@ def overview_charts(overview: Overview, model: str, colour: str) -> dict[str, Ch
     for (name, title), example in zip(titles.items(), overview.examples, strict=False):
         by_name[name] = waterfall(example, title.format(label=example.label))
     return by_name
-
-
-def save_chart(chart: Chart, path: PathLike) -> None:
-    if (form := extension(path)) not in ("svg", "png", "pdf"):
-        message = gettext("A row's reasons are drawn as .svg, .png or .pdf, not as {file}.")
-        raise InputError(message.format(file=display_name(path)))
-    with (
-        mpl.rc_context(STYLE | {"svg.fonttype": "none", "svg.hashsalt": chart.title}),
-        warnings.catch_warnings(action="ignore", category=UserWarning),  # letters the font lacks
-        replacing(path) as stream,
-    ):
-        chart.figure().savefig(stream, format=form, dpi=150)

@@ -1,0 +1,42 @@
+"""The charts that a comparison can give, as far as that is known before it runs."""
+
+from terazi.evaluation.job import Job
+from terazi.evaluation.validation_curves import require_series, series_of
+from terazi.learners.catalog import BASELINE
+from terazi.messages.names import fold, locate
+from terazi.messages.translation import gettext
+
+ALWAYS = (
+    "scores",
+    "fit",
+    "confusion",
+    "threshold",
+    "regions",
+    "validation",
+    "learning",
+    "roc",
+    "precision_recall",
+    "lift",
+    "calibration",
+    "importance",
+    "contributions",
+    "example_high",
+    "example_low",
+)
+
+
+def chart_kind(name: str, job: Job, *, has_groups: bool) -> str:
+    """A chart's name without any model's. A name that this job cannot have is refused."""
+    if fold(name).startswith("validation"):
+        require_series(job)
+    models = [each for each in job.learners if each != BASELINE]
+    names = [
+        *ALWAYS,
+        *(["cost"] if job.context.policy.is_one_matrix else []),
+        *(["gains"] if job.context.top else []),
+        *(["groups"] if has_groups else []),
+        *(f"validation {series.model}" for series in series_of(job)),  # not a message
+        *(f"{kind} {model}" for kind in ("threshold", "tuning") for model in models),
+    ]
+    found = names[locate(name, names, gettext("This result has no chart {name}."))]
+    return found.partition(" ")[0]
