@@ -158,7 +158,7 @@ def _level_axis(model: TrainedModel, column: Column) -> GridAxis:
     if column.kind == "nominal":
         shares = model.profile.shares[model.schema.features.index(column)][1:]
         codes = np.sort(np.argsort(-shares, kind="stable")[:MOST_LEVELS])
-    return GridAxis(column, codes.astype(np.float64), np.arange(len(codes) + 1) - 0.5)
+    return GridAxis(column, codes.astype(np.float64), np.arange(-0.5, len(codes), dtype=float))
 
 
 def _number_axis(model: TrainedModel, column: Column, table: Table | None, steps: int) -> GridAxis:

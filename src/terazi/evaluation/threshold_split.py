@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from terazi.compute.arrays import Bools, Floats
+from terazi.compute.arrays import Bools, Floats, totals
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.given_predictions import ScoredPredictions
 from terazi.evaluation.one_vs_rest import OneVsRest, cheapest_threshold, one_vs_rest_costs
@@ -75,13 +75,13 @@ class ThresholdSplit:
         if threshold is not None:  # a row at the very threshold stands on the side that it got
             bars = np.where(abs(places) <= BARS * TIE, np.where(self.called, 0, -1), bars)
         first, last = int(bars.min()), int(bars.max())
-        in_order = (bars - first).astype(np.intp)
+        in_order = (bars - first).astype(np.int32)
         weights = (
-            np.bincount(in_order, rows.weights * (actual & called), last - first + 1)
+            totals(in_order, rows.weights * (actual & called), last - first + 1)
             for actual in (rows.positive, ~rows.positive)
             for called in (self.called, ~self.called)
         )
-        return anchor + width * np.arange(first, last + 2), Quadrants(*weights)
+        return anchor + width * np.arange(first, last + 2, dtype=float), Quadrants(*weights)
 
 
 def _cheapest_on(rows: OneVsRest, costs: dict[str, float]) -> float:

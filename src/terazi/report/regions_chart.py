@@ -41,8 +41,9 @@ class Look:
     marker: str
 
     @property
-    def fill(self) -> Floats:
-        return 1 - TINT * (1 - np.array(to_rgb(self.colour)))
+    def fill(self) -> tuple[float, float, float]:
+        red, green, blue = (1 - TINT * (1 - each) for each in to_rgb(self.colour))
+        return red, green, blue
 
 
 def regions_chart(regions: Regions) -> Chart:
