@@ -6,7 +6,7 @@ from terazi.compute.arrays import MISSING, totals
 from terazi.data.table import Table
 from terazi.learners.neural.model import NeuralNetModel
 from terazi.messages.document import Grid, figure
-from terazi.messages.translation import N_, gettext
+from terazi.messages.translation import N_, gettext, pgettext
 from terazi.messages.wording import sentences
 from terazi.writers.as_text._curves import milestones
 from terazi.writers.as_text._effects import rough_effects
@@ -46,7 +46,11 @@ def describe(model: NeuralNetModel, view: View) -> Explanation:
         [f"{epoch + 1}", figure(model.losses[epoch]), held_out.get(epoch, "")]
         for epoch in milestones(len(model.losses))
     ]
-    header = [gettext("epoch"), gettext("training"), gettext("held out")]
+    header = [
+        gettext("epoch"),
+        gettext("training"),
+        pgettext("rows that tell training when to stop", "held out"),
+    ]
     grid = Grid(header, rows, gettext(LOSS_CAPTIONS[model.loss]))
     facts = {
         "hidden": hidden,
