@@ -6,7 +6,9 @@ import numpy as np
 
 from terazi.compute.arrays import MISSING, Floats, Ints, midpoints, totals
 from terazi.data.schema import Column
+from terazi.messages.language import in_english
 from terazi.messages.message import Numerals
+from terazi.messages.translation import pgettext
 
 
 def band_codes(values: Floats, cuts: Floats) -> Ints:
@@ -18,7 +20,8 @@ def band_names(column: Column, cuts: Floats) -> tuple[str, ...]:
         return _runs_of_levels(column, cuts)
     ends = [column.spell(cut) for cut in cuts]
     if not ends:
-        return ("any",)
+        with in_english():  # like the others, it takes a language only when it is shown
+            return (pgettext("the only band of a column", "any"),)
     between = (f"({low}, {high}]" for low, high in pairwise(ends))
     return tuple(map(Numerals, (f"<={ends[0]}", *between, f">{ends[-1]}")))
 
