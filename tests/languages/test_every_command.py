@@ -69,7 +69,7 @@ FOR_PROGRAMS = [
     "export TERMS.model --dialect sqlite",
     "network sample NET.bif --rows 5",
     "network convert NET.bif OUT.net",
-    "network learn T.csv --save OUT.bif",
+    "network learn T.csv --save OUT.xml",
     "train MESSY.csv --model additive --save OUT.model --json",
     "train T.csv --model rules:discretize=width --save OUT.model --json",
     f"compare T.csv {FEW} --predictions OUT.csv --save OUT.model --json",
@@ -203,4 +203,4 @@ def test_unmarked_ticks_are_found(monkeypatch):
     monkeypatch.setattr("terazi.report.charts.localise_ticks", lambda _figure: None)
     with translating(MADE_UP):
         chart = Chart("TITLE", 2, lambda axes: axes.plot([0, 1], [0, 1])).svg()
-    assert "0.5" in untranslated(shown_text(chart))
+    assert "0.2" in untranslated(shown_text(chart))

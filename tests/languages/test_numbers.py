@@ -29,6 +29,8 @@ def test_fractions_in_a_list_are_parted_by_semicolons():
     assert listed == "0.5, 1.5 and 2.5"
     with translating(TURKISH):
         assert retold(listed) == "0,5; 1,5 ve 2,5"
+        assert listing(["1", "2", "3"]) == "1; 2 ve 3"
+        assert listing(["c45", "id3", "nb"]) == "c45, id3 ve nb"
 
 
 def test_ticks_keep_the_language_in_which_the_chart_was_made():
@@ -74,6 +76,12 @@ def test_what_could_be_thousands_is_refused():
 def test_a_decimal_comma_in_an_option_reads_as_a_point(line, cli, in_folder):
     with_comma, with_point = (line.format(mark).split("|") for mark in ",.")
     assert cli.json(*with_comma, "--lang", "tr") == cli.json(*with_point)
+
+
+@pytest.mark.parametrize("typed", ["1.500", "1,500"])
+def test_a_typed_case_is_not_read_against_the_users_habit(typed, cli, in_folder):
+    line = ["explain", "LINE.model", "--set", f"COUNT={typed}", "--json"]
+    assert "1500" in cli.error(*line, "--lang", "tr")
 
 
 def test_a_decimal_comma_in_a_setting_is_explained(cli, in_folder):

@@ -10,6 +10,7 @@ from terazi.data.schema import Schema
 from terazi.messages.errors import InputError
 from terazi.messages.names import find, locate
 from terazi.messages.translation import gettext
+from terazi.messages.typed_numbers import check_typed_cell
 from terazi.messages.wording import quote
 from terazi.options import checks
 
@@ -38,6 +39,10 @@ def typed_case(schema: Schema, values: Values) -> Cells:
             message = gettext("--set gives {column} twice. Give each column once.")
             raise InputError(message.format(column=quote(name)))
         given[name] = value
+    for column in schema.columns:
+        value = given.get(column.name)
+        if isinstance(value, str) and column.kind == "numeric" and column.decimal != ",":
+            check_typed_cell(value)
     cells = read_frame({name: [given.get(name)] for name in names}, "--set")
     return replace(cells, is_typed_case=True)
 

@@ -10,7 +10,7 @@ from string import Formatter
 from typing import Any, ParamSpec
 
 from terazi.messages.language import ENGLISH, catalogue, in_english
-from terazi.messages.number_marks import localised
+from terazi.messages.number_marks import has_decimal_comma, localised
 
 Arguments = ParamSpec("Arguments")
 
@@ -50,7 +50,7 @@ class Numerals(Message):
     def recipe(self) -> Message:
         if catalogue() is ENGLISH:
             return self
-        separator = "; " if localised(".") == "," else ", "
+        separator = "; " if has_decimal_comma() else ", "
         message = Message(separator.join(map(localised, self.split(", "))))
         message.recipe = self.recipe
         return message

@@ -3,6 +3,10 @@
 from terazi.messages.language import ENGLISH, catalogue
 
 
+def has_decimal_comma() -> bool:
+    return localised(".") == ","
+
+
 def localised(number: str) -> str:
     """Respell a number that Python has formatted."""
     if catalogue() is ENGLISH:

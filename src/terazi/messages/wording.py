@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from terazi.messages.message import retellable
-from terazi.messages.number_marks import localised
+from terazi.messages.number_marks import has_decimal_comma
 from terazi.messages.translation import gettext, ngettext
+
+_NUMBER_OR_FRACTION = re.compile(r"^-?[\d.]+$|\d,\d")
 
 
 @retellable
@@ -41,9 +43,10 @@ def series(items: Iterable[str]) -> str:
 
 @retellable
 def _series(items: list[str]) -> str:
-    """Commas would not part numbers that have commas of their own, as 2,5 has."""
-    has_decimal_commas = localised(".") == "," and any(re.search(r"\d,\d", each) for each in items)
-    return ("; " if has_decimal_commas else ", ").join(items)
+    """Where 2,5 is one number, commas cannot part numbers."""
+    if has_decimal_comma() and any(_NUMBER_OR_FRACTION.search(each) for each in items):
+        return "; ".join(items)
+    return ", ".join(items)
 
 
 @retellable
