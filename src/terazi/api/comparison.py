@@ -27,6 +27,7 @@ from terazi.evaluation.summaries import comparison_entries
 from terazi.evaluation.validation_curves import ValidationCurve, require_series, validation_curves
 from terazi.evaluation.workers import Workers
 from terazi.io.files import PathLike
+from terazi.messages.abridging import Extent
 from terazi.messages.document import Block
 from terazi.messages.errors import Notice
 from terazi.messages.names import find, fold
@@ -57,11 +58,12 @@ class Comparison(Reported):
         pick: str | None,
         unfinished: list[Notice],
         validation: list[ValidationCurve],
+        steps: Extent | None,
     ) -> None:
         self._dataset, self._evaluation, self._curves = dataset, evaluation, curves
         self._importance, self._command = importance, command
         self._pick, self._unfinished = pick, unfinished
-        self._validation = validation
+        self._validation, self._steps = validation, steps
         self._models: dict[str, Model] = {}
 
     @cached_property
@@ -170,7 +172,18 @@ class Comparison(Reported):
         entries["validation_curves"] = [curve.entry() for curve in self._validation]
         if self._groups:
             entries["groups"] = self._groups.entries()
+        entries |= self._working()[1]
         return {"data": self._dataset.to_dict(self._evaluation.scorer.policy.positive), **entries}
+
+    def _working(self) -> tuple[list[Block], dict[str, Any]]:
+        """Its blocks and its entries, both empty unless it was asked for."""
+        if self._steps is None:
+            return [], {}
+        from terazi.working.resampling import comparison_working
+
+        row_numbers = self._dataset.row_numbers
+        working = comparison_working(self._evaluation, row_numbers, self._shown, self._steps)
+        return working.blocks, {"steps": working.facts}
 
     @property
     def _shown(self) -> str:
@@ -196,7 +209,8 @@ class Comparison(Reported):
     def _blocks(self) -> list[Block]:
         from terazi.report.comparison import comparison_blocks
 
-        return comparison_blocks(self._findings, self._curves, self._importance)
+        working, _ = self._working()
+        return [*comparison_blocks(self._findings, self._curves, self._importance), *working]
 
     @cached_property
     def _importance_to_show(self) -> list[Importance]:
@@ -262,7 +276,10 @@ class Comparison(Reported):
         from terazi.report.comparison_page import comparison_page
 
         charts, model = self._charts(), self._fitted(self._shown)._html(introduced=False)
-        return comparison_page(self._findings, charts, self._overview, model, self._command)
+        working, _ = self._working()
+        return comparison_page(
+            self._findings, charts, self._overview, model, working, self._command
+        )
 
 
 def _prediction_columns(

@@ -138,6 +138,7 @@ class ComparisonRun:
             options.pick,
             self._unfinished,
             validation or [],
+            options.working,
         )
 
     def _evaluation(self) -> Evaluation:

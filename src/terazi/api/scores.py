@@ -10,6 +10,7 @@ from terazi.compute.arrays import totals
 from terazi.data.name_checks import positive_class_notices
 from terazi.data.predictions import Predictions
 from terazi.data.sources import read_cells
+from terazi.data.typed_matrix import TypedMatrix
 from terazi.data.weighting import weighting_entry
 from terazi.evaluation.data_checks import rare_class_notices
 from terazi.evaluation.given_predictions import ScoredPredictions
@@ -17,11 +18,13 @@ from terazi.evaluation.given_verdict import ScoreVerdict
 from terazi.evaluation.scorer import PairTest, Score
 from terazi.evaluation.shortlist import metrics_at_top
 from terazi.evaluation.summaries import counts, per_class
+from terazi.messages.abridging import Extent
 from terazi.messages.document import Block
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import find
-from terazi.messages.translation import gettext
-from terazi.metrics.catalog import METRICS
+from terazi.messages.translation import gettext, ngettext
+from terazi.messages.wording import listing, quote
+from terazi.metrics.catalog import METRICS, Metric, metric_named
 from terazi.metrics.costs import amount_columns
 from terazi.metrics.labels import positive_place
 from terazi.options.command_line import command_line
@@ -37,8 +40,10 @@ if TYPE_CHECKING:
 class Scores(Reported):
     """The result of `terazi.score`. Print it, or take its figures from `to_dict`."""
 
-    def __init__(self, scoring: ScoredPredictions, command: str, typed: list[str]) -> None:
-        self._scoring, self._command, self._typed = scoring, command, typed
+    def __init__(
+        self, scoring: ScoredPredictions, command: str, typed: list[str], steps: Extent | None
+    ) -> None:
+        self._scoring, self._command, self._typed, self._steps = scoring, command, typed, steps
 
     @property
     def verdict(self) -> ScoreVerdict | None:
@@ -53,9 +58,32 @@ class Scores(Reported):
     def warnings(self) -> list[Notice]:
         given = self._scoring.given
         rare = rare_class_notices(totals(given.actual, given.weights), given.classes)
-        by_accuracy = given.decided and not self._scoring.metric.in_cost_units
+        by_accuracy = given.decided and self._scoring.metric.name in ("accuracy", "error_rate")
         of_groups = self._scoring.groups.notices() if self._scoring.groups else []
-        return [*given.notices, *(rare if by_accuracy else []), *of_groups]
+        return [*given.notices, *(rare if by_accuracy else []), *self._no_positive(), *of_groups]
+
+    def _no_positive(self) -> list[Notice]:
+        scoring = self._scoring
+        if not (names := scoring.finding_no_positive):
+            return []
+        message = ngettext(
+            "{columns} finds no row of the positive class, {label}: its recall is 0, whatever its"
+            " accuracy.",
+            "{columns} find no row of the positive class, {label}: their recall is 0, whatever"
+            " their accuracy.",
+            len(names),
+        )
+        label = quote(scoring.given.classes[scoring.policy.positive or 0])
+        return [Notice("no-positive-found", message.format(columns=listing(names), label=label))]
+
+    def _working(self) -> tuple[list[Block], dict[str, Any]]:
+        """Its blocks and its entries, both empty unless it was asked for."""
+        if self._steps is None:
+            return [], {}
+        from terazi.working.scores import scoring_working
+
+        working = scoring_working(self._scoring, self._steps)
+        return working.blocks, {"steps": working.facts}
 
     def _entries(self) -> dict[str, Any]:
         scoring, given, positive = self._scoring, self._scoring.given, self._scoring.policy.positive
@@ -89,6 +117,7 @@ class Scores(Reported):
             "auc_verdict": scoring.auc_verdict and asdict(scoring.auc_verdict),
             **({"top": asdict(scoring.top)} if scoring.top else {}),
             **({"groups": scoring.groups.entries()} if scoring.groups else {}),
+            **self._working()[1],
         }
 
     def _as_typed(self, scores: list[Score]) -> list[Score]:
@@ -117,7 +146,7 @@ class Scores(Reported):
         return entry | {"cost": cost.value, "cost_interval": cost.interval}
 
     def _blocks(self) -> list[Block]:
-        return scoring_blocks(self._scoring)
+        return [*scoring_blocks(self._scoring), *self._working()[0]]
 
     def _charts(self, wanted: str | None = None) -> "dict[str, Chart]":
         from terazi.report.gallery import scoring_charts
@@ -127,19 +156,44 @@ class Scores(Reported):
     def _page(self) -> str:
         from terazi.report.pages import scoring_page
 
-        return scoring_page(self._scoring, self._charts(), self.warnings, self._command)
+        working, _ = self._working()
+        return scoring_page(self._scoring, self._charts(), self.warnings, working, self._command)
 
 
 @function_of(ScoreOptions, listed=("weight",))
 def score(options: ScoreOptions) -> Scores:
-    """Judge predictions made by anything else against the truth in `target`.
+    """Judge predictions made by anything else against the truth in `target`, or a typed `matrix`.
 
     With neither `predicted` nor `scores`, the column "prediction" is judged. Columns are ranked by
-    accuracy or, given costs, by cost.
+    `metric`: by default accuracy or, given costs, cost.
     """
-    typed = [*options.predicted, *options.scores] or ["prediction"]
+    typed = [*options.predicted, *options.scores]
     # Sorted, so that the order of typing reaches no tie, colour or warning.
     options = replace(options, predicted=sorted(options.predicted), scores=sorted(options.scores))
+    if options.matrix is None:
+        options, given, positive = _of_table(options)
+    else:
+        given, positive = _of_matrix(options)
+    policy = policy_of(options, given.classes, positive, given.amounts)
+    top = None if options.budget is None else size_for_scores(options.budget, given, policy)
+    scoring = ScoredPredictions(given, policy, _metric(options), top)
+    if options.metric and not scoring.decisions and metric_named(options.metric).name != "auc":
+        raise InputError(
+            gettext("--metric needs --predicted. Columns given with --score are ranked by AUC.")
+        )
+    names = [given.cells.name(name) for name in typed] or list(given.decided)
+    return Scores(scoring, command_line("score", options), names, options.working)
+
+
+def _of_matrix(options: ScoreOptions) -> tuple[Predictions, int | None]:
+    given = TypedMatrix.of(options.matrix_counts, options.classes)
+    if options.positive is None and len(given.classes) == 2:
+        return given, 0
+    return given, positive_place(given.classes, given.actual, given.weights, options.positive)
+
+
+def _of_table(options: ScoreOptions) -> tuple[ScoreOptions, Predictions, int | None]:
+    """The options with the column that is judged by default, the rows, and the positive class."""
     reading = TableOptions(
         options.target, **options.keywords(WeightOption), **options.keywords(FileOptions)
     )
@@ -156,9 +210,20 @@ def score(options: ScoreOptions) -> Scores:
     given = replace(given, cells=given.cells.with_notices(*notices))
     if options.scores and positive is None:
         raise InputError(gettext("Unless there are just two classes, --score needs --positive."))
-    policy = policy_of(options, given.classes, positive, given.amounts)
     if options.by is not None:
         given = given.grouped_by(options.by, reading)
-    top = None if options.budget is None else size_for_scores(options.budget, given, policy)
-    scoring = ScoredPredictions(given, policy, METRICS[usual_metric(options)], top)
-    return Scores(scoring, command_line("score", options), [cells.name(name) for name in typed])
+    return options, given, positive
+
+
+def _metric(options: ScoreOptions) -> Metric:
+    """That of the predicted classes. AUC may be named where there are only scores to rank."""
+    metric = metric_named(options.metric or usual_metric(options))
+    if not metric.needs_probabilities:
+        return metric
+    if metric.name == "auc" and options.scores and not options.predicted:
+        return METRICS[usual_metric(options)]
+    message = gettext(
+        "Here --metric ranks predicted classes, which have no {metric}. Columns given with --score"
+        " are ranked by AUC."
+    )
+    raise InputError(message.format(metric=metric.title))

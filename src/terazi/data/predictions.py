@@ -42,6 +42,11 @@ class Predictions:
         return len(self.actual) if self.weighting is None else self.weighting.rows
 
     @property
+    def copies(self) -> Floats | None:
+        """How many identical rows each entry stands for, if they are not written out."""
+        return None
+
+    @property
     def notices(self) -> tuple[Notice, ...]:
         return self.cells.notices
 

@@ -34,9 +34,14 @@ class ScoredPredictions:
     metric: Metric
     top: ListSize | None = None
 
+    @property
+    def has_costs(self) -> bool:
+        return self.metric.in_cost_units or not self.policy.is_zero_one
+
     def _scorer(self, metric: Metric) -> Scorer:
         margin = DEFAULT_MARGIN * metric.unit(self.policy)
-        return Scorer(metric, self.policy, Design.plain(len(self.given.actual)), margin)
+        design = Design.plain(len(self.given.actual), self.given.copies)
+        return Scorer(metric, self.policy, design, margin)
 
     def _outcomes(self, decided: Ints, scores: Floats | float = math.nan) -> Outcomes:
         """Only the positive class's column is ever read, so every column may hold its scores."""
@@ -92,7 +97,7 @@ class ScoredPredictions:
     def costed_probabilities(self) -> dict[str, Ints]:
         """With costs and two classes, the cheapest decisions from each column of probabilities."""
         positive = self.policy.positive
-        if not self.metric.in_cost_units or positive is None or len(self.given.classes) != 2:
+        if not self.has_costs or positive is None or len(self.given.classes) != 2:
             return {}
         decided = {}
         for name, each in self.one_vs_rest(positive).items():
@@ -142,6 +147,7 @@ class ScoredPredictions:
     def metrics(self, score: Score) -> dict[str, float]:
         names = [name for name, metric in METRICS.items() if not metric.needs_probabilities]
         values = {name: METRICS[name].value(score.outcomes, self.policy) for name in names}
+        values[self.metric.name] = self.metric.value(score.outcomes, self.policy)
         return values | {"total_cost": total_cost(score.outcomes, self.policy)}
 
     @cached_property
@@ -157,15 +163,23 @@ class ScoredPredictions:
     def decisions_verdict(self) -> ScoreVerdict | None:
         if not self.decisions:
             return None
-        policy, scorer = self._policy_with_ties, self._scorer(self.metric)
+        tests, scorer = self.tests[self.metric], self._scorer(self.metric)
+        return decisions_verdict(self.decisions, tests, self._baseline(scorer), scorer)
+
+    def _baseline(self, scorer: Scorer) -> Score:
+        """Always deciding the one class that does best by the metric."""
+        policy, metric = self._policy_with_ties, scorer.metric
 
         def always(label: int) -> Outcomes:
             return self._outcomes(np.full_like(self.given.actual, label))
 
-        costs = [METRICS["cost"].value(always(each), policy) for each in range(len(policy.costs))]
-        label = int(policy.cheapest(np.array(costs)))
+        losses = [-metric.signed_score(always(each), policy) for each in range(len(policy.costs))]
+        label = int(policy.cheapest(np.array(losses)))
         baseline = scorer.score(self.given.classes[label], always(label))
-        return decisions_verdict(self.decisions, self.tests[self.metric], baseline, scorer)
+        if math.isnan(baseline.value):  # one answer for all has no MCC, and stands for chance
+            chance = metric.no_information(self.decisions[0].outcomes, policy)
+            return replace(baseline, value=chance, influence=np.zeros(len(self.given.actual)))
+        return baseline
 
     @cached_property
     def auc_verdict(self) -> ScoreVerdict | None:
@@ -174,6 +188,16 @@ class ScoredPredictions:
             return None
         auc = METRICS["auc"]
         return auc_verdict(self.areas, self.tests[auc], self._scorer(auc))
+
+    @property
+    def finding_no_positive(self) -> list[str]:
+        """The columns that miss every row of the positive class."""
+        if self.policy.positive is None:
+            return []
+        recall = METRICS["recall"]
+        return [
+            each.name for each in self.decisions if recall.value(each.outcomes, self.policy) == 0
+        ]
 
     @property
     def verdict(self) -> ScoreVerdict | None:

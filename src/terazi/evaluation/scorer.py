@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -69,7 +70,7 @@ class Scorer:
             error = replace(error, size=math.hypot(error.size, self._one_more_mistake(outcomes)))
         if isinstance(self.metric, OfConfusion | OfRanking):
             # A flawless score of these kinds rests on the rarest class alone.
-            sizes = np.bincount(outcomes.actual)
+            sizes = np.bincount(outcomes.actual, self.design.copies)
             error = replace(error, rows=error.rows * sizes[sizes > 0].min() / sizes.sum())
         interval = error.interval(value, self.metric.bounds(self.policy))
         return Score(name, outcomes, value, influence, error, interval)
@@ -107,11 +108,13 @@ class Scorer:
         return PairTest(a.name, b.name, method, difference, p, p, negligible)
 
     def _exact_test(self, a: Outcomes, b: Outcomes) -> tuple[str, float] | None:
-        if not self.design.is_plain_test or np.ptp(a.weights):
+        copies = self.design.copies
+        if not self.design.is_plain_test or (copies is None and np.ptp(a.weights)):
             return None
         if self.metric.name in ("accuracy", "error_rate"):
             lead = (a.decided == a.actual).astype(int) - (b.decided == b.actual)
-            return "mcnemar", significance.mcnemar(int((lead > 0).sum()), int((lead < 0).sum()))
+            only_b, _, only_a = np.bincount(lead + 1, copies, minlength=3)
+            return "mcnemar", significance.mcnemar(int(only_a), int(only_b))
         if self.metric.name == "auc" and (label := self.policy.positive) is not None:
             scores = [each.probabilities[:, label] for each in (a, b)]
             difference, error = delong(a.actual == label, *scores)
@@ -136,13 +139,35 @@ def _within_classes(influence: Floats, outcomes: Outcomes) -> Floats:
     return np.asarray(influence - weights * by_class[actual])
 
 
+class Point632(NamedTuple):
+    """The terms of the .632+ rule. `capped` is the out-of-bag score, but no worse than `chance`."""
+
+    training: float
+    out_of_bag: float
+    chance: float
+    capped: float
+    overfitting: float
+
+    @classmethod
+    def of(
+        cls, training: Outcomes, held_out: Outcomes, metric: Metric, policy: DecisionPolicy
+    ) -> "Point632":
+        apparent, out_of_bag = (metric.value(each, policy) for each in (training, held_out))
+        chance = metric.no_information(training, policy)
+        capped = max(out_of_bag, chance, key=lambda score: metric.sign * score)
+        overfits = metric.sign * (apparent - capped) > 0
+        overfitting = (capped - apparent) / (chance - apparent) if overfits else 0.0
+        return cls(apparent, out_of_bag, chance, capped, overfitting)
+
+    @property
+    def correction(self) -> float:
+        rate = self.overfitting
+        return (self.capped - self.training) * 0.368 * 0.632 * rate / (1 - 0.368 * rate)
+
+
 def point_632_plus(
     training: Outcomes, held_out: Outcomes, metric: Metric, policy: DecisionPolicy
 ) -> float:
     """Efron and Tibshirani's blend of the training and out-of-bag scores, for any metric."""
-    apparent, out_of_bag = (-metric.sign * metric.value(o, policy) for o in (training, held_out))
-    chance = -metric.sign * metric.no_information(training, policy)
-    capped = min(out_of_bag, chance)
-    overfitting = (capped - apparent) / (chance - apparent) if capped > apparent else 0.0
-    extra = (capped - apparent) * 0.368 * 0.632 * overfitting / (1 - 0.368 * overfitting)
-    return -metric.sign * (0.368 * apparent + 0.632 * out_of_bag + extra)
+    terms = Point632.of(training, held_out, metric, policy)
+    return 0.368 * terms.training + 0.632 * terms.out_of_bag + terms.correction

@@ -12,7 +12,7 @@ from terazi.evaluation.departures import departures
 from terazi.evaluation.referrals import referrals
 from terazi.evaluation.shortlist import metrics_at_top
 from terazi.metrics import confusion
-from terazi.metrics.catalog import METRICS
+from terazi.metrics.catalog import METRICS, WithSettings
 from terazi.metrics.confusion import Margins
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
@@ -104,6 +104,8 @@ def _model(evaluation: Evaluation, name: str) -> dict[str, Any]:
     score, matrix = evaluation.score_of(name), evaluation.confusion(name)
     policy = evaluation.scorer.policy
     metrics = {metric: evaluation.metric_of(name, metric) for metric in METRICS}
+    if isinstance(ranking := evaluation.scorer.metric, WithSettings):
+        metrics[ranking.name] = score.value
     metrics["total_cost"] = total_cost(score.outcomes, policy) / evaluation.scorer.design.repeats
     if (sent := referrals(score.outcomes, policy)) is not None:
         metrics |= asdict(sent)

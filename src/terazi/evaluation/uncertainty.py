@@ -69,7 +69,10 @@ def _defined(influence: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """How the held-out entries depend on one another. A unit is a row, or a group of rows."""
+    """How the held-out entries depend on one another. A unit is a row, or a group of rows.
+
+    With `copies`, each entry of a plain test stands for so many identical units.
+    """
 
     units: Longs
     n_units: int
@@ -78,6 +81,7 @@ class Design:
     repeats: float
     inflation: float
     grouped: bool
+    copies: Floats | None = None
 
     @classmethod
     def of(cls, table: Table, splits: Splits) -> "Design":
@@ -92,9 +96,10 @@ class Design:
         return cls(units, int(units.max()) + 1, rounds, round_shares, repeats, inflation, grouped)
 
     @classmethod
-    def plain(cls, n_rows: int) -> "Design":
-        units = np.arange(n_rows)
-        return cls(units, len(units), units * 0, np.ones(1), 1.0, 1.0, grouped=False)
+    def plain(cls, n_entries: int, copies: Floats | None = None) -> "Design":
+        units = np.arange(n_entries)
+        n_units = n_entries if copies is None else int(copies.sum())
+        return cls(units, n_units, units * 0, np.ones(1), 1.0, 1.0, grouped=False, copies=copies)
 
     def part(self, which: Bools, weights: Floats) -> "Design":
         """Of some of the entries, which have these `weights`."""
@@ -114,6 +119,8 @@ class Design:
         return totals(self.units, influence)
 
     def _by_unit_in_any_order(self, influence: Floats) -> Floats:
+        if self.copies is not None:  # n copies share the influence, so their squares sum to 1/n
+            return np.asarray(influence / np.sqrt(self.copies))
         return influence if self._has_one_entry_a_unit else self.by_unit(influence)
 
     @cached_property

@@ -15,7 +15,7 @@ from terazi.learners.tracing import Tracer
 from terazi.messages.translation import N_
 from terazi.metrics.at_top import metric_at_top
 from terazi.metrics.budget import ListSize
-from terazi.metrics.catalog import AT_TOP, METRICS, Metric
+from terazi.metrics.catalog import AT_TOP, Metric, metric_named
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
 
@@ -69,7 +69,7 @@ class Context:
     def metric(self) -> Metric:
         if self.top is not None and self.metric_name in AT_TOP:
             return metric_at_top(self.metric_name, self.top.share)
-        return METRICS[self.metric_name]
+        return metric_named(self.metric_name)
 
     def part(self, index: int) -> "Context":
         """The context of one of several fits. Its seed comes from `index`, not from timing."""

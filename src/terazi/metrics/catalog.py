@@ -17,7 +17,9 @@ from terazi.compute.arrays import Floats, Ints, offsets, ratio, row_blocks, tota
 from terazi.messages.errors import InputError
 from terazi.messages.names import locate
 from terazi.messages.translation import N_, gettext
+from terazi.messages.wording import listing
 from terazi.metrics import confusion
+from terazi.metrics.adjustable import ADJUSTABLE, Adjustable, spec_of, with_settings
 from terazi.metrics.auc import area_by_round
 from terazi.metrics.average_precision import average_precision
 from terazi.metrics.confusion import Margins
@@ -170,6 +172,17 @@ class OfConfusion(Metric):
 
 
 @dataclass(frozen=True)
+class WithSettings(OfConfusion):
+    """Its name holds its settings, so `metric_named` can make it again from a model file."""
+
+    formula: Adjustable
+
+    @property
+    def title(self) -> str:
+        return self.formula.title
+
+
+@dataclass(frozen=True)
 class OfRanking(Metric):
     """How well probabilities put a class's rows first: the positive class's, or the classes' mean.
 
@@ -279,9 +292,18 @@ METRICS: dict[str, Metric] = {
 }
 
 
-def metric_named(name: str) -> Metric:
+def metric_named(spec: str) -> Metric:
+    """From a name with any settings, as in f_score:beta=2."""
+    name, _, settings = str(spec).partition(":")
     if name in AT_TOP:
         raise InputError(gettext("--metric {name} needs compare with --top.").format(name=name))
-    return list(METRICS.values())[
-        locate(name, list(METRICS), gettext("There is no metric {name}."))
-    ]
+    names = [*METRICS, *ADJUSTABLE]
+    name = names[locate(name, names, gettext("There is no metric {name}."))]
+    if name in ADJUSTABLE:
+        formula = with_settings(ADJUSTABLE[name], settings)
+        return WithSettings(spec_of(formula), name, 1, formula, per_class=True)
+    if settings.strip():
+        message = gettext("The metric {name} has no settings. Those that do are {others}.")
+        examples = [each.example for each in ADJUSTABLE.values()]
+        raise InputError(message.format(name=name, others=listing(examples)))
+    return METRICS[name]

@@ -29,8 +29,16 @@ class Margins(NamedTuple):
         return self.total[..., None] - self.actual
 
     @property
+    def false_negatives(self) -> Floats:
+        return self.actual - self.hits
+
+    @property
+    def false_positives(self) -> Floats:
+        return self.decided - self.hits
+
+    @property
     def true_negatives(self) -> Floats:
-        return self.others - (self.decided - self.hits)
+        return self.others - self.false_positives
 
 
 def precision(margins: Margins) -> Floats:

@@ -14,7 +14,8 @@ from terazi.messages.errors import InputError
 from terazi.messages.names import locate
 from terazi.messages.translation import N_, gettext
 from terazi.metrics import confusion
-from terazi.metrics.catalog import METRICS, OfConfusion
+from terazi.metrics.adjustable import ADJUSTABLE
+from terazi.metrics.catalog import METRICS, OfConfusion, metric_named
 from terazi.metrics.confusion import Margins
 from terazi.metrics.costs import cost_matrix
 from terazi.metrics.labels import coded, positive_place, weights_of
@@ -202,12 +203,16 @@ def bootstrap_interval(
     seed: int = 0,
     weights: Weights = None,
 ) -> tuple[float, float]:
-    """The percentile interval of a score of the confusion matrix, from resampling the rows."""
+    """The percentile interval of a score of the confusion matrix, from resampling the rows.
+
+    `metric` is named as for `compare`, with any settings: "f_score:beta=2".
+    """
     formulas = {name: each for name, each in METRICS.items() if isinstance(each, OfConfusion)}
     formulas["accuracy"] = OfConfusion("accuracy", N_("accuracy"), 1, confusion.accuracy)
-    chosen = list(formulas.values())[
-        locate(metric, list(formulas), gettext("There is no interval for {name}."))
-    ]
+    names = [*formulas, *ADJUSTABLE]
+    locate(str(metric).partition(":")[0], names, gettext("There is no interval for {name}."))
+    named = metric_named(metric)
+    chosen = named if isinstance(named, OfConfusion) else formulas[named.name]
     known, (truth, decided) = coded(actual, predicted)
     row_weights, size = weights_of(weights, len(truth)), len(known)
     policy = DecisionPolicy.zero_one(

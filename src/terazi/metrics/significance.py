@@ -48,7 +48,6 @@ def mcnemar(only_first: int, only_second: int) -> float:
     """The exact two-sided p, from the numbers of rows that only one of two models got right."""
     if only_first == only_second:
         return 1.0
-    return min(
-        1.0,
-        2 * float(scipy.special.bdtr(min(only_first, only_second), only_first + only_second, 0.5)),
-    )
+    fewer, more = sorted((only_first, only_second))
+    # The binomial's tail as a beta function, since `bdtr` holds its count in 32 bits.
+    return min(1.0, 2 * float(scipy.special.betainc(more, fewer + 1, 0.5)))

@@ -75,7 +75,8 @@ class MetricOption(Options):
         None,
         N_(
             "What ranks models and settings: cost, given costs or --refer, else accuracy. Also"
-            " balanced_accuracy, f1, auc, average_precision, log_loss, ..."
+            " balanced_accuracy, f1, f_score:beta=2, weighted_accuracy:tp=2,fn=2, auc,"
+            " average_precision, log_loss, ..."
         ),
     )
 

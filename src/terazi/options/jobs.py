@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
+from terazi.messages.errors import InputError
 from terazi.messages.translation import N_, gettext
 from terazi.options import checks
 from terazi.options.budget import TopOption
 from terazi.options.change import ChangeOptions
 from terazi.options.decisions import CostOptions, MetricOption, PolicyOptions, PositiveOption
-from terazi.options.declaration import REQUIRED, Options, option
+from terazi.options.declaration import REQUIRED, Options, declared, option
 from terazi.options.groups import ByOption
+from terazi.options.matrix import MatrixOptions
 from terazi.options.predicting import SetOption
 from terazi.options.reading import DataArgument, FileOptions, TableOptions, WeightOption
 from terazi.options.resampling import (
@@ -26,7 +28,14 @@ Format = Literal["text", "rules", "sql", "dot", "json"]
 
 @dataclass(frozen=True, kw_only=True)
 class CompareOptions(
-    ByOption, EvaluationOptions, TopOption, PolicyOptions, ModelsOption, TableOptions, DataArgument
+    StepsOptions,
+    ByOption,
+    EvaluationOptions,
+    TopOption,
+    PolicyOptions,
+    ModelsOption,
+    TableOptions,
+    DataArgument,
 ):
     pick: str | None = option(
         None,
@@ -78,8 +87,19 @@ class RankOptions(ResamplingOptions, MetricOption, ModelsOption, TableOptions, _
 
 
 @dataclass(frozen=True)
-class ScoreOptions(ByOption, TopOption, CostOptions, WeightOption, FileOptions, DataArgument):
-    target: str = option(REQUIRED, N_("The column of true classes."))
+class ScoreOptions(
+    StepsOptions, MatrixOptions, ByOption, TopOption, CostOptions, WeightOption, FileOptions
+):
+    data: Any = option(
+        None,
+        N_("A table of true classes and predictions, or - for CSV on standard input."),
+        python_help=N_("It may also be a pandas or Polars frame, or a dict of columns."),
+        typed_as=str | None,
+        argument=True,
+        leading_hyphen=True,
+        file="read",
+    )
+    target: str | None = option(None, N_("The column of true classes. DATA needs it."))
     _: KW_ONLY
     predicted: str | Sequence[str] = option(
         (), N_("A column of predicted classes."), check=checks.names, typed_as=Sequence[str]
@@ -91,6 +111,44 @@ class ScoreOptions(ByOption, TopOption, CostOptions, WeightOption, FileOptions, 
         typed_as=Sequence[str],
         flag="--score",
     )
+    metric: str | None = option(
+        None,
+        N_(
+            "What ranks the predicted classes: cost, given costs, else accuracy. Also"
+            " balanced_accuracy, f1, f_score:beta=2, weighted_accuracy:tp=2,fn=2, ..."
+        ),
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.matrix is not None:
+            self._refuse_options_of_a_table()
+        elif self.classes:
+            raise InputError(gettext("--classes names the classes of --matrix, which is missing."))
+        elif self.data is None:
+            raise InputError(
+                gettext("Give a table of predictions with --target, or a matrix with --matrix.")
+            )
+        elif self.target is None:
+            raise InputError(gettext("Name the column of true classes with --target."))
+        if self.metric is not None and self.top is not None:
+            reason = gettext("A list is judged by its precision or, given costs, by its cost.")
+            checks.refuse_together("--top", "--metric", reason)
+
+    def _refuse_options_of_a_table(self) -> None:
+        if self.data is not None:
+            reason = gettext("Give one of them, and put the whole matrix in quotes.")
+            checks.refuse_together("--matrix", "DATA", reason)
+        allowed = {
+            "metric",
+            *declared(StepsOptions),
+            *declared(MatrixOptions),
+            *declared(CostOptions),
+        }
+        for name, each in declared(ScoreOptions).items():
+            if name not in allowed and getattr(self, name) != each.default:
+                reason = gettext("That option is for a table of predictions.")
+                checks.refuse_together("--matrix", each.spelling, reason)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The report of `compare`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from terazi.data.dataset import Dataset
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.confidence_set import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
-from terazi.messages.document import Grid, amount, number
+from terazi.messages.document import Block, Grid, amount, number
 from terazi.messages.many_columns import first_columns
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
@@ -32,7 +32,12 @@ _STYLES = {"better": "background:#cfe5f5", "worse": "background:#fbe3c0"}
 
 
 def comparison_page(
-    findings: Findings, charts: Mapping[str, Chart], overview: Overview, model: str, command: str
+    findings: Findings,
+    charts: Mapping[str, Chart],
+    overview: Overview,
+    model: str,
+    working: Sequence[Block],
+    command: str,
 ) -> str:
     """`model` is the HTML that explains the picked model."""
     evaluation, chosen = findings.evaluation, findings.picked
@@ -75,6 +80,7 @@ def comparison_page(
             _validation(findings, charts),
         ),
         section(gettext("How the table was read"), _columns(findings.dataset)),
+        section(gettext("The working"), blocks(working)),
         repeating(command),
     )
 

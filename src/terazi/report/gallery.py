@@ -19,7 +19,7 @@ from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
 from terazi.metrics.at_top import priorities
 from terazi.metrics.budget import ListSize
-from terazi.metrics.catalog import METRICS, Metric
+from terazi.metrics.catalog import Metric, metric_named
 from terazi.metrics.policy import DecisionPolicy
 from terazi.report import charts
 from terazi.report.charts import Chart
@@ -236,7 +236,10 @@ def scoring_charts(scoring: ScoredPredictions) -> dict[str, Chart]:
         )
         by_name |= gains_charts(lists.scores, scoring.policy, classes, lists.size, palette)
     elif verdict := scoring.verdict:
-        scores, axis = scoring.decisions or scoring.areas, metric_label(METRICS[verdict.metric])
+        scores, axis = (
+            scoring.decisions or scoring.areas,
+            metric_label(metric_named(verdict.metric)),
+        )
         by_name["scores"] = charts.intervals(scores, axis, palette, verdict.baseline_score)
     by_name |= group_charts(scoring.groups, palette) | _column_thresholds(scoring, label)
     return by_name | curve_charts(scoring.one_vs_rest(label), scoring.policy, label, palette)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from terazi.data.predictions import Predictions
+from terazi.data.typed_matrix import TypedMatrix
 from terazi.data.weighting import weighting_blocks
 from terazi.evaluation.confidence_set import SIGNIFICANCE
 from terazi.evaluation.given_predictions import ScoredPredictions
@@ -42,12 +44,7 @@ def scoring_blocks(scoring: ScoredPredictions) -> list[Block]:
 def about_blocks(scoring: ScoredPredictions) -> list[Block]:
     """The rows, the costs, and how probabilities became decisions."""
     given, positive = scoring.given, scoring.policy.positive
-    size = ngettext(
-        "{source}: {count:,} row; {target} is the truth.",
-        "{source}: {count:,} rows; {target} is the truth.",
-        given.n_cases,
-    ).format(source=given.cells.source, count=given.n_cases, target=given.target)
-    first = sentences(size, positive_sentence(positive, given.classes))
+    first = sentences(_size(given), positive_sentence(positive, given.classes))
     blocks: list[Block] = [
         first,
         *weighting_blocks(given.weighting),
@@ -64,6 +61,18 @@ def about_blocks(scoring: ScoredPredictions) -> list[Block]:
         )
         blocks.append(message.format(columns=listing(names), positive=given.classes[positive]))
     return blocks
+
+
+def _size(given: Predictions) -> str:
+    if isinstance(given, TypedMatrix):
+        return ngettext(
+            "The matrix counts {count:,} row.", "The matrix counts {count:,} rows.", given.n_cases
+        ).format(count=given.n_cases)
+    return ngettext(
+        "{source}: {count:,} row; {target} is the truth.",
+        "{source}: {count:,} rows; {target} is the truth.",
+        given.n_cases,
+    ).format(source=given.cells.source, count=given.n_cases, target=given.target)
 
 
 def figure_blocks(scoring: ScoredPredictions) -> list[Block]:
@@ -106,7 +115,10 @@ def _decisions_grid(scoring: ScoredPredictions) -> Grid:
         "balanced_accuracy": pgettext("short for balanced accuracy", "balanced"),
         **{name: METRICS[name].title for name in ("f1", "kappa", "mcc")},
     }
-    ranking = titles.pop(scoring.metric.name, gettext("cost a row"))
+    metric = scoring.metric
+    ranking = titles.pop(
+        metric.name, gettext("cost a row") if metric.in_cost_units else metric.title
+    )
     rows = []
     for score in scoring.decisions:
         metrics = scoring.metrics(score)

@@ -1,5 +1,7 @@
 """The verdict on predictions made elsewhere, in words."""
 
+import math
+
 from terazi.evaluation.given_lists import GivenLists
 from terazi.evaluation.given_predictions import ScoredPredictions
 from terazi.evaluation.given_verdict import ScoreVerdict
@@ -27,6 +29,10 @@ _ALWAYS_BY_ACCURACY = {
     "equal": N_("Always deciding {label} would be just as accurate."),
     "worse": N_("Always deciding {label} would be more accurate on these rows, at {baseline}."),
 }
+_ALWAYS_BY_SCORE = _ALWAYS_BY_ACCURACY | {
+    "equal": N_("Always deciding {label} would score just the same."),
+    "worse": N_("Always deciding {label} would score better on these rows, at {baseline}."),
+}
 
 
 def verdict_paragraphs(scoring: ScoredPredictions) -> list[str]:
@@ -34,9 +40,14 @@ def verdict_paragraphs(scoring: ScoredPredictions) -> list[str]:
     if lists := scoring.lists:
         return _of_lists(lists, scoring.given.classes[scoring.policy.positive or 0])
     paragraphs = []
-    if verdict := scoring.decisions_verdict:
+    if (verdict := scoring.decisions_verdict) and math.isnan(verdict.score):
+        undefined = gettext("The {metric} is undefined here. Add --steps to see why.")
+        paragraphs.append(undefined.format(metric=scoring.metric.title))
+    elif verdict:
         rivals = _against_the_rest(verdict, len(scoring.decisions))
-        grounds = sentences(_against_always(verdict), rivals, _dearer(scoring, verdict))
+        grounds = sentences(
+            _against_always(verdict, scoring.metric), rivals, _dearer(scoring, verdict)
+        )
         paragraphs += [_headline(verdict, len(scoring.decisions), scoring.metric), grounds]
     uncosted = [name for name in scoring.given.scores if name not in scoring.costed_probabilities]
     if uncosted and (verdict := scoring.auc_verdict):
@@ -90,14 +101,16 @@ def _against_the_rest(verdict: ScoreVerdict, n_columns: int) -> str:
     return sentences(behind if close else "", worse if len(verdict.tied) < n_columns - 1 else "")
 
 
-def _against_always(verdict: ScoreVerdict) -> str:
+def _against_always(verdict: ScoreVerdict, metric: Metric) -> str:
     if verdict.beats_baseline:
         outcome = "better"
     elif verdict.gain > 0:
         outcome = "unproven"
     else:
         outcome = "worse" if verdict.gain < 0 else "equal"
-    by_outcome = _ALWAYS_BY_COST if METRICS[verdict.metric].in_cost_units else _ALWAYS_BY_ACCURACY
+    by_outcome = {"cost": _ALWAYS_BY_COST, "accuracy": _ALWAYS_BY_ACCURACY}.get(
+        metric.name, _ALWAYS_BY_SCORE
+    )
     return gettext(by_outcome[outcome]).format(
         label=quote(str(verdict.baseline_class)),
         baseline=figure(verdict.baseline_score),
@@ -132,6 +145,8 @@ def _shown_gain(verdict: ScoreVerdict) -> str:
 
 def _dearer(scoring: ScoredPredictions, verdict: ScoreVerdict) -> str:
     """Why the cheapest column is not the one that the table shows to be right most often."""
+    if not scoring.metric.in_cost_units:
+        return ""
     accuracy = METRICS["accuracy"]
     by_name = {
         each.name: accuracy.value(each.outcomes, scoring.policy) for each in scoring.decisions
@@ -150,7 +165,7 @@ def _dearer(scoring: ScoredPredictions, verdict: ScoreVerdict) -> str:
 def _no_cost(scoring: ScoredPredictions) -> str:
     decides = {each.name for each in scoring.decisions}
     names = [name for name in scoring.given.scores if name not in decides]
-    if not names or not scoring.metric.in_cost_units:
+    if not names or not scoring.has_costs:
         return ""
     return gettext(
         "The costs were not applied to {columns}, since they need predicted classes, or"

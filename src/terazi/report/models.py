@@ -9,9 +9,10 @@ from terazi.compute.arrays import Floats
 from terazi.data.weighting import weighting_blocks
 from terazi.evaluation.importance import Importance
 from terazi.messages.document import Block, Grid, figure
+from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext, ngettext, pgettext
 from terazi.messages.wording import listing, sentences
-from terazi.metrics.catalog import METRICS
+from terazi.metrics.catalog import metric_named
 from terazi.models.predictor import Prediction
 from terazi.models.trained import Promise, TrainedModel
 from terazi.report.labels import interval_label
@@ -54,8 +55,10 @@ def _introduction(trained: TrainedModel) -> str:
 
 
 def _expectation(promise: Promise) -> str:
-    # A model saved by a later release may name a metric that this one lacks.
-    metric = METRICS[promise.metric].title if promise.metric in METRICS else promise.metric
+    try:
+        metric = metric_named(promise.metric).title
+    except InputError:  # a model saved by a later release may name a metric that this one lacks
+        metric = promise.metric
     score = figure(promise.score)
     if promise.interval is None or math.isnan(promise.interval[0]):
         message = gettext("On new rows expect its {metric} to be {score}.")

@@ -50,7 +50,11 @@ def repeating(command: str) -> str:
 
 
 def scoring_page(
-    scoring: ScoredPredictions, charts: Mapping[str, Chart], notices: Sequence[Notice], command: str
+    scoring: ScoredPredictions,
+    charts: Mapping[str, Chart],
+    notices: Sequence[Notice],
+    working: Sequence[Block],
+    command: str,
 ) -> str:
     given, label = scoring.given, scoring.policy.positive or 0
     in_use = {
@@ -68,6 +72,7 @@ def scoring_page(
             gettext("Move the threshold"),
             explorer(scoring.one_vs_rest, [label], given.classes, scoring.policy, in_use, palette),
         ),
+        section(gettext("The working"), blocks(working)),
         repeating(command),
     )
 
