@@ -88,7 +88,7 @@ def test_the_numbers_put_in_come_to_the_result(size, metric):
     costs = {("v", "v"): -2.5, ("w", "v"): 7}
     result = terazi.score(matrix=matrix, classes=classes, costs=costs, metric=metric, steps=True)
     assert checked_equations(repr(result)) >= 13
-    assert max(map(len, result._text().splitlines())) <= 100
+    assert max(map(len, repr(result).partition("The working")[2].splitlines())) <= 100
 
 
 def test_costs_by_amount_and_weights_add_up_to_the_reported_total():

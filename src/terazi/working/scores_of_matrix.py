@@ -114,8 +114,8 @@ class MatrixWorking:
         blocks += cut_note(cut, len(self._labels), len(self.classes))
         overall = [*self._accuracy(), *self._means(), *self._of_recalls(), *self._kappa()]
         introduction = gettext(
-            "Now over all classes. N counts all rows, a those of a class, and p those predicted to be"
-            " of it."
+            "Now over all classes. N counts all rows, a those of a class, and p those predicted to"
+            " be of it."
         )
         return [*blocks, introduction, Lines([*overall, *self._mcc()])]
 
