@@ -175,8 +175,9 @@ def test_a_few_words_say_why_the_verdict_and_the_table_of_pairs_disagree():
 
 def test_with_costs_no_warning_asks_for_costs():
     rows = {"y": ["p"] * 10 + ["n"] * 990, "prediction": ["n"] * 1000}
-    assert [each.code for each in terazi.score(rows, "y").warnings] == ["rare-class"]
-    assert terazi.score(rows, "y", costs="p as n=50").warnings == []
+    plain, costed = (terazi.score(rows, "y", costs=costs) for costs in (None, "p as n=50"))
+    assert [each.code for each in plain.warnings] == ["rare-class", "no-positive-found"]
+    assert [each.code for each in costed.warnings] == ["no-positive-found"]
 
 
 @pytest.mark.parametrize("order", [["strict", "lenient"], ["lenient", "strict"]])

@@ -104,3 +104,26 @@ def test_many_rounds_and_rows_are_cut_short():
 def test_rows_are_written_as_ranges_where_that_is_shorter():
     numbers = np.array([9, 1, 2, 3, 4, 6, 7, 9, 10, 11, 12])
     assert RowList(numbers, Extent()).text == "1–4 6 7 9×2 10–12"
+
+
+@pytest.mark.parametrize(
+    ("trial_sizes", "heading"),
+    [((), "nb, stopped after 1 round:"), ((120, 200), "nb, stopped after a trial that trained on")],
+)
+def test_a_stopped_model_shows_what_it_ran(monkeypatch, trial_sizes, heading):
+    monkeypatch.setattr("terazi.api.line_up.LINE_UP", ("baseline", "nb", "logistic"))
+    monkeypatch.setattr("terazi.evaluation.elimination.SLOW_SECONDS", 0)
+    monkeypatch.setattr("terazi.evaluation.stages.TRIAL_SIZES", trial_sizes)
+    x, y = np.random.default_rng(0).normal(size=(2, 900))
+    result = terazi.compare({"x": x, "y": x + y / 5, "above": y > 0}, resampling="cv:3", steps=True)
+    rounds, model = working_of(result, "nb")
+    reported = next(each for each in result.to_dict()["models"] if each["name"] == "nb")
+    assert (len(rounds), len(model["rounds"]), reported["status"]) == (3, 1, "stopped")
+    assert model["rounds"][0]["score"] == model["pooled"] == reported["score"]
+    assert heading in repr(result)
+
+
+def test_a_comparison_without_steps_does_not_hold_them():
+    result = terazi.compare(COMPUTERS, models="nb", resampling="cv:3")
+    assert "steps" not in result.to_dict()
+    assert "Round 1" not in repr(result)

@@ -45,7 +45,7 @@ def comparison_working(
         Explanation([gettext("The working.")])
         + rows_working(resampling, row_numbers, shown, extent)
         + Explanation(blocks, {"models": [each.entries() for each in models]})
-        + _of_matrix(evaluation, picked, extent)
+        + _of_matrix(evaluation.holding(picked), picked, extent)
     )
 
 
