@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from terazi.bayesnet.sums import Factor, Factorisation
 from terazi.bayesnet.tables import SUM_TOLERANCE
 from terazi.bayesnet.variables import Given, Names, Variables, impossible
 from terazi.compute.arrays import MISSING, Ints, shares
+from terazi.io.files import PathLike
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext, ngettext
 from terazi.metrics.labels import numbers
@@ -34,12 +36,22 @@ class JointTable:
             raise InputError(message.format(total=values.sum()))
         self._table = values.reshape(shape) / values.sum()
 
+    @classmethod
+    def read(cls, path: PathLike, *, encoding: str | None = None) -> "JointTable":
+        """From a table with a column for each variable, and last the probability."""
+        from terazi.bayesnet.formats.joint_rows import read_joint_rows
+
+        return cls(*read_joint_rows(path, encoding))
+
     def _marginal(self, evidence: Ints | None) -> float:
         if evidence is None:
             return 0.0
         return float(
             self._table[*(slice(None) if each == MISSING else each for each in evidence)].sum()
         )
+
+    def _log_marginal(self, evidence: Ints) -> float:
+        return math.log(total) if (total := self._marginal(evidence)) else -math.inf
 
     def probability(self, event: Mapping[str, Any], given: Given = None) -> float:
         """P(event | given), each being {variable: state}."""
@@ -58,6 +70,18 @@ class JointTable:
             for state in variables.states[v]
         ]
         return variables.named(wanted, posteriors)
+
+    def steps(
+        self, targets: Names | Given = None, given: Given = None, *, all_steps: bool = False
+    ) -> str:
+        """The working of `query`, or of `probability` if `targets` is {variable: state}."""
+        from terazi.bayesnet.working import steps_text
+
+        return steps_text(self, targets, given, all_steps)
+
+    def _factorisation(self) -> Factorisation:
+        whole = Factor(range(self._table.ndim), [], self._table)
+        return Factorisation(self._variables, [whole], self._log_marginal)
 
     def independent(self, first: Names, second: Names, given: Names = ()) -> bool:
         """Whether the two are independent in every state of the variables `given`."""

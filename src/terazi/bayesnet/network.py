@@ -12,6 +12,7 @@ from terazi.bayesnet.formats.endings import write_nodes
 from terazi.bayesnet.nodes import Node as Node
 from terazi.bayesnet.nodes import located
 from terazi.bayesnet.sampling import Estimate
+from terazi.bayesnet.sums import Factorisation
 from terazi.bayesnet.tables import TableBuilder
 from terazi.bayesnet.variables import Given, Names, Variables, impossible
 from terazi.compute.arrays import Floats, shares
@@ -97,6 +98,19 @@ class Network:
         if condition == -math.inf:
             raise impossible(given)
         return math.exp(self._log_probability(self._variables.both(event, given)) - condition)
+
+    def steps(
+        self, targets: Names | Given = None, given: Given = None, *, all_steps: bool = False
+    ) -> str:
+        """The working of `query`, or of `probability` if `targets` is {variable: state}."""
+        from terazi.bayesnet.working import steps_text
+
+        return steps_text(self, targets, given, all_steps)
+
+    def _factorisation(self) -> Factorisation:
+        return Factorisation.by_chain_rule(
+            self._variables, self._parents, self._tables, self._log_probability
+        )
 
     def most_probable(self, given: Given = None) -> dict[str, str]:
         """The most probable explanation: the likeliest state of all variables together."""

@@ -1,21 +1,19 @@
 """The `terazi network` commands."""
 
 import sys
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from cyclopts import App
 
 import terazi
 from terazi.cli.commands import JsonOption, TableOutputOption, command
 from terazi.cli.console import print_either, print_exactly
+from terazi.cli.network_query import DistributionArgument, query
 from terazi.cli.summaries import SUMMARIES
-from terazi.messages.document import Block, Grid, figure
-from terazi.messages.errors import InputError
-from terazi.messages.names import fold
+from terazi.messages.document import Block, Grid
 from terazi.messages.translation import N_, gettext, ngettext
-from terazi.messages.wording import listing, quote, sentences
+from terazi.messages.wording import listing, sentences
 from terazi.options.declaration import REQUIRED, Options, option
 from terazi.options.networks import LearnOptions
 from terazi.options.resampling import SeedOption
@@ -28,71 +26,6 @@ class NetworkArgument(Options):
     net: str = option(
         REQUIRED, N_("A network: .bif, .xml, .xmlbif or .net."), argument=True, file="read"
     )
-
-
-@dataclass(frozen=True, kw_only=True)
-class QueryCommand(JsonOption, SeedOption, NetworkArgument):
-    target: Sequence[str] = option((), N_("A variable to ask about. By default all."))
-    given: Sequence[str] = option((), N_("Evidence, as VARIABLE=STATE."))
-    most_probable: bool = option(
-        False, N_("Also give the likeliest state of all variables together.")
-    )
-    samples: int | None = option(
-        None, N_("Estimate by likelihood weighting, for a network too large for exact inference.")
-    )
-
-
-@command
-def query(options: QueryCommand) -> None:
-    network, evidence = terazi.bayesnet.read(options.net), _evidence(options.given)
-    targets = options.target or None
-    if options.samples is None:
-        facts: dict[str, Any] = {"posteriors": network.query(targets, evidence)}
-        facts["p_evidence"] = network.probability(evidence)
-    else:
-        estimate = network.estimate(targets, evidence, samples=options.samples, seed=options.seed)
-        facts = asdict(estimate)
-    blocks: list[Block] = [_posteriors_grid(facts["posteriors"], facts.get("errors"))]
-    if evidence:
-        message = gettext("The evidence has the probability {probability:.4g}.")
-        blocks.append(message.format(probability=facts["p_evidence"]))
-    if options.samples:
-        message = gettext("The samples are worth {count:,.0f} independent ones.")
-        blocks.append(message.format(count=facts["effective_samples"]))
-    if options.most_probable:
-        facts["most_probable"] = states = network.most_probable(evidence)
-        caption = gettext("The most probable explanation, at {probability:.4g}:").format(
-            probability=network.probability(states, evidence)
-        )
-        header = [gettext("variable"), gettext("state")]
-        blocks.append(Grid(header, list(states.items()), caption, labels=2))
-    print_either(facts, blocks, options.as_json)
-
-
-def _evidence(given: Sequence[str]) -> dict[str, str]:
-    evidence: dict[str, tuple[str, str]] = {}
-    for each in given:
-        name, equals, state = (part.strip() for part in each.partition("="))
-        if not equals:
-            message = gettext("Write evidence as VARIABLE=STATE, not {text}.")
-            raise InputError(message.format(text=quote(each)))
-        if evidence.setdefault(fold(name), (name, state))[1] != state:
-            message = gettext("{variable} is given two different states.")
-            raise InputError(message.format(variable=quote(name)))
-    return dict(evidence.values())
-
-
-def _posteriors_grid(
-    posteriors: Mapping[str, Mapping[str, float]], errors: Mapping[str, Mapping[str, float]] | None
-) -> Grid:
-    rows = [
-        [name if not place else "", state, figure(probability, 4)]
-        + ([figure(errors[name][state], 4)] if errors else [])
-        for name, by_state in posteriors.items()
-        for place, (state, probability) in enumerate(by_state.items())
-    ]
-    header = [gettext("variable"), gettext("state"), gettext("probability")]
-    return Grid(header + ([gettext("standard error")] if errors else []), rows, labels=2)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,7 +65,7 @@ def convert(options: ConvertCommand) -> None:
 
 
 @dataclass(frozen=True)
-class IndependentCommand(JsonOption, NetworkArgument):
+class IndependentCommand(JsonOption, DistributionArgument):
     first: str = option(REQUIRED, N_("One variable."), argument=True)
     second: str = option(REQUIRED, N_("The other variable."), argument=True)
     given: Sequence[str] = option((), N_("A variable whose state is known."))
@@ -140,9 +73,9 @@ class IndependentCommand(JsonOption, NetworkArgument):
 
 @command
 def independent(options: IndependentCommand) -> None:
-    network, pair = terazi.bayesnet.read(options.net), (options.first, options.second)
+    source, pair = options.read(), (options.first, options.second)
     known = [each.partition("=")[0] for each in options.given]
-    separated = network.independent(*pair, known)
+    separated = source.independent(*pair, known)
     answer = {
         (True, True): gettext("{first} and {second} are independent given {known}."),
         (True, False): gettext("{first} and {second} are independent."),
@@ -150,7 +83,10 @@ def independent(options: IndependentCommand) -> None:
         (False, False): gettext("{first} and {second} are not independent."),
     }[separated, bool(known)]
     blocks: list[Block] = [answer.format(first=pair[0], second=pair[1], known=listing(known))]
-    blankets = {name: network.markov_blanket(name) for name in pair}
+    if not isinstance(source, terazi.bayesnet.Network):
+        print_either({"independent": separated}, blocks, options.as_json)
+        return
+    blankets = {name: source.markov_blanket(name) for name in pair}
     for name, blanket in blankets.items():
         if blanket:
             message = gettext("The Markov blanket of {variable} is {others}.")

@@ -11,6 +11,15 @@ from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
 
 
+def number_or_fraction(word: str) -> float | None:
+    """As 0.025 or 1/40. None if it is neither."""
+    top, slash, bottom = word.partition("/")
+    try:
+        return float(top) / float(bottom) if slash else float(top)
+    except (ValueError, ZeroDivisionError):
+        return None
+
+
 @dataclass
 class Definitions:
     source: str
@@ -50,11 +59,9 @@ class Definitions:
     def numbers(self, words: Sequence[str], line: int) -> list[float]:
         values = []
         for word in words:
-            try:
-                values.append(float(word))
-            except ValueError:
-                problem = gettext("{word} is not a number.").format(word=quote(word))
-                raise self.fault(line, problem) from None
+            if (value := number_or_fraction(word)) is None:
+                raise self.fault(line, gettext("{word} is not a number.").format(word=quote(word)))
+            values.append(value)
         return values
 
     def nodes(self) -> dict[str, FileNode]:

@@ -45,11 +45,15 @@ def normal_parameters(sums: Floats) -> tuple[Floats, Floats]:
     return np.where(present, means, overall_mean), deviations
 
 
-def _mean_and_variance(sums: Floats) -> tuple[Floats, Floats]:
+def variance_parts(sums: Floats) -> tuple[Floats, Floats]:
+    """The sum of squared distances from the mean, and the degrees of freedom that divide it."""
     weight, total, squares = sums
-    mean = ratio(total, weight, 0)
     degrees = np.maximum(weight - 1, weight / 2)  # n - 1, unless the weights are no counts
-    return mean, np.maximum(ratio(squares - total * mean, degrees, 0), 0)
+    return np.maximum(squares - total * ratio(total, weight, 0), 0), degrees
+
+
+def _mean_and_variance(sums: Floats) -> tuple[Floats, Floats]:
+    return ratio(sums[1], sums[0], 0), ratio(*variance_parts(sums), 0)
 
 
 def log_densities(values: Floats, means: Floats, deviations: Floats) -> Floats:

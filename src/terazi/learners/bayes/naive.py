@@ -8,18 +8,30 @@ import numpy as np
 import scipy  # its parts load on first use
 
 from terazi.compute.arrays import MISSING, Floats, Ints, cross_counts, shares, softmax
+from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.bayes import likelihoods
 from terazi.learners.contract import Context, Fitted, Subtracting
 from terazi.learners.preparation.ordinal_levels import band_for_each_level, learn_on_levels
 from terazi.learners.preparation.steps import Prepared
 from terazi.learners.settings import Amount
+from terazi.learners.tracing import Trace
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """What a model's `prior`, `levels` and `words` were estimated from, in the same shapes."""
+
+    smoothing: float
+    classes: Floats
+    levels: list[Floats]
+    words: list[Floats]
 
 
 @dataclass(frozen=True, eq=False)
 class NaiveBayesModel(Fitted):
     """`means` and `deviations` are [numeric column, class]; each of `levels` is [level, class], and
-    each of `words` is [word, class].
+    each of `words` is [word, class]. `counts` are only for the working, and release 1.0 kept none.
     """
 
     structure = "naive_bayes"
@@ -30,6 +42,7 @@ class NaiveBayesModel(Fitted):
     levels: list[Floats]
     vocabularies: list[list[str]]
     words: list[Floats]
+    counts: Counts | None
 
     def evidence(self, table: Table, rows: Ints) -> Iterator[Floats]:
         """For each column, its log likelihoods [row, class]."""
@@ -46,6 +59,17 @@ class NaiveBayesModel(Fitted):
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         return _posterior(np.tile(self.prior, (len(rows), 1)), self.evidence(table, rows))
+
+
+@dataclass(frozen=True, eq=False)
+class NaiveBayesTrace(Trace):
+    """`sums` are the `class_sums` of the numeric columns, as [3, column, class]."""
+
+    method = "naive_bayes"
+
+    schema: Schema
+    model: NaiveBayesModel
+    sums: Floats
 
 
 def _posterior(prior: Floats, evidence: Iterator[Floats]) -> Floats:
@@ -81,11 +105,12 @@ class NaiveBayes(Subtracting):
             sums[:, index] = likelihoods.class_sums(values, labels, weights, table.n_classes)
         means, deviations = likelihoods.normal_parameters(sums)
         means += origins
-        levels = []
+        levels, level_counts, word_counts = [], [], []
         for codes, n_levels in zip(table.codes, table.schema.level_counts, strict=True):
             counts = cross_counts(codes[rows], labels, weights, (n_levels, table.n_classes))
             totals = counts.sum(axis=0)
             levels.append(likelihoods.level_likelihoods(counts, totals, n_levels, self.smoothing))
+            level_counts.append(counts)
         vocabularies, words = table.vocabularies(rows), []
         for bag, vocabulary in zip(table.texts, vocabularies, strict=True):
             by_class = scipy.sparse.csr_array(
@@ -93,8 +118,13 @@ class NaiveBayes(Subtracting):
             )
             counts = (bag.over(vocabulary, rows).T @ by_class).toarray(order="C")
             words.append(shares(counts.T + self.smoothing).T)
-        prior = shares(table.class_weights(rows))
-        return NaiveBayesModel(prior, means, deviations, levels, vocabularies, words)
+            word_counts.append(counts)
+        counted = Counts(self.smoothing, table.class_weights(rows), level_counts, word_counts)
+        prior = shares(counted.classes)
+        model = NaiveBayesModel(prior, means, deviations, levels, vocabularies, words, counted)
+        if context.tracer:
+            context.tracer.traces.append(NaiveBayesTrace(table.schema, model, sums))
+        return model
 
     def leave_one_out(self, table: Table, context: Context) -> Floats:
         if table.schema.ordinal:
@@ -106,7 +136,8 @@ class NaiveBayes(Subtracting):
         result = _posterior(prior, self._evidence_of_others(table, own, outliers))
         for row in outliers:
             others, alone = np.delete(table.all_rows, row), table.all_rows[row : row + 1]
-            result[row] = self.learn(table, others, context).probabilities(table, alone)[0]
+            model = self.learn(table, others, context.part(int(row)))
+            result[row] = model.probabilities(table, alone)[0]
         return result
 
     def _evidence_of_others(

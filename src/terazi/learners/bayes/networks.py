@@ -83,6 +83,16 @@ class NetworkModel(Fitted):
             result[has_blanks] = shares(np.nan_to_num(summed_out))
         return result
 
+    def log_probability(self, states: Ints) -> float:
+        """Of one state or MISSING for each variable, the class included."""
+        if (states[:-1] != MISSING).all():  # as in `posteriors`, only blanks need the tree
+            codes = states[:-1, None]
+            logs = np.zeros(self.tables[-1].shape[-1])
+            for variable in range(len(states)):
+                logs += self._logs(variable, codes).ravel()
+            return float(np.logaddexp.reduce(logs) if states[-1] == MISSING else logs[states[-1]])
+        return float(self._tree.posteriors(states[None], only=len(states) - 1)[0][0])
+
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         return self.posteriors(table.codes.take(rows, axis=1))
 

@@ -8,7 +8,7 @@ from terazi.learners.bayes.likelihoods import log_of
 from terazi.learners.bayes.naive import NaiveBayesModel
 from terazi.messages.document import Block, Grid, figure, number
 from terazi.messages.many_columns import COLUMNS_OF_WIDE_TABLE, MOST_COLUMNS_IN_FULL
-from terazi.messages.translation import N_, gettext
+from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
 from terazi.writers.as_text._classes import classes_left_out, likeliest_classes
 from terazi.writers.as_text._effects import effects_table
@@ -40,7 +40,7 @@ def explain_row(model: NaiveBayesModel, view: View, row: Table, steps: bool) -> 
     log_ratios = (logs[:, decision] - logs[:, runner_up])[: len(schema.features)]
     words = {key: each[decision] - each[runner_up] for key, each in _word_logs(model, row).items()}
     evidence = effects_table(row, log_ratios, caption, words)
-    return evidence + _product(view, row, model.prior, logs, posterior) if steps else evidence
+    return Explanation([], evidence.facts) if steps else evidence  # the working says it better
 
 
 def _tables(model: NaiveBayesModel, view: View) -> Explanation:
@@ -82,29 +82,3 @@ def _word_logs(model: NaiveBayesModel, row: Table) -> dict[tuple[str, str], Floa
         for place, count in zip(counts.indices, counts.data, strict=True):
             logs[column.name, vocabulary[place]] = log_of(likelihoods[place]) * count
     return logs
-
-
-def _product(view: View, row: Table, prior: Floats, logs: Floats, posterior: Floats) -> Explanation:
-    """`logs` are the log likelihoods [column, class] of the features, then of the texts."""
-    schema, likelihood = view.schema, np.exp(logs.sum(axis=0))
-    factors = [
-        gettext("P({column} = {value} | class)").format(column=each.name, value=row.cell(index, 0))
-        for index, each in enumerate(schema.features)
-    ]
-    factors += [
-        gettext("P(the words of {column} | class)").format(column=each.name)
-        for each in schema.texts
-    ]
-    results = {
-        N_("likelihood"): likelihood,
-        N_("prior"): prior,
-        N_("product"): likelihood * prior,
-        N_("posterior"): posterior,
-    }
-    named = zip([*factors, *map(gettext, results)], [*np.exp(logs), *results.values()], strict=True)
-    shown = likeliest_classes(posterior)
-    rows = [[name, *(number(each, ".6g") for each in values[shown])] for name, values in named]
-    caption = gettext("The worked product. A number gives its density, and a blank gives 1:")
-    facts = {name: view.by_class(values) for name, values in results.items()}
-    grid = Grid(["", *(schema.classes[label] for label in shown)], rows, caption)
-    return Explanation([grid, *classes_left_out(shown, len(prior))], {"steps": facts})

@@ -38,4 +38,5 @@ def explain_row(model: NetworkModel, view: View, row: Table, steps: bool) -> Exp
     caption = gettext(
         "The evidence for {decision} against {runner_up}, given all the others, as log ratios:"
     ).format(decision=view.schema.classes[decision], runner_up=view.schema.classes[runner_up])
-    return effects_table(row, evidence[:, decision] - evidence[:, runner_up], caption)
+    effects = effects_table(row, evidence[:, decision] - evidence[:, runner_up], caption)
+    return Explanation([], effects.facts) if steps else effects  # the working says it better
