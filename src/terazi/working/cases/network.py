@@ -31,6 +31,10 @@ def working(model: NetworkModel, view: View, row: Table, extent: Extent) -> Expl
     labels = shown_classes(view, posterior, extent)
     sums = posterior_working(writer, target, evidence, posterior.tolist(), labels)
     return Explanation(
-        [gettext("X stands for the values of the case."), *sums.blocks, *decision_blocks(view, posterior, labels)],
+        [
+            gettext("X stands for the values of the case."),
+            *sums.blocks,
+            *decision_blocks(view, posterior, labels),
+        ],
         {"steps": {"sums": sums.sums, "posterior": view.by_class(posterior)}},
     )
