@@ -15,7 +15,7 @@ from terazi.messages.text import PlainText, as_text
 from terazi.messages.translation import gettext
 
 STATES_SHOWN = 4
-LINES_BEFORE_LAST_TARGET = 60
+LINES_BEFORE_LAST_TARGET = 50
 
 
 class Distribution(Protocol):

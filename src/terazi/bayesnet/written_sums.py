@@ -21,6 +21,7 @@ MOST_NUMBERS = 100_000
 NUMBERS_SHOWN = 32
 """In the terms of one sum, of which at least two are shown."""
 FACTORS_SHOWN = 24
+FACTORS_WITHOUT_TERMS = 4
 NAMES_SHOWN = 8
 
 
@@ -67,7 +68,8 @@ class SumWriter:
         name, terms = self.name(order, [], summed.known), summed.terms(self._n_shown(summed))
         log = self.joint.log_probability(summed.known) if summed.hidden else terms[0].log
         total = decimal_from_log(log)
-        formula = self._product([self._factor(each, summed.known) for each in summed.factors])
+        factors = [self._factor(each, summed.known) for each in summed.factors]
+        formula = self._product(factors, FACTORS_SHOWN if terms else FACTORS_WITHOUT_TERMS)
         if summed.hidden:
             lines = equation(name, f"Σ[{self._listed(summed.hidden, summed.known)}] {formula}")
             lines += [line for term in terms for line in self._term(summed, term)]
@@ -143,10 +145,10 @@ class SumWriter:
         return equation(numbers, product, indent=4)
 
     def _numbers(self, term: Term) -> str:
-        return self._product([table_entry(each) for each in term.entries])
+        return self._product([table_entry(each) for each in term.entries], FACTORS_SHOWN)
 
-    def _product(self, factors: list[str]) -> str:
-        return TIMES.join(_ended(self.extent.first(factors, FACTORS_SHOWN), len(factors)))
+    def _product(self, factors: list[str], most: int) -> str:
+        return TIMES.join(_ended(self.extent.first(factors, most), len(factors)))
 
     def _listed(self, variables: Sequence[int], states: Ints) -> str:
         names, shown = self.joint.variables.names, self.extent.first(variables, NAMES_SHOWN)
