@@ -153,7 +153,7 @@ class SumWriter:
     def _listed(self, variables: Sequence[int], states: Ints) -> str:
         names, shown = self.joint.variables.names, self.extent.first(variables, NAMES_SHOWN)
         items = [
-            names[v] if states[v] == MISSING else f"{names[v]}={self._state(v, states)}"
+            names[v] if states[v] == MISSING else _stated(names[v], self._state(v, states))
             for v in shown
         ]
         return ", ".join(_ended(items, len(variables)))
@@ -163,6 +163,11 @@ class SumWriter:
 
     def _states(self, variables: Sequence[int], states: Ints) -> dict[str, str]:
         return {self.joint.variables.names[v]: self._state(v, states) for v in variables}
+
+
+def _stated(variable: str, state: str) -> str:
+    """A band such as >25 needs no equals sign."""
+    return variable + state if state.startswith(("<", ">")) else f"{variable}={state}"
 
 
 def _probability(event: str, condition: str) -> str:

@@ -37,7 +37,8 @@ class RatioTable:
     @cached_property
     def totals(self) -> Floats:
         assert self.counts is not None
-        return self.counts.sum(axis=0)
+        totals: Floats = self.counts.sum(axis=0)
+        return totals
 
     def ratio(self, value: int, label: int) -> Ratio:
         probability = float(self.probabilities[value, label])
