@@ -169,3 +169,8 @@ def test_training_has_one_working_and_gives_the_same_model(spec):
     assert own["counts"] == dict(frame["kind"].value_counts().rows())
     plain = terazi.train(frame, model=spec)
     assert np.array_equal(traced.predict_proba(frame), plain.predict_proba(frame))
+
+
+def test_a_member_s_working_does_not_pass_for_its_ensemble_s():
+    model = terazi.train(mixed(60), model="ensemble:members=nb+baseline", steps=True)
+    assert json.loads(model.explain(format="json"))["steps"] == []

@@ -1,7 +1,7 @@
 """Training an ensemble: its members, and the weights that their held-out rows give them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
@@ -57,7 +57,8 @@ class Ensemble(Method):
         return self._mixture().seconds(table)
 
     def learn(self, table: Table, rows: Ints, context: Context) -> EnsembleModel:
-        return self._mixture().learn(table, rows, context)
+        # No one member's working is the ensemble's.
+        return self._mixture().learn(table, rows, replace(context, tracer=None))
 
 
 class Mixture(Learner):
