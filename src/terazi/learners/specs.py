@@ -2,8 +2,9 @@
 
 import math
 import re
+from collections.abc import Collection
 from itertools import product
-from typing import TypeVar
+from typing import Protocol, TypeVar, runtime_checkable
 
 from terazi.learners.catalog import BASELINE, learner_class
 from terazi.learners.contract import Learner, Method
@@ -19,6 +20,14 @@ from terazi.messages.wording import quote
 
 MOST_CANDIDATES = 500
 Kind = TypeVar("Kind", bound=Method)
+
+
+@runtime_checkable
+class Interdependent(Protocol):
+    """A method some of whose settings rule out others."""
+
+    def check_together(self, typed: Collection[str]) -> None:
+        """`typed` names the settings that a SPEC gave, even at their defaults."""
 
 
 def learner_for(model: object) -> Learner:
@@ -75,7 +84,9 @@ def _from_spec(spec: str) -> Learner:
 
 def _candidate(name: str, settings: dict[str, str]) -> Learner:
     if "." not in name or name.lower() == "c4.5":
-        return _wrapped(checked(learner_class(name), dict(settings)))
+        kind = learner_class(name)
+        typed = [setting_name(kind, key) for key in settings]
+        return _wrapped(checked(kind, dict(settings)), typed)
     from terazi.learners.foreign import foreign_learner
 
     calibrate = setting_value(learner_class(BASELINE), "calibrate", settings.get("calibrate"))
@@ -90,8 +101,10 @@ def checked(kind: type[Kind], settings: dict[str, object]) -> Kind:
     return kind(**{key: setting_value(kind, key, value) for key, value in named.items()})
 
 
-def _wrapped(method: Method) -> Learner:
+def _wrapped(method: Method, typed: Collection[str] = ()) -> Learner:
     """The method inside the wrappers that its shared settings ask for."""
+    if isinstance(method, Interdependent):
+        method.check_together(typed)
     learner: Learner = method
     if method.derives_columns:
         learner = Deriver(learner, method.derived_kinds)

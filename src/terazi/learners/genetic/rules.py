@@ -7,12 +7,14 @@ import numpy as np
 
 from terazi.compute.arrays import Array, Floats, Ints, Longs, ratio, shares
 from terazi.data.bands import equal_frequency
+from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.conditions import Condition, merged, packed, row_sets
 from terazi.learners.contract import Context, Method
-from terazi.learners.genetic.evolution import evolve
+from terazi.learners.genetic.evolution import Lineage, evolve
 from terazi.learners.rules.model import RuleList, first_match
 from terazi.learners.settings import Amount, Count
+from terazi.learners.tracing import Trace
 from terazi.learners.wrappers.base import Wrapped
 from terazi.metrics.catalog import OfConfusion
 from terazi.metrics.confusion import Margins
@@ -29,6 +31,20 @@ class Evolved(Wrapped):
     structure = "evolved"
 
     history: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class GeneticRulesTrace(Trace):
+    """Gene g stands for `pool[g - 1]`, and costs `price`."""
+
+    method = "genetic_rules"
+
+    schema: Schema
+    pool: list[Condition]
+    metric: str
+    price: float
+    lineage: Lineage
+    fittest: Array
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -68,7 +84,12 @@ class GeneticRules(Method):
         shape = (self.population, self.rules or min(4 + table.n_classes, 30), self.conditions)
         start = random.integers(len(sets), size=shape) * (random.random(shape) < 0.3)
         mutate = partial(_mutated, len(sets), random)
-        best, history = evolve(start, fitness, mutate, self.generations, random)
+        lineage = context.tracer and Lineage(context.tracer.extent)
+        best, history = evolve(start, fitness, mutate, self.generations, random, lineage)
+        if context.tracer and lineage:
+            context.tracer.traces.append(
+                GeneticRulesTrace(table.schema, pool, context.metric.name, price, lineage, best)
+            )
         premises = [merged(pool[gene - 1] for gene in rule if gene) for rule in best if rule.any()]
         used = np.unique(first_match(premises, table, rows))
         premises = [each for index, each in enumerate(premises) if index in used]

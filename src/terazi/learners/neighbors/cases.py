@@ -23,6 +23,8 @@ from terazi.messages.translation import N_, gettext
 
 CELLS_AT_ONCE = 500_000
 DEVIATIONS_TOLERATED = 4
+VOTE_CEILING = 1.01
+"""Just above the greatest similarity, so that a perfect match's vote is finite."""
 ColumnWeights = Annotated[
     Literal["learned", "equal"] | dict[str, Amount],
     msgspec.Meta(
@@ -70,7 +72,7 @@ class Cases(Fitted):
         row, case = (
             similarities >= np.partition(similarities, -k, axis=1)[:, -k, None] - TIE
         ).nonzero()
-        return row, case, self.weights[case] / (1.01 - similarities[row, case])
+        return row, case, self.weights[case] / (VOTE_CEILING - similarities[row, case])
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         asked, places = distinct_rows(table, rows)

@@ -48,20 +48,23 @@ class Geometry:
             return np.full(len(self.means) + sum(levels), np.inf)
         return np.append(np.full(len(self.means), np.inf), np.ones(len(levels)))
 
-    def place(self, numbers: Floats, codes: Ints) -> Floats:
-        """One point a row, from a table's columns."""
+    def scaled(self, numbers: Floats) -> Floats:
+        """[column, row], as `numbers` is."""
         blank = np.isnan(numbers)
         filled = np.where(blank, self.means[:, None], numbers) if blank.any() else numbers
         scaled = (filled - self.origin[:, None]) * self.scale[:, None]
-        if self.unit_length:
-            scaled = _of_unit_length(scaled)
+        return _of_unit_length(scaled) if self.unit_length else scaled
+
+    def place(self, numbers: Floats, codes: Ints) -> Floats:
+        """One point a row, from a table's columns."""
+        scaled, blank = self.scaled(numbers), np.isnan(numbers[self.with_blanks])
         if self.distance != "cosine":
-            return np.ascontiguousarray(np.vstack([scaled, codes, blank[self.with_blanks]]).T)
+            return np.ascontiguousarray(np.vstack([scaled, codes, blank]).T)
         flags = [
             column == np.arange(count)[:, None]
             for column, count in zip(codes, self.level_counts, strict=True)
         ]
-        whole = _of_unit_length(np.vstack([scaled, *flags, blank[self.with_blanks]]))
+        whole = _of_unit_length(np.vstack([scaled, *flags, blank]))
         return np.ascontiguousarray(whole.T)
 
     def lengths(self, sums: Floats) -> Floats:

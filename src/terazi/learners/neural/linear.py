@@ -11,6 +11,9 @@ from terazi.data.table import Table
 from terazi.learners.contract import Fitted
 from terazi.learners.neural.encoding import Encoding
 
+MARGIN = 1e-6
+"""Under the perceptron rule, a sum that equals the threshold on paper gives 0 despite rounding."""
+
 
 def sparse_inputs(
     encoding: Encoding, vocabularies: list[list[str]], table: Table, rows: Ints

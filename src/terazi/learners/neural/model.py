@@ -31,10 +31,20 @@ class NeuralNetModel(Fitted):
     def n_terms(self) -> int:
         return sum(layer.size for layer in self.layers)
 
-    def probabilities(self, table: Table, rows: Ints) -> Floats:
-        workspace = Workspace(
+    @property
+    def has_one_output(self) -> bool:
+        """Whether the first of two output units only mirrors the second."""
+        first, *others = self.layers[-1].T
+        is_mirrored = len(others) == 1 and np.array_equal(first, -others[0])
+        return is_mirrored and self.loss == "squared_error" and bool(self.present.all())
+
+    def workspace(self) -> Workspace:
+        return Workspace(
             self.layers, self.encoding.n_numbers, self.activation, self.loss, self.present, 64
         )
+
+    def probabilities(self, table: Table, rows: Ints) -> Floats:
+        workspace = self.workspace()
         outputs = np.empty((len(rows), len(self.present)))
         for start in range(0, len(rows), ROWS_AT_ONCE):
             block = slice(start, start + ROWS_AT_ONCE)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, fields
 from itertools import pairwise
 from typing import Annotated, Literal
@@ -16,11 +17,14 @@ from terazi.learners.contract import ALL_KINDS, Context, DerivedKind, Fitted, Me
 from terazi.learners.inner_cv import bag_splits
 from terazi.learners.neural.backpropagation import Inputs
 from terazi.learners.neural.bagging import learn_bags
+from terazi.learners.neural.classroom import Start
 from terazi.learners.neural.initialisation import initial_layers
 from terazi.learners.neural.model import NeuralNetModel
 from terazi.learners.neural.network_encoding import NetworkEncoding
+from terazi.learners.neural.plain_backpropagation import learn_row_by_row
 from terazi.learners.neural.workspace import Activation, Loss, Workspace
 from terazi.learners.settings import Amount, Count, Positive
+from terazi.learners.tracing import Trace
 from terazi.messages.errors import InputError
 from terazi.messages.translation import N_, gettext
 
@@ -47,6 +51,26 @@ LEAST_ROWS_TO_STOP_EARLY = 100
 MOST_ROWS_TO_RETRAIN = 5000
 HALVINGS = 2
 USUAL_WIDTH = 64
+SGD_RATE = 0.1
+CLASSROOM_WIDTH = 2
+CLASSROOM = {
+    "activation": "sigmoid",
+    "loss": "squared_error",
+    "optimizer": "sgd",
+    "momentum": 0,
+    "weight_decay": 0,
+    "batch_size": 1,
+    "early_stopping": False,
+}
+"""The settings that `start` implies."""
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkTrace(Trace):
+    method = "network_losses"
+
+    model: NeuralNetModel
+    is_bagged: bool
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -56,6 +80,9 @@ class NeuralNet(Method):
 
     With `early_stopping`, an eighth of the rows watch its loss. When that stalls the learning rate
     is halved twice, and then training ends. A small table is then learned again on all its rows.
+
+    Starting weights, in `start`, ask for backpropagation as it is taught: unscaled inputs, sigmoid
+    units, squared error, and a plain step after each row, in the rows' order.
     """
 
     name = "mlp"
@@ -72,15 +99,24 @@ class NeuralNet(Method):
     epochs: Count = 200
     batch_size: Count | None = None
     early_stopping: bool = True
+    start: Start | None = None
+
+    def check_together(self, typed: Collection[str]) -> None:
+        """A default that was not `typed` gives way to what `start` implies."""
+        for name, implied in CLASSROOM.items() if self.start is not None else ():
+            value = getattr(self, name)
+            if value != implied and (name in typed or value != getattr(NeuralNet, name)):
+                message = gettext(
+                    "The setting start asks for plain backpropagation, which has"
+                    " {setting}={implied}. Leave out {setting} or start."
+                )
+                raise InputError(message.format(setting=name, implied=str(implied).lower()))
 
     @property
     def _widths(self) -> list[int]:
-        return [
-            int(width)
-            for width in re.findall(
-                r"\d+", str(USUAL_WIDTH if self.hidden is None else self.hidden)
-            )
-        ]
+        usual = USUAL_WIDTH if self.start is None else CLASSROOM_WIDTH
+        hidden = usual if self.hidden is None else self.hidden
+        return [int(width) for width in re.findall(r"\d+", str(hidden))]
 
     @property
     def _is_default(self) -> bool:
@@ -91,6 +127,8 @@ class NeuralNet(Method):
     @property
     def derived_kinds(self) -> tuple[DerivedKind, ...]:
         """A plain network has a flag for every level, and so does without their statistics."""
+        if self.start is not None:
+            return ()
         return ALL_KINDS if self._is_default else ("date_parts", "date_gaps", "text")
 
     def _is_bagged(self, rows: Ints) -> bool:
@@ -107,9 +145,18 @@ class NeuralNet(Method):
         )
 
     def learn(self, table: Table, rows: Ints, context: Context) -> NeuralNetModel:
+        if self.start is not None:
+            rate = self.learning_rate or SGD_RATE
+            return learn_row_by_row(
+                table, rows, context, self.start, self._widths, rate, self.epochs
+            )
         if self._is_bagged(rows):
-            return learn_bags(table, bag_splits(table, rows, context), context)[0]
-        return self._learn_plain(table, rows, context)
+            model = learn_bags(table, bag_splits(table, rows, context), context)[0]
+        else:
+            model = self._learn_plain(table, rows, context)
+        if context.tracer:
+            context.tracer.traces.append(NetworkTrace(model, self._is_bagged(rows)))
+        return model
 
     def learn_and_validate(
         self, table: Table, splits: Splits, context: Context
@@ -137,7 +184,7 @@ class NeuralNet(Method):
             )
             return workspace
 
-        rate = self.learning_rate or (0.005 if self.optimizer == "adam" else 0.1)
+        rate = self.learning_rate or (0.005 if self.optimizer == "adam" else SGD_RATE)
         rates = [rate] * self.epochs
         workspace = fresh()
         is_held_out = np.zeros(len(rows), dtype=bool)

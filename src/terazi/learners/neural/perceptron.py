@@ -1,19 +1,49 @@
 """Rosenblatt's perceptron, with one weighted sum a class."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse, special
 
 from terazi.compute.arrays import Bools, Floats, Ints, Longs
 from terazi.compute.kernels import kernel
+from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Method
+from terazi.learners.neural.classroom import Start
 from terazi.learners.neural.encoding import Encoding
 from terazi.learners.neural.linear import LinearModel, sparse_inputs
+from terazi.learners.neural.perceptron_rule import learn_by_rule
 from terazi.learners.preparation.ordinal_levels import learn_on_levels
 from terazi.learners.preparation.steps import Prepared
 from terazi.learners.settings import Count, Positive
+from terazi.learners.tracing import Trace
+
+MOST_TURNS_TRACED = 24
+
+
+class Turn(NamedTuple):
+    """One row in one epoch, with each class's sum before any correction."""
+
+    epoch: int
+    row: int
+    label: int
+    sums: Floats
+    is_wrong: bool
+
+
+@dataclass(frozen=True, eq=False)
+class PerceptronTrace(Trace):
+    """`mistakes` counts each epoch's wrong rows."""
+
+    method = "perceptron"
+
+    schema: Schema
+    rate: float
+    n_rows: int
+    turns: list[Turn]
+    mistakes: list[int]
 
 
 @kernel
@@ -44,7 +74,11 @@ def _one_pass(
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Perceptron(Method):
-    """Stops at the first pass without a mistake. Failing that, it averages its weights."""
+    """Stops at the first pass without a mistake. Failing that, it averages its weights.
+
+    Starting weights, in `start`, ask for the rule as it is taught: unscaled inputs, rows in their
+    order, outputs of 0 or 1, and no averaging.
+    """
 
     name = "perceptron"
     complexity = 36
@@ -52,10 +86,20 @@ class Perceptron(Method):
 
     epochs: Count = 50
     learning_rate: Positive = 0.1
+    start: Start | None = None
 
     def learn(self, table: Table, rows: Ints, context: Context) -> LinearModel | Prepared:
         if table.schema.ordinal:
             return learn_on_levels(self, table, rows, context)
+        if self.start is None:
+            model = self._learn_shuffled(table, rows, context)
+        else:
+            model = learn_by_rule(table, rows, context, self.start, self.learning_rate, self.epochs)
+        some = rows[:5000]
+        sharpness = _sharpness(model.sums(table, some), table.labels[some], model.present)
+        return replace(model, sharpness=sharpness)
+
+    def _learn_shuffled(self, table: Table, rows: Ints, context: Context) -> LinearModel:
         encoding = Encoding.fit(table, rows)
         vocabularies = table.vocabularies(rows)
         parts = [
@@ -70,19 +114,34 @@ class Perceptron(Method):
         present = table.class_weights(rows) > 0
         steps, random = self.learning_rate / 2 * row_weights / row_weights.mean(), context.random()
         weights, timed = np.zeros((2, inputs.shape[1], table.n_classes))
+        sums, tracer = np.empty(table.n_classes), context.tracer
+
+        def correct(order: Longs, seen: int) -> int:
+            return _one_pass(*layout, labels, steps, present, order, seen, weights, timed, sums)
+
+        n_turns = tracer.extent.count(self.epochs * len(rows), MOST_TURNS_TRACED) if tracer else 0
+        turns: list[Turn] = []
+        mistakes: list[int] = []
         for epoch in range(self.epochs):
-            order, sums = random.permutation(len(rows)), np.empty(table.n_classes)
-            seen = epoch * len(rows)
-            if not _one_pass(*layout, labels, steps, present, order, seen, weights, timed, sums):
+            order, seen = random.permutation(len(rows)), epoch * len(rows)
+            wrong, n_traced = 0, min(len(rows), n_turns - len(turns))
+            for turn, place in enumerate(order[:n_traced]):
+                is_wrong = correct(order[turn : turn + 1], seen + turn)
+                wrong += is_wrong
+                row, label = int(rows[place]), int(labels[place])
+                turns.append(Turn(epoch, row, label, sums.copy(), bool(is_wrong)))
+            mistakes.append(wrong + correct(order[n_traced:], seen + n_traced))
+            if not mistakes[-1]:
                 break
         else:
             weights = weights - timed / (self.epochs * len(rows))
+        if tracer:
+            tracer.traces.append(
+                PerceptronTrace(table.schema, self.learning_rate, len(rows), turns, mistakes)
+            )
         flag_means = encoding.flag_means(table, rows)
-        model = LinearModel(
+        return LinearModel(
             encoding, vocabularies, weights[:-1], weights[-1], 1.0, present, flag_means
-        )
-        return replace(
-            model, sharpness=_sharpness(model.sums(table, rows[:5000]), labels[:5000], present)
         )
 
 

@@ -107,6 +107,16 @@ class Workspace:
             )
         return loss / len(order) if len(order) else math.nan
 
+    def first_row(self) -> tuple[list[Singles], list[Singles]]:
+        """Of the last batch: each layer's values from the inputs on, and if it learned, the loss's
+        slope at the sums of each layer of units.
+        """
+        sizes = list(enumerate(self._shape.sizes))
+        return (
+            [self._values[layer, :size] for layer, size in sizes],
+            [self._deltas[layer, :size] for layer, size in sizes[1:]],
+        )
+
     def _batch_for(self, inputs: Inputs) -> Batch:
         if self._batch is None:
             flags = np.empty((self._size, inputs.flags.shape[1]), dtype=np.int32)

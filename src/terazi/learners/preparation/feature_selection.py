@@ -10,9 +10,10 @@ from terazi.compute.arrays import Array, Floats, Ints
 from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Learner
-from terazi.learners.genetic.evolution import evolve
+from terazi.learners.genetic.evolution import Lineage, evolve
 from terazi.learners.inner_cv import INNER_FOLDS, held_out, inner_folds
 from terazi.learners.preparation.steps import Prepared, Step
+from terazi.learners.tracing import Trace
 from terazi.learners.wrappers.base import Wrapper
 
 PRICE_OF_ALL_COLUMNS = 0.02
@@ -34,6 +35,19 @@ class ColumnSelection(Step):
 
     def apply(self, table: Table) -> Table:
         return table.rebuilt(self.schema_after(table.schema), table.by_name())
+
+
+@dataclass(frozen=True, eq=False)
+class GeneticSelectionTrace(Trace):
+    """A genome has a bit for each of `columns`, which costs `price` if it is on."""
+
+    method = "genetic_selection"
+
+    columns: list[str]
+    metric: str
+    price: float
+    lineage: Lineage
+    fittest: Array
 
 
 class GeneticSelector(Wrapper):
@@ -68,13 +82,19 @@ class GeneticSelector(Wrapper):
 
         start = random.random((self.population, len(names))) < 0.5
         start[0] = True
+        lineage = context.tracer and Lineage(context.tracer.extent)
         best, history = evolve(
             start,
             fitness,
             lambda genomes: genomes ^ (random.random(start.shape) < 1 / len(names)),
             self.generations,
             random,
+            lineage,
         )
+        if context.tracer and lineage:
+            context.tracer.traces.append(
+                GeneticSelectionTrace(names.tolist(), context.metric.name, price, lineage, best)
+            )
         narrow = part.rebuilt(_only(schema, {*names[best]}), columns)
         return Prepared(
             self.learner.learn(narrow, part.all_rows, context),

@@ -44,4 +44,5 @@ def explain_row(model: Cases, view: View, row: Table, steps: bool) -> Explanatio
     cases, stored = cases[order], replace(row, numbers=model.numbers, codes=model.codes)
     outcomes = [view.schema.classes[label] for label in model.labels[cases]]
     measures = {N_("similarity"): similarities[0, cases], N_("vote"): shares(votes[order])}
-    return nearest_rows(row, stored, cases, outcomes, measures)
+    found = nearest_rows(row, stored, cases, outcomes, measures)
+    return Explanation([], found.facts) if steps else found  # the working lists them itself

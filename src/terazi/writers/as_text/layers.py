@@ -9,7 +9,7 @@ from terazi.messages.document import Grid, figure
 from terazi.messages.translation import N_, gettext, pgettext
 from terazi.messages.wording import sentences
 from terazi.writers.as_text._curves import milestones
-from terazi.writers.as_text._effects import rough_effects
+from terazi.writers.as_text._effects import effects_table
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
@@ -35,7 +35,7 @@ def describe(model: NeuralNetModel, view: View) -> Explanation:
     ).format(
         units=" + ".join(map(str, hidden)),
         activation=model.activation,
-        weights=model.n_terms,
+        weights=model.n_terms - model.has_one_output * len(model.layers[-1]),
     )
     advice = gettext(
         "Its weights cannot be read one by one: explain a row, or ask for --importance on"
@@ -61,7 +61,10 @@ def describe(model: NeuralNetModel, view: View) -> Explanation:
 
 
 def explain_row(model: NeuralNetModel, view: View, row: Table, steps: bool) -> Explanation:
-    """A value's effect is what the probability loses, on average, with others in its place."""
+    """A value's effect is what the probability loses, on average, with others in its place.
+
+    Only JSON has them: people read the row's reasons, or its working.
+    """
     schema, n_numeric = view.schema, len(row.numbers)
     if len(schema.features) > MOST_COLUMNS_SUBSTITUTED:
         return Explanation([], {})
@@ -81,15 +84,8 @@ def explain_row(model: NeuralNetModel, view: View, row: Table, steps: bool) -> E
     label = view.decide(probabilities[-1:])[0]
     features, _, shares = np.reshape(substitutes, (-1, 3)).T
     falls = shares * (probabilities[-1, label] - probabilities[:-1, label])
-    caption = (
-        gettext("The probability of {decision} that each value adds over an average one:")
-        if all(column in view.training_shares for column in schema.features)
-        else gettext(
-            "The probability of {decision} that each value adds over an average or blank one:"
-        )
-    ).format(decision=schema.classes[label])
     effects = totals(features.astype(int), falls, len(schema.features))
-    return rough_effects(row, effects, caption, steps)
+    return Explanation([], effects_table(row, effects, "").facts)
 
 
 def _substitutes(model: NeuralNetModel, view: View, feature: int) -> list[tuple[float, float]]:

@@ -7,7 +7,7 @@ import numpy as np
 from terazi.compute.arrays import Floats, offsets, totals
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.learners.neural.linear import LinearModel
+from terazi.learners.neural.linear import MARGIN, LinearModel
 from terazi.messages.document import Grid, number
 from terazi.messages.translation import gettext, pgettext
 from terazi.messages.wording import sentences
@@ -55,7 +55,13 @@ def describe(model: LinearModel, view: View) -> Explanation:
         [names[i], inputs[i].label, *(number(each, "+.4g") for each in raw[i, shown])]
         for i in order[:MOST_WEIGHTS_SHOWN]
     ]
-    rows.append([gettext("threshold"), "", *(number(each, ".4g") for each in thresholds[shown])])
+    rows.append(
+        [
+            gettext("threshold"),
+            "",
+            *(number(each, ".4g") for each in shown_thresholds(thresholds)[shown]),
+        ]
+    )
     caption = sentences(
         how_to_read,
         gettext("A number's weight is for each of its units. The strongest come first:"),
@@ -81,6 +87,11 @@ def describe(model: LinearModel, view: View) -> Explanation:
         + _bounds(model, schema, order)
         + top_words(view, model.vocabularies, word_scores)
     )
+
+
+def shown_thresholds(thresholds: Floats) -> Floats:
+    """A threshold of 0 without the margin that settles a perceptron's ties."""
+    return np.where(np.abs(thresholds) < 2 * MARGIN, 0, thresholds)
 
 
 def _bounds(model: LinearModel, schema: Schema, order: list[int]) -> Explanation:
@@ -130,7 +141,8 @@ def explain_row(model: LinearModel, view: View, row: Table, steps: bool) -> Expl
         for place, value in zip(present.indices, present.data, strict=True):
             lead = weights[place, decision] - weights[place, runner_up]
             words[column.name, vocabulary[place]] = value * lead
-    return effects_table(row, totals(features, terms, len(schema.features)), caption, words)
+    effects = effects_table(row, totals(features, terms, len(schema.features)), caption, words)
+    return Explanation([], effects.facts) if steps else effects  # the working has the sum itself
 
 
 def _inputs(model: LinearModel, schema: Schema) -> list[Input]:

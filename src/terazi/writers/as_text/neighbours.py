@@ -46,4 +46,5 @@ def explain_row(model: NeighboursModel, view: View, row: Table, steps: bool) -> 
         N_("distance"): model.geometry.lengths(nearest.distances),
         N_("vote"): shares(model.votes(nearest)),
     }
-    return nearest_rows(row, stored, nearest.points, outcomes, measures)
+    found = nearest_rows(row, stored, nearest.points, outcomes, measures)
+    return Explanation([], found.facts) if steps else found  # the working lists them itself

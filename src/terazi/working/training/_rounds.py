@@ -1,0 +1,23 @@
+"""A line for each epoch or generation, cut short in the middle."""
+
+from collections.abc import Callable, Sequence
+
+from terazi.messages.abridging import Extent
+from terazi.messages.document import Block, Grid
+from terazi.working.long_sums import LEFT_OUT, dots_note
+
+MOST_ROUNDS = 20
+
+
+def rounds_shown(total: int, extent: Extent, most: int = MOST_ROUNDS) -> list[int]:
+    """The first ones, and the last."""
+    return [*range(extent.count(total, most) - 1), total - 1] if total else []
+
+
+def rounds_grid(
+    header: Sequence[str], caption: str, shown: list[int], cells: Callable[[int], list[str]]
+) -> list[Block]:
+    rows = [cells(index) for index in shown]
+    if is_cut := bool(shown) and shown[-1] >= len(shown):
+        rows.insert(-1, [LEFT_OUT, *[""] * (len(header) - 1)])
+    return [Grid(header, rows, caption), *dots_note(is_cut)]
