@@ -15,7 +15,7 @@ from terazi.messages.translation import N_, gettext, ngettext
 from terazi.messages.wording import sentences
 from terazi.working.cases._decision import vote_blocks
 from terazi.working.cases._scaling import scaled_values, scaling_blocks, scaling_of
-from terazi.working.long_sums import abridged, dots_note, factor, has_dots, short, summation
+from terazi.working.long_sums import NOISE, abridged, dots_note, factor, has_dots, short, summation
 from terazi.working.units import file_order
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
@@ -123,44 +123,52 @@ def _votes(model: NeighboursModel, voters: Neighbours) -> Floats:
 
 def _values(rows: _Rows, scaling: Scaling, extent: Extent) -> list[Block]:
     table, features = rows.table, file_order(rows.table.schema)
-    is_scaled = scaling != "none" and len(table.numbers) > 0
-    labels = [gettext("this one"), *(str(point + 1) for point in rows.points)]
-    columns, room = [], MOST_CHARACTERS
-    for feature in features:
-        name = table.schema.features[feature].name
-        own = [[name, *(table.cell(feature, place) for place in range(len(labels)))]]
-        if is_scaled and feature < len(table.numbers):
-            own.append([f"{name}′", *(figure(each, 4) for each in rows.scaled[feature])])
-        room -= sum(max(map(len, column)) + 2 for column in own)
-        if room < 0 and columns and not extent.whole:
-            break
-        columns.append(own)
-    header, *cells = zip(
-        [gettext("row"), *labels],
-        [table.schema.target, "", *rows.outcomes],
-        *(column for own in columns for column in own),
-        strict=True,
+    names, places = [column.name for column in table.schema.features], range(len(rows.points) + 1)
+    given = {names[i]: [table.cell(i, place) for place in places] for i in features}
+    scaled = {
+        f"{names[i]}′": [figure(each, 4) for each in rows.scaled[i]]
+        for i in features
+        if i < len(table.numbers) and scaling != "none"
+    }
+    blocks = _grid(rows, given, gettext("The case and the training rows, nearest first:"), extent)
+    return blocks + (
+        _grid(rows, scaled, gettext("Their numbers, scaled:"), extent) if scaled else []
     )
-    caption = gettext("The case and the training rows, nearest first:")
+
+
+def _grid(rows: _Rows, columns: dict[str, list[str]], caption: str, extent: Extent) -> list[Block]:
+    """With as many of the `columns` as fit."""
+    widths = np.cumsum([max(map(len, [name, *cells])) + 2 for name, cells in columns.items()])
+    shown = extent.first(list(columns), max(1, int((widths <= MOST_CHARACTERS).sum())))
+    labels = [gettext("this one"), *(str(point + 1) for point in rows.points)]
+    cells = list(zip(labels, ["", *rows.outcomes], *(columns[x] for x in shown), strict=True))
+    header = [gettext("row"), rows.table.schema.target, *shown]
     note = gettext("These are {shown:,} of the {total:,} columns.")
-    return [Grid(header, cells, caption, labels=2), *cut_note(note, len(columns), len(features))]
+    return [Grid(header, cells, caption, labels=2), *cut_note(note, len(shown), len(columns))]
+
+
+def _length(distance: float) -> str:
+    """Cosine distances are often too small for four decimals."""
+    return short(distance) if NOISE < distance < 0.001 else figure(distance, 4)
 
 
 def _distances(geometry: Geometry, rows: _Rows, extent: Extent) -> list[Block]:
     table, lines = rows.table, []
     placed = geometry.place(table.numbers, table.codes)
+    size = len(table.numbers)
+    axes = [*(i for i in file_order(table.schema) if i < size), *range(size, placed.shape[1])]
     for place, (point, distance) in enumerate(zip(rows.points, rows.distances, strict=True), 1):
         pair = placed[[0, place]]
         if geometry.distance != "cosine":
             terms = _gaps(geometry, rows, pair, place)
             opening, closing = ("√(", ")") if geometry.distance == "euclidean" else ("", "")
         elif pair.any(axis=1).all():
-            terms = [f"{factor(a)}×{factor(b)}" for a, b in pair.T if a or b]
+            terms = [f"{factor(a)}×{factor(b)}" for a, b in pair.T[axes] if a or b]
             opening, closing = "1 − (", ")"
         else:  # a row of zeros has no direction, and the model halves the squared distance
-            terms = [f"({short(a)} − {factor(b)})²" for a, b in pair.T if a or b]
+            terms = [f"({short(a)} − {factor(b)})²" for a, b in pair.T[axes] if a or b]
             opening, closing = "(", ") / 2"
-        start, end = f"  d({point + 1}) = {opening}", f"{closing} = {figure(distance, 4)}"
+        start, end = f"  d({point + 1}) = {opening}", f"{closing} = {_length(distance)}"
         lines += summation(start, abridged(terms, extent), end)
     has_terms = geometry.distance != "cosine"
     of_levels = gettext("A level adds 0 if it is the same in both rows, and 1 if not.")
@@ -206,7 +214,7 @@ def _weights(model: NeighboursModel, rows: _Rows, votes: Floats) -> list[Block]:
         if model.vote != "majority" and not is_exact:
             square = "²" if model.vote == "inverse_square" else ""
             put_in = f"{short(model.weights[point])}/{short(distance)}{square} = "
-        cells.append([str(point + 1), outcome, figure(distance, 4), put_in + short(vote)])
+        cells.append([str(point + 1), outcome, _length(distance), put_in + short(vote)])
     header = [gettext("row"), rows.table.schema.target, "d", gettext("vote")]
     note = gettext("These are {shown:,} of the {total:,} votes.")
     return [Grid(header, cells, caption, labels=2), *cut_note(note, len(cells), len(votes))]

@@ -8,9 +8,10 @@ from terazi.learners.neural.perceptron_rule import PerceptronRuleTrace, Visit
 from terazi.messages.abridging import Extent, cut_note
 from terazi.messages.document import Block, Grid, Lines
 from terazi.messages.translation import gettext
-from terazi.messages.wording import sentences
+from terazi.messages.wording import listing, sentences
 from terazi.working.long_sums import factor, products, short, summation
 from terazi.working.training._mistakes import mistakes_by_epoch
+from terazi.working.units import SUBSCRIPTS
 from terazi.writers.explanation import Explanation
 
 MOST_INPUTS = 4
@@ -19,9 +20,10 @@ MOST_INPUTS_SPELLED_OUT = 3
 
 def working(trace: PerceptronRuleTrace, extent: Extent) -> Explanation:
     names, visits = trace.names[: extent.count(len(trace.names), MOST_INPUTS)], trace.visits
+    starting = gettext("The starting weights, for {inputs}:")
     blocks = [
         *_rule(trace),
-        _weights(trace, names, visits[0].before, gettext("The starting weights:")),
+        _weights(trace, names, visits[0].before, starting.format(inputs=listing(names))),
         *cut_note(
             gettext("These are {shown:,} of the {total:,} inputs."), len(names), len(trace.names)
         ),
@@ -75,8 +77,12 @@ def _rule(trace: PerceptronRuleTrace) -> list[Block]:
     ]
 
 
+def _symbols(names: list[str]) -> list[str]:
+    return [f"w{place + 1}".translate(SUBSCRIPTS) for place in range(len(names))]
+
+
 def _weights(trace: PerceptronRuleTrace, names: list[str], weights: Floats, caption: str) -> Grid:
-    header = [gettext("unit"), *(f"w({name})" for name in names), "θ"]
+    header = [gettext("unit"), *_symbols(names), "θ"]
     cells = [
         [label, *map(short, own[: len(names)]), short(own[-1])]
         for label, own in zip(output_classes(trace.schema), weights.T, strict=True)
@@ -99,7 +105,7 @@ def _epoch(
             figures = [output, target, target - output, *after[: len(names)], after[-1]]
             cells.append([str(visit.row + 1), *[label] * has_units, total, *map(short, figures)])
     labels = [gettext("row"), *[gettext("unit")] * has_units, "Σ w×x"]
-    header = [*labels, "o", "t", "t − o", *(f"w({name})" for name in names), "θ"]
+    header = [*labels, "o", "t", "t − o", *_symbols(names), "θ"]
     caption = gettext("Epoch {epoch:,}, with the weights after each row:")
     return Grid(header, cells, caption.format(epoch=visits[0].epoch + 1), labels=len(labels))
 
@@ -120,8 +126,8 @@ def _correction(
     lines = summation("  Σ w×x = ", products(before[:-1], visit.inputs, extent), end)
     step = f"{short(visit.rate)}×({short(target)} − {short(output)})"
     lines += [
-        f"  w({name}) = {short(old)} + {step}×{factor(value)} = {short(new)}"
-        for name, old, value, new in zip(names, before, visit.inputs, after, strict=False)
+        f"  {name} = {short(old)} + {step}×{factor(value)} = {short(new)}"
+        for name, old, value, new in zip(_symbols(names), before, visit.inputs, after, strict=False)
     ]
     lines.append(f"  θ = {short(before[-1])} − {step} = {short(after[-1])}")
     message = gettext("The first correction, at row {row:,}, in full:")
