@@ -79,7 +79,8 @@ def test_more_ties_than_are_shown_all_vote():
     frame = pl.DataFrame({"a": ["x"] * 40 + ["y"] * 5, "kind": ["p"] * 30 + ["q"] * 15})
     model = terazi.train(frame, model="knn:k=1")
     text = model.explain(frame, row=1, steps=True)
-    assert "p(p) = 30/40 = 0.7500" in text and "15 of the 40 votes" in text
+    assert "p(p) = 30/40 = 0.7500" in text
+    assert "15 of the 40 votes" in text
 
 
 def test_a_case_s_similarity_is_the_weighted_sum_of_its_columns():

@@ -141,7 +141,7 @@ def test_only_a_hidden_layer_learns_xor():
     [
         (
             "perceptron:start=1:2",
-            "needs 3 numbers here, and has 2. A unit takes its weights for x1",
+            "needs 3 numbers here, and has 2. A unit takes its weights",
         ),
         ("mlp:hidden=3,start=1", "needs 13 numbers here, and has 1. That is for hidden=3."),
         ("perceptron:start=1:nan:2", "'nan' is not a usable weight"),

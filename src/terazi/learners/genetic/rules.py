@@ -84,7 +84,7 @@ class GeneticRules(Method):
         shape = (self.population, self.rules or min(4 + table.n_classes, 30), self.conditions)
         start = random.integers(len(sets), size=shape) * (random.random(shape) < 0.3)
         mutate = partial(_mutated, len(sets), random)
-        lineage = context.tracer and Lineage(context.tracer.extent)
+        lineage = Lineage(context.tracer.extent) if context.tracer else None
         best, history = evolve(start, fitness, mutate, self.generations, random, lineage)
         if context.tracer and lineage:
             context.tracer.traces.append(

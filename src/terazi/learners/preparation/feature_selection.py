@@ -82,7 +82,7 @@ class GeneticSelector(Wrapper):
 
         start = random.random((self.population, len(names))) < 0.5
         start[0] = True
-        lineage = context.tracer and Lineage(context.tracer.extent)
+        lineage = Lineage(context.tracer.extent) if context.tracer else None
         best, history = evolve(
             start,
             fitness,

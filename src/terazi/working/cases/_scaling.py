@@ -51,7 +51,7 @@ def scaling_blocks(geometry: Geometry, scaling: Scaling, row: Table, extent: Ext
     if scaling == "none":
         return blocks
     values = np.where(np.isnan(row.numbers[:, 0]), geometry.means, row.numbers[:, 0])
-    scaled, length, lines = geometry.scaled(row.numbers)[:, 0], np.linalg.norm(values), []
+    scaled, length, lines = geometry.scaled(row.numbers)[:, 0], float(np.linalg.norm(values)), []
     if scaling == "unit":
         squares = abridged([f"{factor(values[each])}²" for each in columns], extent)
         lines += summation("  |x| = √(", squares, f") = {short(length)}")

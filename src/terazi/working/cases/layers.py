@@ -48,10 +48,11 @@ def working(model: NeuralNetModel, view: View, row: Table, extent: Extent) -> Ex
         last += softmax_lines(view, sums[-1], model.present, probabilities, extent)
     shown = dict(zip(extent.first(input_names, MOST_INPUTS), values, strict=False))
     cells = [[name, short(value)] for name, value in shown.items()]
+    of_hidden: list[Block] = [gettext(ACTIVATIONS[model.activation]), Lines(hidden_lines)]
     blocks: list[Block] = [
         Grid([gettext("input"), "x"], cells, _caption(model, row)),
         *cut_note(gettext("These are {shown:,} of the {total:,} inputs."), len(shown), len(values)),
-        *([gettext(ACTIVATIONS[model.activation]), Lines(hidden_lines)] if hidden else []),
+        *(of_hidden if hidden else []),
         _output_rule(model, view),
         Lines(last),
         *dots_note(has_dots(hidden_lines + last)),

@@ -10,8 +10,8 @@ from terazi.learners.neighbors.geometry import Geometry, Scaling
 from terazi.learners.neighbors.index import Neighbours
 from terazi.learners.neighbors.knn import NeighboursModel
 from terazi.messages.abridging import Extent, cut_note
-from terazi.messages.document import Block, Grid, Lines, figure
-from terazi.messages.translation import N_, gettext, ngettext
+from terazi.messages.document import Block, Grid, Lines, figure, number
+from terazi.messages.translation import N_, gettext
 from terazi.messages.wording import sentences
 from terazi.working.cases._decision import vote_blocks
 from terazi.working.cases._scaling import scaled_values, scaling_blocks, scaling_of
@@ -149,7 +149,7 @@ def _grid(rows: _Rows, columns: dict[str, list[str]], caption: str, extent: Exte
 
 def _length(distance: float) -> str:
     """Cosine distances are often too small for four decimals."""
-    return short(distance) if NOISE < distance < 0.001 else figure(distance, 4)
+    return short(distance) if NOISE < distance < 0.001 else number(distance, ".4f")
 
 
 def _distances(geometry: Geometry, rows: _Rows, extent: Extent) -> list[Block]:
@@ -193,18 +193,16 @@ def _gaps(geometry: Geometry, rows: _Rows, pair: Floats, place: int) -> list[str
 def _weights(model: NeighboursModel, rows: _Rows, votes: Floats) -> list[Block]:
     if len(votes) > model.k:
         who = gettext("With k = {k:,}, {count:,} rows vote, since some tie for the last place.")
+    elif len(votes) > 1:
+        who = gettext("With k = {k:,}, the nearest {count:,} rows vote.")
     else:
-        who = ngettext(
-            "With k = {k:,}, the nearest {count:,} row votes.",
-            "With k = {k:,}, the nearest {count:,} rows vote.",
-            len(votes),
-        )
+        who = gettext("Only the nearest row votes.")
     is_exact = model.vote != "majority" and rows.distances[0] == 0
     has_weights = bool((model.weights != 1).any())
     rule = gettext("Those at distance 0 have all the vote.") if is_exact else ""
     caption = sentences(
         who.format(k=model.k, count=len(votes)),
-        rule or gettext(VOTES[model.vote]),
+        (rule or gettext(VOTES[model.vote])) if len(votes) > 1 else "",
         gettext("A vote is multiplied by its row's weight.") if has_weights else "",
     )
     cells = []
