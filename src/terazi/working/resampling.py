@@ -42,7 +42,7 @@ def comparison_working(
         Lines([line for each in models for line in _model_lines(each, evaluation)]),
     ]
     return (
-        Explanation([gettext("The working.")])
+        Explanation([gettext("The working, round by round.")])
         + rows_working(resampling, row_numbers, shown, extent)
         + Explanation(blocks, {"models": [each.entries() for each in models]})
         + _of_matrix(evaluation.holding(picked), picked, extent)
