@@ -5,6 +5,7 @@ from datetime import date, timedelta
 import numpy as np
 import polars as pl
 import pytest
+from matplotlib.colors import to_hex
 from matplotlib.text import Text
 
 import terazi
@@ -14,6 +15,7 @@ from terazi.evaluation.one_vs_rest import OneVsRest
 from terazi.evaluation.regions import MOST_ROWS, REFERRED, decision_regions, region_columns
 from terazi.evaluation.threshold_split import ThresholdSplit
 from terazi.options.reading import FileOptions
+from terazi.report.palette import COLOURS
 from terazi.report.regions_chart import regions_chart
 from tests.helpers import EXAMPLES, mixed
 
@@ -89,9 +91,9 @@ def test_each_row_is_drawn_at_its_place_with_its_class_and_names_stay_text(tmp_p
     frame = frame.with_columns(pl.col("sprouts").replace("no", "_$n_$"))
     model = terazi.train(frame, model="nb")
     axes = regions_chart(regions_of(model, frame, "temperature", "$a_$b")).figure().axes[0]
-    for label, dots in zip(model.classes, axes.collections[-2:], strict=True):
-        own = frame.filter(sprouts=label).drop("sprouts")
-        assert sorted(map(tuple, dots.get_offsets().tolist())) == sorted(own.rows())
+    dots, classes = axes.collections[-1], dict(zip(COLOURS, model.classes, strict=False))
+    drawn = zip(dots.get_offsets().tolist(), dots.get_facecolors(), strict=True)
+    assert sorted((*at, classes[to_hex(colour)]) for at, colour in drawn) == sorted(frame.rows())
     model.draw(tmp_path / "r.svg", frame.drop("sprouts"), regions=("temperature", "$a_$b"))
     svg = (tmp_path / "r.svg").read_text()
     assert all(f">{each}<" in svg for each in ("$a_$b", "_$n_$", "class not known"))
@@ -189,7 +191,7 @@ def test_charts_are_written_by_name_and_appear_in_the_report(cli, tmp_path, monk
     monkeypatch.chdir(tmp_path)
     charts = "--chart validation v.svg --chart ROC r.pdf --chart learning l.png --report r.html"
     cli("compare", SEEDS, "--model", "knn:k=1/15", "--resampling", "cv:2", *charts.split())
-    assert ">held-out rows<" in (tmp_path / "v.svg").read_text()
+    assert ">on held-out rows<" in (tmp_path / "v.svg").read_text()
     assert (tmp_path / "r.pdf").read_bytes().startswith(b"%PDF")
     assert (tmp_path / "l.png").read_bytes().startswith(b"\x89PNG")
     page = (tmp_path / "r.html").read_text()

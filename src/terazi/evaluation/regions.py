@@ -20,7 +20,7 @@ from terazi.models.predictor import Predictor
 from terazi.models.trained import TrainedModel
 
 MOST_STEPS, LEAST_STEPS = 200, 60
-GRID_BUDGET = 2e9
+GRID_BUDGET = 8e9
 """Points of the grid times cells of the training table, which a search for neighbours visits."""
 CELLS_A_BLOCK = 2_000_000
 MOST_LEVELS = 24
@@ -173,7 +173,8 @@ def _number_axis(model: TrainedModel, column: Column, table: Table | None, steps
     if len(cuts) and cuts[1] < cuts[-1] and len(cells):
         bulk = np.append(np.quantile(cells, [0.01, 0.99]), cuts)
         if np.ptp(bulk) < LEAST_SHARE_OF_THE_BULK * (high - low):  # far values would crush it
-            low, high = bulk.min(), bulk.max()
+            near = known[abs(known - np.median(bulk)) <= 2 * np.ptp(bulk)]
+            low, high = near.min(), near.max()
     is_constant = np.nextafter(low, np.inf) >= high
     margin = max(1, MARGIN * abs(high)) if is_constant else MARGIN * (high - low)
     edges = np.linspace(low - margin, high + margin, steps + 1)

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import Normalize, to_rgb
 from matplotlib.lines import Line2D
+from matplotlib.markers import MarkerStyle
 from matplotlib.patches import Patch
 
 from terazi.compute.arrays import Floats
@@ -28,6 +29,9 @@ MARKERS = "o^sDvPX"
 MOST_CLASSES_NAMED = 20
 MOST_VALUES_NAMED = 4
 MOST_LETTERS = 28
+LINE_LETTERS = 18
+FEW_CLASSES = 6
+FEW_LEVELS = 10
 TINT = 0.25
 REFERRED_FILL = (0.87, 0.87, 0.87)
 JITTER = 0.32
@@ -45,6 +49,13 @@ class Look:
         red, green, blue = (1 - TINT * (1 - each) for each in to_rgb(self.colour))
         return red, green, blue
 
+    def sample(self) -> Line2D:
+        """For the legend."""
+        return Line2D([], [], color=self.colour, marker=self.marker, ls="", mec=INK, mew=0.4)
+
+
+UNKNOWN, OTHER = Look("white", "o"), Look(GREY, "o")
+
 
 def regions_chart(regions: Regions) -> Chart:
     model = regions.model
@@ -58,13 +69,19 @@ def regions_chart(regions: Regions) -> Chart:
 
     title = gettext("How {model} predicts {target}")
     title = title.format(model=model.name, target=model.schema.target)
-    return slide(title, _caption(regions), draw, 5.4)
+    longest = max((len(_shortened(level)) for level in regions.x.column.levels), default=0)
+    return slide(title, _caption(regions), draw, 5.4 + 0.04 * longest)
 
 
-def _shortened(text: str) -> str:
+def _shortened(text: str, most: int = MOST_LETTERS) -> str:
     """Names often differ only at their ends, so a long one loses its middle."""
-    text, half = harmless(text), MOST_LETTERS // 2
-    return text if len(text) <= MOST_LETTERS else f"{text[:half]}…{text[1 - half :]}"
+    text, half = harmless(text), most // 2
+    return text if len(text) <= most else f"{text[:half]}…{text[1 - half :]}"
+
+
+def _folded(text: str) -> str:
+    """Where there is room for a few lines."""
+    return wrapped(_shortened(text, 3 * LINE_LETTERS), LINE_LETTERS)
 
 
 def _label_axis(axis: Axis, grid: GridAxis) -> None:
@@ -84,8 +101,9 @@ def _label_axis(axis: Axis, grid: GridAxis) -> None:
         return
     axis.set_ticks(places, labels, fontsize=LETTERS - 1 if len(labels) <= 12 else SMALL_LETTERS - 1)
     if is_across and len(labels) * (max(map(len, labels)) + 1) > LETTERS_ACROSS:
+        angle = 35 if len(labels) <= FEW_LEVELS else 90
         for label in axis.get_ticklabels():
-            label.set(rotation=35, rotation_mode="anchor", ha="right")
+            label.set(rotation=angle, rotation_mode="anchor", ha="right", va="center")
 
 
 def _spread(regions: Regions) -> tuple[Floats, Floats, Floats]:
@@ -123,22 +141,21 @@ def _draw_classes(axes: Axes, regions: Regions) -> None:
         fills[label] = look.fill
     axes.pcolormesh(regions.x.edges, regions.y.edges, fills[decided], rasterized=True)
     _draw_borders(axes, regions)
-    size, named = _dot_size(len(x)), dict(list(looks.items())[:MOST_CLASSES_NAMED])
+    named = dict(list(looks.items())[:MOST_CLASSES_NAMED])
+    marks = [UNKNOWN if np.isnan(each) else named.get(int(each), OTHER) for each in actual]
+    _draw_marks(axes, x, y, marks)
+    spell = _shortened if len(named) > FEW_CLASSES else _folded
+    names = {label: spell(classes[label]) for label in sorted(named)}
     key: dict[Any, str] = {}
-    for label, look in sorted(named.items()):
-        own = actual == label
-        axes.scatter(x[own], y[own], size, look.colour, marker=look.marker, ec=INK, lw=0.4)
-        dot = Line2D([], [], color=look.colour, marker=look.marker if own.any() else "", ls="")
-        key[Patch(facecolor=look.fill), dot] = _shortened(classes[label])
-    for own, name, colour in (
-        (np.isnan(actual), gettext("class not known"), "white"),
-        (~np.isnan(actual) & ~np.isin(actual, list(named)), gettext("other classes"), GREY),
-    ):
-        if own.any():
-            key[axes.scatter(x[own], y[own], size, colour, ec=INK, lw=0.7)] = name
-    names = {label: _shortened(classes[label]) for label in named}
+    for label, name in names.items():
+        patch = Patch(facecolor=named[label].fill)
+        key[(patch, named[label].sample()) if label in actual else patch] = name
+    for look, name in ((UNKNOWN, gettext("class not known")), (OTHER, gettext("other classes"))):
+        if look in marks:
+            key[look.sample()] = spell(name)
     if (decided == REFERRED).any():
-        names[REFERRED] = key[Patch(facecolor=REFERRED_FILL)] = gettext("referred")
+        names[REFERRED] = spell(pgettext("a decision", "referred"))
+        key[Patch(facecolor=REFERRED_FILL)] = names[REFERRED]
     _name_regions(axes, regions, names, x, y)
     is_long = len(key) > 10
     axes.legend(
@@ -151,6 +168,16 @@ def _draw_classes(axes: Axes, regions: Regions) -> None:
         labelspacing=0.15 if is_long else 0.5,
         handleheight=1.2,
     )
+
+
+def _draw_marks(axes: Axes, x: Floats, y: Floats, marks: list[Look]) -> None:
+    """In the rows' own order: a scatter for each class would bury the first under the last."""
+    if not marks:
+        return
+    colours = [each.colour for each in marks]
+    dots = axes.scatter(x, y, _dot_size(len(x)), colours, edgecolors=INK, linewidths=0.4)
+    styles = (MarkerStyle(each.marker) for each in marks)
+    dots.set_paths([style.get_path().transformed(style.get_transform()) for style in styles])
 
 
 def _looks(regions: Regions, actual: Floats) -> dict[int, Look]:
@@ -189,7 +216,8 @@ def _name_regions(
     is_free = np.histogram2d(y, x, LABEL_RASTER, limits)[0] == 0
     for label, name in names.items():
         # In units of the name's own half height and half width.
-        scale, inside = (1 / 2.5, 1 / (1 + 0.9 * len(name))), raster == label
+        lines, inside = name.split("\n"), raster == label
+        scale = (1 / (1 + 2 * len(lines)), 1 / (1 + 1.1 * max(map(len, lines))))
         room, clearance = (
             scipy.ndimage.distance_transform_edt(np.pad(each, 1), scale)[1:-1, 1:-1]
             for each in (inside, inside & is_free)

@@ -35,7 +35,7 @@ def validation_chart(curve: ValidationCurve) -> Chart:
             *axes.plot(best, held_out[best], "*", color=INK, markersize=17),
         ]
         mark = gettext("best value: {value}").format(value=curve.best)
-        names = [gettext("held-out rows"), gettext("training rows"), mark]
+        names = [gettext("on held-out rows"), gettext("on training rows"), mark]
         axes.legend(
             handles,
             [wrapped(name, 16) for name in names],
