@@ -95,7 +95,7 @@ def test_a_recommended_additive_model_shows_every_term_even_on_a_phone(visit):
     frame = mixed(300).select("size", pl.col("colour").alias(AWKWARD[1]), "kind")
     page = visit(terazi.compare(frame, models=["additive:pairs=0"], resampling="cv:2"))
     charts = page.locator("section", has_text="How additive").locator("figure")
-    # The first three are the ranking of the columns and its two examples.
+    # The first four are the regions, the ranking of the columns and its two examples.
     assert [each.get_attribute("aria-label") for each in charts.all()][4:] == ["size", AWKWARD[1]]
     assert "green" in charts.last.locator("text").all_text_contents()
     page.set_viewport_size({"width": 360, "height": 700})

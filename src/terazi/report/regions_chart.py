@@ -8,7 +8,7 @@ import numpy as np
 import scipy  # its parts load on first use
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.colors import Normalize, to_rgb
+from matplotlib.colors import Normalize
 from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.patches import Patch
@@ -22,7 +22,7 @@ from terazi.messages.translation import gettext, ngettext, pgettext
 from terazi.messages.wording import listing, sentences
 from terazi.report.charts import Chart, wrapped
 from terazi.report.palette import COLOURS, GREY, INK
-from terazi.report.slides import LETTERS, SMALL_LETTERS, slide
+from terazi.report.slides import LETTERS, SMALL_LETTERS, slide, tint
 
 MARKERS = "o^sDvPX"
 """Their number shares no factor with that of the colours, so 63 classes all look different."""
@@ -32,7 +32,6 @@ MOST_LETTERS = 28
 LINE_LETTERS = 18
 FEW_CLASSES = 6
 FEW_LEVELS = 10
-TINT = 0.25
 REFERRED_FILL = (0.87, 0.87, 0.87)
 JITTER = 0.32
 LABEL_RASTER = 80
@@ -43,11 +42,6 @@ LETTERS_ACROSS = 55
 class Look:
     colour: str
     marker: str
-
-    @property
-    def fill(self) -> tuple[float, float, float]:
-        red, green, blue = (1 - TINT * (1 - each) for each in to_rgb(self.colour))
-        return red, green, blue
 
     def sample(self) -> Line2D:
         """For the legend."""
@@ -138,7 +132,7 @@ def _draw_classes(axes: Axes, regions: Regions) -> None:
     fills = np.ones((len(classes) + 1, 3))
     fills[REFERRED] = REFERRED_FILL
     for label, look in looks.items():
-        fills[label] = look.fill
+        fills[label] = tint(look.colour)
     axes.pcolormesh(regions.x.edges, regions.y.edges, fills[decided], rasterized=True)
     _draw_borders(axes, regions)
     named = dict(list(looks.items())[:MOST_CLASSES_NAMED])
@@ -148,7 +142,7 @@ def _draw_classes(axes: Axes, regions: Regions) -> None:
     names = {label: spell(classes[label]) for label in sorted(named)}
     key: dict[Any, str] = {}
     for label, name in names.items():
-        patch = Patch(facecolor=named[label].fill)
+        patch = Patch(facecolor=tint(named[label].colour))
         key[(patch, named[label].sample()) if label in actual else patch] = name
     for look, name in ((UNKNOWN, gettext("class not known")), (OTHER, gettext("other classes"))):
         if look in marks:

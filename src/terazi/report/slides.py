@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 
 from terazi.io.files import PathLike, replacing
 from terazi.options.charts import picture_format
@@ -13,6 +14,7 @@ from terazi.report.charts import STYLE, Chart, wrapped
 WIDTH = 8.4
 LETTERS = 12
 SMALL_LETTERS = 10
+TINT = 0.25
 LINE_HEIGHT = 0.18
 
 
@@ -39,6 +41,12 @@ def slide(
 
     extra_lines = heading.count("\n") + caption.count("\n")
     return Chart(title, height + LINE_HEIGHT * extra_lines, draw_slide, WIDTH)
+
+
+def tint(colour: str) -> tuple[float, float, float]:
+    """A pale shade. It is opaque, since in SVG a see-through fill hides its own hatching."""
+    red, green, blue = (1 - TINT * (1 - each) for each in to_rgb(colour))
+    return red, green, blue
 
 
 def save_chart(chart: Chart, path: PathLike) -> None:

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
 
 from terazi.compute.arrays import Floats, ratio
 from terazi.evaluation.one_vs_rest import CURVE_POINTS
@@ -16,7 +15,7 @@ from terazi.messages.wording import sentences
 from terazi.metrics.curves import sweep
 from terazi.report.charts import Chart, wrapped
 from terazi.report.palette import COLOURS, GREY, INK
-from terazi.report.slides import LETTERS, slide
+from terazi.report.slides import LETTERS, slide, tint
 
 POSITIVE, NEGATIVE = COLOURS[5], COLOURS[0]
 HEADROOM = 1.35
@@ -68,7 +67,7 @@ def _draw_bars(axes: Axes, edges: Floats, quadrants: Quadrants) -> None:
     ):
         total = right.sum() + wrong.sum() or 1
         inner, outer = sign * wrong / total, sign * (right + wrong) / total
-        hatched: Any = {"facecolor": to_rgba(colour, 0.15), "edgecolor": colour, "hatch": "////"}
+        hatched: Any = {"facecolor": tint(colour), "edgecolor": colour, "hatch": "////"}
         axes.stairs(inner, edges, fill=True, **hatched)
         axes.stairs(outer, edges, baseline=inner, fill=True, color=colour, linewidth=0)
         axes.stairs(outer, edges, color=colour, linewidth=1.2)
