@@ -88,9 +88,12 @@ MAKERS = {
     "compare": lambda: terazi.compare("MESSY.csv", by="SIZE", costs="A as B=2.5", **FEW),
     "describe": lambda: terazi.describe("MESSY.csv"),
     "score": lambda: terazi.score("T.csv", target="KIND", scores="SIZE", top="12.5%"),
-    "rank": lambda: terazi.rank(["T.csv", "MESSY.csv"], **FEW),
+    "rank": lambda: terazi.rank(["T.csv", "NEW.csv"], **FEW),
     "check": lambda: terazi.load("LINE.model").check("NEW.csv", by="SIZE"),
     "train": lambda: terazi.train("T.csv", model="id3", recall=0.75),
+    "train's working": lambda: terazi.train("T.csv", model="nb", steps=True),
+    "compare's working": lambda: terazi.compare("T.csv", steps=True, **FEW),
+    "score's working": lambda: terazi.score(matrix="15 4; 6 25", costs="yes as no=2.5", steps=True),
 }
 
 

@@ -27,6 +27,8 @@ RESULTS = [
     f"compare T.csv {FEW} {POLICY}",
     f"compare T.csv {FEW} --recall 0.75",
     "compare THREE.csv --model nb --model c45 --resampling bootstrap632:3",
+    f"compare T.csv {FEW} --steps --validation-curves",
+    "compare T.csv --model nb --resampling bootstrap632:3 --steps",
     "describe MESSY.csv",
     f"train T.csv --model nb {POLICY}",
     "train T.csv --model c45 --threshold 0.25",
@@ -39,8 +41,14 @@ RESULTS = [
     "explain LINE.model --set SIZE=2.5 --set COLOUR=PINK",
     "check LINE.model NEW.csv --by SHAPE",
     f"score {JUDGED} --top 12.5% --by SHAPE",
+    f"score {JUDGED} --steps",
+    "score --matrix '1500 40; 60 250' --classes A,B --cost 'A as B=2.5' --steps",
+    "score --matrix '15 4; 6 25' --classes A,B --metric f_score:beta=0.5 --steps",
+    "score --matrix '15 4; 6 25' --classes A,B --metric weighted_accuracy:tp=2.5 --steps",
     f"rank T.csv NEW.csv THREE.csv {FEW}",
     "network query NET.bif --given A=T --most-probable",
+    "network query NET.bif --target A --given C=T --steps",
+    "network query NET.bif --target A=T --target B=F --steps",
     "network query NET.bif --samples 2000",
     "network independent NET.bif A B --given C",
     "network learn T.csv --save LEARNED.xml",
@@ -53,6 +61,9 @@ PICTURES = [
     "check LINE.model NEW.csv --by SHAPE --report OUT.html",
     f"score {JUDGED} --top 10 --report OUT.html",
     f"rank T.csv NEW.csv THREE.csv {FEW} --report OUT.html",
+    "score --matrix '15 4; 6 25' --classes A,B --report OUT.html",
+    "compare T.csv --resampling cv:2 --model nb:smoothing=0.5/1.5 --chart validation OUT.svg",
+    "explain LINE.model T.csv --regions SIZE COLOUR --output OUT.svg",
     "explain TREE.model --output OUT.svg",
     "explain TERMS.model --output OUT.svg",
     "explain LINE.model T.csv --row 1 --output OUT.svg",
@@ -151,7 +162,9 @@ def test_a_result_is_translated_and_its_json_is_not(line, speak):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_every_model_is_explained_in_the_language(name, speak):
-    speak(f"train T.csv --model {QUICK.get(name, name)} --save ANY.model")
+    training = f"train T.csv --model {QUICK.get(name, name)} --steps --save ANY.model"
+    assert speak(f"{training} --json").out == speak(f"{training} --json", ENGLISH).out
+    assert not untranslated("".join(speak(training)))
     for asked in ["", "NEW.csv --row 2", "NEW.csv --row 2 --steps"]:
         line = f"explain ANY.model {asked}"
         assert not untranslated("".join(speak(line)))
