@@ -16,6 +16,7 @@ from terazi.compute.arrays import Array, Floats
 from terazi.data.notices import warn
 from terazi.drawing.terms import TermSheet
 from terazi.io.files import PathLike
+from terazi.learners.tracing import Tracer
 from terazi.messages.document import plain
 from terazi.messages.errors import InputError, whole
 from terazi.messages.language import in_english
@@ -33,6 +34,7 @@ from terazi.options.predicting import PredictOptions
 from terazi.options.reading import FileOptions
 from terazi.report import markup
 from terazi.report.models import model_blocks
+from terazi.working.training import training_working
 from terazi.writers.explanation import Explanation
 
 FORMATS = ("text", "json", *writers.FORMATS)
@@ -49,7 +51,12 @@ class Model:
 
     def __init__(self, trained: TrainedModel) -> None:
         self._trained = trained
-        self._working = Explanation([])  # of its training, if that was asked for
+        self._tracer: Tracer | None = None  # of its training, if the working was asked for
+
+    @property
+    def _working(self) -> Explanation:
+        """Worded whenever it is shown, since the language may have changed."""
+        return training_working(self._tracer, self.name) if self._tracer else Explanation([])
 
     @property
     def name(self) -> str:
@@ -132,8 +139,8 @@ class Model:
             return writers.FORMATS[form](self._trained)
         with in_english() if form == "json" else nullcontext():
             explained = explanation(self._trained, options)
-        if options.data is None and options.set is None:
-            explained = self._working + explained
+            if options.data is None and options.set is None:
+                explained = self._working + explained
         if form == "json":
             return json.dumps(plain(explained.facts))
         return PlainText(as_text(explained.blocks))

@@ -14,7 +14,6 @@ from terazi.metrics.costs import amount_columns
 from terazi.models.training import text_notices, train_model
 from terazi.options.jobs import TrainOptions
 from terazi.options.keywords import function_of
-from terazi.working.training import training_working
 
 
 @function_of(TrainOptions)
@@ -35,10 +34,9 @@ def train(options: TrainOptions) -> Model:
     context = context_of(table, options, options.seed if candidate.seed is None else candidate.seed)
     candidate.check_costs(table, context)
     warn_of_long_work({name: learner}, table, 1)
-    tracer = options.working and Tracer(options.working)
+    tracer = Tracer(options.working) if options.working else None
     trained = train_model(table, name, learner, replace(context, tracer=tracer))
     warn([*dataset.table.notices, *table_notices(table), *text_notices({name: learner}, table)])
     model = Model(trained)
-    if tracer:
-        model._working = training_working(tracer, name)
+    model._tracer = tracer
     return model

@@ -13,6 +13,7 @@ from terazi.data.schema import Column, Schema
 from terazi.data.weighting import Weighting
 from terazi.data.words import Bag
 from terazi.messages.errors import Notice
+from terazi.messages.message import retold
 from terazi.messages.translation import pgettext
 
 Derived = TypeVar("Derived")
@@ -95,8 +96,8 @@ class Table:
         if self.blanks(feature)[row]:
             return pgettext("an empty cell", "blank")
         if column.kind == "nominal":
-            return str(column.levels[self.codes[feature - len(self.numbers), row]])
-        return column.spell(self.numbers[feature, row])
+            return str(retold(column.levels[self.codes[feature - len(self.numbers), row]]))
+        return str(retold(column.spell(self.numbers[feature, row])))
 
     def with_notices(self, *notices: Notice) -> "Table":
         return replace(self, notices=tuple(dict.fromkeys((*self.notices, *notices))))

@@ -12,6 +12,7 @@ from terazi.data.class_names import class_key
 from terazi.data.predictions import Predictions
 from terazi.io import limits
 from terazi.messages.errors import InputError
+from terazi.messages.language import in_english
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quoted
 
@@ -40,9 +41,9 @@ class TypedMatrix(Predictions):
         matrix = np.array(counts, dtype=np.float64)
         actual, decided = (each.astype(np.int32) for each in matrix.nonzero())
         weights = matrix[actual, decided]
-        return cls(
-            Cells(SOURCE, {}), "actual", classes, actual, weights, {"prediction": decided}, {}
-        )
+        with in_english():  # they are names in the JSON, and are translated when they are shown
+            truth, answer = gettext("actual"), gettext("prediction")
+        return cls(Cells(SOURCE, {}), truth, classes, actual, weights, {answer: decided}, {})
 
 
 def _usual_names(size: int) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from terazi.evaluation.validation_curves import ValidationCurve
 from terazi.learners.catalog import BASELINE
 from terazi.messages.document import Block, Grid, figure, number
 from terazi.messages.errors import Notice
+from terazi.messages.number_marks import localised
 from terazi.messages.translation import N_, gettext, pgettext
 from terazi.messages.wording import listing, sentences
 from terazi.metrics.catalog import METRICS
@@ -210,7 +211,9 @@ def choice_sentences(evaluation: Evaluation) -> list[str]:
         for setting, tally in evaluation.choices(score.name).items():
             target = evaluation.job.context.policy.target
             if setting != "threshold":
-                won = [f"{value} ({rounds}×)" for value, rounds in tally.most_common()]
+                won = [
+                    f"{localised(str(value))} ({rounds}×)" for value, rounds in tally.most_common()
+                ]
                 message = gettext("{model} chose {setting} = {values}.")
                 choices.append(
                     message.format(model=score.name, setting=setting, values=listing(won, 3))

@@ -18,6 +18,7 @@ from terazi.data.schema import Column
 from terazi.evaluation.regions import MOST_LEVELS, REFERRED, GridAxis, Regions
 from terazi.messages.document import number
 from terazi.messages.escaping import harmless
+from terazi.messages.message import retold
 from terazi.messages.translation import gettext, ngettext, pgettext
 from terazi.messages.wording import listing, sentences
 from terazi.report.charts import Chart, wrapped
@@ -90,7 +91,7 @@ def _label_axis(axis: Axis, grid: GridAxis) -> None:
         # Whole hours or days, or else minutes where too few of those lie on the axis.
         unit = 1 if high - low >= 4 else 1 / 60 if column.is_clock else 1 / 1440
         places = np.unique(np.linspace(np.ceil(low / unit), high // unit, 4).round()) * unit
-        labels = [column.spell(place) for place in places]
+        labels = [retold(column.spell(place)) for place in places]
     else:
         return
     axis.set_ticks(places, labels, fontsize=LETTERS - 1 if len(labels) <= 12 else SMALL_LETTERS - 1)

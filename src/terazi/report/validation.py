@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from terazi.evaluation.validation_curves import ValidationCurve
 from terazi.messages.document import Block, Grid, figure
+from terazi.messages.message import Numerals
 from terazi.messages.translation import gettext, pgettext
 from terazi.messages.wording import sentences
 from terazi.report.labels import interval_label, metric_label
@@ -36,7 +37,7 @@ def _grid(curve: ValidationCurve) -> Grid:
     best = pgettext("standing", "best score")
     rows = [
         [
-            point.value,
+            Numerals(point.value),
             best if point.value == curve.best else fits[point.fit],
             figure(point.train_score),
             figure(point.score),

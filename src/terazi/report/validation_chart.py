@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from terazi.evaluation.validation_curves import ValidationCurve
 from terazi.messages.escaping import harmless
+from terazi.messages.message import Numerals
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
 from terazi.report.charts import CAUTION, HIGHLIGHT, Chart, wrapped
@@ -34,7 +35,7 @@ def validation_chart(curve: ValidationCurve) -> Chart:
             *axes.plot(places, training, "s--", color=TRAINING, linewidth=2.5, mfc="white"),
             *axes.plot(best, held_out[best], "*", color=INK, markersize=17),
         ]
-        mark = gettext("best value: {value}").format(value=curve.best)
+        mark = gettext("best value: {value}").format(value=Numerals(curve.best))
         names = [gettext("on held-out rows"), gettext("on training rows"), mark]
         axes.legend(
             handles,
@@ -45,7 +46,7 @@ def validation_chart(curve: ValidationCurve) -> Chart:
         )
         _mark_sides(axes, curve)
         stride = math.ceil(len(values) * (max(map(len, values)) + 1) / LETTERS_ACROSS)
-        labels = [harmless(value) for value in values]
+        labels = [harmless(Numerals(value)) for value in values]
         axes.set_xticks(places[best % stride :: stride], labels[best % stride :: stride])
         axes.set_xlim(-0.5, len(values) - 0.5)
         axes.set(xlabel=harmless(curve.setting), ylabel=wrapped(metric_label(curve.metric), 32))

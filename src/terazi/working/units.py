@@ -7,6 +7,7 @@ from terazi.data.schema import Schema
 from terazi.learners.neural.encoding import Encoding
 from terazi.messages.abridging import Extent
 from terazi.messages.document import figure
+from terazi.messages.message import retold
 from terazi.messages.translation import gettext
 from terazi.working.long_sums import LEFT_OUT, factor, products, short, summation
 
@@ -55,7 +56,10 @@ def flag_names(
     blank, known = gettext("{column} is blank"), gettext("{column} is known")
     names = []
     for index, column in enumerate(schema.nominal):
-        own = [blank.format(column=column.name), *(f"{column.name}={x}" for x in column.levels)]
+        own = [
+            blank.format(column=column.name),
+            *(f"{column.name}={retold(x)}" for x in column.levels),
+        ]
         if common_codes is not None:
             rare = gettext("{column} is rare").format(column=column.name)
             own = [rare, *(own[code + 1] for code in common_codes[index])]

@@ -12,6 +12,7 @@ from terazi.data.table import Table
 from terazi.learners.bayes.likelihoods import log_of
 from terazi.learners.bayes.naive import NaiveBayesModel
 from terazi.messages.equations import MINUS, SIGMA, TIMES, decimal, decimal_from_log, equation
+from terazi.messages.message import retold
 from terazi.working.count_ratios import RatioTable, level_table, word_table
 
 DENSITY = f"f(x) = exp({MINUS}(x {MINUS} μ)² / (2{TIMES}{SIGMA}²)) / (√(2π){TIMES}{SIGMA})"
@@ -99,7 +100,7 @@ def factors_of(model: NaiveBayesModel, row: Table, evidence: list[Floats]) -> It
     for index, column in enumerate(schema.nominal):
         code, table = int(row.codes[index, 0]), level_table(model, index)
         if code != MISSING and table.is_evidence(code):
-            yield Counted(column.name, column.levels[code], _logs(table, code), table, code)
+            yield Counted(column.name, retold(column.levels[code]), _logs(table, code), table, code)
     for index, column in enumerate(schema.texts):
         vocabulary, table = model.vocabularies[index], word_table(model, index)
         found = row.texts[index].over(vocabulary, row.all_rows)

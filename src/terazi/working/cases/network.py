@@ -10,6 +10,7 @@ from terazi.compute.arrays import MISSING
 from terazi.data.table import Table
 from terazi.learners.bayes.networks import NetworkModel, variable_names
 from terazi.messages.abridging import Extent
+from terazi.messages.message import retold
 from terazi.messages.translation import gettext
 from terazi.working.cases._bayes_decision import decision_blocks, shown_classes
 from terazi.writers.explanation import Explanation
@@ -19,7 +20,7 @@ from terazi.writers.view import View
 def working(model: NetworkModel, view: View, row: Table, extent: Extent) -> Explanation:
     schema = view.schema
     # A column without a level still has one state in the model.
-    states = [*(column.levels or ("",) for column in schema.nominal), schema.classes]
+    states = [*(retold([*column.levels]) or ("",) for column in schema.nominal), schema.classes]
     variables = Variables(dict(zip(variable_names(schema), states, strict=True)))
     joint = Factorisation.by_chain_rule(
         variables, model.parents, model.tables, model.log_probability

@@ -13,6 +13,7 @@ from terazi.learners.bayes.naive import NaiveBayesTrace
 from terazi.messages.abridging import Extent, cut_note
 from terazi.messages.document import Block, Lines
 from terazi.messages.equations import MINUS, SIGMA, decimal, equation
+from terazi.messages.message import retold
 from terazi.messages.translation import gettext
 from terazi.working.count_ratios import (
     RatioTable,
@@ -120,7 +121,7 @@ class _Tables:
         for index, column in enumerate(nominal):
             table = level_table(model, index)
             places = [each for each in range(len(column.levels)) if table.is_evidence(each)]
-            part = self._table(table, places, column.levels, f"{column.name} = ")
+            part = self._table(table, places, retold([*column.levels]), f"{column.name} = ")
             blocks, facts[column.name] = blocks + part.blocks, part.facts
         blocks += self._columns_cut(len(nominal), len(schema.nominal))
         texts = self.extent.first(schema.texts, COLUMNS_SHOWN)
