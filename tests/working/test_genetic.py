@@ -19,7 +19,7 @@ def test_each_generation_follows_from_the_one_before(spec):
     frame = mixed(classes=3)
     model = terazi.train(frame, model=spec, all_steps=True)
     found = json.loads(model.explain(format="json"))
-    (steps,) = found["steps"]
+    steps = found["steps"][0]  # the chosen learner adds its own working
     populations = steps["populations"]
     assert len(populations) == 5
     for before, after in pairwise(populations):
@@ -51,7 +51,7 @@ def test_the_fittest_genome_s_fitness_is_the_model_s_accuracy_less_its_price():
 
 def test_the_fittest_genome_names_the_columns_that_are_kept():
     found = json.loads(terazi.train(mixed(), model=SPECS[1], steps=True).explain(format="json"))
-    (steps,) = found["steps"]
+    steps = found["steps"][0]  # the chosen learner adds its own working
     assert (
         np.array(steps["columns"])[np.array(steps["fittest"], bool)].tolist() == found["selected"]
     )
