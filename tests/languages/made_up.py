@@ -45,7 +45,7 @@ NAMES_TO_TYPE = {
     *SUMMARIES,
     *NAMES,
     *("euclidean", "relu"),  # settings' values
-    *("exp", "log", "log2", "ln", "max", "tanh"),  # in formulas
+    *("exp", "log", "log2", "ln", "max", "tanh", "net"),  # in formulas
     *("in", "not"),  # the syntax of rules
     *(setting for name in NAMES for setting in setting_types(learner_class(name))),
 }

@@ -8,7 +8,7 @@ import unicodedata
 _STAND_INS = {
     **{"ı": "i", "→": "->", "≤": "<=", "≥": ">=", "≠": "!=", "≈": "~", "±": "+/-"},
     **{"×": "x", "·": "*", "−": "-", "–": "-", "—": "-", "’": "'", "“": '"', "”": '"'},
-    **{"√": "sqrt", "Σ": "sum", "χ": "chi", "²": "^2"},
+    **{"√": "sqrt", "Σ": "sum", "²": "^2", "∞": "inf", "←": "<-", "′": "'"},
 }
 
 
@@ -30,9 +30,11 @@ def prepare_streams() -> None:
 
 
 def _nearest_spelling(error: UnicodeError) -> tuple[str, int]:
-    """For a character that the encoding lacks: s for ş, -> for an arrow, or else its code."""
+    """For a character that the encoding lacks: s for ş, beta for β, or else its code."""
     assert isinstance(error, UnicodeEncodeError)
     character = error.object[error.start]
+    if (name := unicodedata.name(character, "")).startswith("GREEK SMALL LETTER"):
+        return name.split()[3].lower(), error.start + 1
     unaccented = unicodedata.normalize("NFKD", character).encode("ascii", "ignore")
     spelling = (unaccented or character.encode("ascii", "backslashreplace")).decode()
     return _STAND_INS.get(character, spelling), error.start + 1

@@ -88,7 +88,7 @@ class GeneticRules(Method):
         best, history = evolve(start, fitness, mutate, self.generations, random, lineage)
         if context.tracer and lineage:
             context.tracer.traces.append(
-                GeneticRulesTrace(table.schema, pool, context.metric.name, price, lineage, best)
+                GeneticRulesTrace(table.schema, pool, context.metric.title, price, lineage, best)
             )
         premises = [merged(pool[gene - 1] for gene in rule if gene) for rule in best if rule.any()]
         used = np.unique(first_match(premises, table, rows))

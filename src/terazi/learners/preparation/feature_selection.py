@@ -93,7 +93,7 @@ class GeneticSelector(Wrapper):
         )
         if context.tracer and lineage:
             context.tracer.traces.append(
-                GeneticSelectionTrace(names.tolist(), context.metric.name, price, lineage, best)
+                GeneticSelectionTrace(names.tolist(), context.metric.title, price, lineage, best)
             )
         narrow = part.rebuilt(_only(schema, {*names[best]}), columns)
         return Prepared(
