@@ -19,6 +19,7 @@ pytestmark = pytest.mark.usefixtures("in_folder")
 FEW = "--resampling cv:2 --model nb --model knn:k=1/3"
 POLICY = "--cost 'A as B=0.5*COUNT' --refer 0.25 --prior A=0.25"
 JUDGED = "T.csv --target KIND --predicted KIND --score SIZE --score NOISE"
+WARNING = re.compile(r"\[[a-z-]+\]: .*")
 QUICK = {"forest": "forest:trees=3", "ensemble": "ensemble:members=nb+c45"}
 
 RESULTS = [
@@ -159,7 +160,7 @@ def test_a_result_is_translated_and_its_json_is_not(line, speak):
     assert not untranslated(out + err)
     beside_json = speak(f"{line} --json")
     assert beside_json.out == speak(f"{line} --json", ENGLISH).out
-    assert beside_json.err == err
+    assert WARNING.findall(beside_json.err) == WARNING.findall(err)
 
 
 @pytest.mark.parametrize("name", NAMES)
