@@ -32,23 +32,30 @@ from terazi.working.cases import case_working
 from terazi.writers import Explanation
 
 
-def explanation(trained: TrainedModel, options: ExplainOptions) -> Explanation:
-    """The notices of `data` are raised as warnings, and are also among the facts."""
+def explanation(
+    trained: TrainedModel, options: ExplainOptions, training: Explanation
+) -> Explanation:
+    """The notices of `data` are raised as warnings, and are also among the facts.
+
+    `training` is the working of the model's training, which is empty unless it was asked for.
+    """
     is_typed, options = options.set is not None, with_case_as_row(trained, options)
     data, row, extent = options.data, options.row, options.working
     if options.change:
         return explained_change(trained, options)
     if data is None:
-        if row is not None or extent:
+        if row is not None or (extent and not training.blocks):
             raise InputError(gettext("--row and --steps need a table: explain MODEL DATA."))
-        return _of_model(trained)
+        return _of_model(trained, training)
     predictor = Predictor(trained, options)
     if row is not None:
         table = predictor.read_row(data, row)
         explained = _of_row(predictor, table, None if is_typed else row, extent)
     elif extent:
+        from terazi.working.trees.saved import saved_tree_working  # it loads the grower
+
         table = predictor.read_labelled(data)
-        explained = _of_model(trained) + writers.worked_steps(trained, table)
+        explained = _of_model(trained, Explanation([])) + saved_tree_working(trained, table, extent)
     else:
         raise InputError(gettext("With a table, name a row with --row N, or ask for --steps."))
     warn(table.notices)
@@ -65,7 +72,7 @@ def with_case_as_row(trained: TrainedModel, options: ExplainOptions) -> ExplainO
     return replace(options, data=case, row=1, set=None)
 
 
-def _of_model(trained: TrainedModel) -> Explanation:
+def _of_model(trained: TrainedModel, training: Explanation) -> Explanation:
     facts: dict[str, object] = {
         "kind": trained.kind,
         "name": trained.name,
@@ -77,7 +84,7 @@ def _of_model(trained: TrainedModel) -> Explanation:
         "threshold": trained.policy.threshold,
         "promise": trained.promise and trained.promise.entry(),
     }
-    return Explanation(model_blocks(trained), facts) + writers.describe(trained)
+    return Explanation(model_blocks(trained), facts) + training + writers.describe(trained)
 
 
 def _of_row(

@@ -138,9 +138,7 @@ class Model:
                 raise InputError(message.format(name=form))
             return writers.FORMATS[form](self._trained)
         with in_english() if form == "json" else nullcontext():
-            explained = explanation(self._trained, options)
-            if options.data is None and options.set is None:
-                explained = self._working + explained
+            explained = explanation(self._trained, options, self._working)
         if form == "json":
             return json.dumps(plain(explained.facts))
         return PlainText(as_text(explained.blocks))
@@ -192,7 +190,7 @@ class Model:
 
     def _html(self, *, introduced: bool) -> str:
         trained = self._trained
-        first = markup.blocks(model_blocks(trained) if introduced else [])
+        first = markup.blocks([*model_blocks(trained), *self._working.blocks] if introduced else [])
         words = markup.blocks(writers.describe(trained).blocks)
         try:
             drawing = self._drawing_html()
@@ -214,7 +212,7 @@ class Model:
         return markup.picture(inline_svg(drawing), description, "drawing")
 
     def _repr_html_(self) -> str:
-        return markup.fragment(markup.blocks(self._working.blocks), self._html(introduced=True))
+        return markup.fragment(self._html(introduced=True))
 
     def __repr__(self) -> str:
         return self.explain()

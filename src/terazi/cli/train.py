@@ -24,6 +24,9 @@ def train(options: TrainCommand) -> None:
         model.save(options.save)
     if options.as_json or not options.save:
         print(model.explain(format="json" if options.as_json else "text"))
+        return
+    saved = gettext("Saved as {file}.").format(file=options.save)
+    if options.working:  # which ends in the model
+        print(model.explain(), as_text([saved]), sep="\n\n")
     else:
-        saved = gettext("Saved as {file}.").format(file=options.save)
-        print(as_text([*model._working.blocks, *model_blocks(model._trained), saved]))
+        print(as_text([*model_blocks(model._trained), saved]))

@@ -39,10 +39,6 @@ def explain_row(model: TrainedModel, row: Table, steps: bool) -> Explanation:
     return as_text.explain_row(model.fitted, View.of_row(model, row), row, steps)
 
 
-def worked_steps(model: TrainedModel, table: Table) -> Explanation:
-    return as_text.worked_steps(model.fitted, View.of(model), table)
-
-
 def rules(model: TrainedModel) -> list[str]:
     _refuse_row_costs(model)
     with in_english():

@@ -53,10 +53,12 @@ def generalise(
     sample: Sample,
     kept: Bools,
     covers: Longs,
+    limits: Floats,
 ) -> None:
     """Drop each rule's conditions, least useful first, while its error limit does not rise.
 
-    Rule r's conditions are the `sets` numbered `members[starts[r]:starts[r + 1]]`.
+    Rule r's conditions are the `sets` numbered `members[starts[r]:starts[r + 1]]`. `limits[r]`
+    takes its limit before and after.
     """
     for rule in range(len(labels)):
         own = members[starts[rule] : starts[rule + 1]]
@@ -64,6 +66,7 @@ def generalise(
         cover, none = covers[rule], len(own)
         _meet(sets, own, its_kept, none, cover)
         limit, _ = _error_limit(cover, cover, labels[rule], sample)
+        limits[rule, 0] = limit
         for _ in range(len(own) - 1):
             dropped = none
             for place in range(len(own)):
@@ -75,6 +78,7 @@ def generalise(
             if dropped == none:
                 break
             its_kept[dropped] = False
+        limits[rule, 1] = limit
         _meet(sets, own, its_kept, none, cover)
 
 

@@ -15,9 +15,12 @@ from terazi.learners.contract import Context, Method
 from terazi.learners.rules import covering
 from terazi.learners.rules.model import RuleList
 from terazi.learners.rules.parsing import parse_rules
+from terazi.learners.rules.trace import RulesTrace
 from terazi.learners.settings import Amount, Positive, Share
+from terazi.learners.tracing import Tracer
 from terazi.learners.tree.learners import C45
 from terazi.learners.tree.paths import leaf_paths
+from terazi.learners.tree.trace import TreeTrace
 
 MOST_ROWS = 100_000
 MOST_CANDIDATES = 2000
@@ -50,13 +53,17 @@ class Rules(Method):
         if len(rows) > MOST_ROWS:
             fewer = hold_out(table, rows, MOST_ROWS / len(rows), context.random())
             sample = fewer if len(fewer) else rows
-        premises = self._premises(
-            table, sample, cost_weights(table, sample, context.fitting_costs(table, rows))
-        )
+        premises = self._premises(table, sample, context.fitting_costs(table, rows), context.tracer)
         return RuleList.counted_on(premises, table, rows, self.smoothing)
 
-    def _premises(self, table: Table, rows: Ints, weights: Floats) -> list[tuple[Condition, ...]]:
-        tree = C45(min_leaf=self.min_leaf, confidence=self.confidence).grow(table, rows, weights)
+    def _premises(
+        self, table: Table, rows: Ints, costs: Floats, tracer: Tracer | None
+    ) -> list[tuple[Condition, ...]]:
+        weights, c45 = (
+            cost_weights(table, rows, costs),
+            C45(min_leaf=self.min_leaf, confidence=self.confidence),
+        )
+        tree = c45.grow(table, rows, weights, TreeTrace.added_to(tracer, costs))
         leaves = {
             leaf: path
             for leaf, path in leaf_paths(tree.branches, table.schema)
@@ -68,23 +75,33 @@ class Rules(Method):
         labels, z = tree.counts[heaviest].argmax(axis=1), NormalDist().inv_cdf(1 - self.confidence)
         sample = covering.Sample(table.labels[rows], weights, z)
         paths = [leaves[leaf] for leaf in heaviest]
-        premises, covers = _generalised(paths, labels, table, rows, sample)
+        premises, covers, limits = _generalised(paths, labels, table, rows, sample)
         order = _surest_first(covers, labels, sample, float(self.min_leaf))
-        kept = order[_worth_keeping(covers[order], labels[order], sample, self.penalty)]
-        return [merged(premises[rule]) for rule in kept]
+        keep, saved = _worth_keeping(covers[order], labels[order], sample, self.penalty)
+        if tracer:
+            tracer.traces.append(
+                RulesTrace(
+                    table.schema, paths, premises, labels, limits, order, saved, keep, self.penalty
+                )
+            )
+        return [merged(premises[rule]) for rule in order[keep]]
 
 
 def _generalised(
     paths: list[list[Condition]], labels: Longs, table: Table, rows: Ints, sample: covering.Sample
-) -> tuple[list[list[Condition]], Longs]:
-    """Each path less the conditions that it does not need, and the rows that it then covers."""
+) -> tuple[list[list[Condition]], Longs, Floats]:
+    """Each path less the conditions that it does not need, the rows that it then covers, and its
+    error limit before and after.
+    """
     number: dict[Condition, int] = {}
     members = np.array([number.setdefault(c, len(number) + 1) for path in paths for c in path])
     sets = row_sets(number, table, rows)
     starts = offsets([len(path) for path in paths])
     kept, covers = np.ones(len(members), bool), np.empty((len(paths), sets.shape[1]), np.int64)
-    covering.generalise(sets, members, starts, labels, sample, kept, covers)
-    return [list(compress(path, kept[starts[rule] :])) for rule, path in enumerate(paths)], covers
+    limits = np.empty((len(paths), 2))
+    covering.generalise(sets, members, starts, labels, sample, kept, covers, limits)
+    premises = [list(compress(path, kept[starts[rule] :])) for rule, path in enumerate(paths)]
+    return premises, covers, limits
 
 
 def _surest_first(covers: Longs, labels: Longs, sample: covering.Sample, least: float) -> Longs:
@@ -107,8 +124,12 @@ def _rows_in(bits: Longs) -> Longs:
     return np.unpackbits(bits.view(np.uint8), bitorder="little").view(bool).nonzero()[0]
 
 
-def _worth_keeping(covers: Longs, labels: Longs, sample: covering.Sample, penalty: float) -> Bools:
-    """From the last rule up: whether each saves more errors than `penalty` over those after it."""
+def _worth_keeping(
+    covers: Longs, labels: Longs, sample: covering.Sample, penalty: float
+) -> tuple[Bools, Floats]:
+    """From the last rule up: whether each saves more errors than `penalty` over those after it,
+    and how many it saves.
+    """
     earlier = np.bitwise_or.accumulate(np.vstack([covers[:1] * 0, covers]), axis=0)
     by_class = totals(sample.labels, sample.weights)
     uncovered = np.delete(
@@ -117,14 +138,16 @@ def _worth_keeping(covers: Longs, labels: Longs, sample: covering.Sample, penalt
     left_over = totals(sample.labels[uncovered], sample.weights[uncovered], len(by_class))
     default = (left_over + 1e-6 * by_class).argmax()
     fallback = np.full(len(sample.labels), default)
-    keep = np.zeros(len(covers), dtype=bool)
+    keep, saved = np.zeros(len(covers), dtype=bool), np.zeros(len(covers))
     for rule in reversed(range(len(covers))):
         own = _rows_in(covers[rule] & ~earlier[rule])
         actual = sample.labels[own]
-        saved = sample.weights[own] @ (1.0 * (actual == labels[rule]) - (actual == fallback[own]))
-        if saved > penalty + 1e-9:
+        saved[rule] = sample.weights[own] @ (
+            1.0 * (actual == labels[rule]) - (actual == fallback[own])
+        )
+        if saved[rule] > penalty + 1e-9:
             keep[rule], fallback[_rows_in(covers[rule])] = True, labels[rule]
-    return keep
+    return keep, saved
 
 
 def _written(path: str, table: Table, rows: Ints) -> RuleList:

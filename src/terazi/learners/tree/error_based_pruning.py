@@ -10,6 +10,7 @@ from terazi.learners.tree.workspace import LEAF
 
 SMALLER_TREE_WINS_WITHIN = 0.1
 NODE, START, END, NEXT_BRANCH, BLANKS = range(5)  # the slots of a step of `Pruning.path`
+WAS_LEAF, MADE_LEAF, KEPT, RAISED = range(4)  # what becomes of a node
 
 
 @inner
@@ -45,6 +46,8 @@ class Pruning(NamedTuple):
 
     A node's rows are a run of `data.rows`, which are shuffled and reweighted in place. They are
     sorted by branch, and the blanks travel along the run to join each branch in its turn.
+
+    `log` takes a line each time that a node is settled, while it has room. `n_settled` counts on.
     """
 
     confidence: float
@@ -63,6 +66,8 @@ class Pruning(NamedTuple):
     taken: Ints
     spare_rows: Ints
     spare_weights: Floats
+    log: Floats
+    n_settled: Longs
 
 
 @inner
@@ -166,12 +171,29 @@ def _errors_if_raised(
 
 
 @inner
+def _log(
+    node: int, outcome: int, largest: int, as_leaf: float, as_tree: float, as_branch: float,
+    pruning: Pruning,
+) -> None:  # fmt: skip
+    """The line has the fields of `trace.Settlement`."""
+    if pruning.n_settled[0] < len(pruning.log):
+        line, right = pruning.log[pruning.n_settled[0]], 0.0
+        for count in pruning.counts[node]:
+            right = max(right, count)
+        line[0], line[1], line[2] = node, outcome, largest
+        line[3], line[4] = pruning.sizes[node], pruning.sizes[node] - right
+        line[5], line[6], line[7] = as_leaf, as_tree, as_branch
+    pruning.n_settled[0] += 1
+
+
+@inner
 def _settle(step: Longs, tree: Branches, data: Rows, pruning: Pruning, scratch: Scratch) -> bool:
     """Keep the node, make it a leaf, or raise its largest branch; say if it was raised."""
     node = step[NODE]
     as_leaf = _estimated_errors(pruning.counts[node], pruning.confidence, pruning.z)
     pruning.errors[node] = as_leaf
     if tree.test[node] == LEAF:
+        _log(node, wide(WAS_LEAF), node, as_leaf, as_leaf, as_leaf, pruning)
         return False
     as_tree, largest = 0.0, wide(tree.first_child[node])
     for child in range(largest, largest + tree.n_children[node]):
@@ -181,10 +203,16 @@ def _settle(step: Longs, tree: Branches, data: Rows, pruning: Pruning, scratch: 
     as_branch = as_leaf
     if tree.test[largest] != LEAF:
         as_branch = _errors_if_raised(step, largest, tree, data, pruning, scratch)
+    outcome = wide(RAISED)
     if as_leaf <= min(as_tree, as_branch) + SMALLER_TREE_WINS_WITHIN:
+        outcome = MADE_LEAF
+    elif as_branch > as_tree + SMALLER_TREE_WINS_WITHIN:
+        outcome = KEPT
+    _log(node, outcome, largest, as_leaf, as_tree, as_branch, pruning)
+    if outcome == MADE_LEAF:
         tree.test[node], tree.n_children[node] = LEAF, 0
         return False
-    if as_branch > as_tree + SMALLER_TREE_WINS_WITHIN:
+    if outcome == KEPT:
         pruning.errors[node] = as_tree
         return False
     tree.test[node], tree.feature[node] = tree.test[largest], tree.feature[largest]

@@ -8,9 +8,11 @@ from typing import Literal
 import numpy as np
 
 from terazi.compute.arrays import Floats, Ints, shares, totals
+from terazi.data.schema import Schema
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.settings import Count, Positive
+from terazi.learners.tracing import Trace
 from terazi.learners.tree.grower import Grower
 from terazi.learners.tree.model import Tree, summed_probabilities
 from terazi.learners.tree.workspace import Plan
@@ -50,6 +52,17 @@ class ForestModel(Fitted):
             while batch := list(islice(alike, at_once)):
                 total += summed_probabilities(batch, table, rows)
         return total / len(self.trees)
+
+
+@dataclass(frozen=True, eq=False)
+class ForestTrace(Trace):
+    """Each node tried `tried` columns."""
+
+    method = "forest"
+
+    schema: Schema
+    trees: list[Tree]
+    tried: int
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -105,6 +118,8 @@ class Forest(Method):
                 seeds.append(int(random.integers(2**31)))
             trees += [Tree(*grown, smoothing) for grown in grower.grow(samples, seeds)]
             self._refuse_if_too_large(trees[0])
+        if context.tracer:
+            context.tracer.traces.append(ForestTrace(table.schema, trees, plan.tried))
         return ForestModel(trees)
 
     def _refuse_if_too_large(self, first: Tree) -> None:

@@ -30,6 +30,15 @@ class Grower:
         self._work = _work(self._ranked, self._columns, len(rows), table.n_classes)
         self._nodes = _nodes(len(rows) // 2 + 2 * len(self._work.branch_starts), table.n_classes)
 
+    @property
+    def work(self) -> Work:
+        """Its `splits` and `notes` are those of the last node whose columns were searched."""
+        return self._work
+
+    @property
+    def crowded(self) -> Array:
+        return self._columns.crowded
+
     def grow(self, weights: Floats, seeds: list[int]) -> list[tuple[Branches, Floats]]:
         """A tree for each line of `weights`, which is [sample, row of the table]."""
         work, nodes = self._work, self._nodes
@@ -133,7 +142,8 @@ def _work(ranked: Ranked, columns: Columns, n_rows: int, n_classes: int) -> Work
         left=np.empty(n_classes),
         terms=np.empty(2 * n_classes),
         candidates=np.arange(n_features),
-        splits=np.zeros((n_features, 4)),
+        splits=np.zeros((n_features, 7)),
+        notes=np.zeros(2),
         x_log_x=ranked.x_log_x,
     )
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from terazi.compute.arrays import Array
-from terazi.compute.kernels import inner, wide
+from terazi.compute.kernels import inner, kernel, wide
 from terazi.compute.simd import lowest_bit
 from terazi.learners.tree.workspace import Work
 
@@ -103,3 +103,9 @@ def order_levels(count: int, width: int, label: int, work: Work) -> None:
                 order[place], keys[place] = order[place - gap], keys[place - gap]
                 place -= gap
             order[place], keys[place] = level, key
+
+
+@kernel
+def put_levels_in_order(count: int, width: int, label: int, work: Work) -> None:
+    """`order_levels`, for a caller in Python."""
+    order_levels(count, width, label, work)

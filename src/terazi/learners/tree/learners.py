@@ -15,6 +15,7 @@ from terazi.learners.settings import Amount, Count, Positive, Share
 from terazi.learners.tree import grower, pruning
 from terazi.learners.tree.model import Tree
 from terazi.learners.tree.pruning import Grown
+from terazi.learners.tree.trace import AlphaSearch, Growth, TreeTrace
 from terazi.learners.tree.workspace import Plan
 
 Criterion = Literal["gain", "gain_ratio", "gini"]
@@ -45,26 +46,44 @@ class TreeMethod(Method):
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Tree:
         costs = context.fitting_costs(table, rows)
+        trace = TreeTrace.added_to(context.tracer, costs)
+        record = trace.prunings if trace else None
         if self.pruning == "reduced_error":
             test = hold_out(table, rows, 1 / 3, context.random())
-            grown = self._grown(table, rows[~np.isin(rows, test)])
-            pruned = pruning.reduced_error(grown, table, test, costs)
+            grown = self._grown(table, rows[~np.isin(rows, test)], trace=trace)
+            if trace:
+                trace.held_out = test
+            pruned = pruning.reduced_error(grown, table, test, costs, record)
             return Tree(pruned[0], pruning.recount(pruned, table, rows), float(self.smoothing))
         if self.pruning == "cost_complexity":
-            alpha = self._chosen_alpha(table, rows, context) if self.alpha is None else self.alpha
-            return Tree(
-                *pruning.cost_complexity(self._grown(table, rows), costs, alpha), self.smoothing
-            )
-        return self.grow(table, rows, table.weights[rows])
+            alpha = self.alpha
+            if alpha is None:
+                search = self._search_alphas(table, rows, context)
+                alpha = float(search.alphas[search.best])
+                if trace:
+                    trace.alpha_search = search
+            grown = self._grown(table, rows, trace=trace)
+            return Tree(*pruning.cost_complexity(grown, costs, alpha, record), self.smoothing)
+        return self.grow(table, rows, table.weights[rows], trace)
 
-    def grow(self, table: Table, rows: Ints, weights: Floats) -> Tree:
+    def grow(
+        self, table: Table, rows: Ints, weights: Floats, trace: TreeTrace | None = None
+    ) -> Tree:
         """With these weights, and with no pruning that needs held-out rows."""
-        branches, counts = self._grown(table, rows, weights)
+        branches, counts = self._grown(table, rows, weights, trace)
         if self.pruning == "pessimistic":
-            branches, counts = pruning.pessimistic(branches, table, rows, weights, self.confidence)
+            branches, counts = pruning.pessimistic(
+                branches, table, rows, weights, self.confidence, trace.prunings if trace else None
+            )
         return Tree(branches, counts, float(self.smoothing))
 
-    def _grown(self, table: Table, rows: Ints, weights: Floats | None = None) -> Grown:
+    def _grown(
+        self,
+        table: Table,
+        rows: Ints,
+        weights: Floats | None = None,
+        trace: TreeTrace | None = None,
+    ) -> Grown:
         limits = np.empty(0)
         if self.chi_square is not None:
             most = (max([2, *table.schema.level_counts]) - 1) * (table.n_classes - 1)
@@ -85,11 +104,15 @@ class TreeMethod(Method):
             chi_square_limits=limits,
             charge_levels=self.charges_levels,
         )
-        grown = grower.grow(table, rows, table.weights[rows] if weights is None else weights, plan)
-        return pruning.collapse(grown) if self.quinlan else grown
+        weights = table.weights[rows] if weights is None else weights
+        grown = grower.grow(table, rows, weights, plan)
+        if trace:
+            trace.growth = Growth(table, rows, weights, plan, *grown, self.chi_square)
+        if self.quinlan:
+            return pruning.collapse(grown, trace.prunings if trace else None)
+        return grown
 
-    def _chosen_alpha(self, table: Table, rows: Ints, context: Context) -> float:
-        """The strongest pruning of those that cost least on inner folds."""
+    def _search_alphas(self, table: Table, rows: Ints, context: Context) -> AlphaSearch:
         costs, splits = context.fitting_costs(table, rows), inner_folds(table, rows, context)
         alphas = np.ptp(costs) * np.geomspace(0.5, 0.1 / len(rows), 40)
         losses = np.sum(
@@ -101,7 +124,7 @@ class TreeMethod(Method):
             ],
             axis=0,
         )
-        return float(alphas[np.argmin(np.round(losses, 9))])
+        return AlphaSearch(alphas, np.round(losses, 9), len(splits))
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -16,6 +16,7 @@ from terazi.learners.tree.partitioning import (
 )
 from terazi.learners.tree.splitter import choose
 from terazi.learners.tree.workspace import (
+    CHI_SQUARE,
     CONSTANT,
     DONE,
     HIGH,
@@ -84,6 +85,7 @@ def _is_significant(first: int, n_branches: int, counts: Floats, plan: Plan, wor
             expected = in_class * work.branch_weights[branch] / total
             if expected > 0:
                 statistic += (counts[first + branch, label] - expected) ** 2 / expected
+    work.notes[CHI_SQUARE] = statistic
     return bool(statistic > plan.chi_square_limits[(n_rows - 1) * (n_columns - 1)])
 
 

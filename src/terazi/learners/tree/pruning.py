@@ -1,4 +1,4 @@
-"""Cutting a grown tree back."""
+"""Cutting a grown tree back. Given a `record`, each way of pruning adds its decisions to it."""
 
 from copy import deepcopy
 from statistics import NormalDist
@@ -8,6 +8,7 @@ import numpy as np
 from terazi.compute.arrays import Floats, Ints, offsets, shares
 from terazi.data.table import Table
 from terazi.learners.tree import error_based_pruning, sweeps, walking
+from terazi.learners.tree.trace import CutBack, ErrorBased, Prunings, Settlement
 from terazi.learners.tree.walking import Branches, Rows, Scratch
 from terazi.learners.tree.workspace import LEAF, SUBSET
 from terazi.metrics.policy import DecisionPolicy, times_costs
@@ -15,23 +16,49 @@ from terazi.metrics.policy import DecisionPolicy, times_costs
 Grown = tuple[Branches, Floats]
 
 
-def collapse(grown: Grown) -> Grown:
+def collapse(grown: Grown, record: Prunings | None = None) -> Grown:
     """Drop the subtrees that make no fewer training errors than their roots."""
     tree, counts = grown
-    return cut_back(tree, counts, counts.sum(axis=1) - counts.max(axis=1), slack=1e-3)
+    errors = counts.sum(axis=1) - counts.max(axis=1)
+    return _applied(cut_back("collapse", tree, counts, errors, slack=1e-3), record)
 
 
-def cut_back(tree: Branches, counts: Floats, losses: Floats, slack: float) -> Grown:
+def cut_back(
+    kind: str, tree: Branches, counts: Floats, losses: Floats, slack: float, price: float = 0
+) -> CutBack:
     """The smallest subtree whose leaves' `losses` have the least sum."""
-    n_children = tree.n_children.copy()
-    sweeps.cut_back(tree.first_child, n_children, losses.copy(), slack)
-    return _compact(tree._replace(n_children=n_children), counts)
+    n_children, achieved = tree.n_children.copy(), losses.copy()
+    sweeps.cut_back(tree.first_child, n_children, achieved, slack)
+    return CutBack(kind, tree, counts, losses, achieved, n_children, price)
+
+
+def _applied(cut: CutBack, record: Prunings | None) -> Grown:
+    if record is not None:
+        record.append(cut)
+    return _compact(cut.tree._replace(n_children=cut.n_children), cut.counts)
 
 
 def pessimistic(
-    tree: Branches, table: Table, rows: Ints, weights: Floats, confidence: float
+    tree: Branches,
+    table: Table,
+    rows: Ints,
+    weights: Floats,
+    confidence: float,
+    record: Prunings | None = None,
 ) -> Grown:
     """Quinlan's error-based pruning, with subtree raising."""
+    pruned, state = _settled(tree, table, rows, weights, confidence, log_lines=0)
+    if record is not None:
+        # A raised branch is settled again, so only a first run can tell how long the log is.
+        pruned, state = _settled(tree, table, rows, weights, confidence, state.n_settled[0])
+        log = [Settlement(*map(int, line[:3]), *line[3:]) for line in state.log.tolist()]
+        record.append(ErrorBased(tree, state.confidence, state.z, log))
+    return _compact(pruned, state.counts)
+
+
+def _settled(
+    tree: Branches, table: Table, rows: Ints, weights: Floats, confidence: float, log_lines: int
+) -> tuple[Branches, error_based_pruning.Pruning]:
     size = len(tree.test)
     tree = deepcopy(tree)
     state = error_based_pruning.Pruning(
@@ -51,10 +78,12 @@ def pessimistic(
         taken=np.empty(len(rows), dtype=np.int32),
         spare_rows=np.empty(len(rows), dtype=np.int32),
         spare_weights=np.empty(len(rows)),
+        log=np.empty((log_lines, len(Settlement._fields))),
+        n_settled=np.zeros(1, dtype=np.int64),
     )
     data = Rows(table.numbers, table.codes, rows.copy())
     error_based_pruning.prune_pessimistically(tree, data, state, Scratch.of_size(size))
-    return _compact(tree, state.counts)
+    return tree, state
 
 
 def recount(grown: Grown, table: Table, rows: Ints) -> Floats:
@@ -69,16 +98,22 @@ def recount(grown: Grown, table: Table, rows: Ints) -> Floats:
     return recounted
 
 
-def reduced_error(grown: Grown, table: Table, rows: Ints, costs: Floats) -> Grown:
+def reduced_error(
+    grown: Grown, table: Table, rows: Ints, costs: Floats, record: Prunings | None = None
+) -> Grown:
     """Cut wherever that costs no more on `rows`, which the tree was not grown on."""
     tree, counts = grown
-    return cut_back(tree, counts, _losses_on(tree, counts, table, rows, costs), slack=1e-9)
+    losses = _losses_on(tree, counts, table, rows, costs)
+    return _applied(cut_back("reduced_error", tree, counts, losses, slack=1e-9), record)
 
 
-def cost_complexity(grown: Grown, costs: Floats, alpha: float) -> Grown:
+def cost_complexity(
+    grown: Grown, costs: Floats, alpha: float, record: Prunings | None = None
+) -> Grown:
     """The subtree with the least training cost a row plus `alpha` for each leaf."""
     tree, counts = grown
-    return cut_back(tree, counts, _penalised(counts, costs, alpha), slack=1e-9)
+    losses, price = _penalised(counts, costs, alpha), alpha * counts[0].sum()
+    return _applied(cut_back("cost_complexity", tree, counts, losses, 1e-9, price), record)
 
 
 def held_out_losses(

@@ -8,10 +8,14 @@ from terazi.learners.tree.histograms import clear, order_levels, tally
 from terazi.learners.tree.impurity import x_log_x
 from terazi.learners.tree.many_levels import MOST_LEVELS_UNCHARGED, predictive_gain
 from terazi.learners.tree.workspace import (
+    AVERAGE_GAIN,
     CONSTANT,
     GAIN,
     HIGH,
+    LEAST_WEIGHT,
     LOW,
+    N_CUTS,
+    PLAIN_GAIN,
     RANK_SHIFT,
     SLACK,
     SPLIT_INFO,
@@ -20,6 +24,9 @@ from terazi.learners.tree.workspace import (
     Work,
     uniform,
 )
+
+AVERAGE_WITHIN = 1e-3
+"""C4.5 takes a gain that falls short of the average by less than this."""
 
 
 @inner
@@ -42,6 +49,7 @@ def _assess(
     least = plan.min_leaf
     if numeric and plan.quinlan:
         least = max(least, min(25.0, 0.1 * known / len(work.local_of)))
+    work.splits[feature, LEAST_WEIGHT] = least
     least *= 1 - SLACK
 
     gain, sizes, left, cuts, low, high = -math.inf, 0.0, 0.0, 1, 0, 0
@@ -70,6 +78,8 @@ def _assess(
                 gain, left, low, high = cut_gain, weight, label, index
     else:
         gain, sizes = many_way(count, width, least, measure, work)
+    work.splits[feature, PLAIN_GAIN], work.splits[feature, N_CUTS] = gain, cuts
+    work.splits[feature, LOW], work.splits[feature, HIGH] = low, high
     has_many_levels = not numeric and columns.n_values[feature] > MOST_LEVELS_UNCHARGED
     if plan.charge_levels and has_many_levels and gain > -math.inf:
         bits = predictive_gain(count, width, known, work)
@@ -89,7 +99,6 @@ def _assess(
         sizes += x_log_x(total - known)
         work.splits[feature, SPLIT_INFO] = (x_log_x(total) - sizes) / total
     work.splits[feature, GAIN] = gain / total
-    work.splits[feature, LOW], work.splits[feature, HIGH] = low, high
     return True
 
 
@@ -125,7 +134,8 @@ def choose(
                 counted += 1
         if plan.quinlan and not counted:
             return -1
-        average = summed / max(counted, 1) - (1e-3 if plan.quinlan else SLACK)
+        work.notes[AVERAGE_GAIN] = summed / max(counted, 1)
+        average = work.notes[AVERAGE_GAIN] - (AVERAGE_WITHIN if plan.quinlan else SLACK)
     chosen, best = -1, -1.0
     for turn in range(looked):
         feature = candidates[turn]

@@ -21,6 +21,8 @@ LEAF, THRESHOLD, MANY_WAY, SUBSET = range(4)
 DONE, NEEDS_ROWS, NEEDS_NODES, PAUSED = range(4)
 N_NODES, N_WAITING, N_MEMBERS, N_TREES, RANDOM, CONSTANT = range(6)  # the slots of `work.state`
 GAIN, SPLIT_INFO, LOW, HIGH = range(4)  # the slots of a column's best split
+PLAIN_GAIN, LEAST_WEIGHT, N_CUTS = range(4, 7)  # and those that only the working reads
+AVERAGE_GAIN, CHI_SQUARE = range(2)  # the slots of `work.notes`, also for the working
 
 SLACK = 1e-9
 GRAIN = 1.000001e-5
@@ -121,6 +123,7 @@ class Work(NamedTuple):
     terms: Floats
     candidates: Longs
     splits: Floats
+    notes: Floats
     x_log_x: Floats
 
 

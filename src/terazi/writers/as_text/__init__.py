@@ -1,16 +1,15 @@
 """A model, or its answer for one row, in words and tables.
 
 A model's module has `describe(model, view)`, `explain_row(model, view, row, steps)` and
-`shows_every_column(model)`, and may have `worked_steps(model, view, table)`. A wrapper's or a
-step's module has only `describe`, which says what it did.
+`shows_every_column(model)`. A wrapper's or a step's module has only `describe`, which says what it
+did.
 """
 
 from typing import Any
 
 from terazi.data.table import Table
 from terazi.learners.contract import Fitted
-from terazi.messages.errors import InputError
-from terazi.messages.translation import N_, gettext
+from terazi.messages.translation import N_
 from terazi.writers.dispatch import writer_for
 from terazi.writers.explanation import Explanation
 from terazi.writers.unwrapping import unwrap
@@ -36,15 +35,6 @@ def explain_row(model: Fitted, view: View, row: Table, steps: bool) -> Explanati
     writer = _writer(inner.model.structure)
     reasons: Explanation = writer.explain_row(inner.model, inner.view, inner.prepare(row), steps)
     return reasons
-
-
-def worked_steps(model: Fitted, view: View, table: Table) -> Explanation:
-    inner = unwrap(model, view)
-    writer = _writer(inner.model.structure)
-    if not hasattr(writer, "worked_steps"):
-        raise InputError(gettext("Only a tree has worked steps for the whole model. Add --row N."))
-    steps: Explanation = writer.worked_steps(inner.model, inner.view, inner.prepare(table))
-    return steps
 
 
 def _writer(structure: str) -> Any:

@@ -6,7 +6,6 @@ from terazi.learners.tree.paths import descend, parent_on, row_paths
 from terazi.messages.document import Lines, amount
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
-from terazi.writers.as_text._gain_tables import gain_tables
 from terazi.writers.explanation import Explanation
 from terazi.writers.rule_syntax import HOW_A_TREE_TAKES_BLANKS, condition_text, word
 from terazi.writers.view import View
@@ -70,15 +69,13 @@ def explain_row(tree: Tree, view: View, row: Table, steps: bool) -> Explanation:
             remark = gettext("(it is {value})").format(value=row.cell(condition.feature, 0))
             lines.append(f"  {test}  {remark}")
         lines.append(f"  → {_outcome(tree, leaf, decisions[leaf], view)}")
+    if steps:  # the working goes over them
+        return Explanation([], {"paths": paths})
     heading = gettext("Its path:")
     if len(paths) > 1:
         heaviest = gettext("The heaviest of its {count} paths:").format(count=len(paths))
         heading = sentences(gettext(HOW_A_TREE_TAKES_BLANKS), heaviest)
     return Explanation([heading, Lines(lines)], {"paths": paths})
-
-
-def worked_steps(tree: Tree, view: View, table: Table) -> Explanation:
-    return gain_tables(tree, table)
 
 
 def _size(leaves: int, depth: int) -> str:
