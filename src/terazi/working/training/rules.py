@@ -44,9 +44,9 @@ def working(trace: RulesTrace, extent: Extent) -> Explanation:
 
 def _introduction(trace: RulesTrace) -> Block:
     message = gettext(
-        "A rule loses conditions while the upper limit of its error rate does not rise. The surest"
-        " rules go first. A rule stays if it saves more than penalty={penalty} training errors over"
-        " the rules after it."
+        "A rule loses conditions while the upper limit of its error rate does not rise. The rule"
+        " that is surest on the rows still left goes next. A rule stays if it saves more than"
+        " penalty={penalty} training errors over the rules after it."
     )
     heading = gettext("Each leaf of the pruned tree becomes a rule.")
     return under(heading, [message.format(penalty=amount(trace.penalty))])

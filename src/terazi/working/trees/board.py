@@ -60,7 +60,7 @@ class Room:
         return items[: self.count(len(items), most)]
 
     def closing_note(self) -> list[Block]:
-        return [gettext("Add --all-steps to see the rest.")] if self.is_exceeded else []
+        return [Lines([gettext("Add --all-steps to see the rest.")])] if self.is_exceeded else []
 
 
 def four(value: float) -> str:

@@ -92,7 +92,11 @@ class ColumnWorking:
             left = plain - math.log2(candidate.n_cuts) / size if gain is None else gain
             terms = f"{four(plain)} − log₂({candidate.n_cuts})/{amount(size)}"
             message = gettext("Gain, corrected for the number of cuts = {terms} = {result}")
-            return [message.format(terms=terms, result=four(left))]
+            lines = [message.format(terms=terms, result=four(left))]
+            if self._split.cuts and candidate.n_cuts < len(self._split.cuts.sides):
+                message = gettext("A cut counts if it leaves at least {least} rows on each side.")
+                lines.append(message.format(least=amount(candidate.least)))
+            return lines
         if gain is not None and gain >= plain - NEGLIGIBLE:
             return []
         message = gettext(

@@ -49,7 +49,10 @@ def cutting_back(cut: CutBack, trace: TreeTrace, room: Room) -> Explanation:
                 "decision": "keep" if is_kept else "leaf",
             }
         )
-    blocks += decisions_note(len(shown), len(splits), n_cut)
+    if cut.kind != "collapse":
+        blocks += decisions_note(len(shown), len(splits), n_cut)
+    elif len(shown) < n_cut:
+        blocks.append(gettext("In all, {count:,} subtrees collapse.").format(count=n_cut))
     return Explanation(blocks, {"kind": cut.kind, **working.facts, "decisions": decisions})
 
 

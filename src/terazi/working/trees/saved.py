@@ -13,16 +13,17 @@ from terazi.learners.conditions import Condition
 from terazi.learners.relevance import Relevance, relevance
 from terazi.learners.tree.inspection import Inspector, Node
 from terazi.learners.tree.model import Tree
+from terazi.learners.tree.paths import branch_conditions
 from terazi.learners.tree.trace import Growth
 from terazi.learners.tree.workspace import MANY_WAY, SLACK, SUBSET, Plan
 from terazi.messages.abridging import Extent
-from terazi.messages.document import Grid
+from terazi.messages.document import Block, Grid
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
 from terazi.models.trained import TrainedModel
 from terazi.working.trees import nodes
-from terazi.working.trees.board import Room, four
+from terazi.working.trees.board import Room, four, tests_of
 from terazi.writers.explanation import Explanation
 from terazi.writers.rule_syntax import condition_text
 from terazi.writers.unwrapping import unwrap
@@ -117,7 +118,17 @@ def _split(
         [name, *map(four, own), gettext("chosen") if feature == chosen else ""]
         for feature, name, own in zip(listed, names, figures, strict=True)
     ]
-    return opening + columns + Explanation([Grid([gettext("column"), *header, ""], rows, caption)])
+    grid = Grid([gettext("column"), *header, ""], rows, caption)
+    return opening + columns + Explanation([grid, *_own_test(growth, node)])
+
+
+def _own_test(growth: Growth, node: Node) -> list[Block]:
+    """A cut or a grouping need not be the best on this table."""
+    if growth.tree.test[node.index] == MANY_WAY:
+        return []
+    schema = growth.table.schema
+    test = tests_of(branch_conditions(growth.tree, node.index, schema).values(), schema)[0]
+    return [gettext("The tree's own test is {test}.").format(test=test)]
 
 
 def _with_cut(table: Table, feature: int, threshold: float | None) -> str:
