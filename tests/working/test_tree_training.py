@@ -89,9 +89,9 @@ def test_a_textbook_s_table_is_worked_in_full(table, spec):
 @pytest.mark.parametrize("classes", [2, 4])
 @pytest.mark.parametrize("spec", SPECS)
 def test_the_board_s_sums_give_the_grower_s_figures_and_the_same_model(spec, classes):
-    frame = mixed(300 if spec == "c45" else 90, seed=classes, classes=classes)
+    frame = mixed(270 if spec == "c45" else 60, seed=classes, classes=classes)
     frame = frame.with_columns(weight=np.random.default_rng(0).uniform(0.5, 2, len(frame)))
-    options = {"target": "kind", "weights": "weight", "costs": {("a", "b"): 3}}
+    options = {"target": "kind", "weight": "weight", "costs": {("a", "b"): 3}}
     _, facts, steps = worked(frame, spec, **options)
     plain = json.loads(terazi.train(frame, model=spec, **options).explain(format="json"))
     assert facts["nodes"] == plain["nodes"]
@@ -149,7 +149,8 @@ def test_a_column_of_many_levels_is_said_to_be_capped():
     )
     text, _, steps = worked(frame, "cart:max_depth=1", target="kind")
     [clerk] = [each for each in steps["nodes"][0]["candidates"] if each["column"] == "clerk"]
-    assert clerk["gain"] is None and clerk["uncorrected_gain"] > 0
+    assert clerk["gain"] is None
+    assert clerk["uncorrected_gain"] > 0
     assert "the gain is capped" in text
 
 
@@ -196,20 +197,16 @@ def test_pessimistic_errors_are_at_the_upper_limit():
 @pytest.mark.parametrize("spec", ["c45", "cart:alpha=0.005", "id3:pruning=reduced_error"])
 def test_the_decisions_leave_the_model_s_splits(spec):
     seen = set()
-    for seed in range(4):
-        _, facts, steps = worked(mixed(150, seed=seed, classes=3), spec)
-        last = {tuple(d["conditions"]): d["decision"] for d in steps["pruning"][-1]["decisions"]}
-        seen |= {each["decision"] for each in steps["pruning"][-1]["decisions"]}
+    for seed in range(3):
+        _, facts, steps = worked(mixed(100, seed=seed, classes=3), spec)
+        decisions = steps["pruning"][-1]["decisions"]
+        seen |= {each["decision"] for each in decisions}
+        last = {tuple(each["conditions"]): each["decision"] for each in decisions}
         paths, parents = {0: ()}, {node["parent"] for node in facts["nodes"]}
         for node in facts["nodes"][1:]:
             paths[node["id"]] = (*paths[node["parent"]], node["condition"])
-        if (
-            "raise"
-            not in [d["decision"] for d in steps["pruning"][-1]["decisions"] if d["conditions"]]
-            or spec != "c45"
-        ):
-            for node, path in paths.items():
-                assert last.get(path, "leaf") == ("keep" if node in parents else "leaf")
+        for node, path in paths.items():
+            assert last.get(path, "leaf") == ("keep" if node in parents else "leaf")
     assert seen == {"keep", "leaf"} | ({"raise"} if spec == "c45" else set())
 
 

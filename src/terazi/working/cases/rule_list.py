@@ -1,4 +1,4 @@
-"""A case against a list of rules: why each earlier one fails, and the counts of the first to fit."""
+"""A case against a list of rules: why the earlier ones fail, and what the first to fit gives."""
 
 import numpy as np
 

@@ -117,7 +117,8 @@ def tests_of(path: Iterable[Condition], schema: Schema) -> list[str]:
 
 def all_of(tests: Sequence[str]) -> str:
     """As "a and b and c", since a test may have commas of its own."""
-    return reduce(lambda earlier, last: listing([earlier, last]), tests)
+    # As plain strings: a message made of messages retells them all, which doubles with each test.
+    return reduce(lambda earlier, last: str.__str__(listing([earlier, last])), tests)
 
 
 def node_heading(tests: Sequence[str], contents: str) -> str:
