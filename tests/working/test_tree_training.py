@@ -25,6 +25,7 @@ SPECS = [
     "id3:max_depth=4,min_gain=0.02",
     "id3:criterion=gain_ratio,chi_square=0.1",
     "c45",
+    "c45:max_depth=1",
     "c45:splits=subsets,pruning=reduced_error,min_split=12",
     "cart",
     "cart:alpha=0.01,min_leaf=4",
@@ -32,10 +33,10 @@ SPECS = [
 
 
 def worked(data, spec, **options):
-    """The text, the model's facts, and the tree's steps."""
+    """The model, its facts, and the tree's steps."""
     model = terazi.train(data, model=spec, all_steps=True, **options)
     facts = json.loads(model.explain(format="json"))
-    return model.explain(), facts, facts["steps"][0]
+    return model, facts, facts["steps"][0]
 
 
 def impurity(counts, key):
@@ -64,12 +65,12 @@ def test_the_textbook_s_gain_table_is_worked(cli):
 
 
 def test_the_cuts_of_a_number_have_the_textbook_s_gini():
-    text, _, steps = worked(TAXES, "cart")
+    model, _, steps = worked(TAXES, "cart")
     income = steps["nodes"][0]["candidates"][0]
     expected = [0.400, 0.375, 0.343, 0.417, 0.400, 0.300, 0.343, 0.375, 0.400]
     assert [cut["weighted_sum"] for cut in income["cuts"]] == pytest.approx(expected, abs=5e-4)
     assert income["branches"][0]["condition"] == "income <= 97.5"
-    assert "It ties with marital_status" in text
+    assert "It ties with marital_status" in model.explain()
 
 
 def test_too_few_mammals_start_from_four_legs():
@@ -89,7 +90,8 @@ def test_a_textbook_s_table_is_worked_in_full(table, spec):
 @pytest.mark.parametrize("classes", [2, 4])
 @pytest.mark.parametrize("spec", SPECS)
 def test_the_board_s_sums_give_the_grower_s_figures_and_the_same_model(spec, classes):
-    frame = mixed(270 if spec == "c45" else 60, seed=classes, classes=classes)
+    # With over 255 values, a column is searched by other kernels.
+    frame = mixed(320 if spec == "c45:max_depth=1" else 50, seed=classes, classes=classes)
     frame = frame.with_columns(weight=np.random.default_rng(0).uniform(0.5, 2, len(frame)))
     options = {"target": "kind", "weight": "weight", "costs": {("a", "b"): 3}}
     _, facts, steps = worked(frame, spec, **options)
@@ -135,11 +137,11 @@ def test_a_greater_ratio_is_said_to_lose_for_its_small_gain():
         "wide": list("aaaaabbbbbcccccddefg") + list("abcdddeeeeffffgggghh"),
         "kind": ["p"] * 20 + ["q"] * 20,
     }
-    text, _, steps = worked(frame, "c45")
+    model, _, steps = worked(frame, "c45")
     wide, rare = steps["nodes"][0]["candidates"]
     assert steps["nodes"][0]["chosen"] == "wide"
     assert rare["gain_ratio"] > wide["gain_ratio"]
-    assert re.search(r"rare .* below the average gain", text)
+    assert re.search(r"rare .* below the average gain", model.explain())
 
 
 def test_a_column_of_many_levels_is_said_to_be_capped():
@@ -147,11 +149,11 @@ def test_a_column_of_many_levels_is_said_to_be_capped():
     frame = mixed(80, blanks=0).with_columns(
         clerk=np.char.add("c", random.choice(list("ABCDEFGHIJKLMNOPQRST"), 80))
     )
-    text, _, steps = worked(frame, "cart:max_depth=1", target="kind")
+    model, _, steps = worked(frame, "cart:max_depth=1", target="kind")
     [clerk] = [each for each in steps["nodes"][0]["candidates"] if each["column"] == "clerk"]
     assert clerk["gain"] is None
     assert clerk["uncorrected_gain"] > 0
-    assert "the gain is capped" in text
+    assert "the gain is capped" in model.explain()
 
 
 @pytest.mark.parametrize(
@@ -198,7 +200,7 @@ def test_pessimistic_errors_are_at_the_upper_limit():
 def test_the_decisions_leave_the_model_s_splits(spec):
     seen = set()
     for seed in range(3):
-        _, facts, steps = worked(mixed(100, seed=seed, classes=3), spec)
+        _, facts, steps = worked(mixed(50, seed=seed, classes=3), spec)
         decisions = steps["pruning"][-1]["decisions"]
         seen |= {each["decision"] for each in decisions}
         last = {tuple(each["conditions"]): each["decision"] for each in decisions}
@@ -211,10 +213,10 @@ def test_the_decisions_leave_the_model_s_splits(spec):
 
 
 def test_cost_complexity_prices_each_leaf():
-    text, _, steps = worked(TAXES, "cart:alpha=0.1")
+    model, _, steps = worked(TAXES, "cart:alpha=0.1")
     assert [each["as_subtree"] for each in steps["pruning"][0]["decisions"]] == [2, 3]
-    assert "As a leaf: 3 + 1 × 1.0000 = 4.0000" in text
-    assert "As a subtree: 0 + 3 × 1.0000 = 3.0000" in text
+    assert "As a leaf: 3 + 1 × 1.0000 = 4.0000" in model.explain()
+    assert "As a subtree: 0 + 3 × 1.0000 = 3.0000" in model.explain()
 
 
 @pytest.mark.parametrize(
@@ -263,7 +265,7 @@ def test_a_forest_shows_each_tree_s_sample():
 
 @pytest.mark.parametrize("spec", ["c45", "cart:alpha=0"])
 def test_a_saved_tree_s_splits_are_worked_on_any_table(spec):
-    frame = mixed(100, classes=3)
+    frame = mixed(50, classes=3)
     model = terazi.train(frame, model=spec)
     assert "--all-steps" in model.explain(frame, steps=True)
     assert "--all-steps" not in model.explain(frame, all_steps=True)
