@@ -3,7 +3,7 @@
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from typing import TypeVar
 
@@ -41,7 +41,7 @@ class Room:
     columns_listed: int
     cuts: int
     terms: int
-    is_exceeded: bool = False
+    is_exceeded: bool = field(default=False, init=False)
 
     @classmethod
     def of(cls, extent: Extent, n_rows: int) -> "Room":

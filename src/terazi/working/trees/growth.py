@@ -21,7 +21,8 @@ def growth_working(growth: Growth, room: Room) -> Explanation:
     blocks = [nodes.formulas(growth.plan), *nodes.on_blanks(growth)]
     if (growth.weights != 1).any():
         blocks.append(gettext("Each row counts as its weight."))
-    facts, searched = [], 0
+    facts: list[dict[str, object]] = []
+    searched = 0
     for node in inspector.nodes():
         reason, remark = _reason_not_to_search(growth, node)
         searched += not reason
