@@ -52,3 +52,11 @@ def test_every_sum_holds_and_the_last_is_the_model_s_answer(spec):
         for terms, result in sums:
             assert eval(terms.replace("×", "*")) == pytest.approx(float(result), abs=0.06)
         assert [float(result) for _, result in sums[-3:]] == pytest.approx(answer, abs=6e-5)
+
+
+def test_calibration_leads_on_to_the_model_s_answer():
+    frame = mixed(60)
+    model = terazi.train(frame, model="c45:calibrate=sigmoid")
+    [figures] = re.findall(r"calibrated(.*)", model.explain(frame, row=1, steps=True))
+    answer = model.predict_proba(frame)[0]
+    assert list(map(float, figures.split())) == pytest.approx(answer, abs=6e-5)

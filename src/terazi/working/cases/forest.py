@@ -7,7 +7,8 @@ from terazi.learners.tree.forest import ForestModel
 from terazi.messages.abridging import Extent, cut_note
 from terazi.messages.document import Grid
 from terazi.messages.translation import gettext
-from terazi.working.trees.board import four, likeliest, under
+from terazi.working.cases._bayes_decision import decision_blocks, shown_classes
+from terazi.working.trees.board import four, under
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
@@ -17,7 +18,10 @@ MOST_TREES = 10
 def working(forest: ForestModel, view: View, row: Table, extent: Extent) -> Explanation:
     answer, classes = forest.probabilities(row, row.all_rows)[0], view.schema.classes
     by_tree = np.array([tree.probabilities(row, row.all_rows)[0] for tree in forest.trees])
-    labels, shown = likeliest(answer, extent), by_tree[: extent.count(len(by_tree), MOST_TREES)]
+    labels, shown = (
+        shown_classes(view, answer, extent),
+        by_tree[: extent.count(len(by_tree), MOST_TREES)],
+    )
     grid = Grid(
         [gettext("tree"), *(f"P({classes[label]})" for label in labels)],
         [[str(number), *map(four, each[labels])] for number, each in enumerate(shown, 1)],
@@ -30,4 +34,5 @@ def working(forest: ForestModel, view: View, row: Table, extent: Extent) -> Expl
     ]
     mean = under(gettext("The forest gives their sum over the number of trees:"), means)
     steps = {"trees": list(map(view.by_class, shown)), "probabilities": view.by_class(answer)}
-    return Explanation([grid, *cut_note(note, len(shown), len(by_tree)), mean], {"steps": steps})
+    blocks = [grid, *cut_note(note, len(shown), len(by_tree)), mean]
+    return Explanation(blocks + decision_blocks(view, answer, labels), {"steps": steps})

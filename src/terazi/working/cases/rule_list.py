@@ -8,7 +8,8 @@ from terazi.learners.rules.model import RuleList, first_match
 from terazi.messages.abridging import Extent, cut_note
 from terazi.messages.document import Block, amount
 from terazi.messages.translation import gettext
-from terazi.working.trees.board import four, fraction, likeliest, smoothed, tallies, under
+from terazi.working.cases._bayes_decision import decision_blocks, shown_classes
+from terazi.working.trees.board import four, fraction, smoothed, tallies, under
 from terazi.writers.explanation import Explanation
 from terazi.writers.rule_syntax import condition_text
 from terazi.writers.view import View
@@ -31,8 +32,10 @@ def working(model: RuleList, view: View, row: Table, extent: Extent) -> Explanat
     blocks += cut_note(gettext("These are the first {shown:,} of {total:,}."), len(failed), index)
     answer = model.class_shares[index]
     heading = gettext("Of the training rows, it decided {rows}.")
-    lines = _probabilities(model, index, schema.classes, likeliest(answer, extent))
+    labels = shown_classes(view, answer, extent)
+    lines = _probabilities(model, index, schema.classes, labels)
     blocks.append(under(heading.format(rows=tallies(model.counts[index], schema)), lines))
+    blocks += decision_blocks(view, answer, labels)
     counts, probabilities = view.by_class(model.counts[index]), view.by_class(answer)
     steps = {"failed": failed, "counts": counts, "probabilities": probabilities}
     return Explanation(blocks, {"steps": steps})

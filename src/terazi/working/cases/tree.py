@@ -9,11 +9,11 @@ from terazi.messages.abridging import Extent, cut_note
 from terazi.messages.document import Block, Lines, amount
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
+from terazi.working.cases._bayes_decision import decision_blocks, shown_classes
 from terazi.working.trees.board import (
     folded,
     four,
     fraction,
-    likeliest,
     smoothed,
     tallies,
     under,
@@ -32,7 +32,7 @@ def working(tree: Tree, view: View, row: Table, extent: Extent) -> Explanation:
     answer, by_node = tree.probabilities(row, row.all_rows)[0], tree.node_probabilities()
     paths = sorted(row_paths(tree.branches, tree.sizes, row), key=lambda pair: -pair[0])
     shown = sorted(extent.first(paths, MOST_PATHS), key=lambda pair: [n for n, _ in pair[1]])
-    labels, classes = likeliest(answer, extent), view.schema.classes
+    labels, classes = shown_classes(view, answer, extent), view.schema.classes
     descent = _Descent(tree, row, by_node, labels)
     blocks: list[Block] = [_introduction(tree, len(paths)), Lines(descent.lines(shown))]
     note = gettext("These are the heaviest {shown:,} of its {total:,} paths.")
@@ -45,8 +45,9 @@ def working(tree: Tree, view: View, row: Table, extent: Extent) -> Explanation:
             terms += ["…"] * (len(shown) < len(paths))
             lines.append(f"P({classes[label]}) = {' + '.join(terms)} = {four(answer[label])}")
         blocks.append(under(gettext("Each leaf counts by its share of the case:"), lines))
-    note = gettext("These are the likeliest {shown:,} of {total:,} classes.")
+    note = gettext("These are {shown:,} of the {total:,} classes.")
     blocks += cut_note(note, len(labels), len(classes))
+    blocks += decision_blocks(view, answer, labels)
     facts = [
         {
             "leaf": leaf,

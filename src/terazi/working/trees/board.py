@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import TypeVar
 
-import numpy as np
-
 from terazi.compute.arrays import Floats
 from terazi.data.schema import Schema
 from terazi.learners.conditions import Condition
@@ -21,7 +19,6 @@ from terazi.writers.rule_syntax import condition_text
 
 WIDTH = 100
 MOST_ROWS_ON_PAPER = 30
-MOST_CLASSES = 4
 NEGLIGIBLE = 1e-9
 
 Item = TypeVar("Item")
@@ -73,11 +70,6 @@ def fraction(part: float, whole: float) -> str:
 
 def smoothed(count: float, size: float, rows: float, prior: str) -> str:
     return f"({amount(count)} + {amount(rows)} × {prior}) / ({amount(size)} + {amount(rows)})"
-
-
-def likeliest(probabilities: Floats, extent: Extent) -> list[int]:
-    """The classes to show, in their own order."""
-    return sorted(extent.first(np.argsort(-probabilities, kind="stable").tolist(), MOST_CLASSES))
 
 
 def summed(terms: Sequence[str], most: int, sign: str = "+") -> str:

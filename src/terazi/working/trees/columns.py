@@ -14,6 +14,7 @@ from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
 from terazi.working.trees.board import (
     NEGLIGIBLE,
+    WIDTH,
     Impurity,
     Room,
     entropy_terms,
@@ -127,7 +128,6 @@ class ColumnWorking:
         shown = np.sort(
             np.lexsort((after, ~allowed, is_other))[: self._room.count(len(after), self._room.cuts)]
         )
-        header = [gettext("cut"), gettext("this side"), gettext("other side")]
         rows, facts = [], list[dict[str, Any]]()
         for cut in shown.tolist():
             test = tests_of(cuts.branches(cut), schema)[0]
@@ -152,8 +152,7 @@ class ColumnWorking:
             if len(shown) < len(after)
             else "",
         )
-        grid = Grid([*header, gettext("weighted sum"), ""], rows, caption, labels=3)
-        return Explanation([grid], {"cuts": facts})
+        return Explanation([_cuts_grid(rows, caption)], {"cuts": facts})
 
     def _how_cut(self, cuts: Cuts) -> str:
         if cuts.ordered_by is None:
@@ -168,3 +167,17 @@ class ColumnWorking:
             "The levels of {column} are ordered by their share of the class {label}, and can be"
             " cut anywhere in that order."
         ).format(column=self._name, label=self._schema.classes[cuts.ordered_by[0]])
+
+
+def _cuts_grid(rows: list[list[str]], caption: str) -> Grid:
+    """Without the two sides' counts if they would not fit the page."""
+    header = [
+        gettext("cut"),
+        gettext("this side"),
+        gettext("other side"),
+        gettext("weighted sum"),
+        "",
+    ]
+    if sum(2 + max(map(len, column)) for column in zip(header, *rows, strict=True)) <= WIDTH:
+        return Grid(header, rows, caption, labels=3)
+    return Grid([header[0], *header[3:]], [[row[0], *row[3:]] for row in rows], caption)
