@@ -286,7 +286,7 @@ def test_the_verdict_and_the_report_tell_of_the_policy(tmp_path):
         (["--cost", "a as b=2*"], ["0.6*amount"]),
         (["--prior", "a=0.7", "--prior", "b=0.7"], ["more than 1"]),
         (["--prior", "a=5"], ["CLASS=SHARE"]),
-        (["--prior", "a=0,05"], ["CLASS=SHARE"]),
+        (["--prior", "a=0,0,5"], ["CLASS=SHARE"]),
         (["--refer=-1"], ["refer", "0 or more"]),
     ],
 )
