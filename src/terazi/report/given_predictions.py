@@ -116,9 +116,8 @@ def _decisions_grid(scoring: ScoredPredictions) -> Grid:
         **{name: METRICS[name].title for name in ("f1", "kappa", "mcc")},
     }
     metric = scoring.metric
-    ranking = titles.pop(
-        metric.name, gettext("cost a row") if metric.in_cost_units else metric.title
-    )
+    cost_title = pgettext("a short heading beside the total cost", "cost a row")
+    ranking = titles.pop(metric.name, cost_title if metric.in_cost_units else metric.title)
     rows = []
     for score in scoring.decisions:
         metrics = scoring.metrics(score)
