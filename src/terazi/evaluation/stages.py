@@ -13,8 +13,8 @@ from terazi.data.schemes import Resampling
 from terazi.data.splits import Splits, hold_out
 from terazi.evaluation.job import Job
 from terazi.evaluation.workload import least_sample
+from terazi.learners.catalog import ENSEMBLE
 from terazi.learners.contract import Learner
-from terazi.learners.ensemble.learner import Ensemble
 from terazi.learners.wrappers.sampling import OnSample
 from terazi.messages.translation import gettext
 
@@ -60,7 +60,7 @@ def job_at(job: Job, stage: Stage) -> Job:
         "The models were trained on a sample of {trained:,} rows, and tested on {tested:,} others."
     ).format(trained=size, tested=len(split.test_rows))
     learners: dict[str, Learner] = {
-        name: each if each.kind == Ensemble.name else OnSample(each, size)
+        name: each if each.kind == ENSEMBLE else OnSample(each, size)
         for name, each in job.learners.items()
     }
     resampling = Resampling("trial", job.resampling.spec, description, split)

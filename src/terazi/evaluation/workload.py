@@ -9,9 +9,8 @@ from dataclasses import replace
 from terazi.data.schemes import Resampling, default_repeats, resample
 from terazi.data.table import Table
 from terazi.evaluation.job import Job
-from terazi.learners.catalog import BASELINE, MAINSTAYS
+from terazi.learners.catalog import BASELINE, ENSEMBLE, MAINSTAYS
 from terazi.learners.contract import Learner
-from terazi.learners.ensemble.learner import Ensemble
 from terazi.learners.wrappers.sampling import OnSample
 
 LONG_TABLE_ROWS = 20_000
@@ -34,7 +33,7 @@ def affordable_resampling(table: Table, learners: Iterable[Learner], seed: int) 
     """The usual scheme, with fewer rounds on a large table."""
     if table.n_rows >= LONG_TABLE_ROWS:
         return resample(table, f"cv:{FEWEST_FOLDS}", seed)
-    fitted = (each for each in learners if each.kind != Ensemble.name)
+    fitted = (each for each in learners if each.kind != ENSEMBLE)
     rounds = SECONDS_OF_ALL_ROUNDS / sum(each.seconds(table) for each in fitted)
     worthwhile = max(MOST_REPEATED_ROWS // table.n_rows, 1)
     repeats = min(default_repeats(table), worthwhile, int(rounds // 10))
@@ -46,7 +45,7 @@ def raced(job: Job, in_full: Collection[str] = ()) -> Job:
     learners: dict[str, Learner] = {}
     left_out = dict(job.left_out)
     for name, learner in job.learners.items():
-        if name in in_full or learner.kind in (BASELINE, Ensemble.name):
+        if name in in_full or learner.kind in (BASELINE, ENSEMBLE):
             learners[name] = learner
         elif (affordable := _within_allowance(learner, job.table)) is None:
             left_out[name] = "too-costly"

@@ -27,6 +27,7 @@ _LEARNERS = {
     "additive": "additive.learner:Additive",
 }
 BASELINE = "baseline"
+ENSEMBLE = "ensemble"
 NAMES = tuple(_LEARNERS)
 LINE_UP = (
     "baseline",
