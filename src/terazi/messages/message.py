@@ -5,6 +5,7 @@ A warning is worded when it arises. It may then be shown in Turkish, and written
 
 from collections.abc import Callable
 from functools import partial, wraps
+from gettext import NullTranslations
 from numbers import Number
 from string import Formatter
 from typing import Any, ParamSpec
@@ -19,6 +20,10 @@ class Message(str):
     """A string in the language that was in force when it was made. Joining it loses `recipe`."""
 
     recipe: Callable[[], "Message"]
+    made_with: NullTranslations | None = None
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "made_with"}
 
     def __str__(self) -> str:
         return self  # so that the text of an exception is still a message
@@ -36,6 +41,7 @@ def retellable(function: Callable[Arguments, str]) -> Callable[Arguments, str]:
         places = {name: retold(value) for name, value in keywords.items()}
         message = Message(str.__str__(function(*map(retold, arguments), **places)))
         message.recipe = partial(remembered, *arguments, **keywords)  # type: ignore[assignment]
+        message.made_with = catalogue()
         return message
 
     return remembered
@@ -58,8 +64,8 @@ class Numerals(Message):
 
 def retold(value: Any) -> Any:
     """A message, or a list of them, in the language in force. Anything else is unchanged."""
-    if isinstance(value, Message):
-        return value.recipe()
+    if isinstance(value, Message):  # remaking each would double the work at every level of nesting
+        return value if value.made_with is catalogue() else value.recipe()
     return [retold(item) for item in value] if isinstance(value, list) else value
 
 

@@ -109,7 +109,7 @@ def tests_of(path: Iterable[Condition], schema: Schema) -> list[str]:
 
 def all_of(tests: Sequence[str]) -> str:
     """As "a and b and c", since a test may have commas of its own."""
-    # As plain strings: a message made of messages retells them all, which doubles with each test.
+    # As plain strings, or a deep path would be as deep a nest of messages.
     return reduce(lambda earlier, last: str.__str__(listing([earlier, last])), tests)
 
 
