@@ -14,6 +14,7 @@ SOURCE = Path(__file__).parents[1] / "src" / "terazi"
 PO_FILE = SOURCE / "messages" / "locale" / "tr" / "LC_MESSAGES" / "terazi.po"
 MO_FILE = PO_FILE.with_suffix(".mo")
 
+EXTRACTORS = [("**.py", "python"), ("web/templates/**.html", "jinja2")]
 MARKS = {"gettext": None, "N_": None, "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
 OPTION = re.compile(r"(?<![\w-])--[a-z]+(?:-[a-z]+)*")
 SUFFIX = re.compile(r"['’]?[^\W\d_]")
@@ -63,7 +64,7 @@ def updated(known, source=SOURCE):
         fuzzy=False,
         header_comment="# terazi in Turkish, written by a model. See docs/contributing.md.",
     )
-    for file, _, english, _, context in extract_from_dir(source, keywords=MARKS):
+    for file, _, english, _, context in extract_from_dir(source, EXTRACTORS, keywords=MARKS):
         catalogue.add(english, locations=[(Path(file).as_posix(), None)], context=context)
     for message in messages(catalogue):
         message.flags.clear()  # Babel takes "5% of" for a printf format

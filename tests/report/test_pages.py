@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import shutil
 from gettext import NullTranslations
 
 import polars as pl
@@ -14,14 +13,6 @@ from terazi.messages.language import translating
 from tests.helpers import mixed
 
 AWKWARD = ["</script>", "<img src=x onerror=alert(1)>", "$5_$10", "<30, 40>", "Çağrı", "_a&amp;\\N"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (path := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("no Chromium on the PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ SUMMARIES = {
     "demo": N_(
         "Compare models on a real table of breast tumours, where a missed cancer costs most."
     ),
+    "web": N_("Open the workbench in a browser: drop a table, and leave with decisions."),
     "compare": N_("Say which model is best, how sure that is, and what it costs."),
     "describe": N_("Say how each column was read, and how much it says about the class."),
     "train": N_("Train one model on all rows."),

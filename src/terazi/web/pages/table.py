@@ -1,0 +1,3 @@
+from flask import Blueprint
+
+blueprint = Blueprint("table", __name__)

@@ -1,0 +1,34 @@
+"""What every template can use. All text is escaped, unless it passes through `trusted`."""
+
+from flask import Flask
+from markupsafe import Markup
+
+from terazi.messages import document, translation
+from terazi.messages.escaping import harmless
+from terazi.messages.language import language_code
+from terazi.messages.message import retold
+from terazi.report import markup
+from terazi.web import uploads
+
+
+def prepare_templates(app: Flask) -> None:
+    app.jinja_options = {"finalize": _as_text, "trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_env.globals.update(
+        gettext=translation.gettext,
+        ngettext=translation.ngettext,
+        pgettext=translation.pgettext,
+        language_code=language_code,
+        uploads=uploads,
+    )
+    app.jinja_env.filters.update(
+        trusted=Markup,  # for HTML from terazi.report, which has escaped the users' text in it
+        blocks=lambda blocks: Markup(markup.blocks(blocks)),
+        warnings=lambda notices: Markup(markup.warnings(notices)),
+        figure=document.figure,
+        amount=document.amount,
+    )
+
+
+def _as_text(value: object) -> object:
+    is_plain_text = isinstance(value, str) and not isinstance(value, Markup)
+    return harmless(retold(value)) if is_plain_text else value
