@@ -48,7 +48,7 @@ def parse_spec(spec: str) -> tuple[str, dict[str, list[str]]]:
     alternatives = {}
     for setting in filter(str.strip, re.split(r",(?![^()\[\]]*[)\]])", written)):
         key, equals, value = (part.strip() for part in setting.partition("="))
-        if not equals and key[:1].isdigit():
+        if not equals and key[:1].isdigit() and alternatives:
             message = gettext(
                 "In {spec}, a comma parts the settings. Write a fraction with a point, as in"
                 " smoothing=0.5, and alternatives as k=1/5/15."
