@@ -1,7 +1,7 @@
 """What every template can use. All text is escaped, unless it passes through `trusted`."""
 
 from flask import Flask
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from terazi.messages import document, translation
 from terazi.messages.escaping import harmless
@@ -22,6 +22,7 @@ def prepare_templates(app: Flask) -> None:
     )
     app.jinja_env.filters.update(
         trusted=Markup,  # for HTML from terazi.report, which has escaped the users' text in it
+        exact=escape,  # for a value that a form sends back, which must not be made `harmless`
         blocks=lambda blocks: Markup(markup.blocks(blocks)),
         warnings=lambda notices: Markup(markup.warnings(notices)),
         figure=document.figure,
