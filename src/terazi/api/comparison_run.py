@@ -46,13 +46,13 @@ def compare(options: CompareOptions) -> Comparison:
 class ComparisonRun:
     """Making one reads the table and refuses what is wrong. No model is fitted until `execute`.
 
-    Any thread may `stop` it, or read `seconds_left` and `has_verdict`: whether a stop would give a
-    result. `lost_cluster` tells whether a cluster failed before the end.
+    Any thread may `stop` it, or ask how far it is. `has_verdict` tells whether a stop would give a
+    result, and `lost_cluster` whether a cluster failed before the end. `options` are as settled.
     """
 
     def __init__(self, options: CompareOptions) -> None:
-        limit = options.time_limit
-        self._deadline = None if limit is None else time.monotonic() + limit
+        self._time_limit = options.time_limit
+        self.restart_clock()
         self.has_verdict = self.lost_cluster = False
         self._unfinished: list[Notice] = []
         _refuse_rival_splits(options)
@@ -73,7 +73,7 @@ class ComparisonRun:
         self._dataset, self._job = dataset, job
         self._workers = Workers(options.jobs, options.progress, options.scheduler)
         self._run = Run(job, self._workers, options.margin)
-        self._options = replace(
+        self.options = replace(
             options,
             target=table.schema.target,
             models=line_up.specs,
@@ -81,14 +81,31 @@ class ComparisonRun:
             resampling=resampling.spec if options.test is None else None,
         )
 
+    def restart_clock(self) -> None:
+        """The time limit counts from now: for a run that has had to wait its turn."""
+        limit = self._time_limit
+        self._deadline = None if limit is None else time.monotonic() + limit
+
     def expect_charts(self, names: Sequence[str]) -> None:
         """Before `execute`: refuses a chart that cannot be had, and asks for any curves."""
         for name in names:
             kind = chart_kind(name, self._job, has_groups=self._dataset.subgroups is not None)
             if kind == "learning":
-                self._options = replace(self._options, learning_curves=True)
+                self.options = replace(self.options, learning_curves=True)
             if kind == "validation":
-                self._options = replace(self._options, validation_curves=True)
+                self.options = replace(self.options, validation_curves=True)
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """The comparison's tasks that are done, and all of them. Curves and importances follow."""
+        return self._run.progress
+
+    def evaluation_so_far(self) -> Evaluation | None:
+        """None while no model can be scored."""
+        try:
+            return self._run.evaluation() if self._run.has_verdict else None
+        except InputError:
+            return None
 
     @property
     def seconds_left(self) -> float | None:
@@ -108,7 +125,7 @@ class ComparisonRun:
         self._run.stop()
 
     def execute(self) -> Comparison:
-        options, workers = self._options, self._workers
+        options, workers = self.options, self._workers
         with workers.stopping_when(self._is_overdue):
             evaluation = self._evaluation()
             job, curves, importance = evaluation.job, None, None
@@ -157,7 +174,7 @@ class ComparisonRun:
             if not self._workers.is_stopped:
                 return extra
         except InputError as error:
-            if self._options.scheduler is None:
+            if self.options.scheduler is None:
                 raise
             self._note_loss(error)  # a cluster that is gone by now cannot even be reached
         self._unfinished.append(Notice("stopped-early", if_stopped))
