@@ -1,4 +1,7 @@
-"""The threshold explorer: histograms of held-out probabilities, and the page's script."""
+"""The threshold explorer: its markup and data.
+
+explorer.js, which the page around it loads, brings it to life whenever it enters the document.
+"""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -47,7 +50,7 @@ def explorer(
     # With no "<" in it, no name can end the script element.
     encoded = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     script = f'<script type="application/json" id="explorer-data">{encoded}</script>'
-    return f"{_controls(policy)}{script}<script>{asset('explorer.js')}</script>"
+    return f'<threshold-explorer id="explorer">{_controls(policy)}{script}</threshold-explorer>'
 
 
 def _controls(policy: DecisionPolicy) -> str:

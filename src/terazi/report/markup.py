@@ -99,10 +99,10 @@ def page(title: str, *parts: str) -> str:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{_CONTENT_SECURITY_POLICY}">
 <link rel="icon" href="data:,"><title>{text(title)}</title>
-<style>body {{ margin: 0 }}\n{asset("report.css")}</style></head>
+<style>body {{ margin: 0 }}\n{asset("report.css")}{asset("explorer.css")}</style></head>
 <body><main class="terazi"><h1>{text(title)}</h1>
 {body}
-</main></body></html>
+</main><script>{asset("explorer.js")}</script></body></html>
 """
 
 

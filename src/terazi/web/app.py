@@ -54,10 +54,9 @@ def _switch_language() -> BaseResponse:
 
 def _report_asset(name: str) -> Response:
     """The style and scripts that the workbench shares with the report."""
-    kinds = {"theme.css": "text/css", "report.css": "text/css", "explorer.js": "text/javascript"}
-    if name not in kinds:
+    if name not in ("theme.css", "report.css", "explorer.css", "explorer.js"):
         abort(404)
-    return Response(asset(name), mimetype=kinds[name])
+    return Response(asset(name), mimetype="text/css" if name.endswith("css") else "text/javascript")
 
 
 def _with_headers(response: Response) -> Response:

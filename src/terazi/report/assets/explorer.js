@@ -1,5 +1,5 @@
 "use strict";
-(() => {
+function startExplorer() {
   const $ = (id) => document.getElementById(id);
   const data = JSON.parse($("explorer-data").textContent);
   const { words } = data;
@@ -136,4 +136,9 @@
     });
   }
   reset();
-})();
+}
+customElements.define("threshold-explorer", class extends HTMLElement {
+  connectedCallback() {
+    startExplorer();
+  }
+});
