@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from terazi.evaluation.monitoring import Monitoring
     from terazi.evaluation.promises import Measure
     from terazi.report.charts import Chart
+    from terazi.report.sections import Section
 
 
 class Check(Reported):
@@ -65,10 +66,20 @@ class Check(Reported):
 
         return check_charts(self._monitoring)
 
-    def _page(self) -> str:
-        from terazi.report.check_page import check_page
+    def _sections(self) -> "dict[str, Section]":
+        """The report's parts, in the language in force."""
+        from terazi.report.check_page import check_sections
 
-        return check_page(self._monitoring, self._charts(), self.warnings, self._command)
+        sections = check_sections(self._monitoring, self._charts(), self.warnings)
+        return {each.name: each for each in sections}
+
+    def _page(self) -> str:
+        from terazi.report.check_page import check_title
+        from terazi.report.pages import repeating
+        from terazi.report.sections import report_page
+
+        sections = [*self._sections().values(), repeating(self._command)]
+        return report_page(check_title(self._monitoring), sections)
 
 
 def _measure_entry(measure: "Measure") -> dict[str, Any]:

@@ -43,6 +43,7 @@ if TYPE_CHECKING:  # models and reports are imported on first use, which many ru
     from terazi.reasons.overview import Overview
     from terazi.report.charts import Chart
     from terazi.report.comparison import Findings
+    from terazi.report.sections import Section
 
 
 class Comparison(Reported):
@@ -272,14 +273,25 @@ class Comparison(Reported):
         regions = decision_regions(model, columns, None if for_report else table)
         return {"regions": regions_chart(regions)}
 
-    def _page(self) -> str:
-        from terazi.report.comparison_page import comparison_page
+    def _sections(self) -> "dict[str, Section]":
+        """The report's parts, in the language in force. Only the body of "model" trains."""
+        from terazi.report.comparison_page import Explanation, comparison_sections
 
-        charts, model = self._charts(), self._fitted(self._shown)._html(introduced=False)
+        def explanation() -> Explanation:
+            html = self._fitted(self._shown)._html(introduced=False)
+            return Explanation(self._overview, self._charts(), html)
+
         working, _ = self._working()
-        return comparison_page(
-            self._findings, charts, self._overview, model, working, self._command
-        )
+        sections = comparison_sections(self._findings, self._charts("scores"), explanation, working)
+        return {each.name: each for each in sections}
+
+    def _page(self) -> str:
+        from terazi.report.comparison_page import comparison_title
+        from terazi.report.pages import repeating
+        from terazi.report.sections import report_page
+
+        sections = [*self._sections().values(), repeating(self._command)]
+        return report_page(comparison_title(self._findings), sections)
 
 
 def _prediction_columns(

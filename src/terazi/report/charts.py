@@ -3,6 +3,7 @@
 import io
 import math
 import textwrap
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -44,6 +45,8 @@ STYLE: Any = {
     **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"], INK),
     **dict.fromkeys(["xtick.color", "ytick.color"], GREY),
 }
+_DRAWING = threading.RLock()
+"""matplotlib's settings and fonts are shared, and the workbench draws on several threads."""
 
 
 class _ShownFigure(Figure):
@@ -65,7 +68,7 @@ class Chart:
     width: float = WIDTH
 
     def figure(self) -> Figure:
-        with mpl.rc_context(STYLE):
+        with _DRAWING, mpl.rc_context(STYLE):
             figure = _ShownFigure((self.width, self.height), layout="constrained")
             axes = figure.subplots()
             figure.suptitle(
@@ -82,6 +85,7 @@ class Chart:
         settings = STYLE | {"svg.fonttype": "none", "svg.hashsalt": self.title}
         # The browser, not matplotlib's font, will draw the letters.
         with (
+            _DRAWING,
             mpl.rc_context(settings),
             warnings.catch_warnings(action="ignore", category=UserWarning),
         ):

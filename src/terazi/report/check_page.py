@@ -11,8 +11,9 @@ from terazi.report.charts import Chart
 from terazi.report.check import figure_blocks, verdict_paragraphs
 from terazi.report.gallery import MOST_BARS, curve_charts, group_charts
 from terazi.report.models import model_blocks
-from terazi.report.pages import figures, opening, repeating
+from terazi.report.pages import figures, opening
 from terazi.report.palette import Palette
+from terazi.report.sections import Section
 
 CURVES = ("calibration", "roc")
 
@@ -32,16 +33,21 @@ def check_charts(result: Monitoring) -> dict[str, Chart]:
     return by_name | group_charts(result.groups, palette)
 
 
-def check_page(
-    result: Monitoring, drawn: Mapping[str, Chart], notices: Sequence[Notice], command: str
-) -> str:
-    trained = result.trained
+def check_title(result: Monitoring) -> str:
     title = gettext("Does the model of {target} still hold?")
-    return markup.page(
-        title.format(target=trained.schema.target),
-        f'<div class="note">{markup.blocks(model_blocks(trained))}</div>',
-        opening(verdict_paragraphs(result), notices, figures(drawn, ["drift"])),
-        markup.blocks(figure_blocks(result)),
-        figures(drawn, [*CURVES, "groups"]),
-        repeating(command),
-    )
+    return title.format(target=result.trained.schema.target)
+
+
+def check_sections(
+    result: Monitoring, drawn: Mapping[str, Chart], notices: Sequence[Notice]
+) -> list[Section]:
+    def verdict() -> str:
+        about = f'<div class="note">{markup.blocks(model_blocks(result.trained))}</div>'
+        return about + opening(verdict_paragraphs(result), notices, figures(drawn, ["drift"]))
+
+    sections = [Section("verdict", gettext("The verdict"), verdict)]
+    if tables := figure_blocks(result):
+        sections.append(Section("figures", gettext("The figures"), lambda: markup.blocks(tables)))
+    if names := [name for name in (*CURVES, "groups") if name in drawn]:
+        sections.append(Section("curves", gettext("Charts"), lambda: figures(drawn, names)))
+    return sections

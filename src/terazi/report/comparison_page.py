@@ -1,6 +1,7 @@
 """The report of `compare`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -22,67 +23,103 @@ from terazi.report.dataset import kind_label
 from terazi.report.explorer import explorer
 from terazi.report.gallery import CURVES
 from terazi.report.given_predictions import tests_grid
-from terazi.report.markup import blocks, details, section
-from terazi.report.pages import figures, opening, repeating, slides
+from terazi.report.markup import blocks, details
+from terazi.report.pages import figures, opening, slides
 from terazi.report.palette import Palette
 from terazi.report.reasons import direction_blocks
+from terazi.report.sections import Section
 from terazi.report.validation import validation_blocks
 
 _STYLES = {"better": "background:#cfe5f5", "worse": "background:#fbe3c0"}
 
 
-def comparison_page(
+@dataclass(frozen=True)
+class Explanation:
+    """What needs the picked model to be trained. `html` is what the model says of itself."""
+
+    overview: Overview
+    charts: Mapping[str, Chart]
+    html: str
+
+
+def comparison_title(findings: Findings) -> str:
+    target = findings.evaluation.job.table.schema.target
+    return gettext("Which model best predicts {target}?").format(target=target)
+
+
+def comparison_sections(
     findings: Findings,
     charts: Mapping[str, Chart],
-    overview: Overview,
-    model: str,
+    explanation: Callable[[], Explanation],
     working: Sequence[Block],
-    command: str,
-) -> str:
-    """`model` is the HTML that explains the picked model."""
+) -> list[Section]:
+    """Those that this comparison has. Only the body of "model" asks for the `explanation`."""
     evaluation, chosen = findings.evaluation, findings.picked
-    job = evaluation.job
-    classes = job.table.schema.classes
     names = list(dict.fromkeys([chosen, *(score.name for score in evaluation.scores)]))
-    mistakes = (
-        details(name, _mistakes(name, evaluation.confusion(name), classes), shown=name == chosen)
+    sections = [
+        Section("verdict", gettext("The verdict"), lambda: _verdict(findings, charts)),
+        Section("ranking", gettext("The ranking"), lambda: blocks(findings.grounds())),
+        Section("budget", gettext("Within the budget"), lambda: _gains(charts)),
+        Section("groups", gettext("Group by group"), lambda: _groups(findings, charts)),
+        Section("threshold", gettext("Move the threshold"), lambda: _explorer(evaluation, names)),
+        Section(
+            "model",
+            gettext("How {model} decides").format(model=chosen),
+            lambda: _how_it_decides(explanation()),
+        ),
+        Section("curves", gettext("Curves"), lambda: _curves(evaluation, charts)),
+        Section(
+            "mistakes",
+            gettext("Mistakes on held-out rows"),
+            lambda: _mistakes_by_model(evaluation, names),
+        ),
+        Section("pairs", gettext("Which models differ"), lambda: _pairs(evaluation)),
+        Section("fit", gettext("Fit"), lambda: _fit(findings, charts)),
+        Section("columns", gettext("How the table was read"), lambda: _columns(findings.dataset)),
+        Section("working", gettext("The working"), lambda: blocks(working)),
+    ]
+    has = {
+        "budget": "gains" in charts,
+        "groups": findings.groups is not None,
+        "threshold": names != [BASELINE],
+        "curves": "roc" in charts or "threshold" in charts,
+        "pairs": bool(evaluation.tests),
+        "working": bool(working),
+    }
+    return [each for each in sections if has.get(each.name, True)]
+
+
+def _verdict(findings: Findings, charts: Mapping[str, Chart]) -> str:
+    about = f'<div class="note">{blocks(findings.about())}</div>'
+    return about + opening(findings.advice(), findings.notices, figures(charts, ["scores"]))
+
+
+def _groups(findings: Findings, charts: Mapping[str, Chart]) -> str:
+    return blocks(findings.by_group()) + figures(charts, ["groups"])
+
+
+def _how_it_decides(explanation: Explanation) -> str:
+    charts = explanation.charts
+    reasons = _reasons(explanation.overview, charts)
+    return slides(charts, ["regions"]) + reasons + _importance(charts) + explanation.html
+
+
+def _curves(evaluation: Evaluation, charts: Mapping[str, Chart]) -> str:
+    focus = _focus(evaluation) if "roc" in charts else ""
+    return focus + figures(charts, CURVES) + slides(charts, ["threshold"])
+
+
+def _mistakes_by_model(evaluation: Evaluation, names: Sequence[str]) -> str:
+    classes = evaluation.job.table.schema.classes
+    return "".join(
+        details(name, _mistakes(name, evaluation.confusion(name), classes), shown=name == names[0])
         for name in names
     )
+
+
+def _fit(findings: Findings, charts: Mapping[str, Chart]) -> str:
     tunings = [name for name in charts if name.startswith("tuning")]
-    return markup.page(
-        gettext("Which model best predicts {target}?").format(target=job.table.schema.target),
-        f'<div class="note">{blocks(findings.about())}</div>',
-        opening(findings.advice(), findings.notices, figures(charts, ["scores"])),
-        blocks(findings.grounds()),
-        section(gettext("Within the budget"), _gains(charts)),
-        section(
-            gettext("Group by group"), blocks(findings.by_group()), figures(charts, ["groups"])
-        ),
-        section(gettext("Move the threshold"), _explorer(evaluation, names)),
-        section(
-            gettext("How {model} decides").format(model=chosen),
-            slides(charts, ["regions"]),
-            _reasons(overview, charts),
-            _importance(charts),
-            model,
-        ),
-        section(
-            gettext("Curves"),
-            _focus(evaluation) if "roc" in charts else "",
-            figures(charts, CURVES),
-            slides(charts, ["threshold"]),
-        ),
-        section(gettext("Mistakes on held-out rows"), *mistakes),
-        section(gettext("Which models differ"), _pairs(evaluation) if evaluation.tests else ""),
-        section(
-            gettext("Fit"),
-            figures(charts, ["fit", "learning", *tunings]),
-            _validation(findings, charts),
-        ),
-        section(gettext("How the table was read"), _columns(findings.dataset)),
-        section(gettext("The working"), blocks(working)),
-        repeating(command),
-    )
+    return figures(charts, ["fit", "learning", *tunings]) + _validation(findings, charts)
 
 
 def _reasons(overview: Overview, charts: Mapping[str, Chart]) -> str:
@@ -130,8 +167,6 @@ def _validation(findings: Findings, charts: Mapping[str, Chart]) -> str:
 
 
 def _gains(charts: Mapping[str, Chart]) -> str:
-    if "gains" not in charts:
-        return ""
     guide = gettext(
         "Each curve shows what a list of each length would find, on held-out rows. The higher it"
         " is at the upright line, the more your list finds. The dotted grey line picks at random."

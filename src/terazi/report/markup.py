@@ -99,7 +99,8 @@ def page(title: str, *parts: str) -> str:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{_CONTENT_SECURITY_POLICY}">
 <link rel="icon" href="data:,"><title>{text(title)}</title>
-<style>body {{ margin: 0 }}\n{asset("report.css")}{asset("explorer.css")}</style></head>
+<style>body {{ margin: 0; background: var(--paper) }}
+{asset("theme.css")}{asset("report.css")}{asset("explorer.css")}</style></head>
 <body><main class="terazi"><h1>{text(title)}</h1>
 {body}
 </main><script>{asset("explorer.js")}</script></body></html>
@@ -110,4 +111,5 @@ def fragment(*parts: str) -> str:
     """For a notebook. Its styles reach nothing outside it, and MathJax leaves its dollars alone."""
     body = "\n".join(parts)
     classes = "terazi tex2jax_ignore mathjax_ignore"
-    return f'<style>{asset("report.css")}</style><div class="{classes}">{body}</div>'
+    styles = asset("theme.css").replace(":root", ".terazi") + asset("report.css")
+    return f'<style>{styles}</style><div class="{classes}">{body}</div>'

@@ -17,8 +17,9 @@ from terazi.report.explorer import explorer
 from terazi.report.gallery import CURVES, scoring_palette
 from terazi.report.given_predictions import about_blocks, figure_blocks
 from terazi.report.given_verdict import verdict_paragraphs
-from terazi.report.markup import blocks, section
+from terazi.report.markup import blocks
 from terazi.report.mean_ranks import ranks_figures, ranks_verdict
+from terazi.report.sections import Section, report_page
 
 
 def figures(charts: Mapping[str, Chart], names: Iterable[str]) -> str:
@@ -39,14 +40,15 @@ def opening(verdict: Iterable[Block], notices: Sequence[Notice], chart: str) -> 
     return f'<div class="opening"><div>{words}</div>{chart}</div>'
 
 
-def repeating(command: str) -> str:
+def repeating(command: str) -> Section:
     if (code := language_code()) != "en":
         command = f"{command} --lang {code}"
     versions = ", ".join(f"{name} {version(name)}" for name in ("numpy", "numba", "polars"))
     software = gettext("terazi {version} on Python {python}, with {libraries}.").format(
         version=__version__, python=platform.python_version(), libraries=versions
     )
-    return section(gettext("To repeat this"), blocks([Lines([command]), software]))
+    title = gettext("To repeat this")
+    return Section("command", title, lambda: blocks([Lines([command]), software]))
 
 
 def scoring_page(
@@ -61,20 +63,24 @@ def scoring_page(
         name: None for name, each in scoring.one_vs_rest(label).items() if each.is_probability
     }
     palette = scoring_palette(scoring)
-    return markup.page(
-        gettext("How well is {target} predicted?").format(target=given.target),
-        f'<div class="note">{blocks(about_blocks(scoring))}</div>',
-        opening(verdict_paragraphs(scoring), notices, figures(charts, ["scores"])),
-        blocks(figure_blocks(scoring)),
-        figures(charts, ["gains", "groups", *CURVES]),
-        slides(charts, ["threshold"]),
-        section(
-            gettext("Move the threshold"),
-            explorer(scoring.one_vs_rest, [label], given.classes, scoring.policy, in_use, palette),
-        ),
-        section(gettext("The working"), blocks(working)),
-        repeating(command),
+    verdict = (
+        f'<div class="note">{blocks(about_blocks(scoring))}</div>'
+        + opening(verdict_paragraphs(scoring), notices, figures(charts, ["scores"]))
+        + blocks(figure_blocks(scoring))
     )
+    curves = figures(charts, ["gains", "groups", *CURVES]) + slides(charts, ["threshold"])
+    threshold = explorer(
+        scoring.one_vs_rest, [label], given.classes, scoring.policy, in_use, palette
+    )
+    sections = [
+        Section("verdict", gettext("The verdict"), lambda: verdict),
+        Section("curves", gettext("Curves"), lambda: curves),
+        Section("threshold", gettext("Move the threshold"), lambda: threshold),
+        Section("working", gettext("The working"), lambda: blocks(working)),
+        repeating(command),
+    ]
+    title = gettext("How well is {target} predicted?").format(target=given.target)
+    return report_page(title, sections)
 
 
 def ranks_page(
@@ -84,10 +90,11 @@ def ranks_page(
     title = ngettext(
         "Which model is best over {count} table?", "Which model is best over {count} tables?", count
     )
-    return markup.page(
-        title.format(count=count),
-        opening(ranks_verdict(ranks), [], figures(charts, charts)),
-        blocks(ranks_figures(ranks)),
-        markup.warnings(notices),
+    verdict = opening(ranks_verdict(ranks), [], figures(charts, charts))
+    ranking = blocks(ranks_figures(ranks)) + markup.warnings(notices)
+    sections = [
+        Section("verdict", gettext("The verdict"), lambda: verdict),
+        Section("ranking", gettext("The ranking"), lambda: ranking),
         repeating(command),
-    )
+    ]
+    return report_page(title.format(count=count), sections)
