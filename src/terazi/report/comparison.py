@@ -60,8 +60,9 @@ class Findings:
             *budget_blocks(job.context.top, policy, classes),
         ]
 
-    def advice(self) -> list[str]:
-        return advice(self.evaluation, self.cost_range, self.rare_class, self.notices)
+    def advice(self, *, names_options: bool = True) -> list[str]:
+        grounds = self.evaluation, self.cost_range, self.rare_class, self.notices
+        return advice(*grounds, names_options=names_options)
 
     def grounds(self) -> list[Block]:
         """What follows the advice, with the most technical last."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
+from terazi.web.reading_form import Query
 
 if TYPE_CHECKING:
     from terazi.api.comparison import Comparison
@@ -35,10 +36,8 @@ class Progress:
 class WatchedRun:
     """`file_key` is its table's number. `answers` fill in the form that asked for it."""
 
-    def __init__(
-        self, run: "ComparisonRun", file_key: int, answers: Sequence[tuple[str, str]] = ()
-    ) -> None:
-        self.options, self.file_key, self.answers = run.options, file_key, answers
+    def __init__(self, run: "ComparisonRun", file_key: int, answers: Query | None = None) -> None:
+        self.options, self.file_key, self.answers = run.options, file_key, answers or {}
         self.state: State = "waiting"
         self.progress = Progress()
         self.result: Comparison | None = None

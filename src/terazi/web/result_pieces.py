@@ -1,0 +1,64 @@
+"""The report's sections for a result's page, made on a thread so that the verdict need not wait."""
+
+import contextvars
+import threading
+from weakref import WeakKeyDictionary
+
+from terazi.api.comparison import Comparison
+from terazi.messages.errors import InputError
+from terazi.messages.language import language_code
+from terazi.report import markup
+from terazi.web.watched_run import own_fault
+
+_SLOWEST = "model"
+
+
+class Pieces:
+    """`made` has each one's HTML by name, in the order of making. `titles` are the sections'."""
+
+    def __init__(self, result: Comparison) -> None:
+        self.titles: dict[str, str] = {}
+        self.made: dict[str, str] = {}
+        self.is_finished = False
+        in_this_language = contextvars.copy_context().run
+        threading.Thread(target=in_this_language, args=[self._make, result], daemon=True).start()
+
+    def _make(self, result: Comparison) -> None:
+        try:
+            self._make_sections(result)
+        except Exception as error:
+            self._add("scores", _problem(error))
+        self.is_finished = True
+
+    def _make_sections(self, result: Comparison) -> None:
+        from terazi.report.pages import figures
+
+        sections = {name: each for name, each in result._sections().items() if name != "verdict"}
+        self.titles = {name: each.title for name, each in sections.items()}
+        self._add("scores", figures(result._charts("scores"), ["scores"]))
+        for name in sorted(sections, key=lambda name: name == _SLOWEST):
+            try:
+                self._add(name, sections[name].body())
+            except Exception as error:  # it says so in its place, and costs no other section
+                self._add(name, _problem(error))
+
+    def _add(self, name: str, html: str) -> None:
+        self.made = self.made | {name: html}  # a new dict, since a request may be reading the old
+
+
+def _problem(error: Exception) -> str:
+    problem = str(error) if isinstance(error, InputError) else own_fault()
+    return f'<p class="problem">{markup.text(problem)}</p>'
+
+
+_known: WeakKeyDictionary[Comparison, dict[str, Pieces]] = WeakKeyDictionary()
+_lock = threading.Lock()
+
+
+def pieces_of(result: Comparison) -> Pieces:
+    """In the language in force. The first call sets them going."""
+    with _lock:
+        by_language = _known.setdefault(result, {})
+        if (language := language_code()) not in by_language:
+            by_language[language] = Pieces(result)
+        return by_language[language]

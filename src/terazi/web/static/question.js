@@ -1,0 +1,28 @@
+"use strict";
+(() => {
+  const form = document.getElementById("question");
+  const status = form.querySelector("[data-starting]");
+  const restingStatus = status.textContent;
+
+  document.getElementById("add-cost")?.addEventListener("click", ({ target }) => {
+    const row = target.previousElementSibling.cloneNode(true);
+    for (const control of row.querySelectorAll("input, select")) control.value = "";
+    target.before(row);
+    row.querySelector("select").focus();
+  });
+  document.getElementById("untick").addEventListener("click", () => {
+    for (const box of form.elements.model) box.checked = false;
+    keepInAddress();
+  });
+
+  // So that a reload, Back or a change of language finds the answers as they were left.
+  function keepInAddress() {
+    const isCost = (name) => ["actual", "predicted", "cost", "per"].includes(name);
+    const answers = [...new FormData(form)].filter(([name, value]) => value || isCost(name));
+    history.replaceState(null, "", `?${new URLSearchParams(answers)}`);
+    document.querySelector(".commands")?.remove(); // it was for the earlier answers
+  }
+  form.addEventListener("change", keepInAddress);
+  form.addEventListener("submit", () => (status.textContent = status.dataset.starting));
+  window.addEventListener("pageshow", () => (status.textContent = restingStatus));
+})();
