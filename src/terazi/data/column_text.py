@@ -10,6 +10,7 @@ from terazi.compute.arrays import MISSING, Bools, Ints, Longs
 from terazi.compute.caching import cached_property
 from terazi.data.cells import BLANK_MARKS, Cells, as_text, sample_of, tidy
 from terazi.data.column_types import readable
+from terazi.messages.doubts import Doubt, Topic
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
@@ -136,6 +137,12 @@ class ColumnText:
         """What fills a message's {place}, {value} and {column} for one cell."""
         value = quote(self.text[row])
         return {"place": self.cells.place(row), "value": value, "column": quote(self.name)}
+
+    def doubt(self, topic: Topic, row: int, finding: str = "") -> Doubt:
+        """About one cell."""
+        lines = self.cells.lines if self.cells.from_text else None
+        line = None if lines is None else int(lines[row])
+        return Doubt(topic, (self.name,), self.text[row], line, finding)
 
 
 @lru_cache(maxsize=1024)

@@ -13,6 +13,7 @@ from terazi.data.column_text import ColumnText
 from terazi.data.schema import EPOCH, Column, DateOrder, DecimalMark, Kind
 from terazi.data.spellings import FEW, Evidence
 from terazi.io import limits
+from terazi.messages.doubts import with_doubt
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
@@ -114,7 +115,10 @@ class ColumnReader(ColumnText):
                     " for it, or give --missing {value} for a blank or --nominal {column} for"
                     " categories."
                 )
-                raise InputError(message.format(**self.about(row)))
+                error = InputError(message.format(**self.about(row)))
+                finding = gettext("{place}: {value} in {column} is not a number.")
+                doubt = self.doubt("unreadable_cell", row, finding.format(**self.about(row)))
+                raise with_doubt(error, doubt)
             raise self._refusal(row, gettext("{place}: {value} in {column} is not a number."))
         values, limit = self._without_marked(parsed).to_numpy(), limits.LARGEST_NUMBER
         for row in np.flatnonzero((values > limit) | (values < -limit))[:1].tolist():
@@ -171,7 +175,8 @@ class ColumnReader(ColumnText):
             "{place}: {value} in {column} could be read two ways."
             " Give --dates day_first or --dates month_first."
         )
-        raise InputError(message.format(**self.about(self.first_row_of(doubtful))))
+        row = self.first_row_of(doubtful)
+        raise with_doubt(InputError(message.format(**self.about(row))), self.doubt("dates", row))
 
     @cached_property
     def short_years(self) -> list[int]:
@@ -224,7 +229,9 @@ class ColumnReader(ColumnText):
                 "Give --missing {value} if it stands for a blank, or --nominal {column} for"
                 " categories."
             )
-        return InputError(sentences(problem.format(**places), remedy.format(**places)))
+        finding = problem.format(**places)
+        error = InputError(sentences(finding, remedy.format(**places)))
+        return with_doubt(error, self.doubt("unreadable_cell", row, finding))
 
 
 def _without_nan(values: pl.Series) -> pl.Series:

@@ -14,6 +14,7 @@ from terazi.data.cells import Cells, tidy
 from terazi.data.table import Table
 from terazi.data.weighting import Weighting
 from terazi.io import limits
+from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.translation import gettext
 from terazi.options.reading import WeightKind, WeightOption
@@ -111,7 +112,8 @@ def _refuse_fractions(cells: Cells, weights: Floats) -> None:
             "{place}: the weight {weight} is not a whole number, so it cannot be a count."
             " Correct it, or give --weight-kind relative."
         )
-        raise InputError(message.format(place=cells.place(line), weight=float(weights[line])))
+        error = InputError(message.format(place=cells.place(line), weight=float(weights[line])))
+        raise with_doubt(error, Doubt("fractional_count"))
 
 
 def _copies(counts: Floats, n_columns: int) -> Ints:

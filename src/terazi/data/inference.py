@@ -14,6 +14,7 @@ from terazi.data.orders import ordered_levels
 from terazi.data.schema import Column, DecimalMark, Dialect, Kind, Schema
 from terazi.data.spellings import Spelling
 from terazi.data.threads import map_columns
+from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote, quoted
@@ -27,7 +28,8 @@ def infer_schema(
     cells, readers = typed.cells, typed.readers
     if all(kind == "ignored" for kind in typed.kinds.values()):
         message = gettext("{source} has no column to predict {target} from.")
-        raise InputError(message.format(source=cells.source, target=quote(target)))
+        error = InputError(message.format(source=cells.source, target=quote(target)))
+        raise error if typed.kinds else with_doubt(error, Doubt("one_column"))
 
     def describe(name: str) -> Column:
         kind, reader = typed.kinds[name], readers[name]
@@ -118,4 +120,5 @@ def comma_notices(numeric: Iterable[ColumnReader]) -> tuple[Notice, ...]:
     unsaid = (each for each in numeric if not (each.options.decimal or each.is_clock))
     names = [each.name for each in unsaid if each.decimal() == ","]
     message = gettext("Read {columns} with a decimal comma. --decimal . overrules that.")
-    return (Notice("decimal-comma", message.format(columns=quoted(names))),) if names else ()
+    notice = Notice("decimal-comma", message.format(columns=quoted(names)))
+    return (with_doubt(notice, Doubt("decimal_comma", tuple(names))),) if names else ()

@@ -14,6 +14,7 @@ from terazi.data.short_columns import readers_of
 from terazi.data.spellings import FEW
 from terazi.data.threads import map_columns
 from terazi.data.words import count_words
+from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote, quoted
@@ -85,7 +86,8 @@ def type_columns(
         message = gettext(
             "Left out {columns}, which only names the rows. --numeric or --nominal keeps it."
         ).format(columns=quoted(identifiers))
-        cells = cells.with_notices(Notice("identifier-column", message))
+        doubt = Doubt("identifier", tuple(identifiers))
+        cells = cells.with_notices(with_doubt(Notice("identifier-column", message), doubt))
     unreadable = unreadable_notices(readers[name] for name in readers if name not in given)
     return TypedColumns(cells.with_notices(*unreadable), readers, kinds)
 

@@ -10,6 +10,7 @@ from terazi.data.class_names import class_key
 from terazi.data.column_text import ColumnText
 from terazi.data.schema import in_order
 from terazi.io import limits
+from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import Notice
 from terazi.messages.names import fold
 from terazi.messages.translation import gettext, pgettext
@@ -90,4 +91,6 @@ def merge_notices(
         column=name, merges=listing(sorted(merges), 3)
     )
     remedy = gettext("--nominal {column} keeps them apart.").format(column=name)
-    return (Notice("merged-values", sentences(message, remedy if avoidable else "")),)
+    notice = Notice("merged-values", sentences(message, remedy if avoidable else ""))
+    doubt = Doubt("merged_values", (column.name,), finding=message)
+    return (with_doubt(notice, doubt) if avoidable else notice,)

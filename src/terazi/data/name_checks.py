@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from terazi.data.class_names import class_key
 from terazi.data.column_text import ColumnText
 from terazi.data.spellings import FEW
+from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import Notice
 from terazi.messages.names import fold
 from terazi.messages.translation import gettext
@@ -29,7 +30,7 @@ def likely_target_notices(target: str, others: Iterable[str]) -> list[Notice]:
         "The last column, {target}, was taken for the class, but {column} is named like one."
         " Say which is meant with --target."
     ).format(target=quote(target), column=quote(likely[0]))
-    return [Notice("likely-target", message)]
+    return [with_doubt(Notice("likely-target", message), Doubt("likely_target", (likely[0],)))]
 
 
 def positive_class_notices(
@@ -63,4 +64,6 @@ def missing_mark_notices(column: ColumnText) -> list[Notice]:
         "In {column}, 'NA' was read as a blank, but it looks like the other codes there."
         " If it is a value, such as Namibia or North America, give --not-missing NA."
     ).format(column=quote(column.name))
-    return [Notice("missing-mark", message)]
+    return [
+        with_doubt(Notice("missing-mark", message), Doubt("missing_mark", (column.name,), "NA"))
+    ]

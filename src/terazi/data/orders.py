@@ -13,6 +13,7 @@ from terazi.data.columns import ColumnReader
 from terazi.data.levels import level_codes, loosely, observed_levels
 from terazi.data.schema import Column, Schema, spelled
 from terazi.io import limits
+from terazi.messages.doubts import with_doubt
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import find
 from terazi.messages.translation import gettext
@@ -71,7 +72,8 @@ def ordered_levels(column: ColumnText) -> tuple[str, ...]:
             "{place}: {value} in {column} is not in its order, which has {levels}. Add it to"
             " --ordinal, or give --missing {value} if it stands for a blank."
         )
-        raise InputError(message.format(**column.about(row), levels=quoted(levels, 10)))
+        error = InputError(message.format(**column.about(row), levels=quoted(levels, 10)))
+        raise with_doubt(error, column.doubt("unordered_level", row))
     return levels
 
 

@@ -18,6 +18,10 @@ from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.options.reading import FileOptions
 
+PARQUET = ("parquet", "pq")
+LABELLED = ("sav", "zsav", "dta")
+WORKBOOKS = ("xlsx", "xlsm")
+
 
 def read_blocks(
     data: object, options: FileOptions, schema: Schema | None = None
@@ -36,14 +40,14 @@ def read_blocks(
             "{source} is in a format that terazi does not read. Save it as .xlsx or CSV."
         )
         raise InputError(message.format(source=source))
-    if ending in ("parquet", "pq"):
+    if ending in PARQUET:
         yield from read_parquet(data, source)
-    elif ending in ("sav", "zsav", "dta"):
+    elif ending in LABELLED:
         from terazi.data.formats.labelled import read_labelled
 
         with open_bytes(data) as stream:
             yield read_labelled(stream.read(), ending, source, options, schema)
-    elif ending in ("xlsx", "xlsm"):
+    elif ending in WORKBOOKS:
         from terazi.data.formats.workbooks import read_workbook
 
         with open_bytes(data) as stream:

@@ -12,6 +12,7 @@ from terazi.data import numerals
 from terazi.data.cells import as_text, end_to_end, sample_of
 from terazi.data.column_text import ColumnText
 from terazi.data.schema import DateOrder, DecimalMark
+from terazi.messages.doubts import with_doubt
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 
@@ -89,7 +90,8 @@ def implied_decimal(column: ColumnText, doubtful: str, marks: Set[DecimalMark]) 
         "{place}: {value} in {column} could have a decimal or a thousands mark."
         " Give --decimal . or --decimal ,"
     )
-    raise InputError(message.format(**column.about(column.first_row_of(doubtful))))
+    row = column.first_row_of(doubtful)
+    raise with_doubt(InputError(message.format(**column.about(row))), column.doubt("decimal", row))
 
 
 def date_evidence(

@@ -16,6 +16,7 @@ from terazi.data.levels import label_codes, merge_notices, observed_classes
 from terazi.data.schema import ClassType, Kind, in_order
 from terazi.data.table import Table
 from terazi.io import limits
+from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
@@ -49,7 +50,8 @@ def with_target(
             " Name the class column with --target, or give --nominal {column} if these are classes."
             " To estimate a number, use train with --model knn."
         )
-        raise InputError(message.format(column=name, count=target.n_values))
+        error = InputError(message.format(column=name, count=target.n_values))
+        raise with_doubt(error, Doubt("measurement", (target.name,)))
     remedy = gettext("Name the class column with --target.")
     limits.check_classes(target.n_values, target.name, remedy)
     classes = in_order(observed_classes(target, exact=given == "nominal"))
@@ -58,7 +60,8 @@ def with_target(
             "Every row has the class {label} in {column}, so there is nothing to tell apart."
             " Add rows of another class, or name another column with --target."
         )
-        raise InputError(message.format(label=quote(classes[0]), column=name))
+        error = InputError(message.format(label=quote(classes[0]), column=name))
+        raise with_doubt(error, Doubt("one_class", (target.name,), classes[0]))
     schema = replace(table.schema, classes=classes, class_type=class_type(target.raw))
     table = replace(table, schema=schema, labels=label_codes(target, classes))
     return table.with_notices(*merge_notices(target, classes, avoidable=True, key=class_key))

@@ -4,6 +4,7 @@ import numpy as np
 
 from terazi.data.cells import Cells
 from terazi.data.table import Table
+from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 
@@ -20,4 +21,6 @@ def refuse_totals(cells: Cells, table: Table) -> None:
     summed = np.isclose(np.nansum(above, axis=1), last, rtol=1e-6)
     if (summed & (np.fmax.reduce(above, axis=1) < last)).sum() > len(last) / 2:
         message = gettext("{place} holds the columns' totals. Leave it out with --skip {line}.")
-        raise InputError(message.format(place=cells.place(table.n_rows - 1), line=cells.lines[-1]))
+        line = int(cells.lines[-1])
+        error = InputError(message.format(place=cells.place(table.n_rows - 1), line=line))
+        raise with_doubt(error, Doubt("totals", line=line))

@@ -10,6 +10,7 @@ from terazi.data.weights import row_hashes
 from terazi.evaluation.outliers import outlier_notices
 from terazi.learners.relevance import LEAST_COLUMNS_TOGETHER, counts_by_value
 from terazi.learners.sweeps import sweeps
+from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quoted
@@ -38,12 +39,14 @@ def _thin_columns(table: Table) -> Iterator[Notice]:
             "There is only one value in {columns}, which says nothing."
             " Check the export, or --ignore it."
         )
-        yield Notice("constant-column", message.format(columns=quoted(constant)))
+        notice = Notice("constant-column", message.format(columns=quoted(constant)))
+        yield with_doubt(notice, Doubt("constant", tuple(constant)))
     if blank:
         message = gettext(
             "Most rows are blank in {columns}. Check that this is meant, or --ignore it."
         )
-        yield Notice("mostly-blank", message.format(columns=quoted(blank)))
+        notice = Notice("mostly-blank", message.format(columns=quoted(blank)))
+        yield with_doubt(notice, Doubt("mostly_blank", tuple(blank)))
 
 
 def _giveaways(table: Table) -> Iterator[Notice]:
@@ -74,7 +77,8 @@ def _giveaways(table: Table) -> Iterator[Notice]:
             "{columns} alone gives the class away. If it would not be known when you"
             " predict, the scores are too good: leave it out with --ignore."
         )
-        yield Notice("giveaway-column", message.format(columns=quoted(giveaways)))
+        notice = Notice("giveaway-column", message.format(columns=quoted(giveaways)))
+        yield with_doubt(notice, Doubt("giveaway", tuple(giveaways)))
 
 
 def _suspects(table: Table, rows: Longs, allowed: float) -> Iterable[int]:

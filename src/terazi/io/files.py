@@ -15,6 +15,7 @@ from typing import IO, BinaryIO
 
 from terazi.io import limits
 from terazi.io.drafts import draft
+from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import InputError
 from terazi.messages.names import suggestion
 from terazi.messages.system_errors import system_reason
@@ -73,10 +74,11 @@ def open_text(
         try:
             yield text
         except UnicodeError:
-            raise _undecodable(name, encoding, training_encoding) from None
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            error = _undecodable(name, encoding, training_encoding)
+            raise with_doubt(error, Doubt("encoding")) from None
+        except (gzip.BadGzipFile, EOFError, zlib.error) as fault:
             message = gettext("{source} cannot be unpacked: {reason}.")
-            raise InputError(message.format(source=name, reason=error)) from None
+            raise InputError(message.format(source=name, reason=fault)) from None
 
 
 def _undecodable(source: str, encoding: str | None, training_encoding: str | None) -> InputError:

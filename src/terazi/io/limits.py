@@ -1,5 +1,6 @@
 """The limits on a table, all well above real use. docs/input.md lists them."""
 
+from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote, sentences
@@ -49,7 +50,8 @@ def check_line(count: int, source: str) -> None:
 def check_classes(count: int, column: str, remedy: str = "") -> None:
     if count > CLASSES:
         message = gettext("{column} has more classes than the limit of {limit:,}.")
-        raise InputError(sentences(message.format(column=quote(column), limit=CLASSES), remedy))
+        error = InputError(sentences(message.format(column=quote(column), limit=CLASSES), remedy))
+        raise with_doubt(error, Doubt("many_classes", (column,)))
 
 
 def check_levels(count: int, column: str) -> None:
@@ -58,7 +60,8 @@ def check_levels(count: int, column: str) -> None:
             "{column} has more levels than the limit of {limit:,}."
             " Give --ignore or --text {column}."
         )
-        raise InputError(message.format(column=quote(column), limit=LEVELS))
+        error = InputError(message.format(column=quote(column), limit=LEVELS))
+        raise with_doubt(error, Doubt("many_levels", (column,)))
 
 
 def check_unpacked(size: int, packed: int, source: str) -> None:

@@ -19,6 +19,7 @@ def prepare_templates(app: Flask) -> None:
         pgettext=translation.pgettext,
         language_code=language_code,
         uploads=uploads,
+        zip=zip,
     )
     app.jinja_env.filters.update(
         trusted=Markup,  # for HTML from terazi.report, which has escaped the users' text in it

@@ -37,11 +37,15 @@ class Shelf(Generic[Item]):
 
 @dataclass
 class Workspace:
-    """`folder` is removed at exit. `files` are the user's, each under its own name."""
+    """`folder` is removed at exit. `files` are the user's, each under its own name.
+
+    Those that were opened as `tables` have their latest reading choices there.
+    """
 
     folder: Path
     language: str = field(default_factory=language_code)
     files: Shelf[Path] = field(default_factory=Shelf)
+    tables: dict[int, dict[str, list[str]]] = field(default_factory=dict)
     _shelves: dict[type, Shelf[object]] = field(default_factory=dict)
 
     def shelf(self, kind: type[Item]) -> Shelf[Item]:

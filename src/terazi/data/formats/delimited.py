@@ -24,6 +24,7 @@ from terazi.data.schema import Schema
 from terazi.data.text_form import TextForm, line_end_of
 from terazi.io import limits
 from terazi.io.files import lines_of
+from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
@@ -44,7 +45,8 @@ def read_delimited(
             "{source} is not plain text. If it is UTF-16, give --encoding {encoding}."
         )
         encoding = "utf-16-be" if sample[0].startswith("\0") else "utf-16-le"
-        raise InputError(message.format(source=source, encoding=encoding))
+        error = InputError(message.format(source=source, encoding=encoding))
+        raise with_doubt(error, Doubt("encoding"))
     if is_keel(sample):
         yield read_keel(itertools.chain(sample, rest), source)
         return

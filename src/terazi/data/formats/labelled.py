@@ -14,6 +14,7 @@ from terazi.data.cells import Cells, as_text
 from terazi.data.formats.frames import read_frame
 from terazi.data.schema import Column, Schema, spelled
 from terazi.io import limits
+from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import InputError, Notice, first_line
 from terazi.messages.names import fold
 from terazi.messages.translation import gettext
@@ -118,7 +119,8 @@ def _partly_labelled(name: str, labels: Mapping[str, str]) -> Notice:
         " categories."
     )
     pairs = listing([f"{code} = {quote(label)}" for code, label in labels.items()], 4)
-    return Notice("partly-labelled", message.format(column=quote(name), labels=pairs))
+    notice = Notice("partly-labelled", message.format(column=quote(name), labels=pairs))
+    return with_doubt(notice, Doubt("partly_labelled", (name,)))
 
 
 def _as_dates(column: pl.Series, display: str) -> pl.Series:

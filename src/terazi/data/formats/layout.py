@@ -15,6 +15,7 @@ from terazi.data.formats.orange import OrangeHeader, orange_header
 from terazi.data.formats.text_rows import NUMBER, Row
 from terazi.data.schema import Schema
 from terazi.io import limits
+from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import find
 from terazi.messages.translation import gettext, ngettext
@@ -73,7 +74,8 @@ class Layout:
                 "{place}: this looks like a row of data, not the columns' names."
                 " Give --no-header, or --header if they are names."
             )
-            raise InputError(message.format(place=line_place(source, line)))
+            error = InputError(message.format(place=line_place(source, line)))
+            raise with_doubt(error, Doubt("header", line=line))
         used = [i for i, name in enumerate(header) if name or filled_at(i, body)]
         if margin := margin_places(header, body, used) if named and not orange else []:
             notices.append(_margin_notice(margin[0], [header, *body], source))
@@ -132,9 +134,8 @@ class Layout:
                     len(cells),
                 )
                 place, named = line_place(self.source, line), len(self.names)
-                raise InputError(
-                    message.format(place=place, count=len(cells), named=named, line=line)
-                )
+                text = message.format(place=place, count=len(cells), named=named, line=line)
+                raise with_doubt(InputError(text), Doubt("row_length", line=line))
         # One series, cut up: to make each of many short ones would cost more than its cells.
         by_place = list(zip(*(cells for _, cells in rows), strict=False)) or [()] * width
         text = pl.Series([cell for i in self.names for cell in by_place[i]], dtype=pl.String)

@@ -45,15 +45,29 @@ def read_workbook(
         return _read_sheet(book, name, source, chosen, are_new_rows=schema is not None)
 
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-        limits.check_unpacked(size, len(content), source)
+        _check_size(content, source)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         chosen = layout_options(options, schema, lambda each: read(each.sheet, each.header).columns)
         return read(chosen.sheet, chosen.header)
     except (CalamineError, zipfile.BadZipFile) as error:
         message = gettext("{source} cannot be read as an .xlsx workbook: {reason}.")
         raise InputError(message.format(source=source, reason=error)) from None
+
+
+def sheets_of(content: bytes) -> list[str]:
+    """The visible sheets, from the one that is read by default. A damaged workbook has none."""
+    try:
+        _check_size(content, "")
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        return list(dict.fromkeys([_sheet_name(book, "", None, 2), *_visible_sheets(book)]))
+    except (CalamineError, zipfile.BadZipFile, InputError):  # reading it says what is wrong
+        return []
+
+
+def _check_size(content: bytes, source: str) -> None:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+    limits.check_unpacked(size, len(content), source)
 
 
 def _visible_sheets(book: CalamineWorkbook) -> list[str]:
