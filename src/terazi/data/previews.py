@@ -39,7 +39,7 @@ def numbered_lines(path: PathLike, encoding: str | None, wanted: Collection[int]
 
 
 def encoding_samples(path: PathLike, encodings: Iterable[str]) -> dict[str, str]:
-    """For each encoding in which the file begins as text, a line that shows how letters come out."""
+    """For each encoding in which the file begins as text, a sample of how its letters look."""
     samples = {}
     for encoding in encodings:
         with suppress(InputError), open_text(path, encoding) as text:

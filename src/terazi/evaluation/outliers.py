@@ -8,7 +8,9 @@ import numpy as np
 from terazi.compute.arrays import Floats
 from terazi.data.schema import Column
 from terazi.data.table import Table
+from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import Notice
+from terazi.messages.message import english
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote, quoted, sentences
 
@@ -65,7 +67,9 @@ def _notice(outliers: Outliers) -> Notice:
         "Such a value can hide the column from nb and knn. Correct it if it is a mistake, or give"
         " it to --missing if it stands for a blank."
     )
-    return Notice("outlier", sentences(finding, remedy))
+    value = english(spell(outliers.farthest))
+    doubt = Doubt("outlier", (outliers.column.name,), value, finding=finding)
+    return with_doubt(Notice("outlier", sentences(finding, remedy)), doubt)
 
 
 def _outliers(column: Column, values: Floats) -> Outliers | None:

@@ -15,7 +15,7 @@ Topic = Literal[
     "measurement", "many_classes", "one_class",
     # Notices
     "identifier", "decimal_comma", "constant", "mostly_blank", "giveaway", "likely_target",
-    "missing_mark", "merged_values", "partly_labelled",
+    "missing_mark", "merged_values", "partly_labelled", "outlier",
 ]  # fmt: skip
 Problem = TypeVar("Problem", bound=Exception)
 

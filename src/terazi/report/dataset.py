@@ -4,8 +4,10 @@ from collections import Counter
 
 import numpy as np
 
+from terazi.compute.arrays import Array
 from terazi.data.dataset import Dataset
 from terazi.data.schema import Kind
+from terazi.data.table import Table
 from terazi.data.weighting import weighting_blocks
 from terazi.messages.document import Block, number
 from terazi.messages.translation import gettext, ngettext, pgettext
@@ -15,7 +17,7 @@ from terazi.messages.wording import listing, sentences
 def dataset_blocks(dataset: Dataset, positive: int | None) -> list[Block]:
     classes = dataset.table.schema.classes
     return [
-        _size(dataset),
+        size_sentences(dataset),
         *weighting_blocks(dataset.table.weighting),
         sentences(_target(dataset), positive_sentence(positive, classes)),
     ]
@@ -38,7 +40,7 @@ def kind_label(kind: Kind) -> str:
     }[kind]
 
 
-def _size(dataset: Dataset) -> str:
+def size_sentences(dataset: Dataset) -> str:
     columns, rows = dataset.table.schema.columns, dataset.table.n_cases
     kinds = Counter(column.kind for column in columns if column.kind != "ignored")
     ignored = [column.name for column in columns if column.kind == "ignored"]
@@ -66,9 +68,14 @@ def _column_count(kind: str, count: int) -> str:
     }[kind].format(count=count)
 
 
+def class_sizes(table: Table) -> Array:
+    """In rows, whatever their relative weights."""
+    return np.bincount(table.labels, table.weights if table.is_counted else None, table.n_classes)
+
+
 def _target(dataset: Dataset) -> str:
     table, schema = dataset.table, dataset.table.schema
-    sizes = np.bincount(table.labels, table.weights if table.is_counted else None, table.n_classes)
+    sizes = class_sizes(table)
     order = np.argsort(-sizes, kind="stable")
     classes = listing(
         [f"{schema.classes[label]} ({number(sizes[label], ',.0f')})" for label in order], 4

@@ -11,7 +11,7 @@ from terazi.messages.errors import InputError
 from terazi.messages.language import LANGUAGES, catalogue_of, translating
 from terazi.messages.translation import gettext
 from terazi.report.markup import asset
-from terazi.web import safety, uploads
+from terazi.web import preloading, safety, uploads
 from terazi.web.templating import prepare_templates
 from terazi.web.workspace import Workspace, workspace
 
@@ -22,18 +22,24 @@ PAGES = ("start", "table", "question", "run", "model")
 def create_app(space: Workspace) -> Flask:
     app = Flask("terazi.web")
     app.extensions["terazi"] = space
-    app.config["MAX_CONTENT_LENGTH"] = uploads.MOST_MEGABYTES * 2**20
+    app.config["MAX_CONTENT_LENGTH"] = uploads.most_request_bytes()
     prepare_templates(app)
     for name in PAGES:
         app.register_blueprint(import_module(f"terazi.web.pages.{name}").blueprint)
     app.add_url_rule("/language", "language", _switch_language, methods=["POST"])
     app.add_url_rule("/report/<name>", "report_asset", _report_asset)
+    app.before_request(_wait_for_library)
     app.before_request(_enter_language)
     app.teardown_request(_leave_language)
     app.after_request(_with_headers)
     app.register_error_handler(InputError, lambda error: _problem(str(error), 400))
     app.register_error_handler(HTTPException, _http_problem)
     return app
+
+
+def _wait_for_library() -> None:
+    if request.blueprint not in (None, "start"):
+        preloading.wait_for("table" if request.blueprint == "table" else "everything")
 
 
 def _enter_language() -> None:

@@ -17,9 +17,14 @@ SINGLE = (
 Query = dict[str, list[str]]
 
 
+def sent(args: "MultiDict[str, str]", name: str) -> list[str]:
+    """A column's name may have a line break, which a form sends as two characters."""
+    return [each.replace("\r\n", "\n") for each in args.getlist(name)]
+
+
 def reading_query(args: "MultiDict[str, str]") -> Query:
     """The choices among `args`, to carry on: `url_for(..., **query)` or `parts.hidden(query)`."""
-    given = {name: [each for each in args.getlist(name) if each] for name in (*SINGLE, *REPEATED)}
+    given = {name: list(filter(None, sent(args, name))) for name in (*SINGLE, *REPEATED)}
     return {
         name: values[-1:] if name in SINGLE else list(dict.fromkeys(values))
         for name, values in given.items()

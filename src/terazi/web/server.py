@@ -1,15 +1,21 @@
 """Serving the workbench on the loopback address."""
 
+import logging
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
+from waitress.task import ErrorTask
+from waitress.utilities import RequestEntityTooLarge
 
 from terazi.io.drafts import scratch_folder
 from terazi.messages.errors import InputError
+from terazi.messages.language import catalogue_of, translating
 from terazi.messages.translation import gettext
+from terazi.web import uploads
 from terazi.web.app import create_app
 from terazi.web.safety import LOOPBACK, Gate
 from terazi.web.workspace import Workspace
@@ -44,7 +50,31 @@ def workbench(port: int) -> Iterator[Workbench]:
             message = gettext("Port {port!s} is in use or not allowed. Give another with --port.")
             raise InputError(message.format(port=port)) from None
         assert isinstance(server, BaseWSGIServer)
+        server.channel_class = _channel_class(space)
+        # It warns whenever a request waits for a thread, which is nothing for a user to act on.
+        logging.getLogger("waitress").setLevel(logging.ERROR)
         try:
             yield Workbench(f"http://{LOOPBACK}:{server.effective_port}/{token}/", server, space)
         finally:
             server.close()
+
+
+def _channel_class(space: Workspace) -> type[HTTPChannel]:
+    """Waitress refuses too large a request from its headers alone. This puts that in our words."""
+
+    class TooLarge(RequestEntityTooLarge):
+        def to_response(self, ident: str | None = None) -> tuple[str, list[tuple[str, str]], bytes]:
+            status, headers, _ = super().to_response(ident)
+            with translating(catalogue_of(space.language)):
+                return status, headers, uploads.too_large().encode()
+
+    class Refusal(ErrorTask):
+        def execute(self) -> None:
+            if isinstance(self.request.error, RequestEntityTooLarge):
+                self.request.error = TooLarge("")
+            super().execute()
+
+    class Channel(HTTPChannel):
+        error_task_class = Refusal
+
+    return Channel
