@@ -44,7 +44,7 @@ def test_the_textbook_s_counts_products_and_posterior(worked):
     assert "P(X | yes) = 2/9 * 6/9 * 4/9 * 6/9 = 0.0439" in text
     assert "0.0439 * 9/14 = 16/567" in text
     assert "0.0192 * 5/14 = 6/875" in text
-    assert "P(yes | X) = 0.02822 / 0.03508 = 0.8045" in text
+    assert "P(yes | X) = 0.0282 / 0.0351 = 0.8045" in text
     age = facts["steps"]["factors"][0]
     assert (age["count"], age["total"]) == ({"no": 3, "yes": 2}, {"no": 5, "yes": 9})
     assert facts["steps"]["posterior"]["yes"] == pytest.approx(0.804505)

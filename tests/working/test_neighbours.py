@@ -60,7 +60,7 @@ def evaluated(formula):
 def test_a_numeric_target_is_the_weighted_mean():
     model = terazi.train(PEOPLE, model="knn:k=2,vote=inverse", target="income", numeric="income")
     text = model.explain([{"height": 1.7, "build": "tall"}], row=1, steps=True)
-    assert text.endswith("ŷ = (5×33000 + 2.5×31000) / 7.5 = 32333.3333")
+    assert text.endswith("ŷ = (5 × 33000 + 2.5 × 31000) / 7.5 = 32333.3333")
 
 
 def test_rows_at_distance_0_take_the_whole_vote():
@@ -72,14 +72,14 @@ def test_rows_at_distance_0_take_the_whole_vote():
 def test_costs_that_overrule_the_vote_are_named():
     model = terazi.train(PEOPLE, model="knn:k=3", costs={("tall", "short"): 5})
     text = model.explain(ASKED, row=1, steps=True)
-    assert text.endswith("The model's costs or threshold make the decision tall.")
+    assert text.endswith("The answer is the class of least expected cost: tall.")
 
 
 def test_more_ties_than_are_shown_all_vote():
     frame = pl.DataFrame({"a": ["x"] * 40 + ["y"] * 5, "kind": ["p"] * 30 + ["q"] * 15})
     model = terazi.train(frame, model="knn:k=1")
     text = model.explain(frame, row=1, steps=True)
-    assert "p(p) = 30/40 = 0.7500" in text
+    assert "P(p) = 30/40 = 0.75\n" in text
     assert "15 of the 40 votes" in text
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import terazi
 from terazi.messages.abridging import Extent
-from terazi.working.resampling_rows import RowList
+from terazi.working.resampling.tested_rows import RowList
 from tests.helpers import EXAMPLES, mixed
 from tests.working.test_scores_working import checked_equations
 
@@ -89,7 +89,7 @@ def test_a_test_table_s_rows_are_numbered_as_in_that_table(cli):
     files = (EXAMPLES / "mammals-noisy.csv", "--test", EXAMPLES / "mammals-test.csv")
     text = cli("compare", *files, "--ignore", "animal", "--model", "id3", "--steps")
     assert "Round 1 tests 5 rows: 1–5" in text
-    assert "id3:\n  accuracy = 3/5 = 0.6000" in text
+    assert "id3:\n  accuracy = 3/5 = 0.6\n" in text
 
 
 def test_many_rounds_and_rows_are_cut_short():

@@ -19,13 +19,13 @@ def test_a_blank_takes_every_branch_at_its_share():
     assert [leaf["share"] for leaf in steps["leaves"]] == pytest.approx([4 / 14, 5 / 14, 5 / 14])
     text = model.explain(set=case, steps=True)
     assert "age is blank, so 4/14 follows age = middle_aged (4 yes)." in text
-    assert "P(yes) = 0.2857 × 1.0000 + 0.3571 × 1.0000 + 0.3571 × 0.0000 = 0.6429" in text
+    assert "P(yes) = 0.2857 × 1 + 0.3571 × 1 + 0.3571 × 0 = 0.6429" in text
 
 
 def test_smoothing_draws_on_the_parent():
     text = terazi.train(COMPUTERS, model="c45").explain(set={"age": "middle_aged"}, steps=True)
     assert "P(yes) = 9/14 = 0.6429" in text
-    assert "P(yes) = (4 + 2 × 0.6429) / (4 + 2) = 0.8810" in text
+    assert "P(yes) = (4 + 2 × 0.6429) / (4 + 2) = 0.881\n" in text
 
 
 def test_a_rule_names_what_the_earlier_ones_lack():
@@ -50,7 +50,7 @@ def test_every_sum_holds_and_the_last_is_the_model_s_answer(spec):
         text = " ".join(model.explain(frame, row=row, all_steps=True).split())
         sums = re.findall(r"P\([abc]\) = ([\d.+×/() ]+) = ([\d.]+)", text)
         for terms, result in sums:
-            assert eval(terms.replace("×", "*")) == pytest.approx(float(result), abs=0.06)
+            assert eval(terms.replace("×", "*")) == pytest.approx(float(result), abs=0.002)
         assert [float(result) for _, result in sums[-3:]] == pytest.approx(answer, abs=6e-5)
 
 

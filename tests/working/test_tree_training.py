@@ -56,7 +56,7 @@ def test_the_textbook_s_gain_table_is_worked(cli):
     printed = cli("train", COMPUTERS, "--model", "c45", "--steps")
     for line in (
         "Entropy = −5/14 × log₂(5/14) − 9/14 × log₂(9/14) = 0.9403",
-        "Weighted sum = 4/14 × 0.0000 + 5/14 × 0.9710 + 5/14 × 0.9710 = 0.6935",
+        "Weighted sum = 4/14 × 0 + 5/14 × 0.971 + 5/14 × 0.971 = 0.6935",
         "Gain = 0.9403 − 0.6935 = 0.2467",
         "Gain ratio = 0.2467 / 1.5774 = 0.1564",
         "Average gain = (0.2467 + 0.1518 + 0.0481 + 0.0292) / 4 = 0.1190",
@@ -215,8 +215,8 @@ def test_the_decisions_leave_the_model_s_splits(spec):
 def test_cost_complexity_prices_each_leaf():
     model, _, steps = worked(TAXES, "cart:alpha=0.1")
     assert [each["as_subtree"] for each in steps["pruning"][0]["decisions"]] == [2, 3]
-    assert "As a leaf: 3 + 1 × 1.0000 = 4.0000" in model.explain()
-    assert "As a subtree: 0 + 3 × 1.0000 = 3.0000" in model.explain()
+    assert "As a leaf: 3 + 1 × 1 = 4\n" in model.explain()
+    assert "As a subtree: 0 + 3 × 1 = 3\n" in model.explain()
 
 
 @pytest.mark.parametrize(

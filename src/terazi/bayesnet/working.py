@@ -8,9 +8,9 @@ from terazi.bayesnet.sums import Factorisation, Sum
 from terazi.bayesnet.variables import Given, Names
 from terazi.bayesnet.written_sums import SumWriter, WrittenSum, known_variables
 from terazi.compute.arrays import MISSING, Ints
-from terazi.messages.abridging import Extent, cut_note
+from terazi.messages.abridging import Extent, cut_note, ended
 from terazi.messages.document import Block, Lines
-from terazi.messages.equations import decimal, decimal_from_log, equation
+from terazi.messages.equations import added, decimal_from_log, equation, significant
 from terazi.messages.text import PlainText, as_text
 from terazi.messages.translation import gettext
 
@@ -85,7 +85,7 @@ def event_working(
     if observed:
         top, bottom = written
         division = equation(writer.name(asked, observed, both), f"{top.name} / {bottom.name}")
-        division += equation(f"= {top.total} / {bottom.total}", decimal(answer), indent=6)
+        division += equation(f"= {top.total} / {bottom.total}", significant(answer), indent=6)
         working.blocks += [gettext("Divide by the probability of the evidence:"), Lines(division)]
     return working
 
@@ -145,11 +145,11 @@ def posterior_working(
         return working
     name = writer.name(observed, [], evidence)
     total = decimal_from_log(writer.joint.log_probability(evidence))
-    addends = [each.total for each in written] + ["…"] * (len(states) < len(sums))
-    lines = equation(name, " + ".join(addends), total)
+    addends = ended([each.total for each in written], len(sums))
+    lines = equation(name, added(addends), total)
     for state, each in zip(states, written, strict=True):
         conditional = writer.name([target], observed, sums[state].known)
-        lines += equation(conditional, f"{each.total} / {total}", decimal(posterior[state]))
+        lines += equation(conditional, f"{each.total} / {total}", significant(posterior[state]))
     sentence = gettext("These add up to the probability of the evidence. Divide each by it:")
     working.blocks += [sentence, Lines(lines)]
     return working

@@ -9,9 +9,9 @@ import numpy as np
 
 from terazi.bayesnet.sums import Factor, Factorisation, Sum, Term
 from terazi.compute.arrays import MISSING, Ints
-from terazi.messages.abridging import Extent, cut_note
+from terazi.messages.abridging import Extent, cut_note, ended
 from terazi.messages.document import Block, number
-from terazi.messages.equations import TIMES, as_fraction, decimal, decimal_from_log, equation
+from terazi.messages.equations import added, as_fraction, decimal_from_log, equation, significant
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import listing, sentences
@@ -73,8 +73,8 @@ class SumWriter:
         if summed.hidden:
             lines = equation(name, f"Σ[{self._listed(summed.hidden, summed.known)}] {formula}")
             lines += [line for term in terms for line in self._term(summed, term)]
-            addends = _ended([decimal_from_log(term.log) for term in terms], summed.n_terms)
-            lines += equation(name, " + ".join(addends) if terms else "", total)
+            addends = ended([decimal_from_log(term.log) for term in terms], summed.n_terms)
+            lines += equation(name, added(addends) if terms else "", total)
         elif len(summed.factors) == 1:
             lines = equation(name, self._numbers(terms[0]), total)
         else:
@@ -148,7 +148,7 @@ class SumWriter:
         return self._product([table_entry(each) for each in term.entries], FACTORS_SHOWN)
 
     def _product(self, factors: list[str], most: int) -> str:
-        return TIMES.join(_ended(self.extent.first(factors, most), len(factors)))
+        return " × ".join(ended(self.extent.first(factors, most), len(factors)))
 
     def _listed(self, variables: Sequence[int], states: Ints) -> str:
         names, shown = self.joint.variables.names, self.extent.first(variables, NAMES_SHOWN)
@@ -156,7 +156,7 @@ class SumWriter:
             names[v] if states[v] == MISSING else _stated(names[v], self._state(v, states))
             for v in shown
         ]
-        return ", ".join(_ended(items, len(variables)))
+        return ", ".join(ended(items, len(variables)))
 
     def _state(self, variable: int, states: Ints) -> str:
         return str(self.joint.variables.states[variable][states[variable]])
@@ -177,12 +177,8 @@ def _probability(event: str, condition: str) -> str:
 def table_entry(value: float) -> str:
     """As it would be typed: 0.025, but 7/78."""
     fraction = as_fraction(value, 100)
-    return str(fraction) if fraction and 10_000 % fraction.denominator else decimal(value)
+    return str(fraction) if fraction and 10_000 % fraction.denominator else significant(value)
 
 
 def known_variables(states: Ints) -> list[int]:
     return [int(each) for each in np.flatnonzero(states != MISSING)]
-
-
-def _ended(shown: Sequence[str], total: int) -> list[str]:
-    return [*shown, "…"] if len(shown) < total else list(shown)

@@ -1,12 +1,14 @@
 """Cutting a long working short, and saying how to see the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from terazi.messages.document import Block
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
+
+LEFT_OUT = "…"
 
 Item = TypeVar("Item")
 
@@ -30,3 +32,19 @@ def cut_note(sentence: str, shown: int, total: int) -> list[Block]:
         return []
     rest = gettext("Add --all-steps to see the rest.")
     return [sentences(sentence.format(shown=shown, total=total), rest)]
+
+
+def ended(shown: Sequence[str], total: int, indent: str = "") -> list[str]:
+    """With dots at the end, if these are fewer than `total`."""
+    return [*shown, *dots(len(shown), total, indent)]
+
+
+def dots(shown: int, total: int, indent: str = "  ") -> list[str]:
+    """A line of dots, or nothing if all are shown."""
+    return [indent + LEFT_OUT] if shown < total else []
+
+
+def dots_note(lines: Iterable[str]) -> list[Block]:
+    """Nothing unless some of the lines have dots."""
+    message = gettext("The dots stand for more of the same. Add --all-steps to see the rest.")
+    return [message] if any(LEFT_OUT in line for line in lines) else []

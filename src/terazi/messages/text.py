@@ -10,6 +10,8 @@ from rich.cells import cell_len
 from terazi.messages.document import Block, Grid, Lines
 from terazi.messages.escaping import harmless
 
+PAGE_WIDTH = 100
+
 
 class PlainText(str):
     """A string that a notebook shows as it would be printed, and not in quotes."""
@@ -32,7 +34,7 @@ def as_text(blocks: Iterable[Block]) -> str:
 
 
 def wrapped(paragraph: str, indent: str = "") -> str:
-    width = min(max(shutil.get_terminal_size((100, 40)).columns, 40), 100)
+    width = min(max(shutil.get_terminal_size((PAGE_WIDTH, 40)).columns, 40), PAGE_WIDTH)
     return textwrap.fill(
         harmless(paragraph),
         width,

@@ -6,7 +6,7 @@ from fractions import Fraction
 from terazi.compute.arrays import Floats
 from terazi.compute.caching import cached_property
 from terazi.learners.bayes.naive import NaiveBayesModel
-from terazi.messages.equations import TIMES, as_fraction, decimal
+from terazi.messages.equations import as_fraction, decimal, significant
 from terazi.messages.translation import gettext
 
 LARGEST_RECOVERED_DENOMINATOR = 10**5
@@ -23,7 +23,7 @@ class Ratio:
 
     @property
     def sides(self) -> list[str]:
-        return [self.written_out, self.short, decimal(self.value)]
+        return [self.written_out, self.short, significant(self.value)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +48,9 @@ class RatioTable:
         top, bottom = count + self.smoothing, total + self.smoothing * size
         if not bottom:  # a class without a value in this column gets even shares
             return _recovered(probability)
-        added = decimal(self.smoothing)
-        in_all = str(size) if self.smoothing == 1 else f"{added}{TIMES}{size}"
-        written_out = f"({decimal(count)} + {added})/({decimal(total)} + {in_all})"
+        extra = significant(self.smoothing)
+        in_all = str(size) if self.smoothing == 1 else f"{extra} × {size}"
+        written_out = f"({decimal(count)} + {extra})/({decimal(total)} + {in_all})"
         return _counted(probability, top, bottom, written_out if self.smoothing else "")
 
     def is_evidence(self, value: int) -> bool:
@@ -93,10 +93,10 @@ def how_counted(model: NaiveBayesModel) -> str:
 
 
 def _counted(value: float, top: float, bottom: float, written_out: str = "") -> Ratio:
-    short = f"{decimal(top)}/{decimal(bottom)}"
-    return Ratio(value, short, written_out, Fraction(top) / Fraction(bottom))
+    written = f"{significant(top)}/{significant(bottom)}"
+    return Ratio(value, written, written_out, Fraction(top) / Fraction(bottom))
 
 
 def _recovered(value: float) -> Ratio:
     exact = as_fraction(value, LARGEST_RECOVERED_DENOMINATOR)
-    return Ratio(value, decimal(value) if exact is None else str(exact), exact=exact)
+    return Ratio(value, significant(value) if exact is None else str(exact), exact=exact)

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from terazi.compute.arrays import Floats
 from terazi.data.schema import Schema
 from terazi.learners.neural.encoding import Encoding
-from terazi.messages.abridging import Extent
-from terazi.messages.document import figure
+from terazi.messages.abridging import Extent, dots
+from terazi.messages.equations import decimal, equation, operand, sum_of_products
 from terazi.messages.message import retold
 from terazi.messages.translation import gettext
-from terazi.working.long_sums import LEFT_OUT, factor, products, short, summation
 
 MOST_UNITS = 6
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -36,17 +35,17 @@ def forward_lines(
     lines, shown = [], extent.first(names, MOST_UNITS)
     for name, weights, output in zip(shown, layer.T, outputs, strict=False):
         total = weights[:-1] @ below + weights[-1]
-        terms = [*products(weights[:-1], below, extent), factor(weights[-1])]
-        lines += summation(f"  net({name}) = ", terms, f" = {short(total)}")
+        put_in = f"{sum_of_products(weights[:-1], below, extent)} + {operand(weights[-1])}"
+        lines += equation(f"net({name})", put_in, decimal(total))
         if activation:
-            lines.append(f"  {name} = {_activated(total, activation)} = {figure(output, 4)}")
-    return lines + [f"  {LEFT_OUT}"] * (len(shown) < len(names))
+            lines += equation(name, _activated(total, activation), decimal(output))
+    return lines + dots(len(shown), len(names))
 
 
 def _activated(total: float, activation: str) -> str:
     if activation == "sigmoid":
-        return f"1 / (1 + e^{factor(-total)})"
-    return f"max(0; {short(total)})" if activation == "relu" else f"tanh({short(total)})"
+        return f"1 / (1 + e^{operand(-total)})"
+    return f"max(0; {decimal(total)})" if activation == "relu" else f"tanh({decimal(total)})"
 
 
 def flag_names(

@@ -33,7 +33,7 @@ def bands_working(inner: Unwrapped, row: Table, extent: Extent) -> Explanation:
     ]
     header = [gettext("column"), gettext("value"), gettext("band"), gettext("band's number")]
     caption = gettext("Each number is read as its band, which includes its upper end:")
-    cut = cut_note(gettext("These are {shown:,} of {total:,} columns."), len(shown), len(found))
+    cut = cut_note(gettext("These are {shown:,} of the {total:,} columns."), len(shown), len(found))
     return Explanation([Grid(header, rows, caption, labels=3), *cut], {"bands": shown})
 
 

@@ -11,11 +11,18 @@ from terazi.compute.arrays import MISSING, Floats
 from terazi.data.table import Table
 from terazi.learners.bayes.likelihoods import log_of
 from terazi.learners.bayes.naive import NaiveBayesModel
-from terazi.messages.equations import MINUS, SIGMA, TIMES, decimal, decimal_from_log, equation
+from terazi.messages.equations import (
+    decimal,
+    decimal_from_log,
+    equation,
+    folded,
+    operand,
+    significant,
+)
 from terazi.messages.message import retold
 from terazi.working.count_ratios import RatioTable, level_table, word_table
 
-DENSITY = f"f(x) = exp({MINUS}(x {MINUS} μ)² / (2{TIMES}{SIGMA}²)) / (√(2π){TIMES}{SIGMA})"
+DENSITY = "f(x) = exp(−(x − μ)² / (2 × σ²)) / (√(2π) × σ)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,13 +54,12 @@ class Density(Factor):
     deviations: Floats
 
     def lines(self, label: int, class_name: str) -> list[str]:
-        mean, deviation = decimal(self.means[label]), decimal(self.deviations[label])
-        less_mean = f"+ {mean[1:]}" if mean.startswith("-") else f"{MINUS} {mean}"
-        exponent = f"{MINUS}({decimal(self.number)} {less_mean})² / (2{TIMES}{deviation}²)"
-        filled = f"= exp({exponent}) / (√(2π){TIMES}{deviation})"
+        mean, deviation = self.means[label], significant(self.deviations[label])
+        exponent = f"−({decimal(self.number)} − {operand(mean)})² / (2 × {deviation}²)"
+        filled = f"= exp({exponent}) / (√(2π) × {deviation})"
         name = f"f({self.column} = {self.value} | {class_name})"
         return [
-            f"  {name}:  μ = {mean}  {SIGMA} = {deviation}",
+            *folded(f"{name}:  μ = {decimal(mean)}  σ = {deviation}"),
             *equation(filled, self.in_product(label), indent=6),
         ]
 

@@ -8,8 +8,8 @@ from terazi.learners.neighbors.geometry import Geometry, Scaling
 from terazi.learners.neighbors.knn import NeighboursModel
 from terazi.messages.abridging import Extent, cut_note
 from terazi.messages.document import Block, Lines
+from terazi.messages.equations import decimal, equation, operand, short_sum
 from terazi.messages.translation import N_, gettext
-from terazi.working.long_sums import abridged, factor, short, summation
 from terazi.working.units import file_order
 
 MOST_COLUMNS = 10
@@ -53,21 +53,21 @@ def scaling_blocks(geometry: Geometry, scaling: Scaling, row: Table, extent: Ext
     values = np.where(np.isnan(row.numbers[:, 0]), geometry.means, row.numbers[:, 0])
     scaled, length, lines = geometry.scaled(row.numbers)[:, 0], float(np.linalg.norm(values)), []
     if scaling == "unit":
-        squares = abridged([f"{factor(values[each])}²" for each in columns], extent)
-        lines += summation("  |x| = √(", squares, f") = {short(length)}")
+        squares = short_sum([f"{operand(values[each])}²" for each in columns], extent)
+        lines += equation("|x|", f"√({squares})", decimal(length))
     shown = extent.first(columns, MOST_COLUMNS)
     for column in shown:
-        name, value = row.schema.numeric[column].name, short(values[column])
+        name, value = row.schema.numeric[column].name, decimal(values[column])
         origin, scale = geometry.origin[column], geometry.scale[column]
         if not scale or (scaling == "unit" and not length):
             put_in = ""
         elif scaling == "unit":
-            put_in = f"{value} / {short(length)} = "
+            put_in = f"{value} / {decimal(length)}"
         elif scaling == "range":
-            extremes = f"{short(origin + 1 / scale)} − {factor(origin)}"
-            put_in = f"({value} − {factor(origin)}) / ({extremes}) = "
+            extremes = f"{decimal(origin + 1 / scale)} − {operand(origin)}"
+            put_in = f"({value} − {operand(origin)}) / ({extremes})"
         else:
-            put_in = f"({value} − {factor(origin)}) / {short(1 / scale)} = "
-        lines.append(f"  {name}′ = {put_in}{short(scaled[column])}")
+            put_in = f"({value} − {operand(origin)}) / {decimal(1 / scale)}"
+        lines += equation(f"{name}′", put_in, decimal(scaled[column]))
     note = gettext("These are {shown:,} of the {total:,} numbers.")
     return [*blocks, Lines(lines), *cut_note(note, len(shown), len(columns))]

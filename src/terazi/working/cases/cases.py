@@ -8,12 +8,12 @@ from terazi.compute.arrays import Floats, Longs
 from terazi.data.table import Table
 from terazi.learners.neighbors.cases import VOTE_CEILING, Cases
 from terazi.learners.neighbors.retrieval import UNKNOWN
-from terazi.messages.abridging import Extent, cut_note
-from terazi.messages.document import Block, Grid, Lines, figure
+from terazi.messages.abridging import Extent, cut_note, dots_note
+from terazi.messages.document import Block, Grid, Lines
+from terazi.messages.equations import decimal, equation, operand, padded, sum_of_products
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
-from terazi.working.cases._decision import vote_blocks
-from terazi.working.long_sums import dots_note, factor, has_dots, products, short, summation
+from terazi.working.cases._probabilities import vote_blocks
 from terazi.working.units import file_order
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
@@ -34,15 +34,15 @@ def working(model: Cases, view: View, row: Table, extent: Extent) -> Explanation
     by_column, features = _by_column(model, row, shown), file_order(row.schema)
     lines = []
     for case, own in zip(shown, by_column.T, strict=True):
-        terms = products(model.column_weights[features], own[features], extent)
-        lines += summation(f"  S({case + 1}) = ", terms, f" = {figure(by_case[case], 4)}")
+        terms = sum_of_products(model.column_weights[features], own[features], extent)
+        lines += equation(f"S({case + 1})", terms, decimal(by_case[case]))
     probabilities = model.probabilities(row, row.all_rows)[0]
     note = gettext("These are the most similar {shown:,} of {total:,} cases.")
     blocks = [
         *_columns(model, row, int(shown[0]), by_column[:, 0], extent),
         gettext("A case's similarity is S = Σ weight × s. The most similar come first:"),
         Lines(lines),
-        *dots_note(has_dots(lines)),
+        *dots_note(lines),
         *cut_note(note, len(shown), total),
         *_votes(model, row, voters[: len(shown)], by_case, votes),
         *vote_blocks(view, model.labels[voters].tolist(), votes, probabilities, extent),
@@ -82,10 +82,10 @@ def _columns(model: Cases, row: Table, case: int, own: Floats, extent: Extent) -
         if feature < len(row.numbers):
             a, b = row.numbers[feature, 0], model.numbers[feature, case]
             if abs(a - b) <= (tolerance := model.tolerances[feature]):
-                put_in = f"1 − |{short(a)} − {factor(b)}|/{short(tolerance)} = "
+                put_in = f"1 − |{decimal(a)} − {operand(b)}|/{decimal(tolerance)} = "
         name, weight = row.schema.features[feature].name, model.column_weights[feature]
         values = row.cell(feature, 0), stored.cell(feature, case)
-        cells.append([name, *values, figure(weight, 4), put_in + figure(own[feature], 4)])
+        cells.append([name, *values, padded(weight), put_in + padded(own[feature])])
     of_numbers = gettext(
         "Two numbers have the similarity s = 1 − |a − b| / tolerance, but not below 0. A blank"
         " beside a number has {unknown:g}."
@@ -105,8 +105,8 @@ def _columns(model: Cases, row: Table, case: int, own: Floats, extent: Extent) -
 def _votes(model: Cases, row: Table, shown: Longs, by_case: Floats, votes: Floats) -> list[Block]:
     cells = []
     for case, vote in zip(shown, votes, strict=False):
-        gap = f"{short(VOTE_CEILING)} − {short(by_case[case])}"
-        put_in = f"{short(model.weights[case])}/({gap}) = {short(vote)}"
+        gap = f"{decimal(VOTE_CEILING)} − {decimal(by_case[case])}"
+        put_in = f"{decimal(model.weights[case])}/({gap}) = {padded(vote)}"
         cells.append([str(case + 1), row.schema.classes[model.labels[case]], put_in])
     caption = gettext(
         "With k = {k:,}, the most similar cases vote, and any that tie with the last of them. A"

@@ -6,9 +6,9 @@ from terazi.data.table import Table
 from terazi.learners.tree.forest import ForestModel
 from terazi.messages.abridging import Extent, cut_note
 from terazi.messages.document import Grid
+from terazi.messages.equations import decimal, padded, under
 from terazi.messages.translation import gettext
-from terazi.working.cases._bayes_decision import decision_blocks, shown_classes
-from terazi.working.trees.board import four, under
+from terazi.working.cases._decision import shown_classes
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
@@ -24,15 +24,15 @@ def working(forest: ForestModel, view: View, row: Table, extent: Extent) -> Expl
     )
     grid = Grid(
         [gettext("tree"), *(f"P({classes[label]})" for label in labels)],
-        [[str(number), *map(four, each[labels])] for number, each in enumerate(shown, 1)],
+        [[str(number), *map(padded, each[labels])] for number, each in enumerate(shown, 1)],
         gettext("Each tree gives the probabilities of the leaf that the case reaches:"),
     )
     note = gettext("These are the first {shown:,} of {total:,} trees.")
     means = [
-        f"P({classes[k]}) = {four(by_tree[:, k].sum())} / {len(by_tree)} = {four(answer[k])}"
+        f"P({classes[k]}) = {decimal(by_tree[:, k].sum())} / {len(by_tree)} = {decimal(answer[k])}"
         for k in labels
     ]
     mean = under(gettext("The forest gives their sum over the number of trees:"), means)
     steps = {"trees": list(map(view.by_class, shown)), "probabilities": view.by_class(answer)}
     blocks = [grid, *cut_note(note, len(shown), len(by_tree)), mean]
-    return Explanation(blocks + decision_blocks(view, answer, labels), {"steps": steps})
+    return Explanation(blocks, {"steps": steps})

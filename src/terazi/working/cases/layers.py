@@ -6,21 +6,22 @@ from terazi.compute.arrays import Floats
 from terazi.data.table import Table
 from terazi.learners.neural.backpropagation import Inputs
 from terazi.learners.neural.model import NeuralNetModel
-from terazi.messages.abridging import Extent, cut_note
-from terazi.messages.document import Block, Grid, Lines, figure
+from terazi.messages.abridging import Extent, cut_note, dots, dots_note
+from terazi.messages.document import Block, Grid, Lines
+from terazi.messages.equations import decimal, equation, fraction
 from terazi.messages.translation import N_, gettext
 from terazi.messages.wording import sentences
-from terazi.working.cases._decision import decision, likeliest, softmax_lines
-from terazi.working.long_sums import dots_note, has_dots, short
+from terazi.working.cases._decision import shown_classes
+from terazi.working.cases._probabilities import softmax_lines
 from terazi.working.units import MOST_UNITS, file_order, flag_names, forward_lines, unit_names
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
 MOST_INPUTS = 20
 ACTIVATIONS = {
-    "sigmoid": N_("A hidden unit sums net = Σ w×x + b, and gives the sigmoid 1 / (1 + e^−net)."),
-    "relu": N_("A hidden unit sums net = Σ w×x + b, and gives the greater of net and 0."),
-    "tanh": N_("A hidden unit sums net = Σ w×x + b, and gives tanh(net)."),
+    "sigmoid": N_("A hidden unit sums net = Σ w × x + b, and gives the sigmoid 1 / (1 + e^−net)."),
+    "relu": N_("A hidden unit sums net = Σ w × x + b, and gives the greater of net and 0."),
+    "tanh": N_("A hidden unit sums net = Σ w × x + b, and gives tanh(net)."),
 }
 
 
@@ -47,7 +48,7 @@ def working(model: NeuralNetModel, view: View, row: Table, extent: Extent) -> Ex
     else:
         last += softmax_lines(view, sums[-1], model.present, probabilities, extent)
     shown = dict(zip(extent.first(input_names, MOST_INPUTS), values, strict=False))
-    cells = [[name, short(value)] for name, value in shown.items()]
+    cells = [[name, decimal(value)] for name, value in shown.items()]
     of_hidden: list[Block] = [gettext(ACTIVATIONS[model.activation]), Lines(hidden_lines)]
     blocks: list[Block] = [
         Grid([gettext("input"), "x"], cells, _caption(model, row)),
@@ -55,8 +56,7 @@ def working(model: NeuralNetModel, view: View, row: Table, extent: Extent) -> Ex
         *(of_hidden if hidden else []),
         _output_rule(model, view),
         Lines(last),
-        *dots_note(has_dots(hidden_lines + last)),
-        decision(view, probabilities),
+        *dots_note(hidden_lines + last),
     ]
     counts = [extent.count(len(each), MOST_UNITS) for each in sums]
     facts = {
@@ -122,8 +122,8 @@ def _output_rule(model: NeuralNetModel, view: View) -> str:
 def _share_lines(view: View, outputs: Floats, probabilities: Floats, extent: Extent) -> list[str]:
     if len(outputs) == 1:
         return []
-    return [
-        f"  p({view.schema.classes[label]}) = {short(outputs[label])}/{short(outputs.sum())}"
-        f" = {figure(probabilities[label], 4)}"
-        for label in likeliest(probabilities, extent)
-    ]
+    lines, shown = [], shown_classes(view, probabilities, extent)
+    for label in shown:
+        name, share = view.schema.classes[label], fraction(outputs[label], outputs.sum())
+        lines += equation(f"P({name})", share, decimal(probabilities[label]))
+    return lines + dots(len(shown), len(probabilities))

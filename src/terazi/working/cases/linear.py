@@ -5,12 +5,13 @@ import numpy as np
 from terazi.compute.arrays import Floats, ratio
 from terazi.data.table import Table
 from terazi.learners.neural.linear import LinearModel, sparse_inputs
-from terazi.messages.abridging import Extent, cut_note
-from terazi.messages.document import Block, Grid, Lines, figure
+from terazi.messages.abridging import Extent, cut_note, dots_note
+from terazi.messages.document import Block, Grid, Lines
+from terazi.messages.equations import decimal, equation, operand, sum_of_products
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
-from terazi.working.cases._decision import decision, likeliest, softmax_lines
-from terazi.working.long_sums import dots_note, factor, has_dots, products, short, summation
+from terazi.working.cases._decision import shown_classes
+from terazi.working.cases._probabilities import softmax_lines
 from terazi.working.units import file_order, flag_names
 from terazi.writers.as_text.linear import shown_thresholds
 from terazi.writers.explanation import Explanation
@@ -28,28 +29,28 @@ def working(model: LinearModel, view: View, row: Table, extent: Extent) -> Expla
         weights, thresholds, leads = np.diff(weights), np.diff(thresholds), np.diff(leads)
         classes, units = classes[1:], [0]
     else:
-        units = likeliest(probabilities, extent)
+        units = shown_classes(view, probabilities, extent)
     sums, thresholds = leads + thresholds, shown_thresholds(thresholds)
     lines = []
     for unit in units:
         of_class = f"({classes[unit]})" if len(classes) > 1 else ""
-        terms = products(weights[:, unit], values, extent)
-        lines += summation(f"  Σ w×x{of_class} = ", terms, f" = {short(sums[unit])}")
-        lead = short(round(sums[unit] - thresholds[unit], 4))
-        lines.append(f"  z{of_class} = {short(sums[unit])} − {factor(thresholds[unit])} = {lead}")
+        total, threshold = decimal(sums[unit]), thresholds[unit]
+        lead = decimal(round(sums[unit] - threshold, 4))
+        terms = sum_of_products(weights[:, unit], values, extent)
+        lines += equation(f"Σ w × x{of_class}", terms, total)
+        lines += equation(f"z{of_class}", f"{total} − {operand(threshold)}", lead)
     shown = range(extent.count(len(names), MOST_INPUTS))
     header = [gettext("input"), "x", *(f"w({classes[unit]})" for unit in units)]
-    cells = [[names[i], short(values[i]), *map(short, weights[i, units])] for i in shown]
+    cells = [[names[i], decimal(values[i]), *map(decimal, weights[i, units])] for i in shown]
     last = _probability_lines(model, view, leads, probabilities, extent)
     blocks: list[Block] = [
         Grid(header, cells, _caption(model, row)),
         *cut_note(gettext("These are {shown:,} of the {total:,} inputs."), len(shown), len(names)),
-        gettext("The weighted sum, and how far it is above the threshold θ: z = Σ w×x − θ."),
+        gettext("The weighted sum, and how far it is above the threshold θ: z = Σ w × x − θ."),
         Lines(lines),
         _probability_rule(model, classes),
         Lines(last),
-        *dots_note(has_dots(lines + last)),
-        decision(view, probabilities),
+        *dots_note(lines + last),
     ]
     facts = {
         "inputs": {names[i]: values[i] for i in shown},
@@ -103,7 +104,7 @@ def _probability_rule(model: LinearModel, classes: tuple[str, ...]) -> str:
     if model.sharpness == 1:
         return sentences(rule, gettext("As a probability:"))
     scaled = gettext("For a probability, z is multiplied by {scale}, which fits the training rows:")
-    return sentences(rule, scaled.format(scale=short(model.sharpness)))
+    return sentences(rule, scaled.format(scale=decimal(model.sharpness)))
 
 
 def _probability_lines(
@@ -112,5 +113,5 @@ def _probability_lines(
     powers = (model.sharpness * leads).round(4)
     if len(leads) > 1:
         return softmax_lines(view, powers, model.present, probabilities, extent)
-    formula = f"1 / (1 + e^{factor(-powers[0])})"
-    return [f"  p({view.schema.classes[1]}) = {formula} = {figure(probabilities[1], 4)}"]
+    formula = f"1 / (1 + e^{operand(-powers[0])})"
+    return equation(f"P({view.schema.classes[1]})", formula, decimal(probabilities[1]))

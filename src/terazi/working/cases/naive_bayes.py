@@ -10,13 +10,13 @@ from terazi.compute.arrays import Floats
 from terazi.compute.caching import cached_property
 from terazi.data.table import Table
 from terazi.learners.bayes.naive import NaiveBayesModel
-from terazi.messages.abridging import Extent, cut_note
+from terazi.messages.abridging import Extent, cut_note, ended
 from terazi.messages.document import Block, Lines
-from terazi.messages.equations import TIMES, decimal, decimal_from_log, equation
+from terazi.messages.equations import added, decimal_from_log, equation, significant
 from terazi.messages.translation import gettext
 from terazi.messages.wording import listing, sentences
-from terazi.working.cases._bayes_decision import decision_blocks, shown_classes
 from terazi.working.cases._bayes_factors import DENSITY, Counted, Density, Factor, factors_of
+from terazi.working.cases._decision import shown_classes
 from terazi.working.count_ratios import how_counted, prior_ratio
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
@@ -41,7 +41,6 @@ def working(model: NaiveBayesModel, view: View, row: Table, extent: Extent) -> E
         *_left_out(row, factors),
         *case.products(),
         *case.posteriors(posterior),
-        *decision_blocks(view, posterior, labels),
     ]
     with np.errstate(over="ignore"):
         results = {
@@ -129,10 +128,10 @@ class _Case:
             numbers = [each.in_product(label) for each in self.shown]
             numbers += [decimal_from_log(log_of_others[label])] if others else []
             likelihood = decimal_from_log(self.log_likelihoods[label])
-            likelihoods += equation(f"P(X | {name})", TIMES.join(numbers), likelihood)
+            likelihoods += equation(f"P(X | {name})", " × ".join(numbers), likelihood)
             products += equation(
-                f"P(X | {name}){TIMES}P({name})",
-                f"{likelihood}{TIMES}{prior.short}",
+                f"P(X | {name}) × P({name})",
+                f"{likelihood} × {prior.short}",
                 self._exact_product(label),
                 decimal_from_log(self.log_products[label]),
             )
@@ -157,12 +156,11 @@ class _Case:
                 "Every product is 0 or next to it. So a zero count is taken as a tiny number, and"
                 " the class that met the fewest wins:"
             )
-            lines = [f"  {names[label]} = {decimal(posterior[label])}" for label in self.labels]
-            return [sentence, Lines(lines)]
+            sides = [(names[label], significant(posterior[label])) for label in self.labels]
+            return [sentence, Lines([line for each in sides for line in equation(*each)])]
         total = decimal_from_log(float(np.logaddexp.reduce(logs)))
         addends = [decimal_from_log(logs[label]) for label in self.labels]
-        rest = ["…"] if len(addends) < len(logs) else []
-        lines = equation("P(X)", " + ".join(addends + rest), total)
+        lines = equation("P(X)", added(ended(addends, len(logs))), total)
         for label, product in zip(self.labels, addends, strict=True):
-            lines += equation(names[label], f"{product} / {total}", decimal(posterior[label]))
+            lines += equation(names[label], f"{product} / {total}", significant(posterior[label]))
         return [gettext("Divide each product by their sum, to get the posterior:"), Lines(lines)]

@@ -9,13 +9,13 @@ from terazi.data.table import Table
 from terazi.learners.neighbors.geometry import Geometry, Scaling
 from terazi.learners.neighbors.index import Neighbours
 from terazi.learners.neighbors.knn import NeighboursModel
-from terazi.messages.abridging import Extent, cut_note
-from terazi.messages.document import Block, Grid, Lines, figure, number
+from terazi.messages.abridging import Extent, cut_note, dots_note
+from terazi.messages.document import Block, Grid, Lines
+from terazi.messages.equations import decimal, equation, operand, padded, short_sum
 from terazi.messages.translation import N_, gettext
 from terazi.messages.wording import sentences
-from terazi.working.cases._decision import vote_blocks
+from terazi.working.cases._probabilities import vote_blocks
 from terazi.working.cases._scaling import scaled_values, scaling_blocks, scaling_of
-from terazi.working.long_sums import NOISE, abridged, dots_note, factor, has_dots, short, summation
 from terazi.working.units import file_order
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
@@ -28,7 +28,7 @@ DISTANCES = {
     "euclidean": N_("The Euclidean distance is d = √(Σ (a − b)²)."),
     "manhattan": N_("The Manhattan distance is d = Σ |a − b|."),
     "cosine": N_(
-        "The cosine distance is d = 1 − Σ a×b, once each row is divided by its length. A level"
+        "The cosine distance is d = 1 − Σ a × b, once each row is divided by its length. A level"
         " counts as a column of 0 or 1."
     ),
 }
@@ -109,7 +109,7 @@ def _nearest(
     numbers = np.hstack([row.numbers, model.numbers[:, points]])
     table = replace(row, numbers=numbers, codes=np.hstack([row.codes, model.codes[:, points]]))
     classes = row.schema.classes
-    outcomes = [classes[int(each)] if classes else short(each) for each in model.outcomes[points]]
+    outcomes = [classes[int(each)] if classes else decimal(each) for each in model.outcomes[points]]
     scaled = scaled_values(model.geometry, scaling, numbers)
     return _Rows(table, points, model.geometry.lengths(sums), scaled, outcomes)
 
@@ -126,7 +126,7 @@ def _values(rows: _Rows, scaling: Scaling, extent: Extent) -> list[Block]:
     names, places = [column.name for column in table.schema.features], range(len(rows.points) + 1)
     given = {names[i]: [table.cell(i, place) for place in places] for i in features}
     scaled = {
-        f"{names[i]}′": [figure(each, 4) for each in rows.scaled[i]]
+        f"{names[i]}′": [padded(each) for each in rows.scaled[i]]
         for i in features
         if i < len(table.numbers) and scaling != "none"
     }
@@ -147,11 +147,6 @@ def _grid(rows: _Rows, columns: dict[str, list[str]], caption: str, extent: Exte
     return [Grid(header, cells, caption, labels=2), *cut_note(note, len(shown), len(columns))]
 
 
-def _length(distance: float) -> str:
-    """Cosine distances are often too small for four decimals."""
-    return short(distance) if NOISE < distance < 0.001 else number(distance, ".4f")
-
-
 def _distances(geometry: Geometry, rows: _Rows, extent: Extent) -> list[Block]:
     table, lines = rows.table, []
     placed = geometry.place(table.numbers, table.codes)
@@ -163,13 +158,13 @@ def _distances(geometry: Geometry, rows: _Rows, extent: Extent) -> list[Block]:
             terms = _gaps(geometry, rows, pair, place)
             opening, closing = ("√(", ")") if geometry.distance == "euclidean" else ("", "")
         elif pair.any(axis=1).all():
-            terms = [f"{factor(a)}×{factor(b)}" for a, b in pair.T[axes] if a or b]
+            terms = [f"{operand(a)} × {operand(b)}" for a, b in pair.T[axes] if a or b]
             opening, closing = "1 − (", ")"
         else:  # a row of zeros has no direction, and the model halves the squared distance
-            terms = [f"({short(a)} − {factor(b)})²" for a, b in pair.T[axes] if a or b]
+            terms = [f"({decimal(a)} − {operand(b)})²" for a, b in pair.T[axes] if a or b]
             opening, closing = "(", ") / 2"
-        start, end = f"  d({point + 1}) = {opening}", f"{closing} = {_length(distance)}"
-        lines += summation(start, abridged(terms, extent), end)
+        put_in = f"{opening}{short_sum(terms, extent)}{closing}"
+        lines += equation(f"d({point + 1})", put_in, decimal(distance))
     has_terms = geometry.distance != "cosine"
     of_levels = gettext("A level adds 0 if it is the same in both rows, and 1 if not.")
     of_blanks = gettext("A number that is blank in only one of the rows adds 1 more.")
@@ -178,13 +173,13 @@ def _distances(geometry: Geometry, rows: _Rows, extent: Extent) -> list[Block]:
         of_levels if has_terms and len(table.codes) else "",
         of_blanks if has_terms and geometry.with_blanks else "",
     )
-    return [formula, Lines(lines), *dots_note(has_dots(lines))]
+    return [formula, Lines(lines), *dots_note(lines)]
 
 
 def _gaps(geometry: Geometry, rows: _Rows, pair: Floats, place: int) -> list[str]:
     """A term for each column in the file's order, and a 1 for each blank that faces a number."""
     form = "({a} − {b})²" if geometry.distance == "euclidean" else "|{a} − {b}|"
-    terms = [form.format(a=short(a), b=factor(b)) for a, b in rows.scaled[:, [0, place]]]
+    terms = [form.format(a=decimal(a), b=operand(b)) for a, b in rows.scaled[:, [0, place]]]
     terms += ["0" if a == b else "1" for a, b in pair.T[len(terms) :]]
     features = file_order(rows.table.schema)
     return [terms[each] for each in features] + [x for x in terms[len(features) :] if x == "1"]
@@ -211,17 +206,27 @@ def _weights(model: NeighboursModel, rows: _Rows, votes: Floats) -> list[Block]:
         put_in = ""
         if model.vote != "majority" and not is_exact:
             square = "²" if model.vote == "inverse_square" else ""
-            put_in = f"{short(model.weights[point])}/{short(distance)}{square} = "
-        cells.append([str(point + 1), outcome, _length(distance), put_in + short(vote)])
+            put_in = f"{decimal(model.weights[point])}/{decimal(distance)}{square} = "
+        cells.append(
+            [
+                str(point + 1),
+                outcome,
+                padded(distance),
+                put_in + padded(vote) if put_in else decimal(vote),
+            ]
+        )
     header = [gettext("row"), rows.table.schema.target, "d", gettext("vote")]
     note = gettext("These are {shown:,} of the {total:,} votes.")
     return [Grid(header, cells, caption, labels=2), *cut_note(note, len(cells), len(votes))]
 
 
 def _mean(outcomes: Floats, votes: Floats, mean: float, extent: Extent) -> list[Block]:
-    terms = [factor(each) for each in outcomes]
+    terms = [operand(each) for each in outcomes]
     if (votes != 1).any():
-        terms = [f"{short(vote)}×{term}" for vote, term in zip(votes, terms, strict=True)]
-    end = f") / {short(votes.sum())} = {short(mean)}"
-    lines = summation("  ŷ = (", abridged(terms, extent), end)
-    return [gettext("The estimate is their mean, weighted by their votes:"), Lines(lines)]
+        terms = [f"{decimal(vote)} × {term}" for vote, term in zip(votes, terms, strict=True)]
+    lines = equation("ŷ", f"({short_sum(terms, extent)}) / {decimal(votes.sum())}", decimal(mean))
+    return [
+        gettext("The estimate is their mean, weighted by their votes:"),
+        Lines(lines),
+        *dots_note(lines),
+    ]

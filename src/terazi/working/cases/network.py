@@ -12,7 +12,7 @@ from terazi.learners.bayes.networks import NetworkModel, variable_names
 from terazi.messages.abridging import Extent
 from terazi.messages.message import retold
 from terazi.messages.translation import gettext
-from terazi.working.cases._bayes_decision import decision_blocks, shown_classes
+from terazi.working.cases._decision import shown_classes
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
@@ -35,7 +35,6 @@ def working(model: NetworkModel, view: View, row: Table, extent: Extent) -> Expl
         [
             gettext("X stands for the values of the case."),
             *sums.blocks,
-            *decision_blocks(view, posterior, labels),
         ],
         {"steps": {"sums": sums.sums, "posterior": view.by_class(posterior)}},
     )

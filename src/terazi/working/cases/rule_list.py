@@ -6,10 +6,11 @@ from terazi.compute.arrays import ratio, shares
 from terazi.data.table import Table
 from terazi.learners.rules.model import RuleList, first_match
 from terazi.messages.abridging import Extent, cut_note
-from terazi.messages.document import Block, amount
+from terazi.messages.document import Block
+from terazi.messages.equations import decimal, fraction, under
 from terazi.messages.translation import gettext
-from terazi.working.cases._bayes_decision import decision_blocks, shown_classes
-from terazi.working.trees.board import four, fraction, smoothed, tallies, under
+from terazi.working.cases._decision import shown_classes
+from terazi.working.trees.descriptions import smoothed, tallies
 from terazi.writers.explanation import Explanation
 from terazi.writers.rule_syntax import condition_text
 from terazi.writers.view import View
@@ -35,7 +36,6 @@ def working(model: RuleList, view: View, row: Table, extent: Extent) -> Explanat
     labels = shown_classes(view, answer, extent)
     lines = _probabilities(model, index, schema.classes, labels)
     blocks.append(under(heading.format(rows=tallies(model.counts[index], schema)), lines))
-    blocks += decision_blocks(view, answer, labels)
     counts, probabilities = view.by_class(model.counts[index]), view.by_class(answer)
     steps = {"failed": failed, "counts": counts, "probabilities": probabilities}
     return Explanation(blocks, {"steps": steps})
@@ -58,12 +58,12 @@ def _probabilities(
         message = gettext(
             "With smoothing={rows}, the shares of all the training rows are mixed in."
         )
-        lines.append(message.format(rows=amount(smoothing)))
+        lines.append(message.format(rows=decimal(smoothing)))
         terms = [
             smoothed(count, size, smoothing, fraction(overall, everyone.sum()))
             for count, overall in zip(counts, everyone, strict=True)
         ]
-    return lines + [f"P({classes[k]}) = {terms[k]} = {four(answer[k])}" for k in labels]
+    return lines + [f"P({classes[k]}) = {terms[k]} = {decimal(answer[k])}" for k in labels]
 
 
 def _smoothing(model: RuleList, index: int) -> float:

@@ -5,19 +5,13 @@ from terazi.data.table import Table
 from terazi.learners.conditions import Condition
 from terazi.learners.tree.model import Tree
 from terazi.learners.tree.paths import row_paths
-from terazi.messages.abridging import Extent, cut_note
-from terazi.messages.document import Block, Lines, amount
+from terazi.messages.abridging import Extent, cut_note, ended
+from terazi.messages.document import Block, Lines
+from terazi.messages.equations import added, decimal, folded, fraction, under
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
-from terazi.working.cases._bayes_decision import decision_blocks, shown_classes
-from terazi.working.trees.board import (
-    folded,
-    four,
-    fraction,
-    smoothed,
-    tallies,
-    under,
-)
+from terazi.working.cases._decision import shown_classes
+from terazi.working.trees.descriptions import smoothed, tallies
 from terazi.writers.explanation import Explanation
 from terazi.writers.rule_syntax import HOW_A_TREE_TAKES_BLANKS, condition_text
 from terazi.writers.view import View
@@ -41,13 +35,14 @@ def working(tree: Tree, view: View, row: Table, extent: Extent) -> Explanation:
     if len(paths) > 1:
         lines = []
         for label in labels:
-            terms = [f"{four(share)} × {four(by_node[leaf, label])}" for share, leaf in leaves]
-            terms += ["…"] * (len(shown) < len(paths))
-            lines.append(f"P({classes[label]}) = {' + '.join(terms)} = {four(answer[label])}")
+            terms = [
+                f"{decimal(share)} × {decimal(by_node[leaf, label])}" for share, leaf in leaves
+            ]
+            put_in = added(ended(terms, len(paths)))
+            lines.append(f"P({classes[label]}) = {put_in} = {decimal(answer[label])}")
         blocks.append(under(gettext("Each leaf counts by its share of the case:"), lines))
     note = gettext("These are {shown:,} of the {total:,} classes.")
     blocks += cut_note(note, len(labels), len(classes))
-    blocks += decision_blocks(view, answer, labels)
     facts = [
         {
             "leaf": leaf,
@@ -69,7 +64,7 @@ def _introduction(tree: Tree, n_paths: int) -> str:
     return sentences(
         gettext("The case goes down the tree. In brackets are each node's training rows."),
         gettext(HOW_A_TREE_TAKES_BLANKS) if n_paths > 1 else "",
-        smoothing.format(rows=amount(tree.smoothing)) if tree.smoothing else "",
+        smoothing.format(rows=decimal(tree.smoothing)) if tree.smoothing else "",
     )
 
 
@@ -92,7 +87,9 @@ class _Descent:
                     figures = self._probabilities(node, parent)
                     if forks and node == path[-1][0]:
                         message = gettext("Share of the case = {terms} = {result}")
-                        figures.append(message.format(terms=" × ".join(forks), result=four(share)))
+                        figures.append(
+                            message.format(terms=" × ".join(forks), result=decimal(share))
+                        )
                     lines += _indented(self._test(node, parent, condition), figures, len(forks))
                 written.add(parent := node)
         return lines
@@ -127,9 +124,9 @@ class _Descent:
             count, size = tree.counts[counted, label], tree.sizes[counted]
             terms = fraction(count, size)
             if tree.smoothing and parent is not None:
-                terms = smoothed(count, size, tree.smoothing, four(self._by_node[parent, label]))
+                terms = smoothed(count, size, tree.smoothing, decimal(self._by_node[parent, label]))
             name = self._row.schema.classes[label]
-            lines.append(f"P({name}) = {terms} = {four(self._by_node[node, label])}")
+            lines.append(f"P({name}) = {terms} = {decimal(self._by_node[node, label])}")
         return lines
 
 

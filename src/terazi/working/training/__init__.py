@@ -7,6 +7,7 @@ from importlib import import_module
 
 from terazi.learners.tracing import Tracer
 from terazi.messages.translation import gettext
+from terazi.working.wide_grids import within_page
 from terazi.writers.explanation import Explanation
 
 
@@ -23,4 +24,4 @@ def training_working(tracer: Tracer, model_name: str) -> Explanation:
         part = import_module(f"{__name__}.{trace.method}").working(trace, tracer.extent)
         blocks += part.blocks
         facts.append({"method": trace.method, **part.facts})
-    return Explanation(blocks, {"steps": facts})
+    return within_page(Explanation(blocks, {"steps": facts}))

@@ -8,9 +8,9 @@ import numpy as np
 from terazi.compute.arrays import Array
 from terazi.learners.genetic.evolution import TOURNAMENT, Breeding, Generation, Lineage
 from terazi.messages.abridging import Extent, cut_note
-from terazi.messages.document import Block, Grid, figure
+from terazi.messages.document import Block, Grid
+from terazi.messages.equations import decimal, operand, padded
 from terazi.messages.translation import gettext
-from terazi.working.long_sums import factor, short
 from terazi.working.training._rounds import rounds_grid, rounds_shown
 from terazi.writers.explanation import Explanation
 
@@ -59,7 +59,7 @@ class Search:
             [gettext("generation"), gettext("best"), gettext("mean")],
             gettext("The fitness by generation:"),
             shown,
-            lambda i: [str(i), _fitness(lineage.best[i]), figure(lineage.mean[i], 4)],
+            lambda i: [str(i), _fitness(lineage.best[i]), padded(lineage.mean[i])],
         )
         blocks.append(
             gettext("The fittest genome is {genome}.").format(genome=self.spell(self.fittest))
@@ -81,7 +81,7 @@ class Search:
             size, put_in = np.count_nonzero(genomes[member]), ""
             if np.isfinite(fitness[member]):
                 score = fitness[member] + self.price * size
-                put_in = f"{factor(score)} − {short(self.price)}×{size} = "
+                put_in = f"{operand(score)} − {decimal(self.price)} × {size} = "
             cells.append(
                 [str(member + 1), self.spell(genomes[member]), put_in + _fitness(fitness[member])]
             )
@@ -161,4 +161,4 @@ class Search:
 
 
 def _fitness(value: float) -> str:
-    return figure(value, 4) if value > -1e99 else "−∞"
+    return padded(value if value > -1e99 else -np.inf)

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from terazi.messages.abridging import Extent
+from terazi.messages.abridging import LEFT_OUT, Extent, dots_note
 from terazi.messages.document import Block, Grid
-from terazi.working.long_sums import LEFT_OUT, dots_note
 
 MOST_ROUNDS = 20
 
@@ -18,6 +17,6 @@ def rounds_grid(
     header: Sequence[str], caption: str, shown: list[int], cells: Callable[[int], list[str]]
 ) -> list[Block]:
     rows = [cells(index) for index in shown]
-    if is_cut := bool(shown) and shown[-1] >= len(shown):
+    if shown and shown[-1] >= len(shown):
         rows.insert(-1, [LEFT_OUT, *[""] * (len(header) - 1)])
-    return [Grid(header, rows, caption), *dots_note(is_cut)]
+    return [Grid(header, rows, caption), *dots_note(row[0] for row in rows)]

@@ -4,19 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from terazi.learners.neural.plain_backpropagation import BackpropagationTrace, Update
-from terazi.messages.abridging import Extent, cut_note
-from terazi.messages.document import Block, Grid, Lines, figure
+from terazi.messages.abridging import Extent, cut_note, dots, dots_note, ended
+from terazi.messages.document import Block, Grid, Lines
+from terazi.messages.equations import decimal, equation, folded, operand, padded, sum_of_products
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
-from terazi.working.long_sums import (
-    LEFT_OUT,
-    dots_note,
-    factor,
-    has_dots,
-    products,
-    short,
-    summation,
-)
 from terazi.working.training._rounds import rounds_grid, rounds_shown
 from terazi.working.units import MOST_UNITS, forward_lines, unit_names
 from terazi.writers.explanation import Explanation
@@ -32,7 +24,7 @@ def working(trace: BackpropagationTrace, extent: Extent) -> Explanation:
     blocks = _rule(trace)
     for update in trace.updates:
         blocks += _update(update, names, trace.rate, extent)
-    blocks += dots_note(any(has_dots(each.lines) for each in blocks if isinstance(each, Lines)))
+    blocks += dots_note(line for each in blocks if isinstance(each, Lines) for line in each.lines)
     note = gettext("These are the first {shown:,} of {total:,} steps.")
     blocks += cut_note(note, len(trace.updates), trace.n_rows * len(trace.losses))
     shown = rounds_shown(len(trace.losses), extent, MOST_EPOCHS)
@@ -40,7 +32,7 @@ def working(trace: BackpropagationTrace, extent: Extent) -> Explanation:
         [gettext("epoch"), "E"],
         gettext("The error by epoch, as the rows' mean of E = ½ Σ (t − o)²:"),
         shown,
-        lambda epoch: [str(epoch + 1), figure(trace.losses[epoch], 4)],
+        lambda epoch: [str(epoch + 1), padded(trace.losses[epoch])],
     )
     if sum(layer.size for layer in trace.layers) <= MOST_WEIGHTS or extent.whole:
         blocks += _final_weights(trace, names)
@@ -64,39 +56,41 @@ def _rule(trace: BackpropagationTrace) -> list[Block]:
             " units, squared error and no momentum."
         ),
         target.format(column=schema.target, label=schema.classes[1]),
-        gettext("The learning rate η is {rate}.").format(rate=short(trace.rate)),
+        gettext("The learning rate η is {rate}.").format(rate=decimal(trace.rate)),
     )
     return [text]
 
 
 def _update(update: Update, names: list[list[str]], rate: float, extent: Extent) -> list[Block]:
-    given = [f"{name} = {short(x)}" for name, x in zip(names[0], update.values[0], strict=True)]
-    targets = [f"t = {short(update.targets[0])}"]
+    given = [f"{name} = {decimal(x)}" for name, x in zip(names[0], update.values[0], strict=True)]
+    targets = [f"t = {decimal(update.targets[0])}"]
     if len(update.targets) > 1:
         targets = [f"t{names[-1][int(update.targets.argmax())].removeprefix('o')} = 1"]
     inputs = extent.first(given, MOST_INPUTS)
     heading = gettext("Epoch {epoch:,}, row {row:,}: {values}.").format(
         epoch=update.epoch + 1,
         row=update.row + 1,
-        values="; ".join([*inputs, *[LEFT_OUT] * (len(inputs) < len(given)), *targets]),
+        values="; ".join([*ended(inputs, len(given)), *targets]),
     )
     layers = zip(update.before, update.values, update.values[1:], names[1:], strict=False)
     forward = [line for each in layers for line in forward_lines(*each, "sigmoid", extent)]
     total = sum(layer.size for layer in update.before)
     changes = list(islice(_changes(update, names, rate), extent.count(total, MOST_WEIGHTS)))
     of_errors = gettext(
-        "An output unit's error is δ = o×(1 − o)×(t − o). A hidden unit's is δ = h×(1 − h)×Σ w×δ,"
-        " over the units that it feeds."
+        "An output unit's error is δ = o × (1 − o) × (t − o). A hidden unit's is"
+        " δ = h × (1 − h) × Σ w × δ, over the units that it feeds."
     )
     weighted = gettext("An output's error is multiplied by the row's weight.")
     return [
         heading,
-        gettext("Forward, each unit sums net = Σ w×x + b, and gives 1 / (1 + e^−net)."),
+        gettext("Forward, each unit sums net = Σ w × x + b, and gives 1 / (1 + e^−net)."),
         Lines(forward),
         sentences(of_errors, weighted if _is_weighted(update) else ""),
         Lines(_error_lines(update, names[1:], extent)),
-        gettext("Each weight becomes w + η×δ×x, where x is its input, and each bias b + η×δ."),
-        Lines(changes + [f"  {LEFT_OUT}"] * (len(changes) < total)),
+        gettext(
+            "Each weight becomes w + η × δ × x, where x is its input, and each bias b + η × δ."
+        ),
+        Lines([line for each in changes for line in folded(each)] + dots(len(changes), total)),
     ]
 
 
@@ -109,16 +103,16 @@ def _error_lines(update: Update, names: list[list[str]], extent: Extent) -> list
     for layer in reversed(range(len(names))):
         shown = extent.first(names[layer], MOST_UNITS)
         for unit, name in enumerate(shown):
-            output = short(update.values[layer + 1][unit])
-            start = f"  δ({name}) = {output}×(1 − {output})×("
-            end = f" = {figure(update.errors[layer][unit], 4)}"
+            output = decimal(update.values[layer + 1][unit])
             if layer == len(names) - 1:
-                terms = [f"{short(update.targets[unit])} − {output}"]
-                end = f"×{short(update.row_weight)}{end}" if _is_weighted(update) else end
+                blame = f"({decimal(update.targets[unit])} − {output})"
+                blame += f" × {decimal(update.row_weight)}" if _is_weighted(update) else ""
             else:
-                terms = products(update.before[layer + 1][unit], update.errors[layer + 1], extent)
-            lines += summation(start, terms, f"){end}")
-        lines += [f"  {LEFT_OUT}"] * (len(shown) < len(names[layer]))
+                weights, errors = update.before[layer + 1][unit], update.errors[layer + 1]
+                blame = f"({sum_of_products(weights, errors, extent)})"
+            put_in = f"{output} × (1 − {output}) × {blame}"
+            lines += equation(f"δ({name})", put_in, decimal(update.errors[layer][unit]))
+        lines += dots(len(shown), len(names[layer]))
     return lines
 
 
@@ -127,12 +121,12 @@ def _changes(update: Update, names: list[list[str]], rate: float) -> Iterator[st
     for layer in reversed(range(len(update.before))):
         for unit, name in enumerate(names[layer + 1]):
             before, after = update.before[layer][:, unit], update.after[layer][:, unit]
-            step = f"{short(rate)}×{factor(update.errors[layer][unit])}"
+            step = f"{decimal(rate)} × {operand(update.errors[layer][unit])}"
             inputs = zip(names[layer], update.values[layer], before, after, strict=False)
             for source, value, old, new in inputs:
-                put_in = f"{short(old)} + {step}×{factor(value)}"
-                yield f"  w({source}→{name}) = {put_in} = {figure(new, 4)}"
-            yield f"  b({name}) = {short(before[-1])} + {step} = {figure(after[-1], 4)}"
+                put_in = f"{decimal(old)} + {step} × {operand(value)}"
+                yield f"w({source}→{name}) = {put_in} = {decimal(new)}"
+            yield f"b({name}) = {decimal(before[-1])} + {step} = {decimal(after[-1])}"
 
 
 def _final_weights(trace: BackpropagationTrace, names: list[list[str]]) -> list[Block]:
@@ -140,7 +134,7 @@ def _final_weights(trace: BackpropagationTrace, names: list[list[str]]) -> list[
         Grid(
             [gettext("unit"), *(f"w({source})" for source in names[index]), "b"],
             [
-                [name, *(figure(each, 4) for each in weights)]
+                [name, *map(padded, weights)]
                 for name, weights in zip(names[index + 1], layer.T, strict=True)
             ],
             "" if index else gettext("The final weights:"),

@@ -3,9 +3,10 @@
 from terazi.learners.tree.forest import ForestTrace
 from terazi.learners.tree.paths import branch_conditions
 from terazi.messages.abridging import Extent, cut_note
-from terazi.messages.document import Grid, amount
+from terazi.messages.document import Grid
+from terazi.messages.equations import decimal
 from terazi.messages.translation import gettext
-from terazi.working.trees.board import tallies, tests_of
+from terazi.working.trees.descriptions import tallies, tests_of
 from terazi.writers.explanation import Explanation
 
 MOST_TREES = 10
@@ -16,7 +17,7 @@ def working(trace: ForestTrace, extent: Extent) -> Explanation:
     for number, tree in enumerate(extent.first(trace.trees, MOST_TREES), 1):
         tests = tests_of(branch_conditions(tree.branches, 0, schema).values(), schema)
         root, leaves = tests[0] if tests else None, int((tree.branches.n_children == 0).sum())
-        rows.append([str(number), tallies(tree.counts[0], schema, 3), root or "", amount(leaves)])
+        rows.append([str(number), tallies(tree.counts[0], schema, 3), root or "", decimal(leaves)])
         facts.append({"counts": tree.counts[0], "root": root, "leaves": leaves})
     tried = min(trace.tried, len(schema.features))
     caption = gettext(

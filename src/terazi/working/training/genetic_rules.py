@@ -4,8 +4,8 @@ from terazi.compute.arrays import Array
 from terazi.learners.genetic.rules import GeneticRulesTrace
 from terazi.messages.abridging import Extent, cut_note
 from terazi.messages.document import Grid
+from terazi.messages.equations import decimal
 from terazi.messages.translation import gettext
-from terazi.working.long_sums import short
 from terazi.working.training._generations import Search
 from terazi.writers.explanation import Explanation
 from terazi.writers.rule_syntax import condition_text
@@ -25,7 +25,7 @@ def working(trace: GeneticRulesTrace, extent: Extent) -> Explanation:
         " is empty. A row goes to the first rule that it meets, and a rule's rows decide its class."
         " The fitness is the {metric} on the training rows, negated if lower is better, less"
         " {price} for each gene."
-    ).format(metric=trace.metric, price=short(trace.price))
+    ).format(metric=trace.metric, price=decimal(trace.price))
     legend = Grid(
         [gettext("gene"), gettext("condition")],
         [[str(gene), meaning] for gene, meaning in meanings.items()],

@@ -3,9 +3,9 @@
 from terazi.compute.arrays import Array
 from terazi.learners.preparation.feature_selection import GeneticSelectionTrace
 from terazi.messages.abridging import Extent
+from terazi.messages.equations import decimal
 from terazi.messages.translation import gettext
 from terazi.messages.wording import listing
-from terazi.working.long_sums import short
 from terazi.working.training._generations import Search
 from terazi.writers.explanation import Explanation
 
@@ -21,7 +21,7 @@ def working(trace: GeneticSelectionTrace, extent: Extent) -> Explanation:
     ).format(
         columns=listing(trace.columns, extent.count(len(trace.columns), MOST_COLUMNS)),
         metric=trace.metric,
-        price=short(trace.price),
+        price=decimal(trace.price),
     )
     search = Search(trace.lineage, trace.fittest, trace.price, _bits, extent)
     return Explanation([method], {"columns": trace.columns}) + search.working()

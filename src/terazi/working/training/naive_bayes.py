@@ -12,7 +12,7 @@ from terazi.learners.bayes.likelihoods import variance_parts
 from terazi.learners.bayes.naive import NaiveBayesTrace
 from terazi.messages.abridging import Extent, cut_note
 from terazi.messages.document import Block, Lines
-from terazi.messages.equations import MINUS, SIGMA, decimal, equation
+from terazi.messages.equations import decimal, equation, significant
 from terazi.messages.message import retold
 from terazi.messages.translation import gettext
 from terazi.working.count_ratios import (
@@ -28,7 +28,7 @@ CLASSES_SHOWN = 4
 COLUMNS_SHOWN = 6
 """Of each kind."""
 VALUES_SHOWN = 6
-MEAN_AND_DEVIATION = f"  μ = Σx / n    {SIGMA} = √(Σ(x {MINUS} μ)² / (n {MINUS} 1))"
+MEAN_AND_DEVIATION = "  μ = Σx / n    σ = √(Σ(x − μ)² / (n − 1))"
 
 
 def working(trace: NaiveBayesTrace, extent: Extent) -> Explanation:
@@ -49,7 +49,7 @@ class _Tables:
         return {self.trace.schema.classes[label]: float(values[label]) for label in self.labels}
 
     def _columns_cut(self, shown: int, total: int) -> list[Block]:
-        return cut_note(gettext("These are {shown:,} of {total:,} columns."), shown, total)
+        return cut_note(gettext("These are {shown:,} of the {total:,} columns."), shown, total)
 
     def priors(self) -> Explanation:
         model, classes, lines = self.trace.model, self.trace.schema.classes, []
@@ -92,10 +92,10 @@ class _Tables:
         for label in self.labels:
             name, count = self.trace.schema.classes[label], sums[0, label]
             mean, deviation = model.means[index, label], model.deviations[index, label]
-            of_mean, of_deviation = f"μ({column} | {name})", f"{SIGMA}({column} | {name})"
+            of_mean, of_deviation = f"μ({column} | {name})", f"σ({column} | {name})"
             if not count:
                 lines += equation(of_mean, decimal(mean))
-                lines += equation(of_deviation, decimal(deviation))
+                lines += equation(of_deviation, significant(deviation))
                 note = gettext(
                     "The class {name} has no values here, and gets the column's figures."
                 )
@@ -104,13 +104,13 @@ class _Tables:
             own = math.sqrt(squares[label] / degrees[label])
             root = f"√({decimal(squares[label])} / {decimal(degrees[label])})"
             lines += equation(of_mean, f"{decimal(mean * count)} / {decimal(count)}", decimal(mean))
-            lines += equation(of_deviation, root, decimal(own))
+            lines += equation(of_deviation, root, significant(own))
             if not math.isclose(own, deviation):
                 note = gettext(
                     "The deviation of {name} is raised to {deviation}, since a class's variance is"
                     " at least a thousandth of the column's."
                 )
-                notes.append(note.format(name=name, deviation=decimal(deviation)))
+                notes.append(note.format(name=name, deviation=significant(deviation)))
         return [Lines(lines), *notes]
 
     def levels_and_words(self) -> Explanation:

@@ -2,7 +2,7 @@
 
 from terazi.learners.neural.network import NetworkTrace
 from terazi.messages.abridging import Extent
-from terazi.messages.document import figure
+from terazi.messages.equations import padded
 from terazi.messages.translation import gettext
 from terazi.working.training._rounds import rounds_grid, rounds_shown
 from terazi.writers.as_text.layers import LOSS_CAPTIONS
@@ -23,8 +23,8 @@ def working(trace: NetworkTrace, extent: Extent) -> Explanation:
         )
 
     def cells(epoch: int) -> list[str]:
-        tested = [figure(held_out[epoch], 4) if epoch in held_out else ""] if held_out else []
-        return [str(epoch + 1), figure(losses[epoch], 4), *tested]
+        tested = [padded(held_out[epoch]) if epoch in held_out else ""] if held_out else []
+        return [str(epoch + 1), padded(losses[epoch]), *tested]
 
     header = [gettext("epoch"), gettext("training"), *[gettext("held out")] * bool(held_out)]
     shown, caption = rounds_shown(len(losses), extent), gettext(LOSS_CAPTIONS[trace.model.loss])

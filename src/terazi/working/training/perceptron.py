@@ -2,9 +2,9 @@
 
 from terazi.learners.neural.perceptron import PerceptronTrace
 from terazi.messages.abridging import Extent, cut_note
-from terazi.messages.document import Grid, figure
+from terazi.messages.document import Grid
+from terazi.messages.equations import decimal, padded
 from terazi.messages.translation import gettext
-from terazi.working.long_sums import short
 from terazi.working.training._mistakes import mistakes_by_epoch
 from terazi.writers.explanation import Explanation
 
@@ -18,7 +18,7 @@ def working(trace: PerceptronTrace, extent: Extent) -> Explanation:
         "This perceptron standardises the numbers, starts from weights of 0, and shuffles the rows"
         " in each epoch. Each class has its own weighted sum. If the row's class does not lead,"
         " {step} × the inputs is added to its weights and taken from its strongest rival's."
-    ).format(step=short(trace.rate / 2))
+    ).format(step=decimal(trace.rate / 2))
     header = [gettext("epoch"), gettext("row"), trace.schema.target]
     header += [*(f"Σ({label})" for label in shown), gettext("weights")]
     cells = [
@@ -26,7 +26,7 @@ def working(trace: PerceptronTrace, extent: Extent) -> Explanation:
             str(turn.epoch + 1),
             str(turn.row + 1),
             classes[turn.label],
-            *(figure(each, 4) for each in turn.sums[: len(shown)]),
+            *map(padded, turn.sums[: len(shown)]),
             gettext("corrected") if turn.is_wrong else gettext("kept"),
         ]
         for turn in trace.turns

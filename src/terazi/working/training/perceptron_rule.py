@@ -7,9 +7,9 @@ from terazi.learners.neural.classroom import output_classes
 from terazi.learners.neural.perceptron_rule import PerceptronRuleTrace, Visit
 from terazi.messages.abridging import Extent, cut_note
 from terazi.messages.document import Block, Grid, Lines
+from terazi.messages.equations import decimal, equation, operand, sum_of_products
 from terazi.messages.translation import gettext
 from terazi.messages.wording import listing, sentences
-from terazi.working.long_sums import factor, products, short, summation
 from terazi.working.training._mistakes import mistakes_by_epoch
 from terazi.working.units import SUBSCRIPTS
 from terazi.writers.explanation import Explanation
@@ -67,13 +67,13 @@ def _rule(trace: PerceptronRuleTrace) -> list[Block]:
     text = sentences(
         gettext("The perceptron rule takes the rows in their order, with the inputs unscaled."),
         target.format(column=trace.schema.target, label=classes[0]),
-        gettext("The learning rate η is {rate}.").format(rate=short(trace.rate)),
+        gettext("The learning rate η is {rate}.").format(rate=decimal(trace.rate)),
         gettext("It is multiplied by each row's weight.") if is_weighted else "",
     )
-    output = gettext("o = 1 if Σ w×x > θ, and otherwise 0")
+    output = gettext("o = 1 if Σ w × x > θ, and otherwise 0")
     return [
         text,
-        Lines([f"  {each}" for each in (output, "w ← w + η×(t − o)×x", "θ ← θ − η×(t − o)")]),
+        Lines([f"  {each}" for each in (output, "w ← w + η × (t − o) × x", "θ ← θ − η × (t − o)")]),
     ]
 
 
@@ -84,7 +84,7 @@ def _symbols(names: list[str]) -> list[str]:
 def _weights(trace: PerceptronRuleTrace, names: list[str], weights: Floats, caption: str) -> Grid:
     header = [gettext("unit"), *_symbols(names), "θ"]
     cells = [
-        [label, *map(short, own[: len(names)]), short(own[-1])]
+        [label, *map(decimal, own[: len(names)]), decimal(own[-1])]
         for label, own in zip(output_classes(trace.schema), weights.T, strict=True)
     ]
     return Grid(header, cells, caption)
@@ -99,12 +99,12 @@ def _epoch(
         for unit, label in enumerate(classes):
             total, after = _comparison(visit, unit), visit.after[:, unit]
             if len(trace.names) <= MOST_INPUTS_SPELLED_OUT:
-                terms = products(visit.before[:-1, unit], visit.inputs, extent)
-                total = f"{' + '.join(terms)} = {total}"
+                terms = sum_of_products(visit.before[:-1, unit], visit.inputs, extent)
+                total = f"{terms} = {total}"
             output, target = visit.outputs[unit], visit.targets[unit]
             figures = [output, target, target - output, *after[: len(names)], after[-1]]
-            cells.append([str(visit.row + 1), *[label] * has_units, total, *map(short, figures)])
-    labels = [gettext("row"), *[gettext("unit")] * has_units, "Σ w×x"]
+            cells.append([str(visit.row + 1), *[label] * has_units, total, *map(decimal, figures)])
+    labels = [gettext("row"), *[gettext("unit")] * has_units, "Σ w × x"]
     header = [*labels, "o", "t", "t − o", *_symbols(names), "θ"]
     caption = gettext("Epoch {epoch:,}, with the weights after each row:")
     return Grid(header, cells, caption.format(epoch=visits[0].epoch + 1), labels=len(labels))
@@ -113,7 +113,7 @@ def _epoch(
 def _comparison(visit: Visit, unit: int) -> str:
     """The sum beside the threshold."""
     sign = ">" if visit.outputs[unit] else "≤"
-    return f"{short(visit.sums[unit])} {sign} {short(visit.before[-1, unit])}"
+    return f"{decimal(visit.sums[unit])} {sign} {decimal(visit.before[-1, unit])}"
 
 
 def _correction(
@@ -122,13 +122,13 @@ def _correction(
     unit = int((visit.targets != visit.outputs).argmax())
     before, after = visit.before[:, unit], visit.after[:, unit]
     output, target = visit.outputs[unit], visit.targets[unit]
-    end = f" = {_comparison(visit, unit)}"
-    lines = summation("  Σ w×x = ", products(before[:-1], visit.inputs, extent), end)
-    step = f"{short(visit.rate)}×({short(target)} − {short(output)})"
+    terms = sum_of_products(before[:-1], visit.inputs, extent)
+    lines = equation("Σ w × x", terms, _comparison(visit, unit))
+    step = f"{decimal(visit.rate)} × ({decimal(target)} − {decimal(output)})"
     lines += [
-        f"  {name} = {short(old)} + {step}×{factor(value)} = {short(new)}"
+        f"  {name} = {decimal(old)} + {step} × {operand(value)} = {decimal(new)}"
         for name, old, value, new in zip(_symbols(names), before, visit.inputs, after, strict=False)
     ]
-    lines.append(f"  θ = {short(before[-1])} − {step} = {short(after[-1])}")
+    lines.append(f"  θ = {decimal(before[-1])} − {step} = {decimal(after[-1])}")
     message = gettext("The first correction, at row {row:,}, in full:")
     return [message.format(row=visit.row + 1), Lines(lines)]

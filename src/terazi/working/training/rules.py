@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from terazi.learners.conditions import Condition, merged
 from terazi.learners.rules.trace import RulesTrace
 from terazi.messages.abridging import Extent, cut_note
-from terazi.messages.document import Block, amount
+from terazi.messages.document import Block
+from terazi.messages.equations import decimal, under
 from terazi.messages.translation import gettext
-from terazi.working.trees.board import four, tests_of, under
+from terazi.working.trees.descriptions import tests_of
 from terazi.writers.explanation import Explanation
 from terazi.writers.rule_syntax import word
 
@@ -23,10 +24,10 @@ def working(trace: RulesTrace, extent: Extent) -> Explanation:
     for rule in extent.first(rules, MOST_RULES):
         (before, after), place = trace.limits[rule], places.get(rule)
         path, premise = merged(trace.paths[rule]), merged(trace.premises[rule])
-        lines = [gettext("Pessimistic error rate: {rate}").format(rate=four(before))]
+        lines = [gettext("Pessimistic error rate: {rate}").format(rate=decimal(before))]
         if premise != path:
             message = gettext("Shortened, it has {rate}: {rule}")
-            lines.append(message.format(rate=four(after), rule=_text(trace, rule, premise)))
+            lines.append(message.format(rate=decimal(after), rule=_text(trace, rule, premise)))
         blocks.append(under(_text(trace, rule, path), [*lines, _fate(trace, place)]))
         facts.append(
             {
@@ -49,7 +50,7 @@ def _introduction(trace: RulesTrace) -> Block:
         " penalty={penalty} training errors over the rules after it."
     )
     heading = gettext("Each leaf of the pruned tree becomes a rule.")
-    return under(heading, [message.format(penalty=amount(trace.penalty))])
+    return under(heading, [message.format(penalty=decimal(trace.penalty))])
 
 
 def _text(trace: RulesTrace, rule: int, premise: Sequence[Condition]) -> str:
@@ -63,4 +64,4 @@ def _fate(trace: RulesTrace, place: int | None) -> str:
     message = gettext("Errors saved: {saved}. It is dropped.")
     if trace.kept[place]:
         message = gettext("Errors saved: {saved}. It stays.")
-    return message.format(saved=amount(trace.saved[place]))
+    return message.format(saved=decimal(trace.saved[place]))

@@ -4,10 +4,10 @@ from terazi.learners.tree.trace import CutBack, TreeTrace
 from terazi.messages.abridging import Extent
 from terazi.messages.document import Block
 from terazi.messages.translation import gettext
-from terazi.working.trees.board import Room
 from terazi.working.trees.cutting_back import cutting_back
 from terazi.working.trees.error_based import error_based
 from terazi.working.trees.growth import growth_working
+from terazi.working.trees.room import Room
 from terazi.writers.explanation import Explanation
 
 

@@ -4,7 +4,7 @@ from terazi.data.schema import Schema
 from terazi.learners.conditions import Condition
 from terazi.learners.tree.paths import branch_conditions
 from terazi.learners.tree.walking import Branches
-from terazi.working.trees.board import tests_of
+from terazi.working.trees.descriptions import tests_of
 
 
 class Ancestry:

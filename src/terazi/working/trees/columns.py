@@ -9,22 +9,15 @@ from terazi.compute.arrays import Floats
 from terazi.learners.tree.inspection import Candidate, Cuts, Node, Split
 from terazi.learners.tree.many_levels import MOST_LEVELS_UNCHARGED
 from terazi.learners.tree.trace import Growth
-from terazi.messages.document import Grid, amount
+from terazi.messages.abridging import ended
+from terazi.messages.document import Grid
+from terazi.messages.equations import NOISE, added, decimal, fraction, padded, under
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
-from terazi.working.trees.board import (
-    NEGLIGIBLE,
-    WIDTH,
-    Impurity,
-    Room,
-    entropy_terms,
-    four,
-    fraction,
-    summed,
-    tallies,
-    tests_of,
-    under,
-)
+from terazi.working.trees.descriptions import tallies, tests_of
+from terazi.working.trees.impurity import Impurity, entropy_terms
+from terazi.working.trees.room import Room
+from terazi.working.wide_grids import column_widths, fits
 from terazi.writers.explanation import Explanation
 
 
@@ -38,7 +31,7 @@ class ColumnWorking:
         self._name = self._schema.features[candidate.feature].name
         self._known = split.counts.sum(axis=0)
         self._blank = node.size - float(self._known.sum())
-        self._has_blanks = self._blank > NEGLIGIBLE * node.size
+        self._has_blanks = self._blank > NOISE * node.size
 
     def explanation(self) -> Explanation:
         split, impurity, most = self._split, self._impurity, self._room.terms
@@ -47,8 +40,7 @@ class ColumnWorking:
         lines = [
             self._branch_line(test, counts) for test, counts in self._room.first(branches, most)
         ]
-        if len(branches) > most:
-            lines.append("…")
+        lines = ended(lines, len(branches))
         lines += [*self._gain_lines(), *self._corrections(), *self._ratio_lines()]
         facts = {
             "branches": [
@@ -71,17 +63,17 @@ class ColumnWorking:
     def _gain_lines(self) -> list[str]:
         counts, known, impurity = self._split.counts, self._known, self._impurity
         terms = [
-            f"{fraction(size, known.sum())} × {four(value)}"
+            f"{fraction(size, known.sum())} × {decimal(value)}"
             for size, value in zip(counts.sum(axis=1), impurity.of(counts), strict=True)
         ]
-        after = four(float(impurity.after(counts)))
+        after = decimal(float(impurity.after(counts)))
         weighted = gettext("Weighted sum = {terms} = {result}")
-        lines = [weighted.format(terms=summed(terms, self._room.terms), result=after)]
-        fall = f"{four(float(impurity.of(known)))} − {after}"
+        lines = [weighted.format(terms=added(terms, self._room.terms), result=after)]
+        fall = f"{decimal(float(impurity.of(known)))} − {after}"
         if self._has_blanks:
             lines.append(self._branch_line(gettext("All but the blanks"), known))
             fall = f"{fraction(known.sum(), self._node.size)} × ({fall})"
-        gain = four(self._candidate.plain_gain or 0)
+        gain = decimal(self._candidate.plain_gain or 0)
         return [*lines, gettext("Gain = {terms} = {result}").format(terms=fall, result=gain)]
 
     def _corrections(self) -> list[str]:
@@ -91,33 +83,34 @@ class ColumnWorking:
             if not plan.quinlan or plan.gini:
                 return []
             left = plain - math.log2(candidate.n_cuts) / size if gain is None else gain
-            terms = f"{four(plain)} − log₂({candidate.n_cuts})/{amount(size)}"
+            terms = f"{decimal(plain)} − log₂({candidate.n_cuts})/{decimal(size)}"
             message = gettext("Gain, corrected for the number of cuts = {terms} = {result}")
-            lines = [message.format(terms=terms, result=four(left))]
+            lines = [message.format(terms=terms, result=decimal(left))]
             if self._split.cuts and candidate.n_cuts < len(self._split.cuts.sides):
                 message = gettext("A cut counts if it leaves at least {least} rows on each side.")
-                lines.append(message.format(least=amount(candidate.least)))
+                lines.append(message.format(least=decimal(candidate.least)))
             return lines
-        if gain is not None and gain >= plain - NEGLIGIBLE:
+        if gain is not None and gain >= plain - NOISE:
             return []
         message = gettext(
             "With over {levels} levels, the gain is capped at what the column predicts of rows not"
             " yet seen: {result}."
         )
-        return [message.format(levels=MOST_LEVELS_UNCHARGED, result=four(gain or 0))]
+        return [message.format(levels=MOST_LEVELS_UNCHARGED, result=decimal(gain or 0))]
 
     def _ratio_lines(self) -> list[str]:
         candidate = self._candidate
         if not self._plan.ratio or candidate.gain is None:
             return []
         sizes = np.append(self._split.counts.sum(axis=1), self._blank * self._has_blanks)
-        information = four(candidate.split_information)
+        information = decimal(candidate.split_information)
         return [
             gettext("Split information = {terms} = {result}").format(
                 terms=entropy_terms(sizes, self._room.terms), result=information
             ),
             gettext("Gain ratio = {terms} = {result}").format(
-                terms=f"{four(candidate.gain)} / {information}", result=four(candidate.gain_ratio)
+                terms=f"{decimal(candidate.gain)} / {information}",
+                result=decimal(candidate.gain_ratio),
             ),
         ]
 
@@ -133,7 +126,7 @@ class ColumnWorking:
             test = tests_of(cuts.branches(cut), schema)[0]
             sides = [tallies(side, schema, 2) for side in cuts.sides[cut]]
             remark = gettext("best") if cut == cuts.best else ""
-            rows.append([test, *sides, four(after[cut]), remark if allowed[cut] else "*"])
+            rows.append([test, *sides, padded(after[cut]), remark if allowed[cut] else "*"])
             facts.append(
                 {
                     "condition": test,
@@ -145,7 +138,7 @@ class ColumnWorking:
         too_light = gettext("* marks a cut that leaves fewer than {least} rows on a side.")
         caption = sentences(
             self._how_cut(cuts),
-            "" if allowed[shown].all() else too_light.format(least=amount(least)),
+            "" if allowed[shown].all() else too_light.format(least=decimal(least)),
             gettext("These are the best {shown:,} of {total:,}.").format(
                 shown=len(shown), total=len(after)
             )
@@ -178,6 +171,6 @@ def _cuts_grid(rows: list[list[str]], caption: str) -> Grid:
         gettext("weighted sum"),
         "",
     ]
-    if sum(2 + max(map(len, column)) for column in zip(header, *rows, strict=True)) <= WIDTH:
+    if fits(column_widths([header, *rows])):
         return Grid(header, rows, caption, labels=3)
     return Grid([header[0], *header[3:]], [[row[0], *row[3:]] for row in rows], caption)

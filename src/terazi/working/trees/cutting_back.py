@@ -5,11 +5,13 @@ by cost and complexity.
 import numpy as np
 
 from terazi.learners.tree.trace import AlphaSearch, CutBack, TreeTrace
-from terazi.messages.document import Block, Grid, amount, number
+from terazi.messages.document import Block, Grid, number
+from terazi.messages.equations import added, decimal, under
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
 from terazi.working.trees.ancestry import Ancestry
-from terazi.working.trees.board import Room, four, node_heading, summed, tallies, under
+from terazi.working.trees.descriptions import node_heading, tallies
+from terazi.working.trees.room import Room
 from terazi.writers.explanation import Explanation
 
 
@@ -29,8 +31,8 @@ def cutting_back(cut: CutBack, trace: TreeTrace, room: Room) -> Explanation:
             as_leaf = _with_price(cut.as_leaf[node], 1, cut.price)
             as_tree = _with_price(below.sum(), leaves[node], cut.price)
         else:
-            as_leaf = amount(cut.as_leaf[node])
-            as_tree = f"{summed([amount(n) for n in below], room.terms)} = {amount(below.sum())}"
+            as_leaf = decimal(cut.as_leaf[node])
+            as_tree = f"{added([decimal(n) for n in below], room.terms)} = {decimal(below.sum())}"
         is_kept = bool(cut.n_children[node])
         lines = [
             gettext("As a leaf: {errors}").format(errors=as_leaf),
@@ -76,8 +78,7 @@ def _leaves_below(cut: CutBack, ancestry: Ancestry) -> dict[int, int]:
 
 
 def _with_price(loss: float, leaves: int, price: float) -> str:
-    errors = round(loss - leaves * price, 9) + 0.0
-    return f"{amount(errors)} + {leaves} × {four(price)} = {four(loss)}"
+    return f"{decimal(loss - leaves * price)} + {leaves} × {decimal(price)} = {decimal(loss)}"
 
 
 def _introduction(cut: CutBack, trace: TreeTrace, room: Room) -> Explanation:
@@ -102,7 +103,7 @@ def _introduction(cut: CutBack, trace: TreeTrace, room: Room) -> Explanation:
     lines = [
         gettext("Cost = training errors + leaves × the price of a leaf"),
         gettext("Price of a leaf = α × rows = {terms} = {result}").format(
-            terms=f"{number(alpha, '.5g')} × {amount(size)}", result=four(cut.price)
+            terms=f"{number(alpha, '.5g')} × {decimal(size)}", result=decimal(cut.price)
         ),
     ]
     heading = gettext("Cost-complexity pruning, from the leaves up.")
@@ -118,7 +119,7 @@ def _alphas(search: AlphaSearch, room: Room) -> Explanation:
     rows = [
         [
             number(search.alphas[each], ".5g"),
-            amount(search.losses[each]),
+            decimal(search.losses[each]),
             gettext("best") if each == search.best else "",
         ]
         for each in shown

@@ -9,11 +9,13 @@ from terazi.learners.tree.error_based_pruning import (
     WAS_LEAF,
 )
 from terazi.learners.tree.trace import ErrorBased, Settlement
-from terazi.messages.document import Block, Lines, amount, number
+from terazi.messages.document import Block, Lines, number
+from terazi.messages.equations import added, decimal, fraction, under
 from terazi.messages.translation import gettext, ngettext
 from terazi.working.trees.ancestry import Ancestry
-from terazi.working.trees.board import Room, four, fraction, node_heading, summed, under
 from terazi.working.trees.cutting_back import decisions_note
+from terazi.working.trees.descriptions import node_heading
+from terazi.working.trees.room import Room
 from terazi.writers.explanation import Explanation
 
 DECISIONS = {MADE_LEAF: "leaf", KEPT: "keep", RAISED: "raise"}
@@ -69,7 +71,7 @@ def _introduction(pruning: ErrorBased) -> Lines:
         "U(E/N) = (f + z²/2N + z × √(f × (1 − f)/N + z²/4N²)) / (1 + z²/N)",
         gettext(
             "Here f = (E + {half})/N and z = {z}. Between no error and one, U is interpolated."
-        ).format(half=0.5, z=four(pruning.z)),
+        ).format(half=0.5, z=decimal(pruning.z)),
         gettext("The smaller tree wins unless it is charged over {margin} errors more.").format(
             margin=SMALLER_TREE_WINS_WITHIN
         ),
@@ -82,32 +84,32 @@ def _decision(
 ) -> Lines:
     """`branch` is the test of the largest child, if that could be raised."""
     filled = [child for child in children if child.size > 0]
-    charged = [four(each.as_tree if each.outcome == KEPT else each.as_leaf) for each in filled]
+    charged = [decimal(each.as_tree if each.outcome == KEPT else each.as_leaf) for each in filled]
     terms = [
         errors if each.outcome == KEPT else _charge(each)
         for each, errors in zip(filled, charged, strict=True)
     ]
-    limit = f"{amount(node.size)} × {four(node.as_leaf / node.size if node.size else 0)}"
-    sums = dict.fromkeys(summed(each, room.terms) for each in (terms, charged) if each)
+    limit = f"{decimal(node.size)} × {decimal(node.as_leaf / node.size if node.size else 0)}"
+    sums = dict.fromkeys(added(each, room.terms) for each in (terms, charged) if each)
     lines = [
         gettext("As a leaf: {errors}").format(
-            errors=f"{_charge(node)} = {limit} = {four(node.as_leaf)}"
+            errors=f"{_charge(node)} = {limit} = {decimal(node.as_leaf)}"
         ),
-        gettext("As a subtree: {errors}").format(errors=" = ".join([*sums, four(node.as_tree)])),
+        gettext("As a subtree: {errors}").format(errors=" = ".join([*sums, decimal(node.as_tree)])),
     ]
     if branch is not None:
         message = gettext("With all its rows sent down its largest branch, {test}: {errors}")
-        lines.append(message.format(test=branch, errors=four(node.as_branch)))
+        lines.append(message.format(test=branch, errors=decimal(node.as_branch)))
     verdicts = {
         MADE_LEAF: gettext("The leaf wins, so the subtree is cut."),
         KEPT: gettext("The subtree does better, and stays."),
         RAISED: gettext("That branch is raised into the node's place, and pruned again."),
     }
     contents = gettext("{wrong} wrong of {rows}").format(
-        wrong=amount(node.wrong), rows=amount(node.size)
+        wrong=decimal(node.wrong), rows=decimal(node.size)
     )
     return under(node_heading(tests, contents), [*lines, verdicts[node.outcome]])
 
 
 def _charge(leaf: Settlement) -> str:
-    return f"{amount(leaf.size)} × U({fraction(leaf.wrong, leaf.size)})"
+    return f"{decimal(leaf.size)} × U({fraction(leaf.wrong, leaf.size)})"

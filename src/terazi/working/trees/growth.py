@@ -8,11 +8,13 @@ from terazi.learners.tree.paths import branch_conditions
 from terazi.learners.tree.splitter import AVERAGE_WITHIN
 from terazi.learners.tree.trace import Growth
 from terazi.learners.tree.workspace import SLACK
-from terazi.messages.document import Block, Grid, amount, number
+from terazi.messages.document import Block, Grid, number
+from terazi.messages.equations import added, decimal, padded, under
 from terazi.messages.translation import gettext
 from terazi.messages.wording import listing, sentences
 from terazi.working.trees import nodes
-from terazi.working.trees.board import Room, four, summed, tests_of, under
+from terazi.working.trees.descriptions import tests_of
+from terazi.working.trees.room import Room
 from terazi.writers.explanation import Explanation
 
 
@@ -55,9 +57,9 @@ def _reason_not_to_search(growth: Growth, node: Node) -> tuple[str, str]:
         return "", ""
     if plan.min_split > 2 * plan.min_leaf:
         message = gettext("It has fewer rows than min_split={least}, so it is a leaf.")
-        return "min_split", message.format(least=amount(plan.min_split))
+        return "min_split", message.format(least=decimal(plan.min_split))
     message = gettext("It has too few rows for two branches of min_leaf={least}, so it is a leaf.")
-    return "min_leaf", message.format(least=amount(plan.min_leaf))
+    return "min_leaf", message.format(least=decimal(plan.min_leaf))
 
 
 class _Choice:
@@ -90,9 +92,9 @@ class _Choice:
         for each in self._ranked[: self._room.columns_listed]:
             figures = [""] * (len(header) - 1)
             if each.gain is not None:
-                figures = [four(each.gain)]
+                figures = [padded(each.gain)]
                 if self._plan.ratio:
-                    figures += [four(each.split_information), four(each.gain_ratio)]
+                    figures += [padded(each.split_information), padded(each.gain_ratio)]
             is_chosen = each.feature == self._search.chosen
             remark = gettext("best") if is_chosen else self._objection(each)
             rows.append([self._name(each), *figures, remark])
@@ -102,7 +104,7 @@ class _Choice:
         """Empty for a column that could be chosen."""
         plan, gain = self._plan, candidate.gain
         if candidate.plain_gain is None:
-            return gettext("no two branches of {least} rows").format(least=amount(candidate.least))
+            return gettext("no two branches of {least} rows").format(least=decimal(candidate.least))
         if gain is None:
             return gettext("no gain once corrected")
         if plan.quinlan and gain <= SLACK:
@@ -127,10 +129,10 @@ class _Choice:
             return Explanation([])
         if self._averaged:
             facts["average_gain"] = average = self._search.average_gain
-            gains = summed([four(gain) for gain in self._averaged], self._room.terms)
+            gains = added([decimal(gain) for gain in self._averaged], self._room.terms)
             terms = f"({gains}) / {len(self._averaged)}"
             message = gettext("Average gain = {terms} = {result}")
-            lines.append(message.format(terms=terms, result=four(average)))
+            lines.append(message.format(terms=terms, result=decimal(average)))
         heading = gettext("Only a column with at least the average gain can be chosen.")
         if self._plan.quinlan:
             message = gettext("A column must reach the average gain, to within {margin}.")
@@ -190,7 +192,7 @@ class _Choice:
         observed: Floats = counts[:, counts.any(axis=0)]
         expected = np.outer(observed.sum(axis=1), observed.sum(axis=0)) / observed.sum()
         terms = [
-            f"({amount(seen)} − {four(due)})²/{four(due)}"
+            f"({decimal(seen)} − {decimal(due)})²/{decimal(due)}"
             for seen, due in zip(observed.flat, expected.flat, strict=True)
         ]
         n_branches, n_classes = observed.shape
@@ -199,13 +201,13 @@ class _Choice:
         lines = [
             gettext("Expected = (the branch's rows) × (the class's rows) / (all rows)"),
             gettext("χ² = Σ (observed − expected)²/expected = {terms} = {result}").format(
-                terms=summed(terms, self._room.terms), result=four(statistic)
+                terms=added(terms, self._room.terms), result=decimal(statistic)
             ),
             gettext("Degrees of freedom = {terms} = {result}").format(
                 terms=f"({n_branches} − 1) × ({n_classes} − 1)", result=freedom
             ),
             gettext("Critical value at the level {level} = {result}").format(
-                level=number(self._growth.level or 0), result=four(critical) if freedom else "∞"
+                level=number(self._growth.level or 0), result=decimal(critical) if freedom else "∞"
             ),
         ]
         heading = gettext("The chi-square test asks whether the branches differ beyond chance.")

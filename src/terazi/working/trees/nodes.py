@@ -7,9 +7,12 @@ from terazi.learners.tree.inspection import Candidate, Inspector, Node
 from terazi.learners.tree.trace import Growth
 from terazi.learners.tree.workspace import Plan
 from terazi.messages.document import Block, Lines
+from terazi.messages.equations import under
 from terazi.messages.translation import gettext
-from terazi.working.trees.board import Impurity, Room, node_heading, tallies, tests_of, under
 from terazi.working.trees.columns import ColumnWorking
+from terazi.working.trees.descriptions import node_heading, tallies, tests_of
+from terazi.working.trees.impurity import Impurity
+from terazi.working.trees.room import Room
 from terazi.writers.explanation import Explanation
 
 

@@ -18,12 +18,15 @@ from terazi.learners.tree.trace import Growth
 from terazi.learners.tree.workspace import MANY_WAY, SLACK, SUBSET, Plan
 from terazi.messages.abridging import Extent
 from terazi.messages.document import Block, Grid
+from terazi.messages.equations import decimal, padded
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
 from terazi.models.trained import TrainedModel
 from terazi.working.trees import nodes
-from terazi.working.trees.board import Room, four, tests_of
+from terazi.working.trees.descriptions import tests_of
+from terazi.working.trees.room import Room
+from terazi.working.wide_grids import within_page
 from terazi.writers.explanation import Explanation
 from terazi.writers.rule_syntax import condition_text
 from terazi.writers.unwrapping import unwrap
@@ -59,7 +62,7 @@ def saved_tree_working(trained: TrainedModel, rows: Table, extent: Extent) -> Ex
         "These are the plain gains on this table. For the learner's own corrections, why it chose"
         " as it did, and each pruning decision, use train with --steps."
     )
-    return Explanation([*blocks, *room.closing_note(), pointer], {"steps": steps})
+    return within_page(Explanation([*blocks, *room.closing_note(), pointer], {"steps": steps}))
 
 
 def _plain_plan(tree: Tree, table: Table, kind: str) -> Plan:
@@ -111,11 +114,11 @@ def _split(
             [measured[f].gain, measured[f].gain_ratio, measured[f].gini_gain] for f in listed
         ]
         impurities = gettext("The node's entropy is {entropy}, and its Gini {gini}.").format(
-            entropy=four(opening.facts["entropy"]), gini=four(opening.facts["gini"])
+            entropy=decimal(opening.facts["entropy"]), gini=decimal(opening.facts["gini"])
         )
         caption = sentences(impurities, caption)
     rows = [
-        [name, *map(four, own), gettext("chosen") if feature == chosen else ""]
+        [name, *map(padded, own), gettext("chosen") if feature == chosen else ""]
         for feature, name, own in zip(listed, names, figures, strict=True)
     ]
     grid = Grid([gettext("column"), *header, ""], rows, caption)

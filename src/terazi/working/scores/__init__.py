@@ -9,9 +9,10 @@ from terazi.messages.document import Block
 from terazi.messages.translation import gettext
 from terazi.metrics.catalog import Metric
 from terazi.metrics.policy import DecisionPolicy
-from terazi.working.roc import roc_working
-from terazi.working.scores_of_costs import cost_working
-from terazi.working.scores_of_matrix import MatrixWorking
+from terazi.working.scores.costs import cost_working
+from terazi.working.scores.matrix import MatrixWorking
+from terazi.working.scores.roc import roc_working
+from terazi.working.wide_grids import within_page
 from terazi.writers.explanation import Explanation
 
 BLANK_LINE = ""
@@ -41,7 +42,7 @@ def scoring_working(scoring: ScoredPredictions, extent: Extent) -> Explanation:
         "predictions": [each.facts for each in decisions],
         "scores": [each.facts for each in curves],
     }
-    return Explanation(blocks, facts)
+    return within_page(Explanation(blocks, facts))
 
 
 def decisions_working(

@@ -6,12 +6,12 @@ from terazi.compute.arrays import cross_counts, ratio
 from terazi.evaluation.summaries import total_cost
 from terazi.messages.abridging import Extent, cut_note
 from terazi.messages.document import Block, Grid, Lines
+from terazi.messages.equations import added, decimal, equation, operand
 from terazi.messages.translation import gettext
 from terazi.metrics.catalog import METRICS
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
-from terazi.working.scores_formulas import fraction
-from terazi.working.scores_notation import added, decimal, equation, quantity, term
+from terazi.working.scores.formulas import over
 from terazi.writers.explanation import Explanation
 
 MOST_CELLS = 16
@@ -40,18 +40,18 @@ def cost_working(
         for cell in shown
     ]
     total = total_cost(outcomes, policy)
-    terms = added((term(quantity(paid[cell])) for cell in shown), len(shown) < len(cells))
+    terms = added([operand(paid[cell]) for cell in cells], len(shown))
     mean = METRICS["cost"].value(outcomes, policy)
     sums = [
-        *equation(gettext("total cost"), *([terms] if len(cells) > 1 else []), quantity(total)),
-        *equation(gettext("cost a row"), fraction(mean, rows.sum()), decimal(mean)),
+        *equation(gettext("total cost"), *([terms] if len(cells) > 1 else []), decimal(total)),
+        *equation(gettext("cost a row"), over(mean, rows.sum()), decimal(mean)),
     ]
     table = [
         [
             classes[cell[0]],
             classes[cell[1]],
-            f"{quantity(rows[cell])} × {term(quantity(each[cell]))}",
-            quantity(paid[cell]),
+            f"{decimal(rows[cell])} × {operand(each[cell])}",
+            decimal(paid[cell]),
         ]
         for cell in shown
     ]
@@ -65,7 +65,7 @@ def cost_working(
     ]
     if policy.is_zero_one:
         message = gettext("Every mistake costs 1, so the total cost is their number, {total}.")
-        blocks = [message.format(total=quantity(total))]
+        blocks = [message.format(total=decimal(total))]
     return Explanation(blocks, {"costs": entries, "total_cost": total})
 
 

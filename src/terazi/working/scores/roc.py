@@ -6,12 +6,12 @@ import numpy as np
 
 from terazi.evaluation.one_vs_rest import OneVsRest
 from terazi.messages.abridging import Extent, cut_note
-from terazi.messages.document import Block, Grid, Lines, number
+from terazi.messages.document import Block, Grid, Lines
+from terazi.messages.equations import added, decimal, equation, fraction, padded, written
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
 from terazi.metrics.catalog import METRICS
 from terazi.metrics.curves import ThresholdCurve, sweep
-from terazi.working.scores_notation import added, decimal, equation, quantity
 from terazi.writers.explanation import Explanation
 
 MOST_THRESHOLDS = 25
@@ -51,10 +51,10 @@ def _thresholds(curve: ThresholdCurve, caption: str, extent: Extent) -> Explanat
     points = [{key: each[place] for key, each in columns.items()} for place in range(count)]
     rows = [
         [
-            "∞" if math.isinf(point["threshold"]) else number(point["threshold"], ".10g"),
-            *(quantity(point[key]) for key in ("tp", "fp", "tn", "fn")),
-            f"{quantity(point['tp'])}/{quantity(found[-1])} = {decimal(point['tpr'])}",
-            f"{quantity(point['fp'])}/{quantity(alarms[-1])} = {decimal(point['fpr'])}",
+            _threshold(point["threshold"]),
+            *(decimal(point[key]) for key in ("tp", "fp", "tn", "fn")),
+            f"{fraction(point['tp'], found[-1])} = {padded(point['tpr'])}",
+            f"{fraction(point['fp'], alarms[-1])} = {padded(point['fpr'])}",
         ]
         for point in points
     ]
@@ -62,6 +62,11 @@ def _thresholds(curve: ThresholdCurve, caption: str, extent: Extent) -> Explanat
     cut = gettext("These are the first {shown:,} of {total:,} thresholds.")
     blocks = [Grid(header, rows, caption, labels=0), *cut_note(cut, count, len(found))]
     return Explanation(blocks, {"thresholds": points})
+
+
+def _threshold(score: float) -> str:
+    """With more digits than a result has, since scores can lie close together."""
+    return written(score, ".10g")
 
 
 def _trapezoids(curve: ThresholdCurve, area: float, extent: Extent) -> Explanation:

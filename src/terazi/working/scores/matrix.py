@@ -11,6 +11,7 @@ import numpy as np
 from terazi.compute.arrays import Floats
 from terazi.messages.abridging import Extent, cut_note
 from terazi.messages.document import Block, Lines
+from terazi.messages.equations import added, decimal, equation, folded
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
 from terazi.metrics import confusion
@@ -18,8 +19,7 @@ from terazi.metrics.catalog import METRICS, Metric, OfConfusion, WithSettings
 from terazi.metrics.confusion import Margins
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
-from terazi.working.scores_formulas import Counts, formula_of, fraction, one_sided
-from terazi.working.scores_notation import added, decimal, equation, folded, quantity
+from terazi.working.scores.formulas import Counts, formula_of, one_sided, over
 from terazi.writers.explanation import Explanation
 
 MOST_CLASSES = 5
@@ -90,7 +90,7 @@ class MatrixWorking:
             " missed. Of the other rows, FP = {fp} are called positive and TN = {tn} are not."
         ).format(
             label=quote(self.classes[label]),
-            **{name: quantity(count) for name, count in counts._asdict().items()},
+            **{name: decimal(count) for name, count in counts._asdict().items()},
         )
 
         def overall(name: str) -> list[str]:
@@ -108,8 +108,9 @@ class MatrixWorking:
         ]
         for label in self._labels:
             counts = Counts.of(self._margins, label).symbols
-            cells = "   ".join(f"{name} = {quantity(count)}" for name, count in counts.items())
-            blocks.append(Lines([f"{self.classes[label]}:   {cells}", *self._of_class(label)]))
+            cells = "   ".join(f"{name} = {decimal(count)}" for name, count in counts.items())
+            heading = folded(f"{self.classes[label]}:   {cells}", indent=0)
+            blocks.append(Lines([*heading, *self._of_class(label)]))
         cut = gettext("These are the first {shown:,} of {total:,} classes.")
         blocks += cut_note(cut, len(self._labels), len(self.classes))
         overall = [*self._accuracy(), *self._means(), *self._of_recalls(), *self._kappa()]
@@ -119,9 +120,8 @@ class MatrixWorking:
         )
         return [*blocks, introduction, Lines([*overall, *self._mcc()])]
 
-    def _sum(self, terms: Sequence[str]) -> str:
-        shown = self.extent.first(terms, MOST_TERMS)
-        return added(shown, is_cut=len(shown) < len(terms))
+    def _sum(self, terms: Sequence[str], sign: str = "+") -> str:
+        return added(terms, self.extent.count(len(terms), MOST_TERMS), sign)
 
     def _mean(self, per_class: Floats) -> str:
         defined = [decimal(each) for each in per_class if not math.isnan(each)]
@@ -130,9 +130,9 @@ class MatrixWorking:
     def _accuracy(self) -> list[str]:
         accuracy, error = METRICS["accuracy"], METRICS["error_rate"]
         value, total = self._value(accuracy), float(self._margins.total)
-        hits = f"({self._sum([quantity(each) for each in self._margins.hits])}) / {quantity(total)}"
+        hits = f"({self._sum([decimal(each) for each in self._margins.hits])}) / {decimal(total)}"
         return [
-            *equation(accuracy.title, "Σ TP / N", hits, fraction(value, total), decimal(value)),
+            *equation(accuracy.title, "Σ TP / N", hits, over(value, total), decimal(value)),
             *equation(error.title, f"1 − {decimal(value)}", decimal(self._value(error))),
         ]
 
@@ -153,7 +153,7 @@ class MatrixWorking:
         if len(recalls) == 2:
             recalls = recalls[[self._labels[0], 1 - self._labels[0]]]
         defined = [decimal(each) for each in recalls if not math.isnan(each)]
-        product = self._sum(defined).replace("+", "×")
+        product = self._sum(defined, " × ")
         if len(defined) == len(recalls) == 2:
             mean, root = gettext("(recall + specificity) / 2"), gettext("√(recall × specificity)")
             rooted = f"√({product})"
@@ -171,14 +171,13 @@ class MatrixWorking:
         margins, kappa = self._margins, METRICS["kappa"]
         order = np.argsort(np.arange(len(self.classes)) != self._labels[0], kind="stable")
         products = [
-            f"{quantity(margins.actual[each])} × {quantity(margins.decided[each])}"
-            for each in order
+            f"{decimal(margins.actual[each])} × {decimal(margins.decided[each])}" for each in order
         ]
         chance = decimal(METRICS["accuracy"].no_information(self.outcomes, self.policy))
         symbols = "Σ a × p / N²"
         if len(self.classes) == 2:
             symbols = "((TP + FN) × (TP + FP) + (TN + FP) × (TN + FN)) / (TP + FN + FP + TN)²"
-        filled = f"({self._sum(products)}) / {quantity(float(margins.total))}²"
+        filled = f"({self._sum(products)}) / {decimal(float(margins.total))}²"
         formula = gettext("(accuracy − chance) / (1 − chance)")
         accuracy = decimal(self._value(METRICS["accuracy"]))
         return [
@@ -189,7 +188,7 @@ class MatrixWorking:
     def _mcc(self) -> list[str]:
         hits, actual, decided = self._margins
         total, right, both, of_actual, of_decided = (
-            quantity(float(each))
+            decimal(float(each))
             for each in (
                 actual.sum(),
                 hits.sum(),

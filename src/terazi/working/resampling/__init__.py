@@ -9,18 +9,18 @@ from terazi.evaluation.comparison import Evaluation
 from terazi.learners.catalog import BASELINE
 from terazi.messages.abridging import Extent, cut_note
 from terazi.messages.document import Block, Grid, Lines
+from terazi.messages.equations import decimal, folded
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
 from terazi.metrics.catalog import Area, MeanLoss, Metric, OfConfusion
-from terazi.working.resampling_rows import rows_working
-from terazi.working.resampling_scores import RoundScores
+from terazi.working.resampling.round_scores import RoundScores
+from terazi.working.resampling.tested_rows import rows_working
 from terazi.working.scores import decisions_working
-from terazi.working.scores_notation import folded, quantity
+from terazi.working.wide_grids import within_page
 from terazi.writers.explanation import Explanation
 
 MOST_ROUNDS_IN_FULL = 20
 MOST_ROUNDS = 10
-MODELS_A_GRID = 4
 
 
 def comparison_working(
@@ -37,11 +37,11 @@ def comparison_working(
     cut = cut_note(gettext("These are the first {shown:,} of {total:,} rounds."), shown, total)
     blocks = [
         *cut,
-        *(_grids(on_these_rounds, evaluation.scorer.metric, shown) if total > 1 else []),
+        *([_grid(on_these_rounds, evaluation.scorer.metric, shown)] if total > 1 else []),
         *_notes(evaluation, models),
         Lines([line for each in models for line in _model_lines(each, evaluation)]),
     ]
-    return (
+    return within_page(
         Explanation([gettext("The working, round by round.")])
         + rows_working(resampling, row_numbers, shown, extent)
         + Explanation(blocks, {"models": [each.entries() for each in models]})
@@ -49,16 +49,11 @@ def comparison_working(
     )
 
 
-def _grids(models: Sequence[RoundScores], metric: Metric, n_rounds: int) -> list[Block]:
-    grids: list[Block] = []
+def _grid(models: Sequence[RoundScores], metric: Metric, n_rounds: int) -> Grid:
+    count = min(n_rounds, max(len(each.values) for each in models))
+    rows = [[str(index + 1), *(each.cell(index) for each in models)] for index in range(count)]
     caption = gettext("The {metric} in each round:").format(metric=metric.title)
-    for start in range(0, len(models), MODELS_A_GRID):
-        some = models[start : start + MODELS_A_GRID]
-        count = min(n_rounds, max(len(each.values) for each in some))
-        rows = [[str(index + 1), *(each.cell(index) for each in some)] for index in range(count)]
-        header = [gettext("round"), *(each.name for each in some)]
-        grids.append(Grid(header, rows, "" if start else caption))
-    return grids
+    return Grid([gettext("round"), *(each.name for each in models)], rows, caption)
 
 
 def _model_lines(model: RoundScores, evaluation: Evaluation) -> list[str]:
@@ -147,7 +142,7 @@ def _of_matrix(evaluation: Evaluation, name: str, extent: Extent) -> Explanation
             " times on average, so the counts and the total cost are that many times those above."
         )
     introduction = sentences(
-        introduction.format(model=name, repeats=quantity(scorer.design.repeats)),
+        introduction.format(model=name, repeats=decimal(scorer.design.repeats)),
         gettext("They are of its decisions without a budget.")
         if evaluation.job.context.top
         else "",

@@ -7,11 +7,11 @@ import numpy as np
 
 from terazi.compute.arrays import Longs
 from terazi.data.schemes import Resampling
-from terazi.messages.abridging import Extent
+from terazi.messages.abridging import Extent, dots
 from terazi.messages.document import Block, Lines
+from terazi.messages.equations import folded
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
-from terazi.working.scores_notation import folded
 from terazi.writers.explanation import Explanation
 
 MOST_ROWS_IN_FULL = 30
@@ -75,7 +75,7 @@ class RowList:
                 words += map(str, distinct[start:stop])
         end = bounds[n_shown]
         self.is_cut, self.repeats = n_shown < n_runs, bool((copies[:end] > 1).any())
-        self.text = " ".join([*words, "…"] if self.is_cut else words)
+        self.text = " ".join([*words, *dots(n_shown, n_runs, "")])
         self.shown = np.repeat(distinct[:end], copies[:end])
 
 

@@ -11,13 +11,14 @@ import numpy as np
 from terazi.compute.arrays import Floats, cross_counts
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.scorer import Point632
+from terazi.messages.abridging import ended
 from terazi.messages.document import number
+from terazi.messages.equations import added, decimal, equation, folded, operand, padded
 from terazi.messages.translation import gettext, ngettext
 from terazi.metrics.catalog import Area, MeanLoss, OfConfusion
 from terazi.metrics.confusion import Margins, mean_of_defined
 from terazi.metrics.outcomes import Outcomes
-from terazi.working.scores_formulas import Counts, formula_of, fraction
-from terazi.working.scores_notation import added, decimal, equation, folded, term
+from terazi.working.scores.formulas import Counts, formula_of, over
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +81,9 @@ class RoundScores:
         """Empty in a round that a stopped model did not run."""
         if index >= len(self.values):
             return ""
-        return " = ".join(_written(self.values[index], self.denominators[index]))
+        value, denominator = self.values[index], self.denominators[index]
+        as_fraction = "" if denominator is None else f"{over(value, denominator)} = "
+        return as_fraction + padded(value)
 
     def lines(self) -> list[str]:
         lines = self._mean_lines() if len(self.values) > 1 else []
@@ -88,17 +91,19 @@ class RoundScores:
             name = (
                 gettext("pooled") if len(self.values) > 1 else self.evaluation.scorer.metric.title
             )
-            lines += equation(name, *_written(self.pooled, self._denominator(self._held_out)))
+            denominator = self._denominator(self._held_out)
+            as_fraction = "" if denominator is None else over(self.pooled, denominator)
+            lines += equation(name, as_fraction, decimal(self.pooled))
         return [*lines, *self._blend_lines()]
 
     def _mean_lines(self) -> list[str]:
         defined = int(np.count_nonzero(~np.isnan(self.values)))
         terms = [
-            term(_written(value, denominator)[0])
+            operand(value) if denominator is None else over(value, denominator)
             for value, denominator in zip(self.values, self.denominators, strict=False)
             if not math.isnan(value)
         ]
-        sides = [f"({added(terms, len(terms) < defined)}) / {defined}"] if defined else []
+        sides = [f"({added(ended(terms, defined))}) / {defined}"] if defined else []
         if len(terms) < defined:
             sides.append(f"{decimal(float(np.nansum(self.values)))} / {defined}")
         lines = equation(gettext("mean"), *sides, decimal(self.mean))
@@ -121,7 +126,7 @@ class RoundScores:
     def _blend_lines(self) -> list[str]:
         if (blend := self._blend) is None:
             return []
-        training, out_of_bag, chance, capped, rate = (term(decimal(each)) for each in blend)
+        training, out_of_bag, chance, capped, rate = map(operand, blend)
         correction, score = decimal(blend.correction), self.evaluation.score_of(self.name).value
         if blend.overfitting:
             filled = f"({capped} − {training}) / ({chance} − {training})"
@@ -139,7 +144,9 @@ class RoundScores:
         return lines + equation(
             self.evaluation.scorer.metric.title,
             _with_shares("{t} × T + {b} × B + D"),
-            _with_shares(f"{{t}} × {training} + {{b}} × {out_of_bag} + {term(correction)}"),
+            _with_shares(
+                f"{{t}} × {training} + {{b}} × {out_of_bag} + {operand(blend.correction)}"
+            ),
             decimal(score),
         )
 
@@ -161,11 +168,6 @@ class RoundScores:
             **({"bootstrap632": blend} if blend else {}),
             "score": self.evaluation.score_of(self.name).value,
         }
-
-
-def _written(value: float, denominator: float | None) -> list[str]:
-    """As a fraction, if it is one, and as a decimal."""
-    return [*([] if denominator is None else [fraction(value, denominator)]), decimal(value)]
 
 
 def _with_shares(formula: str) -> str:

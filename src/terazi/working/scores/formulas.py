@@ -8,11 +8,11 @@ import re
 from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
 
+from terazi.messages.equations import decimal, equation, folded, fraction
 from terazi.messages.translation import gettext
 from terazi.metrics.adjustable import FScore, WeightedAccuracy
 from terazi.metrics.catalog import Metric, WithSettings
 from terazi.metrics.confusion import Margins
-from terazi.working.scores_notation import decimal, equation, folded, quantity
 
 _WEIGHT_SYMBOLS = ("w₁", "w₂", "w₃", "w₄")
 
@@ -57,19 +57,18 @@ class Formula:
 
     def worked(self, name: str, counts: Counts, value: float) -> list[str]:
         values = counts.symbols | self.settings
-        filled = re.sub("|".join(values), lambda found: quantity(values[found[0]]), self.text)
+        filled = re.sub("|".join(values), lambda found: decimal(values[found[0]]), self.text)
         sides = [self.text, filled]
         if (below := self.below_the_line(counts)) is not None:
-            sides.append(fraction(value, below))
+            sides.append(over(value, below))
         if math.isnan(value):
             return [*equation(name, *sides), *folded(self.why_undefined, indent=4)]
         return equation(name, *sides, decimal(value))
 
 
-def fraction(value: float, denominator: float) -> str:
-    """The numerator is taken from the value, so that the two agree."""
-    numerator = value * denominator if denominator else 0
-    return f"{quantity(numerator)}/{quantity(denominator)}"
+def over(value: float, denominator: float) -> str:
+    """As a fraction. The numerator is taken from the value, so that the two agree."""
+    return fraction(value * denominator if denominator else 0, denominator)
 
 
 def formula_of(metric: Metric) -> Formula | None:
