@@ -1,10 +1,12 @@
 """The result of `terazi.compare`."""
 
 import math
+import threading
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 import polars as pl
 
@@ -44,6 +46,9 @@ if TYPE_CHECKING:  # models and reports are imported on first use, which many ru
     from terazi.report.charts import Chart
     from terazi.report.comparison import Findings
     from terazi.report.sections import Section
+
+_TRAINING: "WeakKeyDictionary[Comparison, dict[str, threading.Lock]]" = WeakKeyDictionary()
+"""A lock for each model, so that two threads never train it twice. Locks do not pickle."""
 
 
 class Comparison(Reported):
@@ -106,12 +111,32 @@ class Comparison(Reported):
     def _fitted(self, name: str) -> "Model":
         from terazi.api.model import Model
 
-        if name not in self._models:
-            job, table = self._evaluation.job, self._dataset.table
-            learner, context = job.learners[name], job.context_of(name)
-            trained = train_model(table, name, learner, context, self._promise(name))
-            self._models[name] = Model(trained)
+        with _TRAINING.setdefault(self, {}).setdefault(name, threading.Lock()):
+            if name not in self._models:
+                job, table = self._evaluation.job, self._dataset.table
+                learner, context = job.learners[name], job.context_of(name)
+                trained = train_model(table, name, learner, context, self._promise(name))
+                self._models[name] = Model(trained)
         return self._models[name]
+
+    def _with_pick(self, name: str) -> "Comparison":
+        """The same result, but explaining another of its models, which is trained only once."""
+        self._fitted(name)
+        if name == self._shown:
+            return self
+        other = Comparison(
+            self._dataset,
+            self._evaluation,
+            self._curves,
+            [],  # importances are of the picked model
+            self._command,
+            name,
+            self._unfinished,
+            self._validation,
+            self._steps,
+        )
+        other._models = self._models
+        return other
 
     def _promise(self, name: str) -> Promise | None:
         """The verdict's for the recommended model, and for another its own held-out score.

@@ -45,6 +45,7 @@ class DecidedRows:
         self._first: tuple[GivenRows, dict[str, str]] | None = None
         self._cases: list[pl.Series | None] = []
         self.notices: list[Notice] = []
+        self.added_names: list[str] = []
 
     def blocks(self) -> Iterator[pl.DataFrame]:
         """At least one. Ranks are known only after the last row, so until then blocks wait."""
@@ -59,11 +60,20 @@ class DecidedRows:
     def styled_blocks(self, *, match_input: bool) -> tuple[Iterator[pl.DataFrame], Style]:
         """The blocks, and how to write them so that the input's cells look as they did."""
         blocks = self.blocks()
-        blocks = chain([next(blocks)], blocks)
+        return chain([next(blocks)], blocks), self.style(match_input=match_input)
+
+    def style(self, *, match_input: bool) -> Style:
+        """Known once the first block is read."""
         assert self._first is not None
         (given, names), schema = self._first, self._trained.schema
         style = style_of(given, names, schema, self._options)
-        return blocks, matched(style, given.cells, schema, self._options) if match_input else style
+        return matched(style, given.cells, schema, self._options) if match_input else style
+
+    @property
+    def is_from_csv(self) -> bool:
+        assert self._first is not None
+        cells = self._first[0].cells
+        return cells.form is not None and cells.separator is not None
 
     def frame(self) -> pl.DataFrame:
         """All the rows, with classes as they were given in training: integers stay integers."""
@@ -83,7 +93,7 @@ class DecidedRows:
             if self._selection:
                 self._selection.add(prediction)
                 taken += Selection.COLUMNS
-            self.notices = list(prediction.notices)
+            self.notices, self.added_names = list(prediction.notices), taken
             given = GivenRows.of(cells)
             columns = given.columns()
             names = _output_names(columns, taken)

@@ -61,7 +61,10 @@ def spelled_cells(column: Column, values: Any) -> list[str | None]:
 
 
 def spelled_number(column: Column, value: float) -> str:
-    return Numerals(f"{column.spell(value)}%") if column.percent else column.spell(value)
+    if not column.percent:
+        return column.spell(value)
+    hundredths = float(f"{100 * value:.15g}")  # 100 * 0.07 is not quite 7
+    return Numerals(f"{column.spell(hundredths)}%")
 
 
 def _openings(texts: pl.Series) -> list[str | None]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from terazi.learners.contract import Learner
 from terazi.messages.translation import N_, gettext
 from terazi.messages.wording import listing
+from terazi.models.trained import TrainedModel
 
 MEANINGS = {
     "baseline": N_("one answer for every row"),
@@ -28,7 +29,7 @@ MEANINGS = {
 }
 
 
-def with_meaning(name: str, learner: Learner) -> str:
+def with_meaning(name: str, learner: Learner | TrainedModel) -> str:
     """As in "c45 (a decision tree)". A classifier from elsewhere has its name alone."""
     if learner.kind not in MEANINGS:
         return name

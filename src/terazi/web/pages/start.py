@@ -6,6 +6,7 @@ from typing import IO
 
 from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import FileStorage
 
 from terazi.messages.errors import InputError
 from terazi.web import preloading, uploads
@@ -29,7 +30,7 @@ def start(problem: str = "", code: int = 200) -> ResponseReturnValue:
 
 @blueprint.post("/tables")
 def open_file() -> ResponseReturnValue:
-    if (sent := request.files.get("file")) and _is_model(sent.stream):
+    if (sent := request.files.get("file")) and (_is_named_as_model(sent) or _is_model(sent.stream)):
         preloading.wait_for("everything")
         return current_app.ensure_sync(current_app.view_functions["model.open_saved"])()
     return redirect(url_for("table.table", key=uploads.keep_upload()), 303)
@@ -51,6 +52,11 @@ def _with_problem(error: InputError) -> ResponseReturnValue:
 @blueprint.errorhandler(413)
 def _too_large(_error: Exception) -> ResponseReturnValue:
     return start(uploads.too_large(), 413)
+
+
+def _is_named_as_model(sent: FileStorage) -> bool:
+    """So that a damaged one is not taken for a table."""
+    return (sent.filename or "").lower().endswith(".terazi")
 
 
 def _is_model(content: IO[bytes]) -> bool:
