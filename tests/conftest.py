@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -56,6 +57,18 @@ def browser():
         pytest.skip("no Chromium on the PATH")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    """A stock Firefox, for what browsers do in their own ways: typed numbers, Back and printing."""
+    if not (path := shutil.which("firefox-esr") or shutil.which("firefox")):
+        pytest.skip("no Firefox on the PATH")
+    pytest.importorskip("marionette_driver")
+    from tests.firefox import Firefox
+
+    with closing(Firefox(path, tmp_path_factory.mktemp("firefox"))) as opened:
+        yield opened
 
 
 @pytest.fixture

@@ -5,69 +5,12 @@ import shlex
 from gettext import NullTranslations
 
 import polars as pl
-import pytest
 
 import terazi
-from terazi import metrics
 from terazi.messages.language import translating
 from tests.helpers import mixed
 
 AWKWARD = ["</script>", "<img src=x onerror=alert(1)>", "$5_$10", "<30, 40>", "Çağrı", "_a&amp;\\N"]
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a result's report, and fails the test on any console message, dialog or request."""
-    page, faults = browser.new_page(), []
-    for event in ("console", "pageerror", "dialog"):
-        page.on(event, faults.append)
-    page.on("request", lambda request: request.is_navigation_request() or faults.append(request))
-
-    def opened(result):
-        result.save_report(tmp_path / "r.html")
-        page.goto((tmp_path / "r.html").as_uri())
-        return page
-
-    yield opened
-    page.close()
-    assert not faults
-
-
-@pytest.mark.parametrize("classes", [2, 3])
-def test_the_explorer_s_figures_are_those_of_terazi_metrics(classes, visit, tmp_path):
-    result = terazi.compare(
-        mixed(200, classes=classes),
-        models=["nb", "knn:k=5"],
-        costs={("b", "a"): 4},
-        resampling="cv:4x2",
-    )
-    result.save_predictions(tmp_path / "p.csv")
-    held, page = pl.read_csv(tmp_path / "p.csv"), visit(result)
-    assert ("0.200" in page.inner_text("#in-use")) == (classes == 2)
-    page.select_option("#positive", "b")
-    page.select_option("#model", "knn:k=5")  # many of its probabilities lie exactly on a step
-    page.fill("#miss", "9")
-    assert page.input_value("#threshold") == "0.1"
-    page.fill("#threshold", "0.395")
-    before = page.inner_html("#roc"), page.inner_html("#distributions")
-    for threshold in (0.4, 0.405):
-        page.press("#threshold", "ArrowRight")
-        pair = held["kind"] == "b", held["knn:k=5 p(b)"] >= threshold
-        expected = {
-            name: getattr(metrics, name)(*pair, positive=True)
-            for name in ("precision", "recall", "specificity")
-        }
-        expected["cost"] = metrics.mean_cost(*pair, {(True, False): 9})
-        expected |= zip(
-            ("tn", "fp", "fn", "tp"),
-            metrics.confusion_matrix(*pair).counts.ravel() / 2,
-            strict=True,
-        )
-        assert {name: float(page.inner_text(f"#{name}")) for name in expected} == pytest.approx(
-            expected, abs=5.1e-4
-        )
-    assert page.inner_html("#roc") != before[0]
-    assert page.inner_html("#distributions") != before[1]
 
 
 def test_names_appear_as_typed_in_text_charts_and_drawings(visit):
@@ -121,16 +64,6 @@ def test_score_and_rank_have_reports_too(visit):
         terazi.rank([mixed(seed=i) for i in range(3)], models=["nb", "c45"], resampling="cv:2")
     )
     assert "the critical" in page.text_content(".chart")
-
-
-def test_at_the_threshold_in_use_the_explorer_counts_as_the_model_decided(visit):
-    result = terazi.compare(mixed(200), models=["knn:k=5"], positive="b", threshold=0.6)
-    page = visit(result)
-    assert page.inner_text("#in-use") == "The threshold in use is 0.600."
-    explored = [page.inner_text(f"#{cell}") for cell in ("tn", "fp", "fn", "tp")]
-    mistakes = page.locator("section", has_text="Mistakes on held-out rows")
-    decided = mistakes.locator(".pair table").first.locator("td.figure").all_text_contents()
-    assert explored == decided
 
 
 class Capitals(NullTranslations):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terazi.compute.arrays import Bools, Floats, cross_counts
+from terazi.compute.arrays import Bools, Floats, Ints, cross_counts
 from terazi.metrics.curves import CalibrationCurve, ThresholdCurve, calibration, sweep
 from terazi.metrics.policy import TIE, DecisionPolicy
 
@@ -35,10 +35,14 @@ class OneVsRest:
     def calibration(self) -> CalibrationCurve:
         return calibration(self.scores, self.positive, self.weights)
 
+    def steps(self, thresholds: Floats) -> Ints:
+        """For each row, the last of these rising thresholds that it reaches."""
+        # As in the policy, a score that is short of a threshold by mere rounding reaches it.
+        return (thresholds.searchsorted(self.scores + TIE / 2, "right") - 1).astype(np.int32)
+
     def histogram(self) -> Floats:
         """[the rest or the class, i]: the weight scoring from i / STEPS up to the next step."""
-        # As in the policy, a score that is short of a threshold by mere rounding reaches it.
-        step = (np.arange(STEPS + 1) / STEPS).searchsorted(self.scores + TIE / 2, "right") - 1
+        step = self.steps(np.arange(STEPS + 1) / STEPS)
         return cross_counts(self.positive, step, self.weights, (2, STEPS + 1))
 
     def stepped(self) -> ThresholdCurve:

@@ -20,12 +20,11 @@ from terazi.report.charts import Chart
 from terazi.report.comparison import Findings
 from terazi.report.confusion import MOST_CLASSES_SHOWN, confusion_grid, per_class_grid
 from terazi.report.dataset import kind_label
-from terazi.report.explorer import explorer
+from terazi.report.explorer import comparison_explorer
 from terazi.report.gallery import CURVES
 from terazi.report.given_predictions import tests_grid
 from terazi.report.markup import blocks, details
 from terazi.report.pages import figures, opening, slides
-from terazi.report.palette import Palette
 from terazi.report.reasons import direction_blocks
 from terazi.report.sections import Section
 from terazi.report.validation import validation_blocks
@@ -61,7 +60,11 @@ def comparison_sections(
         Section("ranking", gettext("The ranking"), lambda: blocks(findings.grounds())),
         Section("budget", gettext("Within the budget"), lambda: _gains(charts)),
         Section("groups", gettext("Group by group"), lambda: _groups(findings, charts)),
-        Section("threshold", gettext("Move the threshold"), lambda: _explorer(evaluation, names)),
+        Section(
+            "threshold",
+            gettext("Move the threshold"),
+            lambda: comparison_explorer(evaluation, names),
+        ),
         Section(
             "model",
             gettext("How {model} decides").format(model=chosen),
@@ -172,18 +175,6 @@ def _gains(charts: Mapping[str, Chart]) -> str:
         " is at the upright line, the more your list finds. The dotted grey line picks at random."
     )
     return blocks([guide]) + figures(charts, ["gains"])
-
-
-def _explorer(evaluation: Evaluation, names: list[str]) -> str:
-    job, label = evaluation.job, evaluation.focus
-    classes, labels = job.table.schema.classes, [label]
-    if len(classes) > 2:
-        commonest = np.argsort(-job.table.class_weights(job.table.all_rows), kind="stable")
-        labels = list(dict.fromkeys([label, *commonest[:MOST_CLASSES_SHOWN].tolist()]))
-    in_use = {name: evaluation.threshold(name) for name in names if name != BASELINE}
-    policy, palette = job.context.policy, Palette(job.learners)
-    repeats = evaluation.scorer.design.repeats
-    return explorer(evaluation.one_vs_rest, labels, classes, policy, in_use, palette, repeats)
 
 
 def _focus(evaluation: Evaluation) -> str:

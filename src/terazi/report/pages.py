@@ -13,8 +13,8 @@ from terazi.messages.language import language_code
 from terazi.messages.translation import gettext, ngettext
 from terazi.report import markup
 from terazi.report.charts import Chart
-from terazi.report.explorer import explorer
-from terazi.report.gallery import CURVES, scoring_palette
+from terazi.report.explorer import scoring_explorer
+from terazi.report.gallery import CURVES
 from terazi.report.given_predictions import about_blocks, figure_blocks
 from terazi.report.given_verdict import verdict_paragraphs
 from terazi.report.markup import blocks
@@ -58,28 +58,20 @@ def scoring_page(
     working: Sequence[Block],
     command: str,
 ) -> str:
-    given, label = scoring.given, scoring.policy.positive or 0
-    in_use = {
-        name: None for name, each in scoring.one_vs_rest(label).items() if each.is_probability
-    }
-    palette = scoring_palette(scoring)
     verdict = (
         f'<div class="note">{blocks(about_blocks(scoring))}</div>'
         + opening(verdict_paragraphs(scoring), notices, figures(charts, ["scores"]))
         + blocks(figure_blocks(scoring))
     )
     curves = figures(charts, ["gains", "groups", *CURVES]) + slides(charts, ["threshold"])
-    threshold = explorer(
-        scoring.one_vs_rest, [label], given.classes, scoring.policy, in_use, palette
-    )
     sections = [
         Section("verdict", gettext("The verdict"), lambda: verdict),
         Section("curves", gettext("Curves"), lambda: curves),
-        Section("threshold", gettext("Move the threshold"), lambda: threshold),
+        Section("threshold", gettext("Move the threshold"), lambda: scoring_explorer(scoring)),
         Section("working", gettext("The working"), lambda: blocks(working)),
         repeating(command),
     ]
-    title = gettext("How well is {target} predicted?").format(target=given.target)
+    title = gettext("How well is {target} predicted?").format(target=scoring.given.target)
     return report_page(title, sections)
 
 
