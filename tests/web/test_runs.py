@@ -5,12 +5,14 @@ import re
 import shlex
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import urlopen
 
 import polars as pl
 import pytest
+from numba.core.event import trigger_event
 from playwright.sync_api import expect
 
 import terazi
@@ -94,7 +96,7 @@ def test_a_question_leads_to_the_commands_verdict_and_can_be_changed(
     page.set_viewport_size({"width": 390, "height": 700})
     page.goto(opened())
     expect(page.get_by_role("button", name="Compare the models")).to_be_in_viewport()
-    page.get_by_label("Predicting GOOD when the truth is BAD costs").fill("2,5")
+    page.get_by_label("when the truth is 'BAD'").fill("2,5")
     page.get_by_role("button", name="Untick all").click()
     page.get_by_label("weighs each column alone").check()
     page.get_by_text("More options").click()
@@ -120,7 +122,7 @@ def test_a_question_leads_to_the_commands_verdict_and_can_be_changed(
     assert sorted(pl.read_csv(predictions.value.path())["row"]) == list(range(1, 61))
 
     page.get_by_role("link", name="Change the question").click()
-    expect(page.get_by_label("Predicting GOOD when the truth is BAD costs")).to_have_value("2,5")
+    expect(page.get_by_label("when the truth is 'BAD'")).to_have_value("2,5")
     expect(page.get_by_label("Testing scheme")).to_have_value("cv:3")
     assert page.locator("[name=model]:checked").count() == 1
 
@@ -140,6 +142,8 @@ def test_scores_arrive_and_stopping_keeps_them_while_a_second_run_waits(
     page.goto(first)
     expect(page.get_by_text("from 2 of 4 rounds")).to_be_visible(timeout=PATIENCE)
     expect(page.get_by_role("cell", name="knn (a vote")).to_be_visible()
+    with trigger_event("numba:compile", data={"dispatcher": SimpleNamespace(py_func=fetched)}):
+        expect(page.get_by_text("is compiling its models")).to_be_visible()
     page.get_by_role("button", name="Stop").click()
 
     expect(page.locator(".warnings")).to_contain_text("stopped-early", timeout=PATIENCE)
@@ -224,6 +228,22 @@ def test_options_that_the_form_lacks_cannot_be_set(bench, opened):
     assert (run.options.test, run.options.cost_file, run.state) == (None, None, "done")
 
 
+def test_a_separate_test_table_is_kept_for_the_next_question(page, bench, opened, write):
+    held_out = write("LATER.csv", "\n".join(table_text(("BAD", "GOOD")).splitlines()[:21]))
+    page.goto(opened() + "?model=nb")
+    for _ in range(2):
+        page.locator("#further").evaluate("folded => folded.open = true")
+        page.get_by_label("A separate table to test on").set_input_files(held_out)
+        page.get_by_role("button", name="Compare the models").click()
+        expect(page.get_by_text("tested on the 20 rows of LATER.csv")).to_be_visible(
+            timeout=PATIENCE
+        )
+        page.get_by_role("link", name="Change the question").click()
+        expect(page.get_by_label("Test on LATER.csv")).to_be_checked()
+
+    assert len(runs_of(bench)) == 1
+
+
 def test_every_allowed_setting_exists():
     assert {each for name in NAMES for each in setting_types(learner_class(name))} > SETTINGS
 
@@ -247,8 +267,8 @@ def test_the_advice_on_a_rare_class_is_a_link_to_the_question_with_that_cost(pag
     page.goto(finished(bench, opened(), QUICK)[0])
     page.get_by_role("link", name="make a miss cost 3").click()
 
-    expect(page.get_by_label("Predicting GOOD when the truth is BAD costs")).to_have_value("3")
-    expect(page.get_by_label("Predicting BAD when the truth is GOOD costs")).to_have_value("1")
+    expect(page.get_by_label("when the truth is 'BAD'")).to_have_value("3")
+    expect(page.get_by_label("when the truth is 'GOOD'")).to_have_value("1")
 
 
 def test_earlier_runs_are_told_apart(bench, opened):
@@ -268,7 +288,7 @@ def test_every_word_is_marked_for_translation(bench, opened, held_up, monkeypatc
     cancelled = fetched(fetched(question, QUICK)[0] + "/stop", {"now": "yes"})[0]
     released.set()
     assert all(run.wait(60) for run in runs_of(bench))
-    addresses = [question, opened("A", "B", "C"), address, cancelled, bench.address]
+    addresses = [question, opened("A", "B", "C"), address, cancelled]
 
-    for text in [running, *(fetched(each)[1] for each in addresses[:4])]:
+    for text in [running, *(fetched(each)[1] for each in addresses)]:
         assert not untranslated(shown_text(text), allowed=["rk", "cv"])

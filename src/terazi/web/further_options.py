@@ -22,7 +22,7 @@ LABELS = {
     "group": N_("Keep groups together"),
     "time": N_("Order in time"),
     "by": N_("Results group by group"),
-    "margin": N_("Difference too small to matter"),
+    "margin": N_("Negligible difference"),
     "time_limit": N_("Time limit in seconds"),
     "seed": N_("Random seed"),
     "jobs": N_("Threads"),
@@ -31,11 +31,13 @@ LABELS = {
     "importance": N_("Columns' importance"),
     "steps": N_("The working"),
 }
+"""Their controls derive from their declarations. Those of `MAIN_LABELS` have their own."""
 MAIN_LABELS = {
     "positive": N_("Which class matters?"),
     "costs": N_("What does each mistake cost?"),
     "top": N_("How many cases can you act on?"),
     "models": N_("Which models should be tried?"),
+    "test": N_("A separate table to test on"),
 }
 _OWN_HINTS = {
     "metric": N_("By default cost, if you give costs, and otherwise accuracy."),
@@ -46,6 +48,8 @@ _OWN_HINTS = {
 """Where an option's help speaks of typing that the page does for the user."""
 _COLUMNS = ("group", "time", "by")
 _FOR_TWO_CLASSES = ("threshold", "recall", "precision")
+
+_FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
 
 Control = Literal["checkbox", "number", "text", "column", "metric"]
 
@@ -119,4 +123,8 @@ def with_labels(message: str) -> str:
     def label_of(flag: re.Match[str]) -> str:
         return quote(gettext(labels[flag[0]])) if flag[0] in labels else flag[0]
 
-    return re.sub(r"(?<![\w-])--[a-z][a-z-]*", label_of, message)
+    return _FLAG.sub(label_of, message)
+
+
+def names_an_option(message: str) -> bool:
+    return _FLAG.search(message) is not None

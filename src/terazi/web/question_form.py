@@ -25,6 +25,7 @@ from terazi.options.decisions import LARGEST_COST
 from terazi.options.jobs import CompareOptions, DescribeOptions
 from terazi.web.further_options import LABELS, MAIN_LABELS, fields
 from terazi.web.reading_form import Query, reading_options, reading_query
+from terazi.web.workspace import workspace
 
 USUAL_MODELS = tuple(name for name in LINE_UP if name != BASELINE)
 OTHER_MODELS = tuple(name for name in NAMES if name not in LINE_UP)
@@ -44,7 +45,7 @@ SETTINGS = frozenset(
 )
 """Those of models that name no file and no class to import."""
 COST_FIELDS = ("actual", "predicted", "cost", "per")
-_FIELDS = ("positive", *COST_FIELDS, "top", "model", "has_models", "specs", *LABELS)
+_FIELDS = ("positive", *COST_FIELDS, "top", "model", "has_models", "specs", "test", *LABELS)
 
 Answers = MultiDict[str, str]
 
@@ -137,7 +138,14 @@ def compare_options(path: Path, answers: Answers) -> CompareOptions:
         positive=positive,
         costs=_costs(cost_rows(answers), list(outline.classes)),
         models=_models(answers),
+        test=held_out_file(answers),
     )
+
+
+def held_out_file(answers: Answers) -> Path | None:
+    """The table to test on, which goes by its number among the uploads."""
+    key = answers.get("test", type=int)
+    return None if key is None else workspace().files[key]
 
 
 def _costs(rows: Sequence[CostRow], classes: Sequence[str]) -> dict[tuple[str, str], str] | None:

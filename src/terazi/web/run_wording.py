@@ -34,6 +34,8 @@ def question_summary(options: CompareOptions) -> list[str]:
         said.append(
             gettext("Without {columns}").format(columns=listing(options.ignore, MOST_NAMED))
         )
+    if options.test is not None:
+        said.append(gettext("Test on {source}").format(source=options.test.name))
     for field in fields():
         if (value := getattr(options, field.name)) is True:
             said.append(field.label)

@@ -1,5 +1,6 @@
 """The question: what matters, what mistakes cost and which models to try. It starts a run."""
 
+import filecmp
 import threading
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,9 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from terazi.messages.errors import InputError
+from terazi.messages.wording import quote
 from terazi.web.reading_form import reading_query
+from terazi.web.uploads import keep_upload
 from terazi.web.watched_run import WatchedRun
 from terazi.web.workspace import workspace
 
@@ -16,7 +19,6 @@ if TYPE_CHECKING:
 
 blueprint = Blueprint("question", __name__)
 _starting = threading.Lock()
-LEAST_COST_ROWS = 2
 
 
 @blueprint.get("/tables/<int:key>/question")
@@ -58,8 +60,10 @@ def question(key: int) -> Response | tuple[str, int]:
         ticked=question_form.ticked_models(answers),
         meanings=MEANINGS,
         metrics=METRICS,
+        quote=quote,
         further=further_options.fields_by_heading(len(outline.classes)),
-        has_further=any(answers.get(name) for name in further_options.LABELS),
+        has_further=any(answers.get(name) for name in [*further_options.LABELS, "test"]),
+        test_file=question_form.held_out_file(answers),
     )
     return page, 400 if problem else 200
 
@@ -70,7 +74,7 @@ def _cost_rows(outline: "Outline", answers: "Answers") -> "list[CostRow]":
 
     given = [row for row in cost_rows(answers) if any(row)]
     if len(outline.classes) != 2:
-        return given + [CostRow()] * max(LEAST_COST_ROWS - len(given), 1)
+        return [*given, CostRow()]
     rare, common = sorted(outline.classes, key=lambda name: name != outline.positive)
     by_class = {row.actual: row for row in given}
     return [
@@ -84,13 +88,26 @@ def start(key: int) -> Response:
     from terazi.api.comparison_run import ComparisonRun
     from terazi.web.question_form import compare_options, question_query
 
-    path, answers = workspace().files[key], question_query(request.form)
+    form = request.form.copy()
+    if request.files.get("test_file"):
+        form["test"] = str(_first_copy(keep_upload("test_file")))
+    path, answers = workspace().files[key], question_query(form)
     try:
-        run = ComparisonRun(compare_options(path, request.form))
+        run = ComparisonRun(compare_options(path, form))
     except InputError:
         address = url_for(".question", key=key, refused="yes", **answers)  # type: ignore[arg-type]
         return redirect(address, 303)
     return redirect(url_for("run.run", key=_started(WatchedRun(run, key, answers))), 303)
+
+
+def _first_copy(key: int) -> int:
+    """A file that is sent twice keeps its first number, so that it makes the same question."""
+    files = workspace().files
+    return min(
+        other
+        for other, path in files.newest_first()
+        if path.name == files[key].name and filecmp.cmp(path, files[key], shallow=False)
+    )
 
 
 def _started(new: WatchedRun) -> int:

@@ -7,6 +7,7 @@ from flask import Blueprint, abort, redirect, render_template, request, send_fil
 from werkzeug.datastructures import MultiDict
 from werkzeug.wrappers import Response
 
+from terazi.messages.errors import Notice
 from terazi.web import uploads
 from terazi.web.reading_form import reading_query
 from terazi.web.watched_run import WatchedRun
@@ -77,14 +78,19 @@ def _progress(watched: WatchedRun) -> dict[str, Any]:
 def _result(watched: WatchedRun, result: "Comparison") -> dict[str, Any]:
     from terazi.learners.catalog import BASELINE
     from terazi.report.model_names import with_meaning
+    from terazi.web.further_options import names_an_option, with_labels
     from terazi.web.result_pieces import pieces_of
 
     findings = result._findings
     evaluation, verdict = findings.evaluation, findings.evaluation.verdict
     has_model = verdict.recommended != BASELINE
     readable = verdict.readable.name if has_model and verdict.readable else None
+    notices = [Notice(each.code, with_labels(each.message)) for each in findings.notices]
     return {
         "findings": findings,
+        "notices": notices,
+        # Any option that the question has no label for is one of reading the table.
+        "advises_on_table": any(names_an_option(each.message) for each in notices),
         "recommended": verdict.recommended if has_model else None,
         "readable": None if readable == verdict.recommended else readable,
         "dearer_address": _with_dearer_miss(watched, result) if has_model else None,

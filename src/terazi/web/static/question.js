@@ -18,7 +18,8 @@
   // So that a reload, Back or a change of language finds the answers as they were left.
   function keepInAddress() {
     const isCost = (name) => ["actual", "predicted", "cost", "per"].includes(name);
-    const answers = [...new FormData(form)].filter(([name, value]) => value || isCost(name));
+    const typed = [...new FormData(form)].filter(([, value]) => typeof value === "string");
+    const answers = typed.filter(([name, value]) => value || isCost(name));
     history.replaceState(null, "", `?${new URLSearchParams(answers)}`);
     document.querySelector(".commands")?.remove(); // it was for the earlier answers
   }
