@@ -102,6 +102,7 @@ def test_a_question_leads_to_the_commands_verdict_and_can_be_changed(
     page.get_by_text("More options").click()
     page.get_by_label("Testing scheme").fill("cv:3")
     page.get_by_label("Random seed").focus()
+    expect(page.locator(".commands")).to_contain_text("--resampling cv:3")
     page.reload()  # loses no answer
     page.get_by_role("button", name="Compare the models").click()
 

@@ -21,8 +21,21 @@
     const typed = [...new FormData(form)].filter(([, value]) => typeof value === "string");
     const answers = typed.filter(([name, value]) => value || isCost(name));
     history.replaceState(null, "", `?${new URLSearchParams(answers)}`);
-    document.querySelector(".commands")?.remove(); // it was for the earlier answers
+    updateCommand();
   }
+
+  // It keeps its height, or the page would move under the click that ended the typing.
+  async function updateCommand() {
+    const shown = document.querySelector(".commands pre");
+    if (!shown) return;
+    const address = location.href;
+    const html = await fetch(address).then((sent) => sent.text()).catch(() => "");
+    if (address !== location.href) return;
+    const page = new DOMParser().parseFromString(html, "text/html");
+    shown.style.minHeight = `${shown.offsetHeight}px`;
+    shown.textContent = page.querySelector(".commands pre")?.textContent ?? "…";
+  }
+
   form.addEventListener("change", keepInAddress);
   form.addEventListener("submit", () => (status.textContent = status.dataset.starting));
   window.addEventListener("pageshow", () => (status.textContent = restingStatus));
