@@ -16,6 +16,7 @@ from terazi.messages.document import exact
 from terazi.messages.errors import InputError
 from terazi.messages.message import Numerals
 from terazi.messages.names import fold, locate
+from terazi.messages.positional import written_out
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
 
@@ -64,7 +65,7 @@ class Column:
         if self.is_clock:
             return clock.spell(value)
         if self.kind != "date":
-            return Numerals(exact(value))
+            return Numerals(written_out(exact(value)))
         moment = np.datetime64(math.floor(min(max(value, -1e7), 1e7) * 86400 + 1e-4), "s")
         return str(moment).removesuffix("T00:00:00").replace("T", " ")
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from terazi.messages.message import Message, english, retellable
 from terazi.messages.number_marks import localised
+from terazi.messages.positional import formatted, written_out
 from terazi.messages.translation import gettext
 
 
@@ -42,8 +43,8 @@ Block = str | Grid | Lines
 
 @retellable
 def number(value: float, spec: str = "g") -> str:
-    """As `format` gives it, in the language's marks: ".1%" gives 82.0% or %82,0."""
-    return localised(format(value, spec))
+    """As `format` gives it, without an exponent, in the language's marks: 82.0% or %82,0."""
+    return localised(formatted(value, spec))
 
 
 @retellable
@@ -68,7 +69,7 @@ def exact(value: float) -> str:
 @retellable
 def in_full(value: float) -> str:
     """With the digits of `exact`, in the language's marks: for a cost or a share that was given."""
-    return localised(exact(value))
+    return localised(written_out(exact(value)))
 
 
 def plain(value: Any) -> Any:

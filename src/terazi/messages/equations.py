@@ -11,6 +11,7 @@ from rich.cells import cell_len
 from terazi.messages.abridging import Extent, ended
 from terazi.messages.document import Lines, number
 from terazi.messages.escaping import harmless
+from terazi.messages.positional import times_power_of_ten
 from terazi.messages.text import PAGE_WIDTH
 from terazi.messages.translation import gettext
 
@@ -53,7 +54,7 @@ def decimal_from_log(log: float) -> str:
     """Also for a product that is too small or too large for a float."""
     if -math.inf < log < _LOG_OF_TINY or log > _LOG_OF_HUGE:
         exponent, rest = divmod(log / math.log(10), 1)
-        return f"{significant(10**rest)}e{exponent:.0f}"
+        return times_power_of_ten(significant(10**rest), int(exponent))
     return significant(math.exp(log))
 
 

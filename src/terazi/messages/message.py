@@ -12,6 +12,7 @@ from typing import Any, ParamSpec
 
 from terazi.messages.language import ENGLISH, catalogue, in_english
 from terazi.messages.number_marks import has_decimal_comma, localised
+from terazi.messages.positional import formatted
 
 Arguments = ParamSpec("Arguments")
 
@@ -96,12 +97,13 @@ def _kept(value: object) -> object:
 
 class _LocalFormatter(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
-        text = format(value, format_spec)
-        return localised(text) if isinstance(value, Number) else text
+        if isinstance(value, Number):
+            return localised(formatted(value, format_spec))
+        return format(value, format_spec)
 
 
 @retellable
 def _filled(template: str, /, **places: object) -> str:
-    if catalogue() is ENGLISH:
+    if catalogue() is ENGLISH and not any(isinstance(each, float) for each in places.values()):
         return str.format(template, **places)
     return _LocalFormatter().vformat(template, (), places)

@@ -9,6 +9,7 @@ from terazi.evaluation.shift import LEAST_PSI, Part, Shift
 from terazi.messages.document import Block, Grid, exact, figure, number
 from terazi.messages.many_columns import first_columns
 from terazi.messages.message import Numerals
+from terazi.messages.positional import written_out
 from terazi.messages.translation import N_, gettext, ngettext, pgettext
 from terazi.messages.wording import quote, quoted, sentences
 from terazi.report.groups import group_blocks
@@ -80,7 +81,8 @@ _EARLIER = N_("{column} is before {value} in {now} of these rows, against {befor
 def _change(column: Column, part: Part) -> str:
     message, value = _CHANGES[part.kind], quote(str(part.value))
     if isinstance(part.value, float):
-        value = Numerals(exact(float(f"{part.value:z.6g}") if abs(part.value) > 1e-300 else 0))
+        rounded = float(f"{part.value:z.6g}") if abs(part.value) > 1e-300 else 0
+        value = Numerals(written_out(exact(rounded)))
         if column.kind == "date":
             message, value = _EARLIER, column.spell(round(part.value))
         elif column.is_clock:

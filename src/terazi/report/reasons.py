@@ -8,6 +8,7 @@ from terazi.reasons.one_row import NEGLIGIBLE, Breakdown, Part
 from terazi.reasons.overview import Influence, Overview, Values
 
 MOST_COLUMNS = 12
+FEWEST_POINTS = 0.001
 
 
 def points(probability: float) -> str:
@@ -27,6 +28,10 @@ def reason(part: Part, label: str | None) -> str:
         message = gettext("{column} is {value} ({change})")
         return message.format(
             column=part.column, value=value, change=number(part.contribution, "+.3g")
+        )
+    if 0 < 100 * part.contribution < FEWEST_POINTS:
+        return gettext("{column} is {value} (under {points} points toward {label})").format(
+            column=part.column, value=value, points=FEWEST_POINTS, label=label
         )
     return gettext("{column} is {value} ({points} points toward {label})").format(
         column=part.column, value=value, points=points(part.contribution), label=label

@@ -12,10 +12,13 @@ from terazi.messages.number_marks import localised
 
 def localise_ticks(drawn: Artist) -> None:
     """Of a figure or of axes, once drawn. Labels that were given as text stay as they are."""
-    if catalogue() is ENGLISH:
-        return
     for axis in drawn.findobj(Axis):
         for ticker in (axis.major, axis.minor):
+            if isinstance(ticker.formatter, ScalarFormatter):  # no 1e6 in the corner
+                ticker.formatter.set_scientific(False)
+                ticker.formatter.set_useOffset(False)
+            if catalogue() is ENGLISH:
+                continue
             if isinstance(ticker.formatter, ScalarFormatter | PercentFormatter | LogFormatter):
                 ticker.formatter = _LocalMarks(ticker.formatter)
 
