@@ -25,11 +25,13 @@ from terazi.options.jobs import ExplainOptions
 from terazi.options.reading import FileOptions
 from terazi.reasons.contributions import Explainer
 from terazi.reasons.one_row import Breakdown
+from terazi.reasons.partial_dependence import can_be_probed, influences
 from terazi.reasons.sampling import TooWideToSample
 from terazi.report.models import decision_blocks, model_blocks, stakes_blocks
-from terazi.report.reasons import breakdown_blocks
+from terazi.report.reasons import breakdown_blocks, dependence_blocks
 from terazi.working.cases import case_working
 from terazi.writers import Explanation
+from terazi.writers.view import View
 
 
 def explanation(
@@ -84,7 +86,16 @@ def _of_model(trained: TrainedModel, training: Explanation) -> Explanation:
         "threshold": trained.policy.threshold,
         "promise": trained.promise and trained.promise.entry(),
     }
-    return Explanation(model_blocks(trained), facts) + training + writers.describe(trained)
+    return Explanation(model_blocks(trained), facts) + training + description(trained)
+
+
+def description(trained: TrainedModel) -> Explanation:
+    """A model in its own terms and, if those hide it, which way its columns push."""
+    if not (writers.is_opaque(trained) and can_be_probed(trained)):
+        return writers.describe(trained)
+    directions = dependence_blocks(influences(trained, View.of(trained).positive))
+    own = writers.describe(trained, ranks_columns=False)
+    return Explanation([*own.blocks, *directions], own.facts)
 
 
 def _of_row(

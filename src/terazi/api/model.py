@@ -9,7 +9,7 @@ import polars as pl
 
 from terazi import modelfile, writers
 from terazi.api.check import Check, check_rows
-from terazi.api.explanation import draw_row, explanation, importances
+from terazi.api.explanation import description, draw_row, explanation, importances
 from terazi.api.predictions import DecidedRows
 from terazi.api.reasons import contributions_frame
 from terazi.compute.arrays import Array, Floats
@@ -191,13 +191,15 @@ class Model:
     def _html(self, *, introduced: bool) -> str:
         trained = self._trained
         first = markup.blocks([*model_blocks(trained), *self._working.blocks] if introduced else [])
-        words = markup.blocks(writers.describe(trained).blocks)
+        # A report ranks the columns itself, on real rows.
+        own = description(trained) if introduced else writers.describe(trained, ranks_columns=False)
+        words = markup.blocks(own.blocks)
         try:
             drawing = self._drawing_html()
         except InputError:  # it has no drawing
             if introduced or writers.shows_every_column(trained):
                 return first + words
-            drawing = ""  # in a report, its own measure of the columns would be a second ranking
+            drawing = ""
         return first + drawing + markup.details(gettext("In words"), words)
 
     def _drawing_html(self) -> str:
@@ -208,8 +210,8 @@ class Model:
             return sheet_html(drawing)
         from terazi.drawing.pictures import inline_svg
 
-        description = gettext("A drawing of {model}").format(model=self.name)
-        return markup.picture(inline_svg(drawing), description, "drawing")
+        title = gettext("A drawing of {model}").format(model=self.name)
+        return markup.picture(inline_svg(drawing), title, "drawing")
 
     def _repr_html_(self) -> str:
         return markup.fragment(self._html(introduced=True))

@@ -86,7 +86,7 @@ def _directions(
     """The values that add most to a row, and those that take most away. Rare ones are left out."""
     if column.kind == "text":
         return None, None
-    codes, groups = _grouped(column, values)
+    codes, groups = grouped(column, values)
     parts = parts - np.average(parts, weights=row_weights)
     weights = totals(codes - MISSING, row_weights, len(groups))
     means = ratio(totals(codes - MISSING, row_weights * parts, len(groups)), weights, 0)
@@ -97,7 +97,7 @@ def _directions(
     )
 
 
-def _grouped(column: Column, values: Array) -> tuple[Ints, list[Values]]:
+def grouped(column: Column, values: Array) -> tuple[Ints, list[Values]]:
     """Each row's level or quarter, and the values of each, after those of the blanks."""
     if column.has_levels:
         codes = np.nan_to_num(values, nan=MISSING).astype(np.int32)

@@ -2,7 +2,7 @@
 
 import math
 
-from terazi.messages.document import Block, Grid, number
+from terazi.messages.document import Block, Grid, figure, number
 from terazi.messages.translation import gettext, ngettext, pgettext
 from terazi.reasons.one_row import NEGLIGIBLE, Breakdown, Part
 from terazi.reasons.overview import Influence, Overview, Values
@@ -79,8 +79,24 @@ def breakdown_blocks(breakdown: Breakdown) -> list[Block]:
 def direction_blocks(overview: Overview) -> list[Block]:
     """A text has no such values, nor has a column whose values are all rare."""
     shown = overview.influences[:MOST_COLUMNS]
-    if not (influences := [each for each in shown if each.raising or each.lowering]):
+    influences = [each for each in shown if each.raising or each.lowering]
+    return [_direction_grid(influences)] if influences else []
+
+
+def dependence_blocks(influences: list[Influence]) -> list[Block]:
+    """The same, with sizes, for influences that were measured on made-up rows."""
+    if not (shown := influences[:MOST_COLUMNS]):
         return []
+    grid = _direction_grid(shown)
+    rows = [[*row, figure(100 * each.size, 1)] for row, each in zip(grid.rows, shown, strict=True)]
+    caption = gettext(
+        "The columns that move its probabilities most, and which way. Points are the usual move, in"
+        " percentage points, when that column alone changes in made-up rows:"
+    )
+    return [Grid([*grid.header, gettext("points")], rows, caption, labels=len(grid.header))]
+
+
+def _direction_grid(influences: list[Influence]) -> Grid:
     labels = {each.label for each in influences}
     rows = [[each.column, *_directions(each)] for each in influences]
     if len(labels) == 1:
@@ -95,7 +111,7 @@ def direction_blocks(overview: Overview) -> list[Block]:
             [name, each.label, *ends] for (name, *ends), each in zip(rows, influences, strict=True)
         ]
     caption = gettext("Which values push which way:")
-    return [Grid([gettext("column"), *header], rows, caption, labels=1 + len(header))]
+    return Grid([gettext("column"), *header], rows, caption, labels=1 + len(header))
 
 
 def _directions(influence: Influence) -> list[str]:

@@ -5,6 +5,7 @@ Each output is a subpackage, with one module for each structure that has that ou
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from terazi.data.table import Table
 from terazi.drawing.dot import as_dot
@@ -18,11 +19,14 @@ from terazi.models.trained import TrainedModel
 from terazi.writers import as_drawing, as_rules, as_text
 from terazi.writers.explanation import Explanation as Explanation
 from terazi.writers.level_lookups import level_lookups
+from terazi.writers.unwrapping import unwrap
 from terazi.writers.view import View
 
+OPAQUE_STRUCTURES = ("boosted_trees", "ensemble", "forest", "layers", "neighbours")
 
-def describe(model: TrainedModel) -> Explanation:
-    view = View.of(model)
+
+def describe(model: TrainedModel, *, ranks_columns: bool = True) -> Explanation:
+    view = replace(View.of(model), ranks_columns=ranks_columns)
     explanation = as_text.describe(model.fitted, view)
     if as_text.shows_every_column(model.fitted, view):
         explanation += level_lookups(model.fitted, view)
@@ -32,6 +36,11 @@ def describe(model: TrainedModel) -> Explanation:
 def shows_every_column(model: TrainedModel) -> bool:
     """Whether `describe` shows what the model does with each column."""
     return as_text.shows_every_column(model.fitted, View.of(model))
+
+
+def is_opaque(model: TrainedModel) -> bool:
+    """Whether `describe` gives no figures from which to see which way a column pushes."""
+    return unwrap(model.fitted, View.of(model)).model.structure in OPAQUE_STRUCTURES
 
 
 def explain_row(model: TrainedModel, row: Table, steps: bool) -> Explanation:

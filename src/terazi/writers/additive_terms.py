@@ -1,6 +1,7 @@
 """An additive model in the user's names and units, as its words and its picture both need it."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,11 +13,23 @@ from terazi.drawing.terms import Scale, ShownTerm, TermSheet
 from terazi.learners.additive.model import AdditiveModel, Axis, NominalAxis, NumericAxis, Term
 from terazi.messages.translation import gettext, pgettext
 from terazi.messages.wording import listing, sentences
+from terazi.writers.decision_rule import Cut, amounts_caveat, causes, from_probabilities
+from terazi.writers.view import View
 
 END_DIGITS = 5
 
 
+def sheet_for_readers(model: AdditiveModel, view: View) -> TermSheet:
+    """Of two classes it scores the positive one, and its guide ends with the decision."""
+    sheet = term_sheet(model, view.schema)
+    if len(view.schema.classes) == 2 and view.positive == 0:
+        terms = [replace(term, effects=-term.effects) for term in sheet.terms]
+        sheet = TermSheet([view.schema.classes[0]], -sheet.intercept, terms, "")
+    return replace(sheet, guide=_guide(model, view, sheet))
+
+
 def term_sheet(model: AdditiveModel, schema: Schema) -> TermSheet:
+    """As the model holds it, with no guide. Of two classes it scores the second."""
     classes, outputs = scored_classes(model, schema)
     terms = [
         ShownTerm(
@@ -27,7 +40,7 @@ def term_sheet(model: AdditiveModel, schema: Schema) -> TermSheet:
         )
         for term in model.terms
     ]
-    return TermSheet(classes, model.intercept[outputs], terms, _guide(model, schema))
+    return TermSheet(classes, model.intercept[outputs], terms, "")
 
 
 def scored_classes(model: AdditiveModel, schema: Schema) -> tuple[list[str], Longs]:
@@ -42,7 +55,8 @@ def column_names(term: Term, schema: Schema) -> list[str]:
     return [schema.features[axis.feature].name for axis in term.axes]
 
 
-def _guide(model: AdditiveModel, schema: Schema) -> str:
+def _guide(model: AdditiveModel, view: View, sheet: TermSheet) -> str:
+    schema = view.schema
     if model.present.sum() == 1:
         message = gettext("Every training row was {label}, so it always predicts that.")
         return message.format(label=schema.classes[model.present.argmax()])
@@ -51,7 +65,11 @@ def _guide(model: AdditiveModel, schema: Schema) -> str:
             "A row's score starts at {intercept:+z.3f}, and each term adds its effect. Positive"
             " effects speak for {second}, and negative ones for {first}. The probability of"
             " {second} is 1 / (1 + exp(-score))."
-        ).format(intercept=model.intercept[0], first=schema.classes[0], second=schema.classes[1])
+        ).format(
+            intercept=sheet.intercept[0],
+            first=schema.classes[1 - view.positive],
+            second=schema.classes[view.positive],
+        )
     else:
         adding = gettext(
             "Each class's score starts at its intercept, and each term adds its effect. A class's"
@@ -59,9 +77,19 @@ def _guide(model: AdditiveModel, schema: Schema) -> str:
         )
     return sentences(
         adding,
+        _decision(view),
         gettext("An effect of 0 is that of the average training row."),
         gettext("A new value counts as a blank, and a blank that is not shown adds 0."),
     )
+
+
+def _decision(view: View) -> str:
+    if len(view.schema.classes) != 2 or (cut := Cut.of(view)).is_constant:
+        return from_probabilities(view)
+    rule = gettext("A row is called {label} when its score is over {cut:+z.3f}.").format(
+        label=view.schema.classes[cut.label], cut=cut.log_odds
+    )
+    return sentences(rule, causes(view), amounts_caveat(view))
 
 
 def _scale(axis: Axis, schema: Schema) -> Scale:

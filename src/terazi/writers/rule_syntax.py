@@ -14,6 +14,7 @@ from terazi.learners.rules.parsing import BARE_WORD
 from terazi.messages.document import amount
 from terazi.messages.message import retellable, retold
 from terazi.messages.translation import N_, gettext
+from terazi.writers.decision_rule import Outvoted
 from terazi.writers.view import View
 
 KEYWORDS = ("if", "and", "then", "else", "in", "not", "true")
@@ -30,12 +31,16 @@ HOW_A_TREE_TAKES_BLANKS = N_(
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """`counts` are the class weights of the training rows that it decided, out of `total`."""
+    """`counts` are the class weights of the training rows that it decided, out of `total`.
+
+    `why` explains a decision that is not their largest class.
+    """
 
     conditions: Sequence[Condition]
     decision: int
     counts: Floats
     total: float
+    why: str = ""
 
     @property
     def support(self) -> float:
@@ -55,13 +60,19 @@ class Rule:
             ).format(
                 rows=amount(self.counts.sum()), support=self.support, confidence=self.confidence
             )
+        if self.why:
+            evidence = f"{evidence}; {self.why}"
         return f"{f'IF {tests} THEN' if tests else 'ELSE'} {conclusion}  # {evidence}"
 
 
 def rules_of(model: RuleList, view: View) -> list[Rule]:
     """The last is the ELSE."""
-    parts = zip([*model.premises, ()], view.decide(model.class_shares), model.counts, strict=True)
-    return [Rule(*part, total=model.counts.sum()) for part in parts]
+    outvoted, total, shares = Outvoted(view), model.counts.sum(), model.class_shares
+    parts = zip([*model.premises, ()], view.decide(shares), model.counts, shares, strict=True)
+    return [
+        Rule(premise, decision, counts, total, outvoted.why(decision, counts, own))
+        for premise, decision, counts, own in parts
+    ]
 
 
 @retellable

@@ -19,6 +19,7 @@ class View:
     `training_shares` has, for each of the user's own columns, the share of blanks and then of each
     level or band. `adjustments` are what wrappers do to the probabilities, innermost first.
     `amounts` are those of the one row that is explained; without them, costs are at the mean.
+    `ranks_columns` is off where the columns are ranked beside the model, by another measure.
     """
 
     schema: Schema
@@ -26,6 +27,7 @@ class View:
     training_shares: Mapping[Column, Floats]
     adjustments: tuple[Callable[[Floats], Floats], ...] = ()
     amounts: Floats | None = None
+    ranks_columns: bool = True
 
     @classmethod
     def of(cls, model: TrainedModel) -> "View":
@@ -35,6 +37,11 @@ class View:
     @classmethod
     def of_row(cls, model: TrainedModel, row: Table) -> "View":
         return replace(cls.of(model), amounts=model.amounts(row))
+
+    @property
+    def positive(self) -> int:
+        """Of two classes, the one that weights and effects are shown to speak for."""
+        return 1 if self.policy.positive is None else self.policy.positive
 
     @property
     def sources(self) -> dict[str, tuple[str, ...]]:

@@ -6,12 +6,12 @@ from terazi.drawing.terms import TermSheet
 from terazi.learners.additive.model import AdditiveModel
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
-from terazi.writers.additive_terms import term_sheet
+from terazi.writers.additive_terms import sheet_for_readers
 from terazi.writers.view import View
 
 
 def diagram(model: AdditiveModel, view: View, most_nodes: int | None) -> TermSheet:
-    sheet = term_sheet(model, view.schema)
+    sheet = sheet_for_readers(model, view)
     if not view.adjustments:
         return sheet
     calibrated = gettext("The probabilities are then calibrated, which is not drawn.")

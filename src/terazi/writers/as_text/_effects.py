@@ -5,10 +5,11 @@ from typing import TypeVar
 
 from terazi.compute.arrays import Floats
 from terazi.data.table import Table
-from terazi.messages.document import Grid, number
+from terazi.messages.document import Block, Grid, figure, number
 from terazi.messages.translation import gettext, pgettext
 from terazi.writers.explanation import Explanation
 from terazi.writers.unwrapping import PreparedRows
+from terazi.writers.view import View
 
 MOST_LETTERS = 40
 Key = TypeVar("Key")
@@ -16,6 +17,18 @@ Key = TypeVar("Key")
 
 def strongest(sizes: Mapping[Key, float], most: int | None = 15) -> list[Key]:
     return sorted(sizes, key=lambda name: -abs(sizes[name]))[:most]
+
+
+def ranking(view: View, importance: Mapping[str, float], caption: str) -> list[Block]:
+    """A model's own measure of its columns, unless it would be a second ranking."""
+    if not view.ranks_columns:
+        return []
+    rows = [[name, figure(importance[name])] for name in strongest(importance)]
+    no_direction = gettext(
+        "These shares do not say which way a column pushes. Explain a row, or read the report of a"
+        " comparison."
+    )
+    return [Grid([gettext("column"), gettext("share")], rows, caption), no_direction]
 
 
 def effects_table(

@@ -13,7 +13,7 @@ from terazi.learners.additive.model import AdditiveModel, Axis, NominalAxis
 from terazi.messages.document import Block, Grid, number
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import listing, series
-from terazi.writers.additive_terms import column_names, term_sheet
+from terazi.writers.additive_terms import column_names, sheet_for_readers, term_sheet
 from terazi.writers.as_text._effects import effects_table
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
@@ -44,7 +44,7 @@ def describe(model: AdditiveModel, view: View) -> Explanation:
             for term, shown in zip(model.terms, sheet.terms, strict=True)
         ],
     }
-    return Explanation(_blocks(sheet), facts)
+    return Explanation(_blocks(sheet_for_readers(model, view)), facts)
 
 
 def _axis_facts(axis: Axis, schema: Schema) -> dict[str, Any]:
@@ -86,8 +86,9 @@ def _terms_grid(sheet: TermSheet) -> Grid:
     else:
         figure_names = sheet.classes if len(sheet.classes) > 1 else [gettext("effect")]
     caption = gettext(
-        "The strongest terms come first, each at a few of its values. A picture (--output) or the"
-        " JSON has them whole:"
+        "The strongest terms come first, each at a few of its values. To add up a row whose"
+        " values are not all here, explain that row. A picture (--output) or the JSON has the"
+        " terms whole:"
     )
     return Grid([gettext("term"), gettext("value"), *figure_names], rows, caption, labels=2)
 

@@ -9,7 +9,7 @@ from terazi.messages.document import Block, Grid, figure, number
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
 from terazi.writers.as_text._curves import milestones
-from terazi.writers.as_text._effects import rough_effects, strongest
+from terazi.writers.as_text._effects import ranking, rough_effects
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
@@ -38,9 +38,8 @@ def describe(model: BoostedTrees, view: View) -> Explanation:
     )
     gains = totals(nodes.feature, nodes.gain, len(view.schema.features))
     importance = view.by_source(shares(gains))
-    rows = [[name, figure(importance[name])] for name in strongest(importance)]
     caption = gettext("Each column's share of the fall in log loss on the training rows:")
-    blocks: list[Block] = [summary, Grid([gettext("column"), gettext("share")], rows, caption)]
+    blocks: list[Block] = [summary, *ranking(view, importance, caption)]
     if len(model.losses):
         blocks.append(_loss_grid(model.losses[: model.rounds]))
     facts = {

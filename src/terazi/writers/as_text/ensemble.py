@@ -24,7 +24,11 @@ def describe(model: EnsembleModel, view: View) -> Explanation:
     members = {name: as_text.describe(member, alone) for name, member in model.members.items()}
     # The heaviest tells most of the story, and all of them would fill many screens.
     heaviest = max(weights, key=weights.__getitem__)
-    blocks.append(gettext("This is its heaviest member, {model}.").format(model=heaviest))
+    introduction = gettext(
+        "This is its heaviest member, {model}. It is described as if it decided alone, so its"
+        " decisions can differ from the ensemble's."
+    )
+    blocks.append(introduction.format(model=heaviest))
     facts = {
         "members": weights,
         "member_models": [{"name": name, **each.facts} for name, each in members.items()],

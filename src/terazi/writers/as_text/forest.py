@@ -9,9 +9,8 @@ from terazi.data.table import Table
 from terazi.learners.relevance import gini
 from terazi.learners.tree.forest import ForestModel
 from terazi.learners.tree.paths import row_paths
-from terazi.messages.document import Grid, figure
 from terazi.messages.translation import gettext, ngettext
-from terazi.writers.as_text._effects import rough_effects, strongest
+from terazi.writers.as_text._effects import ranking, rough_effects
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
@@ -30,7 +29,6 @@ def describe(forest: ForestModel, view: View) -> Explanation:
         falls = impurity[inner] - impurity[first] - impurity[first + 1]
         gains += totals(tree.branches.feature[inner], falls, len(names))
     importance = dict(zip(names, shares(gains).tolist(), strict=True))
-    rows = [[name, figure(importance[name])] for name in strongest(importance)]
     leaves = np.mean([(tree.branches.n_children == 0).sum() for tree in forest.trees])
     summary = ngettext(
         "The mean of {count:,} tree of about {leaves:,.0f} leaves each.",
@@ -40,8 +38,8 @@ def describe(forest: ForestModel, view: View) -> Explanation:
     caption = gettext(
         "Each column's share of the fall in Gini impurity, which favours many-valued ones:"
     )
-    grid = Grid([gettext("column"), gettext("share")], rows, caption)
-    return Explanation([summary, grid], {"trees": len(forest.trees), "gini_importance": importance})
+    facts = {"trees": len(forest.trees), "gini_importance": importance}
+    return Explanation([summary, *ranking(view, importance, caption)], facts)
 
 
 def explain_row(forest: ForestModel, view: View, row: Table, steps: bool) -> Explanation:

@@ -8,6 +8,7 @@ from terazi.learners.rules.model import RuleList, first_match
 from terazi.messages.document import Lines
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
+from terazi.writers.decision_rule import Outvoted
 from terazi.writers.explanation import Explanation
 from terazi.writers.rule_syntax import HOW_A_LIST_DECIDES, Rule, condition_text, rules_of
 from terazi.writers.view import View
@@ -20,7 +21,10 @@ def shows_every_column(model: RuleList) -> bool:
 def describe(model: RuleList, view: View) -> Explanation:
     rules = rules_of(model, view)
     size = ngettext("A list of {count:,} rule.", "A list of {count:,} rules.", len(rules))
-    summary = sentences(size.format(count=len(rules)), gettext(HOW_A_LIST_DECIDES))
+    guide = Outvoted(view).guide(
+        [rule.decision for rule in rules], model.counts, model.class_shares
+    )
+    summary = sentences(size.format(count=len(rules)), gettext(HOW_A_LIST_DECIDES), guide)
     lines = Lines([rule.text(view.schema) for rule in rules])
     return Explanation([summary, lines], {"rules": [_facts(rule, view.schema) for rule in rules]})
 

@@ -1,11 +1,14 @@
 """A tree as indented lines, and the paths that a row takes down it."""
 
+import numpy as np
+
 from terazi.data.table import Table
 from terazi.learners.tree.model import Tree
 from terazi.learners.tree.paths import descend, parent_on, row_paths
 from terazi.messages.document import Lines, amount
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
+from terazi.writers.decision_rule import Outvoted
 from terazi.writers.explanation import Explanation
 from terazi.writers.rule_syntax import HOW_A_TREE_TAKES_BLANKS, condition_text, word
 from terazi.writers.view import View
@@ -21,12 +24,17 @@ def shows_every_column(tree: Tree) -> bool:
 def describe(tree: Tree, view: View) -> Explanation:
     schema, probabilities = view.schema, tree.node_probabilities()
     decisions, is_leaf = view.decide(probabilities), tree.branches.n_children == 0
-    lines, nodes, depth = [], [], 0
+    lines, nodes, depth, outvoted = [], [], 0, Outvoted(view)
+
+    def outcome_of(node: int) -> str:
+        why = outvoted.why(decisions[node], tree.counts[node], probabilities[node])
+        return _outcome(tree, node, decisions[node], view, why)
+
     for node, path in descend(tree.branches, schema):
         depth = max(depth, len(path))
         test = condition_text(path[-1][1], schema) if path else None
         if path:
-            outcome = f": {_outcome(tree, node, decisions[node], view)}" if is_leaf[node] else ""
+            outcome = f": {outcome_of(node)}" if is_leaf[node] else ""
             lines.append(f"{_indent(len(path))}{test}{outcome}")
         nodes.append(
             {
@@ -39,16 +47,15 @@ def describe(tree: Tree, view: View) -> Explanation:
             }
         )
     if is_leaf[0]:
-        lines = [gettext("always {outcome}").format(outcome=_outcome(tree, 0, decisions[0], view))]
+        lines = [gettext("always {outcome}").format(outcome=outcome_of(0))]
     leaves = int(is_leaf.sum())
-    turned = (decisions != tree.counts.argmax(axis=1)) & (tree.sizes > 0) & is_leaf
     summary = sentences(
         _size(leaves, depth),
         gettext("Each leaf gives its decision and its training rows."),
         gettext(HOW_A_TREE_TAKES_BLANKS),
-        gettext("Costs, smoothing or a tie turn some leaves from their largest class.")
-        if turned.any()
-        else "",
+        outvoted.guide(
+            np.array(decisions)[is_leaf].tolist(), tree.counts[is_leaf], probabilities[is_leaf]
+        ),
     )
     root = None if is_leaf[0] else schema.features[tree.branches.feature[0]].name
     facts = {"leaves": leaves, "size": len(nodes), "depth": depth, "root": root, "nodes": nodes}
@@ -56,7 +63,8 @@ def describe(tree: Tree, view: View) -> Explanation:
 
 
 def explain_row(tree: Tree, view: View, row: Table, steps: bool) -> Explanation:
-    decisions, lines, paths = view.decide(tree.node_probabilities()), [], []
+    probabilities, outvoted = tree.node_probabilities(), Outvoted(view)
+    decisions, lines, paths = view.decide(probabilities), [], []
     for share, path in sorted(row_paths(tree.branches, tree.sizes, row), key=lambda pair: -pair[0]):
         leaf = path[-1][0] if path else 0
         tests = [condition_text(condition, view.schema) for _, condition in path]
@@ -68,7 +76,8 @@ def explain_row(tree: Tree, view: View, row: Table, steps: bool) -> Explanation:
         for test, (_, condition) in zip(tests, path, strict=True):
             remark = gettext("(it is {value})").format(value=row.cell(condition.feature, 0))
             lines.append(f"  {test}  {remark}")
-        lines.append(f"  → {_outcome(tree, leaf, decisions[leaf], view)}")
+        why = outvoted.why(decisions[leaf], tree.counts[leaf], probabilities[leaf])
+        lines.append(f"  → {_outcome(tree, leaf, decisions[leaf], view, why)}")
     if steps:  # the working goes over them
         return Explanation([], {"paths": paths})
     heading = gettext("Its path:")
@@ -95,12 +104,13 @@ def _indent(depth: int) -> str:
     return f"[{label}] "
 
 
-def _outcome(tree: Tree, node: int, label: int, view: View) -> str:
-    """As "yes (12, 2 wrong)"."""
+def _outcome(tree: Tree, node: int, label: int, view: View, why: str) -> str:
+    """As "yes (12, 2 wrong)", and `why` if most are wrong."""
     decision, rows = word(view.schema.classes[label]), amount(tree.sizes[node])
     wrong = amount(max(tree.sizes[node] - tree.counts[node, label], 0))
     if wrong == "0":
         return f"{decision} ({rows})"
-    return gettext("{decision} ({rows}, {wrong} wrong)").format(
+    outcome = gettext("{decision} ({rows}, {wrong} wrong)").format(
         decision=decision, rows=rows, wrong=wrong
     )
+    return f"{outcome}  # {why}" if why else outcome
