@@ -42,6 +42,13 @@ def loans(n_rows=300, n_branches=45):
     ).fill_nan(None)
 
 
+def trained(table, spec, policy):
+    options = dict(policy)
+    if method := options.pop("calibrate", None):
+        spec = f"{spec}{',' if ':' in spec else ':'}calibrate={method}"
+    return terazi.train(table, model=spec, **options)
+
+
 def printed(model):
     blocks = writers.describe(model._trained).blocks
     grids = [each for each in blocks if isinstance(each, Grid)]
@@ -89,7 +96,7 @@ def assert_decided_by(margins, label, model, table):
 @pytest.mark.parametrize("name", ["logistic", "perceptron"])
 def test_the_weights_add_up_to_the_decision(name, policy):
     table = loans()
-    model = terazi.train(table, model=name, **policy)
+    model = trained(table, name, policy)
     words, grids = printed(model)
     label, threshold = re.search(r"called (\w+) when .* threshold, (\S+), and", words).groups()
     assert label == policy.get("positive", "bad") == grids[0].header[-1]
@@ -110,7 +117,7 @@ def test_the_formula_gives_the_probabilities_of_many_classes():
 
 
 def test_too_many_weights_are_not_said_to_add_up():
-    model = terazi.train(loans(1500, 260), model="logistic", kinds={"branch": "nominal"})
+    model = terazi.train(loans(1500, 260), model="logistic")
     _, (weights, _) = printed(model)
     assert re.match(r"These are only 40 of its 2\d\d weights, so they do not add", weights.caption)
 
@@ -118,7 +125,7 @@ def test_too_many_weights_are_not_said_to_add_up():
 @pytest.mark.parametrize("policy", POLICIES)
 def test_the_products_of_naive_bayes_give_the_decision(policy):
     table = loans()
-    model = terazi.train(table, model="nb", **policy)
+    model = trained(table, "nb", policy)
     words, (grid,) = printed(model)
     label, cut = re.search(r"decision is (\w+) where .* is over (\S+)%", words).groups()
     figures, margins = by_first_cell(grid), []
@@ -138,9 +145,9 @@ def test_the_products_of_naive_bayes_give_the_decision(policy):
 
 @pytest.mark.parametrize("policy", POLICIES)
 def test_the_effects_of_an_additive_model_add_up_to_the_decision(policy):
-    table = loans(n_branches=9).with_columns(pl.col("year", "trace").qcut(3, labels=list("xyz")))
-    table = table.drop("amount").cast(pl.String)
-    model = terazi.train(table, model="additive:pairs=0", **policy)
+    halves = {"year": pl.col("year") > 2000, "trace": pl.col("trace") > 0}
+    table = loans(n_branches=9).with_columns(**halves).drop("amount").cast(pl.String)
+    model = trained(table, "additive:pairs=0", policy)
     words, (grid,) = printed(model)
     start = read(re.search(r"starts at (\S+),", words)[1])
     label, cut = re.search(r"called (\w+) when its score is over (\S+\d)", words).groups()

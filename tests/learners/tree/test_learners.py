@@ -153,7 +153,7 @@ def test_every_form_states_the_decision_that_the_costs_lead_to():
     assert model.predict({"x": [0, 1]}).tolist() == ["bad", "good"]
     assert "x <= 0.5: bad (10, 7 wrong)" in model.explain()
     assert "IF x <= 0.5 THEN y = bad" in model.explain(format="rules")
-    assert '"bad\\n3 of 10 rows"' in model.explain(format="dot")
+    assert '"bad\\n3 of 10 rows\\nprobability' in model.explain(format="dot")
 
 
 def larger(reference):
