@@ -158,7 +158,7 @@ def test_reasons_are_the_columns_that_push_most_toward_the_prediction(loans, cli
         assert [row[name] for name in names[len(pushing) :]] == [None] * (6 - len(pushing))
         for name, column in zip(names, pushing, strict=False):
             pattern = rf"{column} is {row[column]} \((.*) points toward {row['prediction']}\)"
-            points = float(re.fullmatch(pattern, row[name])[1])
+            points = float(re.fullmatch(pattern, row[name])[1].removeprefix("under "))
             assert points == pytest.approx(100 * sign * parts[column], abs=0.05)
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -41,7 +42,10 @@ def test_logistic_s_printed_weights_and_bounds_give_its_probabilities():
     bounds = found["bounds"]["pressure"]
     assert -100 < bounds["low"] < 0
     assert 100 < bounds["high"] < 200
-    assert f"{bounds['high']:.6g}" in model.explain()
+    printed_highs = re.findall(
+        r"^  \S+(?: +[-\d.,]+){2} +([-\d.]+)$", model.explain(), re.MULTILINE
+    )
+    assert pytest.approx(bounds["high"], rel=1e-3) in map(float, printed_highs)
 
 
 def test_logistic_s_effects_average_0_though_a_value_is_out_of_bounds():

@@ -64,7 +64,7 @@ class Sums:
         )
         strengths = np.abs(standard).max(axis=1)
         largest = strengths.max(initial=0) or 1
-        decimals = int(np.clip(DIGITS - 1 - math.floor(math.log10(largest)), 3, 12))
+        decimals = int(np.clip(DIGITS - 1 - math.floor(math.log10(largest)), DIGITS, 12))
         units = np.array(list(map(_unit, schema.numeric, encoding.scales)))
         own = np.vstack([standard[:size] * (encoding.scales * units)[:, None], standard[size:]])
         weights = own.round(decimals)
