@@ -108,7 +108,7 @@ def test_a_product_too_small_for_a_float_is_still_shown():
     random = np.random.default_rng(0)
     table = {f"x{n}": random.normal(size=12) * 1e6 for n in range(60)} | {"y": list("ab") * 6}
     text = terazi.train(table, model="nb").explain(table, row=1, steps=True)
-    assert re.search(r"P\(a \| X\) = [\d.]+e-3\d\d / [\d.]+e-3\d\d", text)
+    assert re.search(r"P\(a \| X\) = [\d.]+×10⁻³\w\w / [\d.]+×10⁻³\w\w", text)
     assert "first 24 of 60 factors" in text
 
 
