@@ -90,7 +90,12 @@ FOR_PROGRAMS = [
     f"compare T.csv {FEW} --predictions OUT.csv --save OUT.model --json",
 ]
 
+SERVERS = ["web T.csv --no-browser"]
+"""Their pages are read in tests/web."""
+
 MISTAKES = [
+    "web NONE.csv",
+    "web --port 70000",
     "COMPARE",
     "--FAST",
     "compare",
@@ -142,7 +147,7 @@ def small_demo(monkeypatch):
 
 
 def test_every_command_is_in_a_table():
-    lines = [*RESULTS, *PICTURES, *FOR_PROGRAMS]
+    lines = [*RESULTS, *PICTURES, *FOR_PROGRAMS, *SERVERS]
     assert [name for name in commands() if not any(map(re.compile(name).match, lines))] == []
 
 
@@ -152,6 +157,18 @@ def test_help_is_translated(name, speak):
     choices = re.sub(r"\[цхоицес:.*?\]", "", page, flags=re.DOTALL)
     assert not untranslated(choices, allowed=" ".join(commands()).split())
     assert "--lang" in page or name == "network"
+
+
+@pytest.mark.parametrize("line", SERVERS)
+def test_a_server_prints_its_address_and_translates_the_rest(line, speak, monkeypatch):
+    monkeypatch.setattr("waitress.server.BaseWSGIServer.run", lambda _server: None)
+    monkeypatch.setattr("terazi.web.preloading.start", lambda: None)
+
+    out, err = speak(line)
+
+    assert re.fullmatch(r"http://127\.0\.0\.1:\d+/[\w-]+/tables/1\n", out)
+    assert err
+    assert not untranslated(err)
 
 
 @pytest.mark.parametrize("line", RESULTS)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from itertools import islice
+from string import printable
 
 from terazi.data.sources import LABELLED, PARQUET, WORKBOOKS
 from terazi.io.files import PathLike, display_name, extension, lines_of, open_bytes, open_text
@@ -10,6 +11,7 @@ from terazi.messages.errors import InputError
 
 LONGEST_LINE = 160
 LINES_SEARCHED = 100_000
+LINES_COMPARED = 200
 
 
 def is_text(path: PathLike) -> bool:
@@ -51,6 +53,7 @@ def encoding_samples(path: PathLike, encodings: Iterable[str]) -> dict[str, str]
 
 
 def _telling_part(lines: list[str]) -> str:
-    line = next((each for each in lines if not each.isascii()), lines[0]).strip()
+    unusual = islice((each for each in lines if not each.isascii()), LINES_COMPARED)
+    line = max(unusual, key=lambda each: len(set(each) - set(printable)), default=lines[0]).strip()
     first = next((place for place, letter in enumerate(line) if not letter.isascii()), 0)
     return line[max(first - 20, 0) :][:60]

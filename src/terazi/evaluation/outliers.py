@@ -8,9 +8,9 @@ import numpy as np
 from terazi.compute.arrays import Floats
 from terazi.data.schema import Column
 from terazi.data.table import Table
+from terazi.messages.document import exact
 from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import Notice
-from terazi.messages.message import english
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote, quoted, sentences
 
@@ -67,8 +67,11 @@ def _notice(outliers: Outliers) -> Notice:
         "Such a value can hide the column from nb and knn. Correct it if it is a mistake, or give"
         " it to --missing if it stands for a blank."
     )
-    value = english(spell(outliers.farthest))
-    doubt = Doubt("outlier", (outliers.column.name,), value, finding=finding)
+    # Only a whole number is sure to match its cells, however they were written.
+    column = outliers.column
+    is_plain = column.kind == "numeric" and not (column.is_clock or column.percent)
+    value = exact(outliers.farthest) if is_plain and outliers.farthest.is_integer() else ""
+    doubt = Doubt("outlier", (column.name,), value, finding=finding)
     return with_doubt(Notice("outlier", sentences(finding, remedy)), doubt)
 
 

@@ -17,7 +17,7 @@ from terazi.messages.wording import listing, sentences
 def dataset_blocks(dataset: Dataset, positive: int | None) -> list[Block]:
     classes = dataset.table.schema.classes
     return [
-        size_sentences(dataset),
+        _size(dataset),
         *weighting_blocks(dataset.table.weighting),
         sentences(_target(dataset), positive_sentence(positive, classes)),
     ]
@@ -40,7 +40,7 @@ def kind_label(kind: Kind) -> str:
     }[kind]
 
 
-def size_sentences(dataset: Dataset) -> str:
+def _size(dataset: Dataset) -> str:
     columns, rows = dataset.table.schema.columns, dataset.table.n_cases
     kinds = Counter(column.kind for column in columns if column.kind != "ignored")
     ignored = [column.name for column in columns if column.kind == "ignored"]

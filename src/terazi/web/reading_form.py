@@ -17,12 +17,12 @@ SINGLE = (
 Query = dict[str, list[str]]
 
 
-def sent(args: "MultiDict[str, str]", name: str) -> list[str]:
+def sent(args: MultiDict[str, str], name: str) -> list[str]:
     """A column's name may have a line break, which a form sends as two characters."""
     return [each.replace("\r\n", "\n") for each in args.getlist(name)]
 
 
-def reading_query(args: "MultiDict[str, str]") -> Query:
+def reading_query(args: MultiDict[str, str]) -> Query:
     """The choices among `args`, to carry on: `url_for(..., **query)` or `parts.hidden(query)`."""
     given = {name: list(filter(None, sent(args, name))) for name in (*SINGLE, *REPEATED)}
     return {
@@ -32,7 +32,7 @@ def reading_query(args: "MultiDict[str, str]") -> Query:
     }
 
 
-def reading_options(args: "MultiDict[str, str]") -> dict[str, Any]:
+def reading_options(args: MultiDict[str, str]) -> dict[str, Any]:
     """The same choices as keywords of `TableOptions`, and so of `describe` and `compare`."""
     query = reading_query(args)
     options: dict[str, Any] = {

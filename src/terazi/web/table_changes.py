@@ -20,7 +20,7 @@ AS_FOUND = "found"
 """The kind of a column that is left to terazi."""
 
 
-def survey_of(path: Path, args: "MultiDict[str, str]") -> Survey:
+def survey_of(path: Path, args: MultiDict[str, str]) -> Survey:
     return survey(path, TableOptions(**reading_options(args)))
 
 
@@ -31,7 +31,7 @@ def given_kind(query: Query, column: str, names: Collection[str]) -> str:
     return AS_FOUND
 
 
-def changed(path: Path, args: "MultiDict[str, str]", form: "MultiDict[str, str]") -> Query:
+def changed(path: Path, args: MultiDict[str, str], form: MultiDict[str, str]) -> Query:
     before, query = survey_of(path, args), reading_query(args)
     if "sheet" in form:  # another sheet is another table
         query = {}
@@ -67,7 +67,7 @@ def _set_kind(
         query[kind].append(column)
 
 
-def _moved_levels(table: Survey, column: str, form: "MultiDict[str, str]") -> list[str]:
+def _moved_levels(table: Survey, column: str, form: MultiDict[str, str]) -> list[str]:
     levels = list(table.columns[column].levels) if column in table.columns else []
     for level, step in [(sent(form, "earlier"), -1), (sent(form, "later"), 1)]:
         if level and level[0] in levels:

@@ -134,7 +134,9 @@ def _about_cells(doubt: Doubt, table: Survey, _path: Path) -> Question | None:
     match doubt.topic:
         case "decimal":
             title = gettext("Is that mark for decimals or for thousands?")
-            return Question(title, two_ways, _answers("decimal", DECIMAL_NAMES))
+            mark, other = (",", ".") if "," in doubt.value else (".", ",")
+            names = {mark: N_("It marks the decimals"), other: N_("It marks thousands")}
+            return Question(title, two_ways, _answers("decimal", names))
         case "dates":
             title = gettext("Which comes first, the day or the month?")
             return Question(title, two_ways, _answers("dates", DATE_NAMES))
@@ -232,8 +234,8 @@ def _warning(doubt: Doubt, table: Survey) -> tuple[str, list[Answer]]:
             answers = [_kind(gettext("Read the column as categories"), columns, "nominal")]
         case "merged_values":
             return doubt.finding, [_kind(gettext("Keep them apart"), columns, "nominal")]
-        case _:
-            return doubt.finding, [_as_blank(doubt)]
+        case _:  # an outlier
+            return doubt.finding, [_as_blank(doubt)] if doubt.value else []
     return finding.format(columns=quoted(columns)), answers
 
 

@@ -12,10 +12,11 @@ from terazi.data.schema import Column
 from terazi.messages.document import number
 from terazi.messages.doubts import doubt_of
 from terazi.messages.names import fold
-from terazi.messages.translation import N_, gettext
+from terazi.messages.translation import N_, gettext, ngettext
+from terazi.messages.wording import listing, sentences
 from terazi.options.command_line import command_line
 from terazi.options.jobs import DescribeOptions
-from terazi.report.dataset import class_sizes, size_sentences
+from terazi.report.dataset import class_sizes
 from terazi.report.palette import COLOURS
 from terazi.web import table_questions
 from terazi.web.reading_form import reading_options, reading_query
@@ -68,7 +69,7 @@ class ColumnCard:
 
 
 class TableView:
-    def __init__(self, path: Path, args: "MultiDict[str, str]") -> None:
+    def __init__(self, path: Path, args: MultiDict[str, str]) -> None:
         self.path, self.table, self._query = path, survey_of(path, args), reading_query(args)
         self.dataset, self.sheets = self.table.dataset, sheets_of(path)
         self.question = table_questions.blocking_question(path, self.table)
@@ -84,7 +85,19 @@ class TableView:
 
     @property
     def size(self) -> str:
-        return size_sentences(self.dataset) if self.dataset else ""
+        if self.dataset is None:
+            return ""
+        rows, columns = self.dataset.table.n_cases, len(self.table.names)
+        left_out = [
+            name
+            for name, column in self.table.columns.items()
+            if column.kind == "ignored" and name != self.table.options.weight
+        ]
+        size = ngettext(
+            "{rows:,} row and {columns:,} columns.", "{rows:,} rows and {columns:,} columns.", rows
+        )
+        unused = gettext("Left out: {columns}.").format(columns=listing(left_out, 5))
+        return sentences(size.format(rows=rows, columns=columns), unused if left_out else "")
 
     @property
     def names_to_choose(self) -> list[str]:
@@ -102,6 +115,10 @@ class TableView:
         doubt = doubt_of(self.table.problem) if self.table.problem else None
         in_sight = [name for name in (doubt.columns if doubt else ()) if name in self.shown]
         return next((name for name in in_sight if self._given_kind(name) != AS_FOUND), None)
+
+    @property
+    def has_class_colours(self) -> bool:
+        return self.dataset is not None and self.dataset.table.n_classes <= len(CLASS_COLOURS)
 
     def classes(self) -> tuple[list[Bar], int]:
         """The commonest, and the number of others."""
@@ -142,7 +159,7 @@ class TableView:
         return [(option, label, _choices(names)) for option, label, names in settings]
 
     def weight_kinds(self) -> Choices:
-        """None for a table without weights."""
+        """Empty for a table without weights."""
         has_weights = self.table.options.weight or (self.dataset and self.dataset.table.weighting)
         return _choices(table_questions.WEIGHT_NAMES) if has_weights else []
 
@@ -189,11 +206,11 @@ class TableView:
     def _colours(self) -> list[str]:
         """One for each class, or the same for all where there are too many to tell apart."""
         count = self.dataset.table.n_classes if self.dataset else 0
-        return list(CLASS_COLOURS[:count]) if count <= len(CLASS_COLOURS) else [COLOURS[0]] * count
+        return list(CLASS_COLOURS[:count]) if self.has_class_colours else [COLOURS[0]] * count
 
     def _bars(self, spread: Distribution) -> list[Bar]:
         sizes, colours = spread.weights.sum(axis=1), self._colours()
-        by_colour = spread.weights if len(colours) <= len(CLASS_COLOURS) else sizes[:, None]
+        by_colour = spread.weights if self.has_class_colours else sizes[:, None]
         lengths = (100 * by_colour / sizes.max()).round(1).tolist()
         labels = spread.labels or [""] * len(sizes)
         return [

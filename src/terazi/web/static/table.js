@@ -55,7 +55,8 @@
       scrollBy(0, successor.getBoundingClientRect().top - top);
     } else {
       // The answer's button is gone: go on from the next question, or from what it was about.
-      (question ?? document.getElementById(focused.closest(".column")?.querySelector("select").id ?? "next"))?.focus({ preventScroll: true });
+      const list = focused.closest(".column, .field")?.querySelector("select, input[id]");
+      (question ?? document.getElementById(list?.id ?? "target"))?.focus({ preventScroll: true });
     }
     question?.scrollIntoView({ block: "nearest" });
   }
