@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import textwrap
 import threading
 import warnings
@@ -32,7 +33,7 @@ HIGHLIGHT = "#eef5fb"
 CAUTION = "#fdf0dc"
 STYLE: Any = {
     "text.parse_math": False,
-    "font.size": 9.5,
+    "font.size": 10,
     "font.sans-serif": ["DejaVu Sans"],
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -92,7 +93,9 @@ class Chart:
             self.figure().savefig(
                 stream, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
             )
-        return stream.getvalue()[stream.getvalue().index("<svg") :]
+        svg = stream.getvalue()
+        # Its one style rule is for "*", which in a page would reach the whole page.
+        return re.sub(r"<style.*?</style>", "", svg[svg.index("<svg") :], count=1)
 
 
 def wrapped(text: str, width: int = 24) -> str:

@@ -42,7 +42,7 @@ def check_sections(
     result: Monitoring, drawn: Mapping[str, Chart], notices: Sequence[Notice]
 ) -> list[Section]:
     def verdict() -> str:
-        about = f'<div class="note">{markup.blocks(model_blocks(result.trained))}</div>'
+        about = markup.note(*model_blocks(result.trained))
         return about + opening(verdict_paragraphs(result), notices, figures(drawn, ["drift"]))
 
     sections = [Section("verdict", gettext("The verdict"), verdict)]

@@ -20,12 +20,13 @@ from terazi.messages.number_marks import localised
 from terazi.messages.translation import N_, gettext, pgettext
 from terazi.messages.wording import listing, sentences
 from terazi.metrics.catalog import METRICS
+from terazi.report.annotated_grid import AnnotatedGrid
 from terazi.report.confusion import Counted, confusion_grid
 from terazi.report.dataset import dataset_blocks
-from terazi.report.evidence import evidence
+from terazi.report.evidence import evidence, expects_another_score
 from terazi.report.groups import group_blocks
 from terazi.report.labels import interval_label, metric_label
-from terazi.report.model_names import glossary
+from terazi.report.model_names import glossary, meaning
 from terazi.report.models import importance_grid
 from terazi.report.policy import policy_blocks
 from terazi.report.rare_class import rare_class_blocks
@@ -64,20 +65,25 @@ class Findings:
         grounds = self.evaluation, self.cost_range, self.rare_class, self.notices
         return advice(*grounds, names_options=names_options)
 
-    def grounds(self) -> list[Block]:
-        """What follows the advice, with the most technical last."""
+    def grounds(self, *, on_a_page: bool = False) -> list[Block]:
+        """What follows the advice, with the most technical last.
+
+        On a page the ranking comes first, under its title, and itself says what each name means.
+        """
         evaluation = self.evaluation
+        others = "" if on_a_page else self._other_models()
         paragraphs = (
             evidence(evaluation, self.cost_range),
-            sentences(self._other_models(), *choice_sentences(evaluation), self._pick()),
+            sentences(others, *choice_sentences(evaluation), self._pick()),
         )
-        return [
-            *rare_class_blocks(evaluation, self.rare_class),
+        rare = rare_class_blocks(evaluation, self.rare_class)
+        ranking = [
             ranking_grid(evaluation),
             *_what_was_not_run(evaluation),
             *_what_is_counted(evaluation),
             *filter(None, paragraphs),
         ]
+        return [*ranking, *rare] if on_a_page else [*rare, *ranking]
 
     def by_group(self) -> list[Block]:
         job = self.evaluation.job
@@ -203,7 +209,22 @@ def ranking_grid(evaluation: Evaluation) -> Grid:
         gettext("in training"),
         "",
     ]
-    return Grid(header, rows, caption, labels=2)
+    marked = evaluation.ranking.index(evaluation.verdict.recommended)
+    return AnnotatedGrid(header, rows, caption, 2, _ranking_notes(evaluation), marked)
+
+
+def _ranking_notes(evaluation: Evaluation) -> dict[tuple[int, int], str]:
+    """What each name means, and why the verdict seems to disagree with the table, if it does."""
+    verdict, rows = evaluation.verdict, {name: row for row, name in enumerate(evaluation.ranking)}
+    names, standings, scores = range(3)
+    notes = {(row, names): meaning(evaluation.job.learners[name]) for name, row in rows.items()}
+    if verdict.recommended in verdict.tied and len(equals(evaluation, verdict.best)) == 1:
+        lead = gettext("but not shown to beat {model}").format(model=verdict.recommended)
+        notes[rows[verdict.best], standings] = lead
+    if expects_another_score(evaluation):
+        both = gettext("as measured; expect {score} on new rows")
+        notes[rows[verdict.recommended], scores] = both.format(score=figure(verdict.expected_score))
+    return notes
 
 
 def choice_sentences(evaluation: Evaluation) -> list[str]:

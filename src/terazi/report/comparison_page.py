@@ -10,26 +10,35 @@ from terazi.data.dataset import Dataset
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.confidence_set import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
-from terazi.messages.document import Block, Grid, amount, number
+from terazi.messages.document import Block, Grid, amount, figure, number
 from terazi.messages.many_columns import first_columns
 from terazi.messages.translation import gettext, ngettext
-from terazi.messages.wording import sentences
+from terazi.messages.wording import listing, sentences
 from terazi.reasons.overview import Overview
 from terazi.report import markup
 from terazi.report.charts import Chart
 from terazi.report.comparison import Findings
-from terazi.report.confusion import MOST_CLASSES_SHOWN, confusion_grid, per_class_grid
+from terazi.report.confusion import (
+    MOST_CLASSES_IN_A_MATRIX,
+    MOST_CLASSES_SHOWN,
+    commonest_mistakes,
+    confusion_grid,
+    per_class_grid,
+)
 from terazi.report.dataset import kind_label
+from terazi.report.evidence import expects_another_score
 from terazi.report.explorer import comparison_explorer
 from terazi.report.gallery import CURVES
 from terazi.report.given_predictions import tests_grid
-from terazi.report.markup import blocks, details
+from terazi.report.markup import blocks, details, note
+from terazi.report.model_names import with_meaning
 from terazi.report.pages import figures, opening, slides
 from terazi.report.reasons import direction_blocks
 from terazi.report.sections import Section
 from terazi.report.validation import validation_blocks
+from terazi.report.widths import PHONE_EMS, table_ems
 
-_STYLES = {"better": "background:#cfe5f5", "worse": "background:#fbe3c0"}
+_STYLES = {"better": "background:rgba(0,114,178,.25)", "worse": "background:rgba(213,94,0,.25)"}
 
 
 @dataclass(frozen=True)
@@ -57,7 +66,9 @@ def comparison_sections(
     names = list(dict.fromkeys([chosen, *(score.name for score in evaluation.scores)]))
     sections = [
         Section("verdict", gettext("The verdict"), lambda: _verdict(findings, charts)),
-        Section("ranking", gettext("The ranking"), lambda: blocks(findings.grounds())),
+        Section(
+            "ranking", gettext("The ranking"), lambda: blocks(findings.grounds(on_a_page=True))
+        ),
         Section("budget", gettext("Within the budget"), lambda: _gains(charts)),
         Section("groups", gettext("Group by group"), lambda: _groups(findings, charts)),
         Section(
@@ -93,8 +104,35 @@ def comparison_sections(
 
 
 def _verdict(findings: Findings, charts: Mapping[str, Chart]) -> str:
-    about = f'<div class="note">{blocks(findings.about())}</div>'
-    return about + opening(findings.advice(), findings.notices, figures(charts, ["scores"]))
+    evaluation = findings.evaluation
+    chart = figures(charts, ["scores"]) + _measured(evaluation) + _without_stopped(evaluation)
+    return note(*findings.about()) + opening(findings.advice(), findings.notices, chart)
+
+
+def _measured(evaluation: Evaluation) -> str:
+    if not expects_another_score(evaluation):
+        return ""
+    verdict = evaluation.verdict
+    message = gettext(
+        "The chart and the ranking show what was measured: {measured} for {model}. The verdict's"
+        " {expected} is what to expect on new rows."
+    ).format(
+        model=verdict.recommended,
+        measured=figure(evaluation.score_of(verdict.recommended).value),
+        expected=figure(verdict.expected_score),
+    )
+    return note(message)
+
+
+def _without_stopped(evaluation: Evaluation) -> str:
+    if not (stopped := [name for name in evaluation.ranking if name in evaluation.stopped]):
+        return ""
+    message = ngettext(
+        "{models} was stopped early, so it is not shown here. The ranking has its scores.",
+        "{models} were stopped early, so they are not shown here. The ranking has their scores.",
+        len(stopped),
+    )
+    return note(message.format(models=listing(stopped)))
 
 
 def _groups(findings: Findings, charts: Mapping[str, Chart]) -> str:
@@ -109,20 +147,27 @@ def _how_it_decides(explanation: Explanation) -> str:
 
 def _curves(evaluation: Evaluation, charts: Mapping[str, Chart]) -> str:
     focus = _focus(evaluation) if "roc" in charts else ""
-    return focus + figures(charts, CURVES) + slides(charts, ["threshold"])
+    drawn = figures(charts, CURVES) + slides(charts, ["threshold"])
+    return focus + _without_stopped(evaluation) + drawn
 
 
 def _mistakes_by_model(evaluation: Evaluation, names: Sequence[str]) -> str:
     classes = evaluation.job.table.schema.classes
-    return "".join(
-        details(name, _mistakes(name, evaluation.confusion(name), classes), shown=name == names[0])
+    folds = [
+        details(
+            with_meaning(name, evaluation.job.learners[name]),
+            _mistakes(name, evaluation.confusion(name), classes),
+            shown=name == names[0],
+        )
         for name in names
-    )
+    ]
+    return "".join(folds) + _without_stopped(evaluation)
 
 
 def _fit(findings: Findings, charts: Mapping[str, Chart]) -> str:
     tunings = [name for name in charts if name.startswith("tuning")]
-    return figures(charts, ["fit", "learning", *tunings]) + _validation(findings, charts)
+    drawn = figures(charts, ["fit", "learning", *tunings])
+    return _without_stopped(findings.evaluation) + drawn + _validation(findings, charts)
 
 
 def _reasons(overview: Overview, charts: Mapping[str, Chart]) -> str:
@@ -192,30 +237,36 @@ def _focus(evaluation: Evaluation) -> str:
 
 
 def _columns(dataset: Dataset) -> str:
-    columns, note = first_columns(dataset.table.schema.columns)
+    columns, left_out = first_columns(dataset.table.schema.columns)
     rows = [
         [each.name, kind_label(each.kind), number(dataset.missing[each.name], ",")]
         for each in columns
     ]
     grid = Grid([gettext("column"), gettext("read as"), gettext("blanks")], rows, labels=2)
-    return details(gettext("Its columns"), blocks([grid, *note]), shown=len(rows) <= 25)
+    return details(gettext("Its columns"), blocks([grid, *left_out]), shown=len(rows) <= 25)
 
 
 def _mistakes(model: str, matrix: Floats, classes: tuple[str, ...]) -> str:
     by_class = blocks([per_class_grid(matrix, classes)])
     if len(classes) > MOST_CLASSES_SHOWN:
         return blocks([confusion_grid(matrix, classes, model)]) + by_class
-    many = len(classes) > 8
-    numbered = many and max(map(len, classes)) > 3
-    heads = [str(index + 1) if numbered else name for index, name in enumerate(classes)]
+    many = len(classes) > MOST_CLASSES_IN_A_MATRIX
     rows, styles = [], []
     for actual, (name, row) in enumerate(zip(classes, matrix, strict=True)):
-        cells = [amount(round(n, 1)) if n or not many else "" for n in row]
-        rows.append([f"{heads[actual]} {name}" if numbered else name, *cells])
+        rows.append([name, *(amount(round(n, 1)) if n or not many else "" for n in row)])
         styles.append(["", *_shades(row, actual)])
-    grid = Grid([gettext("actual \\ predicted"), *heads], rows)
-    table = markup.grid(grid, styles=styles, kind="dense" if many else "")
-    return f'<div class="{"" if many else "pair"}">{table}{by_class}</div>'
+    table = _matrix(Grid([gettext("actual \\ predicted"), *classes], rows), styles)
+    if not many:
+        return f'<div class="pair">{table}{by_class}</div>'
+    worst = commonest_mistakes(matrix, classes, gettext("Its commonest mistakes:"))
+    return blocks([worst] if worst.rows else []) + table + by_class
+
+
+def _matrix(grid: Grid, styles: Sequence[Sequence[str]]) -> str:
+    """Where the headings would make it wide, they stand upright."""
+    is_wide = table_ems(grid) > PHONE_EMS and max(map(len, grid.header[1:])) > 2
+    kind = "matrix upright" if is_wide else "matrix"  # not a message
+    return markup.grid(grid, styles=styles, kind=kind)
 
 
 def _shades(counts: Floats, actual: int) -> list[str]:
@@ -242,5 +293,5 @@ def _pairs(evaluation: Evaluation) -> str:
         "Each row against each column. A dot means that they are not shown to differ, allowing"
         " for the number of pairs."
     )
-    table = markup.grid(Grid(["", *names], rows, caption), styles=styles)
+    table = markup.grid(Grid(["", *names], rows, caption), styles=styles, kind="matrix")
     return table + details(gettext("Every test"), markup.grid(tests_grid(evaluation.all_tests)))

@@ -41,7 +41,7 @@ def confusion_grid(
     """The matrix with each class's scores or, if that would not fit a screen, its worst cells."""
     if len(classes) > MOST_CLASSES_IN_A_MATRIX:
         caption = gettext(_MISTAKES_CAPTIONS[counted]).format(model=model, count=len(classes))
-        return _commonest_mistakes(matrix, classes, caption)
+        return commonest_mistakes(matrix, classes, caption)
     scores = per_class(matrix, classes)
     numbered = sum(len(name) + 2 for name in classes) + max(map(len, classes)) > 55
     heads = [f"({index + 1})" if numbered else name for index, name in enumerate(classes)]
@@ -74,7 +74,7 @@ def per_class_titles() -> list[str]:
     return [METRICS[name].title for name in ("precision", "recall", "specificity", "f1")]
 
 
-def _commonest_mistakes(matrix: Floats, classes: tuple[str, ...], caption: str) -> Grid:
+def commonest_mistakes(matrix: Floats, classes: tuple[str, ...], caption: str) -> Grid:
     wrong = matrix * (1 - np.eye(len(classes)))
     cells = np.flatnonzero(wrong)
     commonest = cells[np.argsort(-wrong.flat[cells], kind="stable")[:MOST_MISTAKES_SHOWN]]

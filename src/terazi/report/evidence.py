@@ -6,7 +6,6 @@ from terazi.learners.catalog import BASELINE
 from terazi.messages.document import figure
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import listing, sentences
-from terazi.report.labels import shown
 from terazi.report.verdict import equals, twins
 
 
@@ -77,11 +76,17 @@ def _basis(evaluation: Evaluation) -> str:
     return gettext("The score settles the choice.")
 
 
+def expects_another_score(evaluation: Evaluation) -> bool:
+    """Whether the verdict's figure, as it is shown, differs from the ranking's."""
+    verdict = evaluation.verdict
+    return figure(evaluation.score_of(verdict.recommended).value) != figure(verdict.expected_score)
+
+
 def _correction(evaluation: Evaluation) -> str:
+    if not expects_another_score(evaluation):
+        return ""
     verdict = evaluation.verdict
     tested = evaluation.score_of(verdict.recommended).value
-    if shown(tested) == shown(verdict.expected_score):
-        return ""
     return gettext(
         "The verdict expects {expected} of it, and not the table's {tested}, because the model that"
         " wins a comparison has usually had some luck."

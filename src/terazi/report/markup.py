@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from importlib.resources import files
 
 from terazi.messages.document import Block, Grid, Lines
@@ -9,6 +10,8 @@ from terazi.messages.errors import Notice
 from terazi.messages.escaping import harmless
 from terazi.messages.language import language_code
 from terazi.messages.translation import gettext, ngettext
+from terazi.report.annotated_grid import AnnotatedGrid
+from terazi.report.widths import PHONE_EMS, PHONE_PIXELS, legible_pixels, table_ems
 
 MOST_LINES = 300
 LINES_UNFOLDED = 40
@@ -38,8 +41,8 @@ def _block(item: Block) -> str:
     else:
         shown = grid(item, MOST_LINES)
     if size > MOST_LINES:
-        note = gettext("The first {shown} of {count:,} lines.").format(shown=MOST_LINES, count=size)
-        shown += f'<p class="note">{text(note)}</p>'
+        cut = gettext("The first {shown} of {count:,} lines.").format(shown=MOST_LINES, count=size)
+        shown += note(cut)
     if size <= LINES_UNFOLDED:
         return shown
     summary = ngettext("Show {count:,} line", "Show {count:,} lines", size)
@@ -49,34 +52,65 @@ def _block(item: Block) -> str:
 def grid(
     item: Grid, most: int | None = None, styles: Sequence[Sequence[str]] = (), kind: str = ""
 ) -> str:
-    """`styles` holds our own CSS for each cell, if any."""
+    """`styles` holds our own CSS for each cell, if any.
 
-    def row(cells: Sequence[str], tag: str, cell_styles: Sequence[str]) -> str:
-        parts = []
-        for place, cell in enumerate(cells):
-            attributes = ' class="figure"' if place >= item.labels else ""
-            attributes += (
-                f' style="{cell_styles[place]}"' if cell_styles and cell_styles[place] else ""
-            )
-            parts.append(f"<{tag}{attributes}>{text(cell)}</{tag}>")
-        return f"<tr>{''.join(parts)}</tr>"
+    On a phone, a wide table of no special `kind` shows each row as a list of labelled figures.
+    """
+    item = replace(item, rows=item.rows[:most])
+    annotated = item if isinstance(item, AnnotatedGrid) else AnnotatedGrid([], [])
+    ems = table_ems(item, upright_heads="upright" in kind)
+    stacks = not kind and ems > PHONE_EMS
 
-    body = [
-        row(cells, "td", styles[i] if styles else ()) for i, cells in enumerate(item.rows[:most])
-    ]
-    caption = f"<p>{text(item.caption)}</p>" if item.caption else ""
-    head = f"<thead>{row(item.header, 'th', ())}</thead>"
-    table = f'<table class="{kind}">{head}<tbody>{"".join(body)}</tbody></table>'
+    def cell(row: int, place: int, content: str) -> str:
+        attributes = ' class="figure"' if place >= item.labels else ""
+        if styles and styles[row][place]:
+            attributes += f' style="{styles[row][place]}"'
+        if stacks and place and item.header[place]:
+            attributes += f' data-label="{text(item.header[place])}"'
+        remark = annotated.notes.get((row, place))
+        beneath = f"<small>{text(remark)}</small>" if remark else ""
+        return f"<td{attributes}>{text(content)}{beneath}</td>"
+
+    def line(row: int) -> str:
+        cells = "".join(cell(row, place, content) for place, content in enumerate(item.rows[row]))
+        start = '<tr class="marked">' if row == annotated.marked else "<tr>"
+        return f"{start}{cells}</tr>"
+
+    heads = "".join(
+        f'<th class="figure"><span>{text(head)}</span></th>'
+        if place >= item.labels
+        else f"<th>{text(head)}</th>"
+        for place, head in enumerate(item.header)
+    )
+    body = "".join(map(line, range(len(item.rows))))
+    classes = [kind, "stacks" if stacks else "", "annotated" if annotated.notes else ""]
+    table = (
+        f'<table class="{" ".join(filter(None, classes))}" style="--ems:{ems:.0f}">'
+        f"<thead><tr>{heads}</tr></thead><tbody>{body}</tbody></table>"
+    )
+    caption = f'<p class="caption">{text(item.caption)}</p>' if item.caption else ""
     return f'{caption}<div class="scroll" tabindex="0">{table}</div>'
 
 
 def picture(svg: str, description: str, kind: str = "chart") -> str:
-    return f'<figure class="{kind}" role="img" aria-label="{text(description)}">{svg}</figure>'
+    """One that would be illegible on a phone keeps its width, and scrolls in its own box."""
+    attributes = f'class="{kind}" role="img" aria-label="{text(description)}"'
+    if (pixels := legible_pixels(svg)) <= PHONE_PIXELS:
+        return f"<figure {attributes}>{svg}</figure>"
+    hint = text(gettext("Scroll sideways to see all of it."))
+    return (
+        f'<figure {attributes} style="--legible:{pixels}px"><p class="sideways">{hint}</p>'
+        f'<div class="scroll" tabindex="0">{svg}</div></figure>'
+    )
 
 
-def section(title: str, *parts: str) -> str:
-    body = "\n".join(parts)
-    return f"<section><h2>{text(title)}</h2>\n{body}</section>" if any(parts) else ""
+def note(*items: Block) -> str:
+    return f'<div class="note">{blocks(items)}</div>' if items else ""
+
+
+def section(title: str, *parts: str, anchor: str = "") -> str:
+    body, start = "\n".join(parts), f'<section id="{anchor}">' if anchor else "<section>"
+    return f"{start}<h2>{text(title)}</h2>\n{body}</section>" if any(parts) else ""
 
 
 def details(summary: str, content: str, *, shown: bool = False) -> str:
@@ -108,8 +142,11 @@ def page(title: str, *parts: str) -> str:
 
 
 def fragment(*parts: str) -> str:
-    """For a notebook. Its styles reach nothing outside it, and MathJax leaves its dollars alone."""
+    """For a notebook, in the notebook's colours.
+
+    Its styles reach nothing outside it, and MathJax leaves its dollars alone.
+    """
     body = "\n".join(parts)
-    classes = "terazi tex2jax_ignore mathjax_ignore"
-    styles = asset("theme.css").replace(":root", ".terazi") + asset("report.css")
+    classes = "terazi terazi-notebook tex2jax_ignore mathjax_ignore"
+    styles = asset("report.css") + asset("notebook.css")
     return f'<style>{styles}</style><div class="{classes}">{body}</div>'

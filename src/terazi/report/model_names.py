@@ -29,13 +29,16 @@ MEANINGS = {
 }
 
 
+def meaning(learner: Learner | TrainedModel) -> str:
+    """Empty for a classifier from elsewhere."""
+    return gettext(MEANINGS[learner.kind]) if learner.kind in MEANINGS else ""
+
+
 def with_meaning(name: str, learner: Learner | TrainedModel) -> str:
     """As in "c45 (a decision tree)". A classifier from elsewhere has its name alone."""
     if learner.kind not in MEANINGS:
         return name
-    return gettext("{model} ({meaning})").format(
-        model=name, meaning=gettext(MEANINGS[learner.kind])
-    )
+    return gettext("{model} ({meaning})").format(model=name, meaning=meaning(learner))
 
 
 def glossary(learners: Iterable[tuple[str, Learner]]) -> str:

@@ -37,7 +37,7 @@ def slides(charts: Mapping[str, Chart], names: Iterable[str]) -> str:
 
 def opening(verdict: Iterable[Block], notices: Sequence[Notice], chart: str) -> str:
     words = f'<div class="verdict">{blocks(verdict)}</div>{markup.warnings(notices)}'
-    return f'<div class="opening"><div>{words}</div>{chart}</div>'
+    return f'<div class="opening"><div>{words}</div><div>{chart}</div></div>'
 
 
 def repeating(command: str) -> Section:
@@ -59,7 +59,7 @@ def scoring_page(
     command: str,
 ) -> str:
     verdict = (
-        f'<div class="note">{blocks(about_blocks(scoring))}</div>'
+        markup.note(*about_blocks(scoring))
         + opening(verdict_paragraphs(scoring), notices, figures(charts, ["scores"]))
         + blocks(figure_blocks(scoring))
     )

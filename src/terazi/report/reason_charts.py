@@ -17,8 +17,7 @@ from terazi.report.reasons import MOST_COLUMNS, percentage, shown_parts
 
 RAISING, LOWERING = COLOURS[5], COLOURS[0]
 MOST_STEPS = 9
-WIDTH = 5.6
-MOST_LETTERS = 36
+MOST_LETTERS = 26
 
 
 def waterfall(breakdown: Breakdown, title: str) -> Chart:
@@ -49,16 +48,16 @@ def waterfall(breakdown: Breakdown, title: str) -> Chart:
             axes.annotate(note, (right, place), (6, 0), textcoords=offset, va="center")
         span = np.ptp(levels) or 1
         axes.set_yticks(range(len(names)), names)
-        axes.set(xlim=(levels.min() - span / 15, levels.max() + span / 3), ylim=(last + 0.5, -0.5))
+        axes.set(xlim=(levels.min() - span / 15, levels.max() + span / 2), ylim=(last + 0.5, -0.5))
         if is_share:
             axis = gettext("probability of {label}, in %").format(label=breakdown.label)
-            axes.set_xlabel(wrapped(axis, 36))
+            axes.set_xlabel(wrapped(axis, 26))
         axes.tick_params(axis="y", length=0)
-        axes.locator_params(axis="x", nbins=5)
+        axes.locator_params(axis="x", nbins=4)
         axes.grid(axis="x")
 
     lines = max(2, *(name.count("\n") + 1 for name in names))
-    return Chart(title, 1.1 + 0.16 * lines * len(names), draw, WIDTH)
+    return Chart(title, 1.1 + 0.17 * lines * len(names), draw)
 
 
 def overview_charts(overview: Overview, model: str, colour: str) -> dict[str, Chart]:

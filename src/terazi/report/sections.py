@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from terazi.messages.translation import gettext
 from terazi.report import markup
+
+MOST_WITHOUT_CONTENTS = 4
 
 
 @dataclass(frozen=True)
@@ -21,4 +24,16 @@ class Section:
 def report_page(title: str, sections: Iterable[Section]) -> str:
     """The first section stands straight under the page's title."""
     first, *rest = sections
-    return markup.page(title, first.body(), *(markup.section(s.title, s.body()) for s in rest))
+    bodies = {each: body for each in rest if (body := each.body())}
+    titled = [markup.section(each.title, bodies[each], anchor=_anchor(each)) for each in bodies]
+    contents = _contents(bodies) if len(bodies) > MOST_WITHOUT_CONTENTS else ""
+    return markup.page(title, first.body(), contents, *titled)
+
+
+def _anchor(section: Section) -> str:
+    return f"section-{section.name}"
+
+
+def _contents(sections: Iterable[Section]) -> str:
+    links = "".join(f'<a href="#{_anchor(s)}">{markup.text(s.title)}</a>' for s in sections)
+    return f'<nav class="contents" aria-label="{markup.text(gettext("Contents"))}">{links}</nav>'

@@ -20,6 +20,8 @@ FEW_STEPS = 20
 HISTOGRAM_BARS = 30
 LETTERS_ACROSS = 44
 LEAST_SHARE_OF_THE_BULK = 0.25
+LETTERS = 8.7
+"""In points. On a phone that is 11 pixels."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,19 +108,19 @@ def label_x(axes: Axes, ruler: Ruler, column: str = "", *, narrow: bool = False)
     labels = [_tick_label(text) for text in ruler.ticks.values()]
     longest = max((len(line) for label in labels for line in label.split("\n")), default=0)
     room = LETTERS_ACROSS * (0.5 if narrow else 1)
-    axes.set_xticks(list(ruler.ticks), labels, fontsize=8 if len(labels) <= 12 else 6.5)
+    axes.set_xticks(list(ruler.ticks), labels, fontsize=LETTERS if len(labels) <= 20 else 6.5)
     if (longest + 1) * len(labels) > room:
         for label in axes.get_xticklabels():
             angle = 40 if len(labels) <= 12 else 90
             label.set(rotation=angle, rotation_mode="anchor", ha="right", va="center")
     axes.set_xlim(ruler.limits)
-    axes.set_xlabel(_axis_title(ruler, column), fontsize=8.5)
+    axes.set_xlabel(_axis_title(ruler, column), fontsize=LETTERS)
 
 
 def label_y(axes: Axes, ruler: Ruler, column: str) -> None:
     labels = [_tick_label(text) for text in ruler.ticks.values()]
-    axes.set_yticks(list(ruler.ticks), labels, fontsize=8 if len(labels) <= 12 else 6.5)
-    axes.set_ylabel(_axis_title(ruler, column), fontsize=8.5)
+    axes.set_yticks(list(ruler.ticks), labels, fontsize=LETTERS if len(labels) <= 20 else 6.5)
+    axes.set_ylabel(_axis_title(ruler, column), fontsize=LETTERS)
 
 
 def _axis_title(ruler: Ruler, column: str) -> str:

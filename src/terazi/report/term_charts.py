@@ -16,9 +16,9 @@ from terazi.messages.document import amount
 from terazi.messages.translation import gettext
 from terazi.report.charts import Chart, wrapped
 from terazi.report.palette import GREY, Palette
-from terazi.report.term_axes import Ruler, label_x, label_y, ruler_of, slots
+from terazi.report.term_axes import LETTERS, Ruler, label_x, label_y, ruler_of, slots
 
-WIDTH, HEIGHT = 4.0, 3.2
+WIDTH, HEIGHT = 4.0, 3.5
 MOST_LINES = 6
 """With more classes than this, a term is a heat map with a row for each."""
 SPREAD_COLOUR = "#c3c9d4"
@@ -89,7 +89,13 @@ def _draw_lines(term: ShownTerm, classes: list[str], reach: Reach, axes: Axes) -
         lines = max(name.count("\n") + 1 for name in names) * -(-len(names) // LEGEND_COLUMNS)
         top += 0.13 * span * lines
         axes.legend(
-            handles, names, loc=9, ncols=LEGEND_COLUMNS, frameon=False, fontsize=7.5, borderpad=0
+            handles,
+            names,
+            loc=9,
+            ncols=LEGEND_COLUMNS,
+            frameon=False,
+            fontsize=LETTERS,
+            borderpad=0,
         )
     ticks = np.asarray(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(reach.low, reach.high))
     axes.set_yticks(ticks[(ticks >= reach.low) & (ticks <= reach.high)])
@@ -103,7 +109,9 @@ def _draw_strips(term: ShownTerm, classes: list[str], reach: Reach, axes: Axes) 
     ruler, rows = slots(term.scales[0], term.counts), len(classes)
     image = _heat_map(axes, term.effects[ruler.first :].T, ruler, (rows, 0), reach)
     _draw_spread(axes, term, ruler, rows * (1.02 + SPREAD_SHARE), -rows * SPREAD_SHARE)
-    axes.set_yticks(np.arange(rows) + 0.5, [wrapped(each, 40) for each in classes], fontsize=7)
+    axes.set_yticks(
+        np.arange(rows) + 0.5, [wrapped(each, 40) for each in classes], fontsize=LETTERS
+    )
     axes.set_ylim(rows * (1.02 + SPREAD_SHARE), 0)
     label_x(axes, ruler, narrow=True)
     _colour_bar(axes, image, classes)
@@ -136,8 +144,8 @@ def _heat_map(
 
 def _colour_bar(axes: Axes, image: AxesImage, classes: list[str]) -> None:
     bar = axes.figure.colorbar(image, cax=axes.inset_axes((1.03, 0, 0.04, 1)))
-    bar.set_label(_effect_title(classes), fontsize=8)
-    bar.ax.tick_params(labelsize=8)
+    bar.set_label(_effect_title(classes), fontsize=LETTERS)
+    bar.ax.tick_params(labelsize=LETTERS)
 
 
 def _draw_spread(axes: Axes, term: ShownTerm, ruler: Ruler, floor: float, height: float) -> None:
@@ -160,7 +168,7 @@ def _draw_spread(axes: Axes, term: ShownTerm, ruler: Ruler, floor: float, height
             amount(round(term.counts[place], 1)),
             ha="center",
             va="bottom",
-            fontsize=6.5,
+            fontsize=LETTERS,
             rotation=90 if len(named) > 8 else 0,
             in_layout=False,
         )

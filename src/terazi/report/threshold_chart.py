@@ -104,7 +104,7 @@ def _draw_axes(axes: Axes, split: ThresholdSplit, edges: Floats, positive: str, 
     else:
         axes.set_xlabel(pgettext("a row's score for a class", "score"))
     top = axes.get_ylim()[1]
-    axes.set_yticks([top / 2, -top / 2], [wrapped(name, 12) for name in (positive, rest)])
+    axes.set_yticks([top / 2, -top / 2], [wrapped(name, 18) for name in (positive, rest)])
     axes.tick_params(axis="y", length=0, labelsize=LETTERS)
     axes.locator_params(axis="x", nbins=6)
     if split.threshold is not None:
