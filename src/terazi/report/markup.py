@@ -147,6 +147,6 @@ def fragment(*parts: str) -> str:
     Its styles reach nothing outside it, and MathJax leaves its dollars alone.
     """
     body = "\n".join(parts)
-    classes = "terazi terazi-notebook tex2jax_ignore mathjax_ignore"
+    classes = "terazi terazi-notebook tex2jax_ignore mathjax_ignore"  # not a message
     styles = asset("report.css") + asset("notebook.css")
     return f'<style>{styles}</style><div class="{classes}">{body}</div>'
