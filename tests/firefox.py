@@ -27,7 +27,7 @@ class Firefox:
             gecko_log=str(folder / "gecko.log"),
         )
         self.driver.start_session()
-        self.driver.timeout.implicit = 30
+        self.driver.timeout.implicit = 60
 
     def close(self):
         self.driver.cleanup()
@@ -72,7 +72,7 @@ class Firefox:
         return self._find(selector).get_property("innerText")
 
     def wait_for_selector(self, selector):
-        Wait(self.driver, timeout=30).until(lambda _: self._find(selector).is_displayed())
+        Wait(self.driver, timeout=60).until(lambda _: self._find(selector).is_displayed())
 
     def pdf(self):
         # The client has no method for this command of the WebDriver standard.

@@ -83,7 +83,7 @@ class _Reader(HTMLParser):
     def handle_data(self, data):
         if self.inside == "explorer-data" and data.strip():
             self.texts += [
-                re.sub(r"\{\w+\}", "", each) for each in json.loads(data)["words"].values()
+                re.sub(r"\{.*?\}", "", each) for each in json.loads(data)["words"].values()
             ]
         elif self.inside not in (None, "style", "code", "title") and ":" not in self.inside:
             self.texts.append(data)

@@ -84,7 +84,7 @@ def test_the_explorer_the_charts_and_the_verdict_are_translated(visit):
     with translating(Capitals()):
         page = visit(terazi.compare(frame, models={"TREE": "c45"}, resampling="cv:2"))
     shown = page.locator(
-        "h1, h2, th, .verdict, .chart text, #explorer > :not(noscript)"
+        "h1, h2, th, .verdict, .chart text, #explorer > :not(noscript, script)"
     ).all_text_contents()
     lower_case = set(re.findall(r"(?<![\w-])[A-Z]?[a-z]+", " ".join(shown)))
     assert lower_case == {"baseline"}  # a model's name

@@ -129,8 +129,7 @@
     const upright = ({ threshold }, kind) => line(svg, [[threshold, 0], [threshold, 1]], kind);
     if (rule.kind !== "by_row" && rule.kind !== "undecided") {
       upright(rule, "in-use");
-      const anchor = rule.threshold > 0.9 ? "end" : "middle";
-      add(svg, "text", { x: x(rule.threshold), y: 10, "text-anchor": anchor }, words.inUseMark);
+      add(svg, "text", { x: x(Math.min(rule.threshold, 0.92)), y: 10, "text-anchor": "middle" }, words.inUseMark);
     }
     if (stop.kind !== "by_row") upright(stop, "chosen");
   }
