@@ -123,7 +123,7 @@ def test_new_rows_are_previewed_and_downloaded_as_the_commands_write_them(page, 
     assert (folder / "new-decided.csv").read_bytes().startswith(b"\xef\xbb\xbfid;duration;")
 
     decided = pl.read_parquet(file).with_row_index("row", 1)
-    tally = dict(map(str.split, page.locator(".model-tally tr").all_inner_texts()))
+    tally = dict(map(str.split, page.locator(".model-tally li").all_inner_texts()))
     assert tally == {label: str(n) for label, n in decided["prediction"].value_counts().rows()}
     first, top = decided.sort("rank").row(0, named=True), page.locator(".model-preview tbody tr")
     assert top.first.inner_text().split()[:4] == [
@@ -142,7 +142,8 @@ def test_a_typed_case_shows_what_its_command_prints(page, loans, cli):
     page.goto(loans + "?name=c45&tab=case")
     settled(page)
     follow(page, "Fill in typical values")
-    assert page.get_by_label("age").input_value() == f"{pl.read_csv('loans.csv')['age'].median():g}"
+    median = pl.read_csv("loans.csv")["age"].median()
+    assert float(page.get_by_label("age", exact=True).input_value()) == median
     page.get_by_label("duration").fill("long")
     page.get_by_label("savings").select_option("low")
     follow(page, "Decide", "button")

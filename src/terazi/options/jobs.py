@@ -165,4 +165,6 @@ class ExplainOptions(StepsOptions, ChangeOptions, SetOption, FileOptions):
     row: int | None = option(
         None, N_("The row to explain, counting from 1."), check=checks.whole_number(1)
     )
-    format: Format = option("text", N_("The form to give the model in. By default text."))
+    format: Format = option(
+        "text", N_("The form to give the model in. By default text."), repeated=False
+    )

@@ -50,7 +50,9 @@ def case(opened: OpenModel) -> Response:
         return _from_row(opened)
     if "case" not in args:
         typical = {each.column.name: each.typical for each in fields}
-        return show(None, values=typical if "typical" in args else {})
+        example = ExplainOptions(set=[f"{name}={typical[name]}" for name in list(typical)[:2]])
+        commands = opened.commands("explain", example)
+        return show(None, values=typical if "typical" in args else {}, commands=commands)
     number = args.get("case", 0, type=int)
     typed = workspace().shelf(TypedCase)[number].values
     values = {name: typed[name] for each in fields if typed.get(name := each.column.name)}
