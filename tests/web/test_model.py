@@ -21,6 +21,7 @@ from terazi.web.watched_run import WatchedRun
 from tests.helpers import EXAMPLES
 from tests.languages.made_up import MADE_UP, shown_text, untranslated
 
+pytestmark = pytest.mark.filterwarnings("ignore::terazi.Notice")  # of the training tables
 SAVED = Path(__file__).parents[1] / "models" / "saved"
 
 

@@ -18,7 +18,9 @@ from terazi.report.models import decision_blocks, stakes_blocks
 from terazi.writers import Explanation
 
 
-def explained_change(trained: TrainedModel, options: ExplainOptions) -> Explanation:
+def explained_change(
+    trained: TrainedModel, options: ExplainOptions, *, is_typed: bool
+) -> Explanation:
     """The row's notices are raised as warnings, and are also among the facts."""
     if options.working:
         checks.refuse_together("--change", "--steps", gettext("Ask for one at a time."))
@@ -41,7 +43,10 @@ def explained_change(trained: TrainedModel, options: ExplainOptions) -> Explanat
         "warnings": [asdict(each) for each in row.notices],
     }
     decided = decision_blocks(
-        trained, options.row, before.probabilities[0], int(before.decisions[0])
+        trained,
+        None if is_typed else options.row,
+        before.probabilities[0],
+        int(before.decisions[0]),
     )
     return Explanation(
         [*decided, *stakes_blocks(before), *change_blocks(row, change, fixed)], facts

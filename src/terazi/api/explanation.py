@@ -44,7 +44,7 @@ def explanation(
     is_typed, options = options.set is not None, with_case_as_row(trained, options)
     data, row, extent = options.data, options.row, options.working
     if options.change:
-        return explained_change(trained, options)
+        return explained_change(trained, options, is_typed=is_typed)
     if data is None:
         if row is not None or (extent and not training.blocks):
             raise InputError(gettext("--row and --steps need a table: explain MODEL DATA."))

@@ -32,7 +32,7 @@ def of_run(key: int) -> Response:
 @blueprint.post("/models")
 def open_saved() -> Response:
     key = open_model_file(workspace().files[keep_upload()])
-    return redirect(url_for(".decisions", key=key), 303)
+    return redirect(url_for("model.decisions", key=key), 303)
 
 
 @blueprint.post("/models/<int:key>/<any(decisions, check):tab>/rows")
