@@ -20,7 +20,11 @@ FEW = "--resampling cv:2 --model nb --model knn:k=1/3"
 POLICY = "--cost 'A as B=0.5*COUNT' --refer 0.25 --prior A=0.25"
 JUDGED = "T.csv --target KIND --predicted KIND --score SIZE --score NOISE"
 WARNING = re.compile(r"\[[a-z-]+\]: .*")
-QUICK = {"forest": "forest:trees=3", "ensemble": "ensemble:members=nb+c45"}
+QUICK = {
+    "forest": "forest:trees=3",
+    "ensemble": "ensemble:members=nb+c45",
+    "genetic": "genetic:population=20,generations=25",  # still enough to be cut short
+}
 
 RESULTS = [
     f"compare T.csv {FEW} --model logistic --model ensemble --learning-curves --importance",
@@ -203,12 +207,12 @@ def test_a_report_or_picture_is_translated(line, speak, small_demo):
 @pytest.mark.parametrize("line", FOR_PROGRAMS)
 def test_what_programs_read_is_the_same_in_every_language(line, speak):
     def output(language):
-        out = speak(line, language).out
+        out, err = speak(line, language)
+        assert language is ENGLISH or not untranslated(err)
         files = [Path(name).read_bytes() for name in re.findall(r"OUT\.\w+", line)]
         return files if line.startswith("network") and files else [out, *files]
 
     assert output(MADE_UP) == output(ENGLISH)
-    assert not untranslated(speak(line).err)
 
 
 @pytest.mark.parametrize("line", MISTAKES)
