@@ -83,7 +83,7 @@ def test_a_number_s_mean_deviation_and_density(worked, cli):
     assert "μ(height | large) = 555 / 3 = 185 s(height | large) = √(98 / 2) = 7" in text
     text, facts = worked("body-sizes.csv", "nb", ["height=172"])
     density = norm.pdf(172, 185, 7)
-    assert f"exp(-(172 - 185)² / (2 * 7²)) / (√(2π) * 7) = {density:.4g}" in text
+    assert f"exp(-(172 - 185)² / (2 * 7²)) / (√(2π) * 7) = {density:.4f}" in text
     assert facts["steps"]["factors"][0]["likelihood"]["large"] == pytest.approx(density)
     assert "left out: weight." in text
 

@@ -59,7 +59,7 @@ def test_the_textbook_s_gain_table_is_worked(cli):
         "Weighted sum = 4/14 × 0 + 5/14 × 0.971 + 5/14 × 0.971 = 0.6935",
         "Gain = 0.9403 − 0.6935 = 0.2467",
         "Gain ratio = 0.2467 / 1.5774 = 0.1564",
-        "Average gain = (0.2467 + 0.1518 + 0.0481 + 0.0292) / 4 = 0.1190",
+        "Average gain = (0.2467 + 0.1518 + 0.0481 + 0.0292) / 4 = 0.119\n",
     ):
         assert line in printed
 

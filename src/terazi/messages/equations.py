@@ -23,6 +23,7 @@ HANGING_INDENT = 4
 _LOG_OF_TINY, _LOG_OF_HUGE = -700, 23
 _OUTSIDE_BRACKETS = r"(?![^()]{0,60}\))"
 _BEFORE_SIGNS = [re.compile(f"(?= [{signs}] ){_OUTSIDE_BRACKETS}") for signs in ("=", "+−", "×/")]
+_AFTER_A_COLON = re.compile("(?<=:)(?= )")
 _BEFORE_A_SPACE = re.compile("(?= )")
 
 
@@ -100,7 +101,8 @@ def under(heading: str, lines: Iterable[str]) -> Lines:
 
 def folded(line: str, indent: int = 2) -> list[str]:
     """Within the page. A sentence breaks at any space, and a formula before its weakest sign."""
-    breaks = [_BEFORE_A_SPACE] if line.endswith((".", ":")) else [*_BEFORE_SIGNS, _BEFORE_A_SPACE]
+    is_sentence = line.endswith((".", ":"))
+    breaks = [_BEFORE_A_SPACE] if is_sentence else [_AFTER_A_COLON, *_BEFORE_SIGNS, _BEFORE_A_SPACE]
     margin = indent + HANGING_INDENT - 1  # each later piece brings a space of its own
     first, *others = _pieces(harmless(line), PAGE_WIDTH - margin, breaks)
     lines = [" " * indent + first]

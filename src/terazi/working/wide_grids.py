@@ -13,7 +13,8 @@ from terazi.messages.text import PAGE_WIDTH
 from terazi.writers.explanation import Explanation
 
 GAP = 2
-NARROWEST_WRAPPED = 20
+NARROWEST_LABELS = 12
+WIDEST_FIGURES = 48
 
 
 def within_page(working: Explanation) -> Explanation:
@@ -32,14 +33,16 @@ def fits(widths: Sequence[int]) -> bool:
 
 
 def _fitted(grid: Grid) -> Iterator[Grid]:
-    """Long cells wrap. If that is not enough, the columns are dealt out over several grids."""
+    """Long labels wrap. If that is not enough, the columns are dealt out over several grids."""
     rows = [grid.header, *grid.rows]
     widths = column_widths(rows)
     if fits(widths):
         yield grid
         return
-    while not fits(widths) and max(widths) > NARROWEST_WRAPPED:
-        widths[widths.index(max(widths))] -= 1
+    labels = range(grid.labels)
+    widths[grid.labels :] = [min(width, WIDEST_FIGURES) for width in widths[grid.labels :]]
+    while not fits(widths) and any(widths[each] > NARROWEST_LABELS for each in labels):
+        widths[max(labels, key=widths.__getitem__)] -= 1
     for place, columns in enumerate(_column_groups(widths, grid.labels)):
         header, *others = (line for row in rows for line in _wrapped(row, columns, widths))
         yield Grid(header, others, "" if place else grid.caption, grid.labels)
