@@ -10,10 +10,13 @@ import pytest
 from PIL import Image
 
 import terazi
+from terazi.report.comparison import Findings
+from terazi.report.comparison_page import comparison_sections
+from tests.evaluation.test_racing import Reader, evidence_table, race
 from tests.helpers import mixed
 
 CLASSES = [
-    f"{letter}{'brownleafspot'[: 5 + n % 9]}" for n, letter in enumerate("abcdeghjkmnopqrsuvw")
+    f"{kind}{part}spot" for kind in ("brown", "frog", "purple", "rot") for part in "abcdeghjk"
 ]
 PHONE, A4_WITHIN_MARGINS = {"width": 390, "height": 800}, {"width": 700, "height": 1000}
 UNFOLD = "document.querySelectorAll('details').forEach(each => each.open = true)"
@@ -28,11 +31,11 @@ PAST_THE_EDGE = """all => all.filter(each => each.getBoundingClientRect().right 
 @pytest.fixture(scope="module")
 def result():
     random = np.random.default_rng(0)
-    labels = np.arange(380) % len(CLASSES)
+    labels = np.arange(360) % len(CLASSES)
     frame = pl.DataFrame(
         {
-            "width": labels % 5 + random.normal(0, 0.25, len(labels)),
-            "depth": labels // 5 + random.normal(0, 0.25, len(labels)),
+            "width": labels % 6 + random.normal(0, 0.25, len(labels)),
+            "depth": labels // 6 + random.normal(0, 0.25, len(labels)),
             "noise": random.normal(size=len(labels)),
             "disease": [CLASSES[label] for label in labels],
         }
@@ -85,9 +88,8 @@ def test_the_ranking_marks_the_recommended_model_and_tells_its_two_figures_apart
     measured = next(each["score"] for each in figures["models"] if each["name"] == name)
     assert f"{measured:.3f}" != f"{expected:.3f}"
     blank.set_content(result._sections()["ranking"].body())
-    cells = [each.split("\n") for each in blank.locator("tr.marked td").all_inner_texts()]
     marked = blank.inner_text("tr.marked")
-    assert cells[0][0].startswith(name)
+    assert marked.startswith(name)
     assert "recommended" in marked
     assert f"{measured:.3f}as measured; expect {expected:.3f} on new rows" in marked
     meanings = blank.locator("td:first-child small").all_inner_texts()
@@ -98,8 +100,18 @@ def test_the_ranking_marks_the_recommended_model_and_tells_its_two_figures_apart
 def test_only_the_model_s_section_trains_it():
     result = terazi.compare(mixed(60), models=["nb"], resampling="cv:2")
     sections = result._sections()
-    assert all(each.body() for name, each in sections.items() if name not in ("model", "curves"))
+    assert all(each.body() for name, each in sections.items() if name != "model")
     assert not result._models
+    assert "What moves nb" in sections["model"].body()
+    assert list(result._models) == ["nb"]
+
+
+def test_charts_say_which_models_were_stopped():
+    evaluation = race(evidence_table(4000), strong=Reader([0, 1, 2, 3]), weak=Reader([0]))
+    findings = Findings(None, evaluation, None, None, [], "strong")
+    sections = {each.name: each for each in comparison_sections(findings, {}, None, [])}
+    for name in ("fit", "mistakes"):
+        assert "weak was stopped early, so it is not shown here." in sections[name].body()
 
 
 def test_the_commonest_mistakes_are_named_as_in_the_terminal(page, result):
@@ -153,6 +165,11 @@ def test_on_paper_it_is_light_and_whole(page):
     assert all(luminances(page.locator(part).first)[0] > 0.8 for part in (".verdict", ".chart"))
     assert page.locator("td, th, svg, pre").evaluate_all(PAST_THE_EDGE) == []
     assert_unfolded(printed_words(page.pdf(format="A4")))
+
+
+def test_firefox_prints_it_whole_too(firefox, address):
+    firefox.goto(address)
+    assert_unfolded(printed_words(firefox.pdf()))
 
 
 def assert_unfolded(words):

@@ -65,7 +65,7 @@ def grid(
         attributes = ' class="figure"' if place >= item.labels else ""
         if styles and styles[row][place]:
             attributes += f' style="{styles[row][place]}"'
-        if stacks and place and item.header[place]:
+        if stacks and item.header[place] and (place or not annotated.notes):
             attributes += f' data-label="{text(item.header[place])}"'
         remark = annotated.notes.get((row, place))
         beneath = f"<small>{text(remark)}</small>" if remark else ""
