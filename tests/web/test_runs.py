@@ -114,11 +114,11 @@ def test_a_question_leads_to_the_commands_verdict_and_can_be_changed(
     assert "BAD as GOOD=2.5" in command
     assert cli.json(*command[1:]) == runs_of(bench)[0].result.to_dict()
 
-    with page.expect_download() as report:
-        page.get_by_role("link", name="The report").click()
+    with page.expect_download(timeout=PATIENCE) as report:
+        page.get_by_role("button", name="The report").click()
     assert "Use nb" in report.value.path().read_text()
     with page.expect_download() as predictions:
-        page.get_by_role("link", name="as CSV").click()
+        page.get_by_role("button", name="as CSV").click()
     assert predictions.value.suggested_filename == "T-predictions.csv"
     assert sorted(pl.read_csv(predictions.value.path())["row"]) == list(range(1, 61))
 
@@ -126,6 +126,9 @@ def test_a_question_leads_to_the_commands_verdict_and_can_be_changed(
     expect(page.get_by_label("when the truth is 'BAD'")).to_have_value("2,5")
     expect(page.get_by_label("Testing scheme")).to_have_value("cv:3")
     assert page.locator("[name=model]:checked").count() == 1
+    page.go_back()
+    page.get_by_role("link", name="Use nb").click()
+    assert page.url.startswith(f"{bench.address}models/1")
 
 
 def test_scores_arrive_and_stopping_keeps_them_while_a_second_run_waits(
@@ -270,6 +273,19 @@ def test_the_advice_on_a_rare_class_is_a_link_to_the_question_with_that_cost(pag
 
     expect(page.get_by_label("when the truth is 'BAD'")).to_have_value("3")
     expect(page.get_by_label("when the truth is 'GOOD'")).to_have_value("1")
+
+
+def test_a_warning_about_the_table_links_to_it_and_names_no_option(bench, write):
+    first, *rows = table_text(("BAD", "GOOD")).splitlines()
+    bench.workspace.files.add(
+        write("T.csv", "\n".join([f"SAME,{first}", *(f"1,{x}" for x in rows)]))
+    )
+    address, _ = finished(bench, f"{bench.address}tables/1/question", QUICK)
+
+    text = shown_text(fetched(address)[1])
+    assert "There is only one value in 'SAME'" in text
+    assert "change how the table is read" in text
+    assert "--ignore" not in text
 
 
 def test_earlier_runs_are_told_apart(bench, opened):

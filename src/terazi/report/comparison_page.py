@@ -104,9 +104,13 @@ def comparison_sections(
 
 
 def _verdict(findings: Findings, charts: Mapping[str, Chart]) -> str:
-    evaluation = findings.evaluation
-    chart = figures(charts, ["scores"]) + _measured(evaluation) + _without_stopped(evaluation)
+    chart = scores_figure(findings.evaluation, charts)
     return note(*findings.about()) + opening(findings.advice(), findings.notices, chart)
+
+
+def scores_figure(evaluation: Evaluation, charts: Mapping[str, Chart]) -> str:
+    """The chart that stands beside the verdict, with its notes."""
+    return figures(charts, ["scores"]) + _measured(evaluation) + _without_stopped(evaluation)
 
 
 def _measured(evaluation: Evaluation) -> str:

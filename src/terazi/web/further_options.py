@@ -124,7 +124,3 @@ def with_labels(message: str) -> str:
         return quote(gettext(labels[flag[0]])) if flag[0] in labels else flag[0]
 
     return _FLAG.sub(label_of, message)
-
-
-def names_an_option(message: str) -> bool:
-    return _FLAG.search(message) is not None

@@ -31,11 +31,11 @@ class Pieces:
         self.is_finished = True
 
     def _make_sections(self, result: Comparison) -> None:
-        from terazi.report.pages import figures
+        from terazi.report.comparison_page import scores_figure
 
         sections = {name: each for name, each in result._sections().items() if name != "verdict"}
         self.titles = {name: each.title for name, each in sections.items()}
-        self._add("scores", figures(result._charts("scores"), ["scores"]))
+        self._add("scores", scores_figure(result._evaluation, result._charts("scores")))
         for name in sorted(sections, key=lambda name: name == _SLOWEST):
             try:
                 self._add(name, sections[name].body())

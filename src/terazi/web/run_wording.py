@@ -1,30 +1,31 @@
-"""A run in few words: its question, the time that it has left, and its scores so far."""
+"""A run in few words: its question, its time left, its scores so far and its warnings."""
 
-from collections.abc import Mapping
+from werkzeug.datastructures import MultiDict
 
 from terazi.evaluation.comparison import Evaluation
 from terazi.messages.document import Block, Grid, figure, in_full
+from terazi.messages.doubts import doubt_of
+from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext, ngettext, pgettext
 from terazi.messages.wording import listing, sentences
 from terazi.options.jobs import CompareOptions
 from terazi.report.labels import metric_label
 from terazi.report.model_names import with_meaning
-from terazi.web.further_options import fields
+from terazi.web.further_options import fields, with_labels
+from terazi.web.question_form import CostRow, cost_rows
+from terazi.web.reading_form import Query
+from terazi.web.table_questions import finding_of
 
 MOST_NAMED = 4
 
 
-def question_summary(options: CompareOptions) -> list[str]:
-    """What was asked, in short labels."""
+def question_summary(options: CompareOptions, answers: Query) -> list[str]:
+    """What was asked, in short labels. Costs are as they were given, not one for each mistake."""
     said = [gettext("Predict {target}").format(target=options.target)]
     if options.positive is not None:
         said.append(gettext("Find {name}").format(name=options.positive))
-    if isinstance(options.costs, Mapping):
-        message = gettext("{actual} taken for {predicted} costs {cost}")
-        costs = [
-            message.format(actual=actual, predicted=predicted, cost=_cost_label(str(cost)))
-            for (actual, predicted), cost in options.costs.items()
-        ]
+    rows = [row for row in cost_rows(MultiDict(answers)) if row.actual]
+    if costs := [_cost_label(row) for row in rows if row.per or row.cost != "1"]:
         said.append(listing(costs, 2))
     if options.top is not None:
         said.append(gettext("Act on {budget}").format(budget=options.top))
@@ -45,9 +46,18 @@ def question_summary(options: CompareOptions) -> list[str]:
     return said
 
 
-def _cost_label(cost: str) -> str:
-    factor, _, column = cost.partition("*")
-    return " × ".join(filter(None, [in_full(float(factor)), column]))
+def _cost_label(row: CostRow) -> str:
+    cost = " × ".join(filter(None, [in_full(float(row.cost.replace(",", "."))), row.per]))
+    if not row.predicted:
+        return gettext("Missing {actual} costs {cost}").format(actual=row.actual, cost=cost)
+    message = gettext("Taking {actual} for {predicted} costs {cost}")
+    return message.format(actual=row.actual, predicted=row.predicted, cost=cost)
+
+
+def reworded(notice: Notice) -> Notice:
+    """With no option to type, where the workbench has a control for it."""
+    doubt = doubt_of(notice)
+    return Notice(notice.code, finding_of(doubt) if doubt else with_labels(notice.message))
 
 
 def time_left(seconds: float | None) -> str:

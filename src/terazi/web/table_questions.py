@@ -196,7 +196,12 @@ def warnings(table: Survey) -> list[Question]:
     return found
 
 
-def _warning(doubt: Doubt, table: Survey) -> tuple[str, list[Answer]]:
+def finding_of(doubt: Doubt) -> str:
+    """What a notice saw, without the option that it advises."""
+    return _warning(doubt, None)[0]
+
+
+def _warning(doubt: Doubt, table: Survey | None) -> tuple[str, list[Answer]]:
     columns, count = doubt.columns, len(doubt.columns)
     answers = _leaving_out(columns)
     match doubt.topic:
@@ -206,7 +211,7 @@ def _warning(doubt: Doubt, table: Survey) -> tuple[str, list[Answer]]:
                 "{columns} only name the rows, so they are left out.",
                 count,
             )
-            answers = [_keeping(name, table) for name in columns[:MOST_BUTTONS]]
+            answers = [_keeping(name, table) for name in columns[:MOST_BUTTONS]] if table else []
         case "constant":
             finding = gettext("There is only one value in {columns}, which says nothing.")
         case "mostly_blank":

@@ -1,15 +1,19 @@
 """A run: its progress while it lasts, and then its result."""
 
-from io import BytesIO
+from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from flask import Blueprint, abort, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug.datastructures import MultiDict
 from werkzeug.wrappers import Response
 
-from terazi.messages.errors import Notice
+from terazi.messages.doubts import doubt_of
+from terazi.messages.language import language_code
 from terazi.web import uploads
+from terazi.web.pages.model.frame import download
 from terazi.web.reading_form import reading_query
+from terazi.web.tasks import Task, Tasks
 from terazi.web.watched_run import WatchedRun
 from terazi.web.workspace import workspace
 
@@ -17,6 +21,7 @@ if TYPE_CHECKING:
     from terazi.api.comparison import Comparison
 
 blueprint = Blueprint("run", __name__)
+_downloads = Tasks()
 _SECONDS_TO_STOP = 0.3
 """Most runs stop within this, and the next page is then already the result."""
 
@@ -30,7 +35,7 @@ def earlier_runs() -> list[tuple[int, WatchedRun]]:
 def question_summary(watched: WatchedRun) -> list[str]:
     from terazi.web import run_wording
 
-    return run_wording.question_summary(watched.options)
+    return run_wording.question_summary(watched.options, watched.answers)
 
 
 @blueprint.after_request
@@ -78,19 +83,17 @@ def _progress(watched: WatchedRun) -> dict[str, Any]:
 def _result(watched: WatchedRun, result: "Comparison") -> dict[str, Any]:
     from terazi.learners.catalog import BASELINE
     from terazi.report.model_names import with_meaning
-    from terazi.web.further_options import names_an_option, with_labels
     from terazi.web.result_pieces import pieces_of
+    from terazi.web.run_wording import reworded
 
     findings = result._findings
     evaluation, verdict = findings.evaluation, findings.evaluation.verdict
     has_model = verdict.recommended != BASELINE
     readable = verdict.readable.name if has_model and verdict.readable else None
-    notices = [Notice(each.code, with_labels(each.message)) for each in findings.notices]
     return {
         "findings": findings,
-        "notices": notices,
-        # Any option that the question has no label for is one of reading the table.
-        "advises_on_table": any(names_an_option(each.message) for each in notices),
+        "notices": [reworded(each) for each in findings.notices],
+        "doubts_table": any(map(doubt_of, findings.notices)),
         "recommended": verdict.recommended if has_model else None,
         "readable": None if readable == verdict.recommended else readable,
         "dearer_address": _with_dearer_miss(watched, result) if has_model else None,
@@ -147,20 +150,23 @@ def pieces(key: int) -> dict[str, Any]:
     return {"is_finished": is_finished, "outline": outline, "made": made}
 
 
-def _download_name(key: int, ending: str) -> str:
-    table = workspace().files[workspace().shelf(WatchedRun)[key].file_key]
-    return f"{table.name.partition('.')[0]}-{ending}"
+def _download(key: int, ending: str, save: Callable[[Path], None]) -> Response:
+    space = workspace()
+    watched = space.shelf(WatchedRun)[key]
+    name = f"{space.files[watched.file_key].name.partition('.')[0]}-{ending}"
+
+    def write(_: Task[Path]) -> Path:
+        save(path := uploads.new_path(name, space))
+        return path
+
+    return download(_downloads.once((watched, ending, language_code()), write))
 
 
 @blueprint.get("/runs/<int:key>/report")
 def report(key: int) -> Response:
-    page, name = _result_of(key)._page(), _download_name(key, "report.html")
-    return send_file(BytesIO(page.encode()), as_attachment=True, download_name=name)
+    return _download(key, "report.html", _result_of(key).save_report)
 
 
 @blueprint.get("/runs/<int:key>/predictions.<any(csv,xlsx):ending>")
 def predictions(key: int, ending: str) -> Response:
-    result = _result_of(key)
-    path = uploads.new_path(_download_name(key, f"predictions.{ending}"))
-    result.save_predictions(path)
-    return send_file(path, as_attachment=True)
+    return _download(key, f"predictions.{ending}", _result_of(key).save_predictions)
