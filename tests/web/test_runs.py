@@ -27,6 +27,7 @@ from tests.languages.made_up import MADE_UP, shown_text, untranslated
 
 QUICK = {"model": ["nb"], "resampling": "cv:3"}
 PATIENCE = 60_000
+CHARTS = re.compile("/pieces")
 
 
 def table_text(classes):
@@ -66,6 +67,13 @@ def held_up(monkeypatch):
     released.set()
 
 
+@pytest.fixture
+def page(page):
+    """Asks for no charts, which take seconds to draw."""
+    page.route(CHARTS, lambda request: request.abort())
+    return page
+
+
 def fetched(address, form=None):
     """The address that it led to, and the page there."""
     try:
@@ -93,6 +101,7 @@ def alert_of(page_text):
 def test_a_question_leads_to_the_commands_verdict_and_can_be_changed(
     page, bench, opened, cli, monkeypatch, tmp_path
 ):
+    page.unroute(CHARTS)
     page.set_viewport_size({"width": 390, "height": 700})
     page.goto(opened())
     expect(page.get_by_role("button", name="Compare the models")).to_be_in_viewport()

@@ -16,12 +16,22 @@ _SLOWEST = "model"
 class Pieces:
     """`made` has each one's HTML by name, in the order of making. `titles` are the sections'."""
 
-    def __init__(self, result: Comparison) -> None:
+    def __init__(self) -> None:
         self.titles: dict[str, str] = {}
         self.made: dict[str, str] = {}
         self.is_finished = False
-        in_this_language = contextvars.copy_context().run
-        threading.Thread(target=in_this_language, args=[self._make, result], daemon=True).start()
+        self._is_begun = False
+
+    def begin(self, result: Comparison) -> None:
+        """Once, however often it is called."""
+        with _lock:
+            was_begun, self._is_begun = self._is_begun, True
+        if not was_begun:
+            in_this_language = contextvars.copy_context().run
+            # Not a daemon: Python aborts if it exits while such a thread is drawing.
+            threading.Thread(
+                target=in_this_language, args=[self._make, result], daemon=False
+            ).start()
 
     def _make(self, result: Comparison) -> None:
         try:
@@ -56,9 +66,6 @@ _lock = threading.Lock()
 
 
 def pieces_of(result: Comparison) -> Pieces:
-    """In the language in force. The first call sets them going."""
+    """In the language in force."""
     with _lock:
-        by_language = _known.setdefault(result, {})
-        if (language := language_code()) not in by_language:
-            by_language[language] = Pieces(result)
-        return by_language[language]
+        return _known.setdefault(result, {}).setdefault(language_code(), Pieces())

@@ -141,7 +141,8 @@ def pieces(key: int) -> dict[str, Any]:
     """Those that are made, but for the ones that the page already `has`."""
     from terazi.web.result_pieces import pieces_of
 
-    known = pieces_of(_result_of(key))
+    known = pieces_of(result := _result_of(key))
+    known.begin(result)
     is_finished = known.is_finished  # read first, so that no last piece is missed
     made = {
         name: html for name, html in known.made.items() if name not in request.args.getlist("has")
