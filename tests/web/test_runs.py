@@ -248,9 +248,7 @@ def test_a_separate_test_table_is_kept_for_the_next_question(page, bench, opened
         page.locator("#further").evaluate("folded => folded.open = true")
         page.get_by_label("A separate table to test on").set_input_files(held_out)
         page.get_by_role("button", name="Compare the models").click()
-        expect(page.get_by_text("tested on the 20 rows of LATER.csv")).to_be_visible(
-            timeout=PATIENCE
-        )
+        expect(page.get_by_text("Only 20 rows could be tested")).to_be_visible(timeout=PATIENCE)
         page.get_by_role("link", name="Change the question").click()
         expect(page.get_by_label("Test on LATER.csv")).to_be_checked()
 
