@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
@@ -50,11 +51,12 @@ def workbench(port: int) -> Iterator[Workbench]:
             message = gettext("Port {port!s} is in use or not allowed. Give another with --port.")
             raise InputError(message.format(port=port)) from None
         assert isinstance(server, BaseWSGIServer)
+        port = int(server.getsockname()[1])
         server.channel_class = _channel_class(space)
         # It warns whenever a request waits for a thread, which is nothing for a user to act on.
         logging.getLogger("waitress").setLevel(logging.ERROR)
         try:
-            yield Workbench(f"http://{LOOPBACK}:{server.effective_port}/{token}/", server, space)
+            yield Workbench(f"http://{LOOPBACK}:{port}/{token}/", server, space)
         finally:
             server.close()
 
@@ -63,12 +65,14 @@ def _channel_class(space: Workspace) -> type[HTTPChannel]:
     """Waitress refuses too large a request from its headers alone. This puts that in our words."""
 
     class TooLarge(RequestEntityTooLarge):
-        def to_response(self, ident: str | None = None) -> tuple[str, list[tuple[str, str]], bytes]:
+        def to_response(self, ident: str | None = None) -> Any:
             status, headers, _ = super().to_response(ident)
             with translating(catalogue_of(space.language)):
                 return status, headers, uploads.too_large().encode()
 
     class Refusal(ErrorTask):
+        request: Any  # the stubs take it for the error itself
+
         def execute(self) -> None:
             if isinstance(self.request.error, RequestEntityTooLarge):
                 self.request.error = TooLarge("")

@@ -134,8 +134,8 @@ class Layout:
                     len(cells),
                 )
                 place, named = line_place(self.source, line), len(self.names)
-                text = message.format(place=place, count=len(cells), named=named, line=line)
-                raise with_doubt(InputError(text), Doubt("row_length", line=line))
+                problem = message.format(place=place, count=len(cells), named=named, line=line)
+                raise with_doubt(InputError(problem), Doubt("row_length", line=line))
         # One series, cut up: to make each of many short ones would cost more than its cells.
         by_place = list(zip(*(cells for _, cells in rows), strict=False)) or [()] * width
         text = pl.Series([cell for i in self.names for cell in by_place[i]], dtype=pl.String)

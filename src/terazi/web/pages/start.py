@@ -4,13 +4,14 @@ import io
 import zipfile
 from typing import IO
 
-from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import FileStorage
 
 from terazi.messages.errors import InputError
 from terazi.web import preloading, uploads
 from terazi.web.examples import EXAMPLES
+from terazi.web.pages.model.opening import open_saved
 from terazi.web.workspace import workspace
 
 blueprint = Blueprint("start", __name__)
@@ -32,7 +33,7 @@ def start(problem: str = "", code: int = 200) -> ResponseReturnValue:
 def open_file() -> ResponseReturnValue:
     if (sent := request.files.get("file")) and (_is_named_as_model(sent) or _is_model(sent.stream)):
         preloading.wait_for("everything")
-        return current_app.ensure_sync(current_app.view_functions["model.open_saved"])()
+        return open_saved()
     return redirect(url_for("table.table", key=uploads.keep_upload()), 303)
 
 
