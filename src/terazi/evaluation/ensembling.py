@@ -9,7 +9,8 @@ from terazi.compute.arrays import Bools, Floats, Ints
 from terazi.data.splits import units_of
 from terazi.evaluation.job import Failure, Job, Rounds
 from terazi.learners.catalog import FITTED_TO_COSTS, QUERYABLE
-from terazi.learners.ensemble.learner import Ensemble, Mixture
+from terazi.learners.ensemble.learner import Ensemble
+from terazi.learners.ensemble.mixture import Mixture
 from terazi.learners.ensemble.selection import choose_weights, member_weights, price_of
 from terazi.messages.translation import gettext
 from terazi.metrics.outcomes import Outcomes

@@ -12,7 +12,7 @@ from terazi.evaluation.job import Failure, Job, Rounds
 from terazi.evaluation.stages import Stage, job_at
 from terazi.learners.catalog import BASELINE
 from terazi.learners.contract import Context, Fitted, Subtracting, outcomes_of
-from terazi.learners.ensemble.learner import Mixture
+from terazi.learners.ensemble.mixture import Mixture
 from terazi.learners.wrappers.sampling import OnSample
 from terazi.messages.errors import InputError, first_line
 from terazi.messages.translation import gettext
