@@ -335,5 +335,6 @@ def test_every_page_is_translated(bench, write, monkeypatch):
 
     assert {status for status, _ in pages} == {200}
     names = ["rk", "TABLE", "DuckDB", "SQLite", "PostgreSQL", "MySQL"]  # rk is of Türkçe
-    shown = (shown_text(re.sub(r"<pre>terazi .*?</pre>", "", html)) for _, html in pages)
+    as_typed = r'<pre>terazi .*?</pre>|<td class="own">.*?</td>'
+    shown = (shown_text(re.sub(as_typed, "", html)) for _, html in pages)
     assert set().union(*(untranslated(text, names) for text in shown)) == set()
