@@ -47,7 +47,7 @@ if TYPE_CHECKING:  # models and reports are imported on first use, which many ru
     from terazi.report.comparison import Findings
     from terazi.report.sections import Section
 
-_TRAINING: "WeakKeyDictionary[Comparison, dict[str, threading.Lock]]" = WeakKeyDictionary()
+_TRAINING: WeakKeyDictionary["Comparison", dict[str, threading.Lock]] = WeakKeyDictionary()
 """A lock for each model, so that two threads never train it twice. Locks do not pickle."""
 
 

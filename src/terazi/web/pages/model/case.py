@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from flask import abort, redirect, request, url_for
 from werkzeug.wrappers import Response
@@ -60,7 +60,7 @@ def case(opened: OpenModel) -> Response:
     fixed = tuple(name for name in movable if name in args.getlist("fixed"))
     # With no --set at all, the command would explain the model.
     pairs = [f"{name}={value}" for name, value in values.items()] or [f"{fields[0].column.name}="]
-    asked = {} if view == "reasons" else {view: True}
+    asked: dict[str, Any] = {} if view == "reasons" else {view: True}
     options = ExplainOptions(set=tuple(pairs), fixed=fixed if view == "change" else (), **asked)
     return show(
         opened.worded(options, partial(_answer, opened.trained, values, options)),
@@ -91,7 +91,7 @@ def _view() -> str:
 
 
 def _to_case(number: int) -> Response:
-    query = {**rows_query(request.args), "fixed": request.args.getlist("fixed")}
+    query: dict[str, Any] = {**rows_query(request.args), "fixed": request.args.getlist("fixed")}
     return redirect(url_for(".case", key=address_key(), case=number, view=_view(), **query), 303)
 
 

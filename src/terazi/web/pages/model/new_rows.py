@@ -20,7 +20,7 @@ _READING = declared(FileOptions).keys()
 """What each column is, the model has settled."""
 
 
-def rows_query(args: "MultiDict[str, str]") -> dict[str, Any]:
+def rows_query(args: MultiDict[str, str]) -> dict[str, Any]:
     """Which file, and how to read it, to carry on in an address."""
     if "rows" not in args:
         return {}
@@ -34,7 +34,7 @@ class NewRows:
     options: FileOptions
 
     @classmethod
-    def of(cls, args: "MultiDict[str, str]") -> "NewRows":
+    def of(cls, args: MultiDict[str, str]) -> "NewRows":
         path = workspace().files[args.get("rows", 0, type=int)]
         chosen = {name: each for name, each in reading_options(args).items() if name in _READING}
         return cls(path, FileOptions(**chosen))

@@ -35,12 +35,12 @@ def open_saved() -> Response:
     return redirect(url_for("model.decisions", key=key), 303)
 
 
-@blueprint.post("/models/<int:key>/<any(decisions, check):tab>/rows")
+@blueprint.post("/models/<int:key>/<any(decisions,check):tab>/rows")
 def take_rows(key: int, tab: str) -> Response:
     return redirect(url_for(f".{tab}", key=key, rows=keep_upload()), 303)
 
 
-@blueprint.post("/models/<int:key>/<any(decisions, check):tab>/reading")
+@blueprint.post("/models/<int:key>/<any(decisions,check):tab>/reading")
 def answer(key: int, tab: str) -> Response:
     """Adds an answer about how the file is written to those that were given before."""
     answers = MultiDict([*request.args.items(multi=True), *request.form.items(multi=True)])
