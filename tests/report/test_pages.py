@@ -64,6 +64,7 @@ def test_score_and_rank_have_reports_too(visit):
         terazi.rank([mixed(seed=i) for i in range(3)], models=["nb", "c45"], resampling="cv:2")
     )
     assert "the critical" in page.text_content(".chart")
+    assert "c45 (a decision tree)" in page.text_content("#section-ranking")
 
 
 class Capitals(NullTranslations):

@@ -108,9 +108,8 @@ def rank(options: RankOptions) -> Ranking:
             gettext("Ranking needs two models, besides the baseline, that run on every table.")
         )
     repeated = replace(options, tables=tuple(tables.values()), models=line_up.specs)
-    return Ranking(
-        MeanRanks(context.metric, scores, ranked), warnings, command_line("rank", repeated)
-    )
+    ranks = MeanRanks(context.metric, scores, ranked, dict(job.learners))
+    return Ranking(ranks, warnings, command_line("rank", repeated))
 
 
 def _named(tables: Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:

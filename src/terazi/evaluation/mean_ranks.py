@@ -1,7 +1,7 @@
 """Ranking models over several tables."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from terazi.compute.arrays import Floats
 from terazi.evaluation.confidence_set import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
+from terazi.learners.contract import Learner
 from terazi.metrics.catalog import Metric
 from terazi.metrics.of_differences import Friedman, friedman_test
 
@@ -31,6 +32,7 @@ class MeanRanks:
     metric: Metric
     scores: dict[str, dict[str, float]]
     ranked: list[str]
+    learners: dict[str, Learner] = field(default_factory=dict)
 
     def _signed_scores(self, names: list[str]) -> Floats:
         """[table, model]. More is better, and an undefined score loses."""

@@ -11,6 +11,7 @@ from terazi.messages.document import Block, Lines
 from terazi.messages.errors import Notice
 from terazi.messages.language import language_code
 from terazi.messages.translation import gettext, ngettext
+from terazi.messages.wording import listing
 from terazi.report import markup
 from terazi.report.charts import Chart
 from terazi.report.explorer import scoring_explorer
@@ -19,6 +20,7 @@ from terazi.report.given_predictions import about_blocks, figure_blocks
 from terazi.report.given_verdict import verdict_paragraphs
 from terazi.report.markup import blocks
 from terazi.report.mean_ranks import ranks_figures, ranks_verdict
+from terazi.report.model_names import with_meaning
 from terazi.report.sections import Section, report_page
 
 
@@ -83,7 +85,9 @@ def ranks_page(
         "Which model is best over {count} table?", "Which model is best over {count} tables?", count
     )
     verdict = opening(ranks_verdict(ranks), [], figures(charts, charts))
-    ranking = blocks(ranks_figures(ranks)) + markup.warnings(notices)
+    models = listing([with_meaning(*each) for each in ranks.learners.items()], len(ranks.learners))
+    names = gettext("The models are {models}.").format(models=models)
+    ranking = blocks([names, *ranks_figures(ranks)]) + markup.warnings(notices)
     sections = [
         Section("verdict", gettext("The verdict"), lambda: verdict),
         Section("ranking", gettext("The ranking"), lambda: ranking),
