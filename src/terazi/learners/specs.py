@@ -45,7 +45,7 @@ def learner_for(model: object) -> Learner:
 def parse_spec(spec: str) -> tuple[str, dict[str, list[str]]]:
     """Its method's name, and each setting's alternatives as they are written."""
     name, _, written = (part.strip() for part in spec.partition(":"))
-    alternatives = {}
+    alternatives: dict[str, list[str]] = {}
     for setting in filter(str.strip, re.split(r",(?![^()\[\]]*[)\]])", written)):
         key, equals, value = (part.strip() for part in setting.partition("="))
         if not equals and key[:1].isdigit() and alternatives:
