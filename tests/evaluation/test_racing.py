@@ -236,8 +236,8 @@ def test_a_model_too_slow_for_all_rows_gets_a_sample_or_else_is_left_out(monkeyp
     monkeypatch.setattr(workload, "LEAST_SAMPLE", 500)
     evaluation = race(
         evidence_table(4000),
-        slow=Reader([0, 1], seconds_a_row=0.006),
-        slower=Reader([0, 1], seconds_a_row=0.06),
+        slow=Reader([0, 1], "forest", seconds_a_row=0.006),
+        slower=Reader([0, 1], "forest", seconds_a_row=0.06),
         mainstay=Reader([0, 1], "boost", seconds_a_row=0.006),
     )
     models = entries(evaluation)

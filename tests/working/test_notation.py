@@ -32,7 +32,7 @@ STUDENT = {"age": "youth", "income": "medium", "student": "yes", "credit_rating"
         (decimal, -1234.56789, "−1234.5679"),
         (decimal, 0.1 + 0.2 - 0.3, "0"),
         (decimal, math.nan, "undefined"),
-        (significant, 2.5e-17, "2.5e-17"),
+        (significant, 2.5e-17, "2.5×10⁻¹⁷"),
         (operand, -0.5, "(−0.5)"),
         (padded, 0.525, "0.5250"),
         (padded, -1e-12, "0.0000"),
