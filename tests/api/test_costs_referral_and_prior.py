@@ -270,6 +270,7 @@ def test_the_verdict_and_the_report_tell_of_the_policy(tmp_path):
     result.save_report(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert '"takesCosts":false' in page
+    assert '"kind":"by_row"' in page
     assert "Cost against threshold" not in page
     assert all(each in page for each in ("bad as good=0.6*amount", "--refer 30", "--prior bad=0.1"))
 
