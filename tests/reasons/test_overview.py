@@ -25,6 +25,13 @@ def test_it_finds_the_columns_and_directions_that_made_the_classes():
     assert high.total > 0.9 > 0.1 > low.total
 
 
+def test_the_typical_row_of_a_rare_class_is_not_outvoted_by_other_classes():
+    kinds = ["a"] * 280 + ["b"] * 20
+    rows = pl.DataFrame({"sign": [kind.upper() for kind in kinds], "kind": kinds})
+    high, low = overview_of(rows, "c45").examples
+    assert (high.parts[0].value, low.parts[0].value) == ("B", "A")
+
+
 def test_a_number_that_is_mostly_at_its_greatest_still_has_two_ends():
     owner = (np.arange(200) % 10 > 0).astype(float) + 0.5
     (found,) = overview_of(pl.DataFrame({"owner": owner, "kind": owner > 1})).influences

@@ -74,10 +74,9 @@ class Overview:
                 )
                 influences.append(Influence(column.name, size, table.schema.classes[label], *ends))
         influences.sort(key=lambda each: -each.size)
-        examples = _typical_rows(table, parts[:, :, focus].sum(axis=1)) if influences else []
-        return cls(
-            table.n_rows, influences, [Breakdown.of(explainer, row, focus) for row in examples]
-        )
+        scores = parts[:, :, focus].sum(axis=1)
+        examples = _examples(explainer, table, scores, focus) if influences else []
+        return cls(table.n_rows, influences, examples)
 
 
 def _directions(
@@ -123,12 +122,22 @@ def _rounded(column: Column, values: Floats) -> Floats:
     return np.array([round(each) if abs(each) >= 100 else float(f"{each:.3g}") for each in values])
 
 
-def _typical_rows(table: Table, scores: Floats) -> list[Table]:
-    """One made from the fifth of the rows that score highest, and one from the lowest."""
-    size, order = max(table.n_rows // 5, LEAST_GROUP), table.all_rows[np.argsort(scores)]
-    if table.n_rows < 2 * size or not table.schema.features:
+def _examples(explainer: Explainer, table: Table, scores: Floats, focus: int) -> list[Breakdown]:
+    """A row made from the fifth of the rows that score highest, and one from the lowest.
+
+    A rarer class takes only as many rows as it has, or other classes' values would outvote its own.
+    """
+    fifth, order = max(table.n_rows // 5, LEAST_GROUP), table.all_rows[np.argsort(scores)]
+    if table.n_rows < 2 * fifth or not table.schema.features:
         return []
-    return [_typical_row(table.take(rows)) for rows in (order[-size:], order[:size])]
+    n_own = int(np.count_nonzero(table.labels == focus))
+    n_high, n_low = np.clip([n_own, table.n_rows - n_own], LEAST_GROUP, fifth)
+    high, low = (
+        Breakdown.of(explainer, _typical_row(table.take(rows)), focus)
+        for rows in (order[-n_high:], order[:n_low])
+    )
+    # Unlike rows can make one that is like none of them, and that would belie its title.
+    return [high, low] if high.total > high.base > low.total else []
 
 
 def _typical_row(table: Table) -> Table:
