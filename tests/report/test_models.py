@@ -54,8 +54,16 @@ def test_a_threshold_that_is_yet_to_be_chosen_has_only_its_target():
     ]
 
 
+def test_a_cost_on_a_whole_class_is_one_sentence():
+    costs = (1 - np.eye(4)) * [[1], [5], [1], [1]]
+    assert policy_blocks(DecisionPolicy(costs), tuple("abcd")) == [
+        "Any wrong answer when the truth is b costs 5. Any other mistake costs 1."
+        " A right answer costs 0."
+    ]
+
+
 def test_many_costs_are_counted_rather_than_listed():
-    (text,) = policy_blocks(DecisionPolicy(2 - 2 * np.eye(4)), tuple("abcd"))
+    (text,) = policy_blocks(DecisionPolicy((1 - np.eye(4)) * [2, 3, 4, 5]), tuple("abcd"))
     assert text.count("Predicting") == 6
     assert text.endswith("6 more costs are as given. A right answer costs 0.")
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from terazi.compute.arrays import Array
 from terazi.messages.document import Block, figure, in_full, number
 from terazi.messages.translation import N_, gettext, ngettext
 from terazi.messages.wording import listing, sentences
@@ -105,6 +106,22 @@ def _cost(policy: DecisionPolicy, actual: int, decided: int) -> str:
     return in_full(policy.costs[actual, decided])
 
 
+def _of_class(
+    policy: DecisionPolicy, classes: tuple[str, ...], usual: Array, actual: int
+) -> list[tuple[str, int]]:
+    """Sentences on a true class's unusual costs, each with how many costs it gives."""
+    costs = {each: _cost(policy, actual, each) for each in np.flatnonzero(~usual[actual]).tolist()}
+    mistakes = [each for each in range(len(classes)) if each != actual]
+    if len(mistakes) > 1 and list(costs) == mistakes and len(set(costs.values())) == 1:
+        message = gettext("Any wrong answer when the truth is {actual} costs {cost}.")
+        return [(message.format(actual=classes[actual], cost=costs[mistakes[0]]), len(mistakes))]
+    message = gettext("Predicting {predicted} when the truth is {actual} costs {cost}.")
+    return [
+        (message.format(predicted=classes[decided], actual=classes[actual], cost=cost), 1)
+        for decided, cost in costs.items()
+    ]
+
+
 def _costs(policy: DecisionPolicy, classes: tuple[str, ...]) -> str:
     costs = policy.costs
     usual = costs == 1 - np.eye(len(costs))
@@ -112,15 +129,11 @@ def _costs(policy: DecisionPolicy, classes: tuple[str, ...]) -> str:
         usual &= ~policy.row_costs.varies
     if usual.all():
         return gettext("A mistake costs 1.")
-    unusual = np.argwhere(~usual)
-    message = gettext("Predicting {predicted} when the truth is {actual} costs {cost}.")
-    parts = [
-        message.format(
-            predicted=classes[decided], actual=classes[actual], cost=_cost(policy, actual, decided)
-        )
-        for actual, decided in unusual[:MOST_COSTS_SHOWN]
+    unusual = [
+        part for actual in range(len(costs)) for part in _of_class(policy, classes, usual, actual)
     ]
-    if (hidden := len(unusual) - MOST_COSTS_SHOWN) > 0:
+    parts = [sentence for sentence, _ in unusual[:MOST_COSTS_SHOWN]]
+    if hidden := sum(count for _, count in unusual[MOST_COSTS_SHOWN:]):
         more = ngettext(
             "{count:,} more cost is as given.", "{count:,} more costs are as given.", hidden
         )
