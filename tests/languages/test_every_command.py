@@ -166,7 +166,7 @@ def test_help_is_translated(name, speak):
 @pytest.mark.parametrize("line", SERVERS)
 def test_a_server_prints_its_address_and_translates_the_rest(line, speak, monkeypatch):
     monkeypatch.setattr("waitress.server.BaseWSGIServer.run", lambda _server: None)
-    monkeypatch.setattr("terazi.web.preloading.start", lambda: None)
+    monkeypatch.setattr("terazi.web.preloading.start", lambda _: None)
 
     out, err = speak(line)
 

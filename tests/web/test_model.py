@@ -20,6 +20,7 @@ from terazi.web import app
 from terazi.web.watched_run import WatchedRun
 from tests.helpers import EXAMPLES
 from tests.languages.made_up import MADE_UP, shown_text, untranslated
+from tests.web.visiting import upload, visit
 
 pytestmark = pytest.mark.filterwarnings("ignore::terazi.Notice")  # of the training tables
 SAVED = Path(__file__).parents[1] / "models" / "saved"
@@ -39,7 +40,7 @@ def finished_run(bench, table, **options):
     space = bench.workspace
     options = CompareOptions(data=table, resampling="holdout:0.3", **options)
     watched = WatchedRun(comparison_run.ComparisonRun(options), space.files.add(table))
-    watched.start()
+    watched.start(space.tasks)
     watched.wait()
     return f"{bench.address}runs/{space.shelf(WatchedRun).add(watched)}/models"
 
@@ -61,7 +62,7 @@ def saved(folder, table, model="nb", **options):
 
 def settled(page):
     page.wait_for_load_state()
-    page.wait_for_selector("body:not(:has([data-working])) h1")
+    page.wait_for_selector("body:not(:has([data-pending])) h1")
 
 
 def follow(page, name, role="link"):
@@ -250,8 +251,8 @@ def test_files_that_cannot_be_used_say_why(page, bench, folder, write):
     model = saved(folder, "loans.csv")
     open_file(page, bench, write("cut.terazi", model.read_bytes()[:-40]))
     assert "cut.terazi is damaged" in page.get_by_role("alert").inner_text()
-    drop(page, folder / "loans.csv")
-    assert "loans.csv is not a terazi model file" in page.get_by_role("alert").inner_text()
+    drop(page, write("loans.terazi", (folder / "loans.csv").read_bytes()))
+    assert "loans.terazi is not a terazi model file" in page.get_by_role("alert").inner_text()
 
     drop(page, model)
     drop(page, write("few.csv", "age,amount\n30,100\n"))
@@ -275,11 +276,11 @@ def test_slow_work_shows_that_it_is_working_and_is_done_once(page, loans, folder
 
     def slow_training(table, name, *others):
         trained.append(name)
-        may_train.wait()
+        may_train.wait(60)
         return train_model(table, name, *others)
 
     monkeypatch.setattr(comparison, "train_model", slow_training)
-    monkeypatch.setattr(Explainer, "toward", lambda *given: may_explain.wait() and toward(*given))
+    monkeypatch.setattr(Explainer, "toward", lambda *given: may_explain.wait(60) and toward(*given))
     page.goto(loans + "?name=nb")
     page.goto(loans + "?name=NB")
     assert page.locator("h1").inner_text() == "Training nb on all rows"
@@ -310,14 +311,23 @@ def fetched(address, data=None):
             address, data = response.url, None
 
 
-@pytest.mark.parametrize("name", ["version-1/costs", "version-1/regression", "version-2/c45"])
-def test_a_file_of_any_format_has_every_page(page, bench, name):
-    open_file(page, bench, SAVED / f"{name}.terazi")
+@pytest.mark.parametrize(
+    "name", ["version-1/costs", "version-1/regression", "version-2/c45", "version-2/additive"]
+)
+def test_a_file_of_any_format_has_every_page(bench, name):
+    model = upload(bench, (SAVED / f"{name}.terazi").read_bytes(), "M.terazi").address
 
     for tab in ("case?typical=1", "explanation"):
-        assert fetched(page.url + tab)[0] == 200
-    assert fetched(page.url + "case", b"")[0] == 200
-    assert "fault of its own" not in fetched(page.url + "export")[1]
+        assert fetched(model + tab)[0] == 200
+    assert fetched(model + "case", b"")[0] == 200
+    assert "fault of its own" not in fetched(model + "export")[1]
+
+
+def test_the_address_of_a_file_that_is_a_model_always_leads_to_the_same_one(bench):
+    key = bench.workspace.files.add(SAVED / "version-2" / "c45.terazi")
+
+    for _ in range(2):
+        assert visit(f"{bench.address}files/{key}").address == f"{bench.address}models/1/"
 
 
 def test_every_page_is_translated(bench, write, monkeypatch):

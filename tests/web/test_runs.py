@@ -17,6 +17,7 @@ from playwright.sync_api import expect
 
 import terazi
 from terazi.evaluation import run as run_module
+from terazi.evaluation import time_estimate
 from terazi.learners.catalog import NAMES, learner_class
 from terazi.learners.settings import setting_types
 from terazi.messages.errors import InputError
@@ -24,6 +25,7 @@ from terazi.web import app
 from terazi.web.question_form import SETTINGS
 from terazi.web.watched_run import WatchedRun
 from tests.languages.made_up import MADE_UP, shown_text, untranslated
+from tests.web.visiting import visit
 
 QUICK = {"model": ["nb"], "resampling": "cv:3"}
 PATIENCE = 60_000
@@ -82,6 +84,12 @@ def fetched(address, form=None):
         response = refusal
     with response:
         return response.url, response.read().decode()
+
+
+def ready(address):
+    while (answer := visit(address)).status == 202:
+        pass
+    return answer.markup
 
 
 def runs_of(bench):
@@ -293,6 +301,41 @@ def test_a_warning_about_the_table_links_to_it_and_names_no_option(bench, write)
     assert "There is only one value in 'SAME'" in text
     assert "change how the table is read" in text
     assert "--ignore" not in text
+
+
+def test_the_answers_outlast_a_visit_to_the_table_but_not_another_class_column(bench, opened):
+    question = opened()
+    fetched(question + "?top=10%25&has_models=yes&model=nb")
+
+    assert 'name="top" value="10%"' in fetched(question + "?ignore=KIND")[1]
+    assert 'name="top" value=""' in fetched(question + "?target=KIND")[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "cost"), [("loans", "bad as good=5"), ("tumours", "malignant as benign=10")]
+)
+def test_an_example_comes_with_its_cost(bench, name, cost):
+    table = visit(f"{bench.address}examples/{name}", b"")
+
+    assert cost in visit(table.address + "/question").command
+
+
+def test_a_warning_of_hours_is_on_the_page_while_the_run_lasts(page, opened, held_up, monkeypatch):
+    monkeypatch.setattr(time_estimate, "LONG_SECONDS", 0)
+    held_up(first=0)
+    page.goto(fetched(opened(), QUICK | {"model": ["knn"]})[0])
+
+    expect(page.locator(".warnings")).to_contain_text("knn may need", timeout=PATIENCE)
+    assert "Ctrl-C" not in page.locator(".warnings").inner_text()
+
+
+def test_a_page_names_no_option_though_its_report_does(bench, opened):
+    address, _ = finished(bench, opened(), QUICK)
+
+    page, report = (shown_text(ready(f"{address}/{part}")) for part in ("pieces", "report"))
+    assert "with a dearer miss" in page
+    assert not re.findall(r"--[a-z]+|terazi explain", page)
+    assert "with --cost" in report
 
 
 def test_earlier_runs_are_told_apart(bench, opened):

@@ -22,7 +22,11 @@ def _port(name: str, value: int) -> int:
 @dataclass(frozen=True)
 class WebCommand(Options):
     data: str | None = option(
-        None, N_("A table to start with."), argument=True, leading_hyphen=True, file="read"
+        None,
+        N_("A table or a saved model to start with."),
+        argument=True,
+        leading_hyphen=True,
+        file="read",
     )
     _: KW_ONLY
     port: int = option(0, N_("The port to listen on. By default a free one."), check=_port)
@@ -39,10 +43,10 @@ def web(options: WebCommand) -> None:
         if options.data is not None:
             name = "table.csv" if options.data == STANDARD_INPUT else display_name(options.data)
             with open_bytes(options.data) as content:
-                address += f"tables/{uploads.keep(content, name, bench.workspace)}"
+                address += f"files/{uploads.keep(content, name, bench.workspace)}"
         print(address, flush=True)
         complain(gettext("The workbench is at that address. Press Ctrl-C to close it."))
-        preloading.start()
+        preloading.start(bench.workspace.tasks)
         if not options.no_browser:  # a browser in the terminal would wait for the page
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         bench.server.run()

@@ -8,7 +8,8 @@ from terazi.data.table import Table
 from terazi.evaluation.stages import Stage
 from terazi.learners.contract import Learner
 from terazi.messages.errors import Notice
-from terazi.messages.translation import ngettext
+from terazi.messages.translation import gettext, ngettext
+from terazi.messages.wording import sentences
 
 LONG_SECONDS = 3600
 LEAST_FIT_SECONDS = 1e-3
@@ -19,13 +20,12 @@ def warn_of_long_work(learners: Mapping[str, Learner], table: Table, fits: int) 
         if (seconds := fits * learner.seconds(table)) > LONG_SECONDS:
             hours = round(seconds / 3600)
             message = ngettext(
-                "{model} may need something like {hours:,} hour of one core here."
-                " Ctrl-C stops it; fewer rounds, rows or alternatives make it quicker.",
-                "{model} may need something like {hours:,} hours of one core here."
-                " Ctrl-C stops it; fewer rounds, rows or alternatives make it quicker.",
+                "{model} may need something like {hours:,} hour of one core here.",
+                "{model} may need something like {hours:,} hours of one core here.",
                 hours,
             ).format(model=name, hours=hours)
-            warn([Notice("long-run", message)])
+            remedy = gettext("Ctrl-C stops it; fewer rounds, rows or alternatives make it quicker.")
+            warn([Notice("long-run", sentences(message, remedy))])
 
 
 class Pace:

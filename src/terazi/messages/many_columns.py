@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from terazi.messages.translation import ngettext
+from terazi.messages.translation import gettext, ngettext
+from terazi.messages.wording import sentences
 
 MOST_COLUMNS_IN_FULL = 300
 COLUMNS_OF_WIDE_TABLE = 50
@@ -16,8 +17,7 @@ def first_columns(entries: Sequence[Entry]) -> tuple[Sequence[Entry], list[str]]
         return entries, []
     hidden = len(entries) - COLUMNS_OF_WIDE_TABLE
     message = ngettext(
-        "{count:,} more column is not shown. --json, or to_dict() in Python, has them all.",
-        "{count:,} more columns are not shown. --json, or to_dict() in Python, has them all.",
-        hidden,
+        "{count:,} more column is not shown.", "{count:,} more columns are not shown.", hidden
     )
-    return entries[:COLUMNS_OF_WIDE_TABLE], [message.format(count=hidden)]
+    remedy = gettext("--json, or to_dict() in Python, has them all.")
+    return entries[:COLUMNS_OF_WIDE_TABLE], [sentences(message.format(count=hidden), remedy)]

@@ -61,9 +61,8 @@ class Findings:
             *budget_blocks(job.context.top, policy, classes),
         ]
 
-    def advice(self, *, names_options: bool = True) -> list[str]:
-        grounds = self.evaluation, self.cost_range, self.rare_class, self.notices
-        return advice(*grounds, names_options=names_options)
+    def advice(self) -> list[str]:
+        return advice(self.evaluation, self.cost_range, self.rare_class, self.notices)
 
     def grounds(self, *, on_a_page: bool = False) -> list[Block]:
         """What follows the advice, with the most technical last.

@@ -41,10 +41,7 @@ def advice(
     cost_range: CostRange | None,
     rare: RareClass | None,
     notices: Sequence[Notice],
-    *,
-    names_options: bool = True,
 ) -> list[str]:
-    """The workbench has links for what a terminal's user would type, so it names no options."""
     if evaluation.verdict.recommended == BASELINE:
         said = [*_nothing_to_learn(evaluation), _rare_class_caution(evaluation, rare)]
     else:
@@ -61,7 +58,7 @@ def advice(
             _recommendation(evaluation),
             *_benefit(evaluation),
             _referrals(evaluation),
-            _readable(evaluation, names_options),
+            _readable(evaluation),
             next(filter(None, cautions), ""),
         ]
     return list(filter(None, said))
@@ -221,7 +218,7 @@ def _referrals(evaluation: Evaluation) -> str:
     return message.format(share=percent(sent.referred), accuracy=percent(sent.accuracy_of_rest))
 
 
-def _readable(evaluation: Evaluation, names_options: bool) -> str:
+def _readable(evaluation: Evaluation) -> str:
     metric, verdict = evaluation.scorer.metric, evaluation.verdict
     if verdict.readable is None:
         return gettext("None of the models that were tested is simple enough to read.")
@@ -229,9 +226,7 @@ def _readable(evaluation: Evaluation, names_options: bool) -> str:
         return gettext("It is simple enough for a person to read.")
     chosen, readable = (evaluation.score_of(each).value for each in (verdict.recommended, name))
     gap = metric.sign * (shown(chosen) - shown(readable))
-    if not names_options:
-        message = _readable_without_option(gap, metric.in_cost_units)
-    elif gap <= 0:
+    if gap <= 0:
         message = gettext("For a readable model, --pick {model}, which did no worse in the tests.")
     elif metric.in_cost_units:
         message = gettext(
@@ -242,16 +237,6 @@ def _readable(evaluation: Evaluation, names_options: bool) -> str:
             "For a readable model, --pick {model}, which did {gap} worse in the tests."
         )
     return message.format(model=_named(evaluation, name), gap=gap_label(gap, metric))
-
-
-def _readable_without_option(gap: float, in_cost_units: bool) -> str:
-    if gap <= 0:
-        return gettext("For a readable model, take {model}, which did no worse in the tests.")
-    if in_cost_units:
-        return gettext(
-            "For a readable model, take {model}, which cost {gap} more a row in the tests."
-        )
-    return gettext("For a readable model, take {model}, which did {gap} worse in the tests.")
 
 
 def _unproven_caution(evaluation: Evaluation) -> str:

@@ -12,6 +12,8 @@ from terazi.messages.language import LANGUAGES, catalogue_of, translating
 from terazi.messages.translation import gettext
 from terazi.report.markup import asset
 from terazi.web import preloading, safety, uploads
+from terazi.web.page_wording import for_pages
+from terazi.web.tasks import OWN_FAULT
 from terazi.web.templating import prepare_templates
 from terazi.web.workspace import Workspace, workspace
 
@@ -44,7 +46,7 @@ def _wait_for_library() -> None:
 
 def _enter_language() -> None:
     g.language = ExitStack()
-    g.language.enter_context(translating(catalogue_of(workspace().language)))
+    g.language.enter_context(translating(for_pages(catalogue_of(workspace().language))))
 
 
 def _leave_language(_error: BaseException | None) -> None:
@@ -75,9 +77,7 @@ def _http_problem(error: HTTPException) -> tuple[str, int]:
     problems = {
         404: gettext("There is no such page."),
         413: uploads.too_large(),
-        500: gettext(
-            "terazi met a fault of its own. The terminal that started it has the details."
-        ),
+        500: gettext(OWN_FAULT),
     }
     code = error.code or 500
     return _problem(problems.get(code, gettext("That request cannot be understood.")), code)

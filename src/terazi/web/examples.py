@@ -12,12 +12,24 @@ from terazi.web import preloading
 
 
 @dataclass(frozen=True)
+class Mistake:
+    target: str
+    actual: str
+    predicted: str
+    cost: str
+
+
+@dataclass(frozen=True)
 class Example:
-    """`content` gives a CSV file whose last column is the class."""
+    """`content` gives a CSV file whose last column is the class.
+
+    The question opens with the cost of the `dear_mistake` filled in.
+    """
 
     title: str
     summary: str
     content: Callable[[], bytes]
+    dear_mistake: Mistake | None = None
 
 
 def _loans() -> bytes:
@@ -44,11 +56,13 @@ EXAMPLES = {
         N_("Loans"),
         N_("Which loans go bad? Made-up rows with categories, where one mistake costs more."),
         _loans,
+        Mistake("outcome", "bad", "good", "5"),
     ),
     "tumours": Example(
         N_("Tumours"),
         N_("Benign or malignant? Cell measurements by Wolberg, Street and Mangasarian."),
         partial(_from_scikit_learn, "load_breast_cancer", "diagnosis"),
+        Mistake("diagnosis", "malignant", "benign", "10"),
     ),
     "irises": Example(
         N_("Irises"),

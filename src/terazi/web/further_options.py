@@ -30,6 +30,7 @@ LABELS = {
     "validation_curves": N_("Validation curves"),
     "importance": N_("Columns' importance"),
     "steps": N_("The working"),
+    "all_steps": N_("Show every step"),
 }
 """Their controls derive from their declarations. Those of `MAIN_LABELS` have their own."""
 MAIN_LABELS = {

@@ -3,14 +3,15 @@
 import shlex
 import threading
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from terazi.messages.language import language_code
 from terazi.options.command_line import command_line
 from terazi.options.declaration import Options
-from terazi.web.tasks import Result, Task, Tasks
+from terazi.web.responses import named_after
+from terazi.web.tasks import Result, Task, worded
 from terazi.web.watched_run import WatchedRun
 from terazi.web.workspace import workspace
 
@@ -38,7 +39,6 @@ class OpenModel:
     making: "Task[Model]"
     origin: ModelOfRun | None = None
     upload: Path | None = None
-    tasks: Tasks = field(default_factory=Tasks)
 
     @property
     def model(self) -> "Model":
@@ -48,12 +48,12 @@ class OpenModel:
     def trained(self) -> "TrainedModel":
         return self.model._trained
 
-    def worded(self, key: Hashable, work: Callable[[Task[Result]], Result]) -> Task[Result]:
-        """Work whose result holds text, and so is done once for each language."""
-        return self.tasks.once((key, language_code()), work)
+    def task(self, key: Hashable, work: Callable[[Task[Result]], Result]) -> Task[Result]:
+        """Work with this model, done once for each language."""
+        return workspace().tasks.once(worded(self, key), work)
 
-    def abandon(self, key: Hashable) -> None:
-        self.tasks.abandon((key, language_code()))
+    def cancel(self, key: Hashable) -> None:
+        workspace().tasks.cancel(worded(self, key))
 
     def saving_commands(self) -> list[str]:
         """What makes the model's file, unless the user already has it."""
@@ -70,29 +70,25 @@ class OpenModel:
         return [*self.saving_commands(), f"{line} {shlex.join([*more, *language])}".strip()]
 
 
-def stem(path: Path) -> str:
-    """The start of a name for what is made from this file. It cannot be taken for an option."""
-    return Path(path.name.removesuffix(".gz")).stem.lstrip("-")
-
-
 def open_model_of_run(origin: ModelOfRun) -> int:
     """Its number on the shelf. Only the first call starts to train it."""
-    shelf, comparison, name = workspace().shelf(OpenModel), origin.comparison, origin.name
-    table = stem(workspace().files[origin.run.file_key])
-    file_name = f"{table}-{comparison._evaluation.job.learners[name].kind}.terazi"
-    with _OPENING:
-        for key, opened in shelf.newest_first():
-            if opened.origin == origin:
-                return key
-        return shelf.add(OpenModel(file_name, Task(lambda _: comparison._fitted(name)), origin))
+    space, comparison, name = workspace(), origin.comparison, origin.name
+    kind = comparison._evaluation.job.learners[name].kind
+    file_name = named_after(space.files[origin.run.file_key], f"{kind}.terazi")
+    training = space.tasks.once((origin.run, "train", name), lambda _: comparison._fitted(name))
+    return _shelved(OpenModel(file_name, training, origin))
 
 
 def open_model_file(path: Path) -> int:
     """Its number on the shelf. Whether it is sound shows once it is loaded."""
+    from terazi.api.model import load
 
-    def load(_: "Task[Model]") -> "Model":
-        from terazi.api.model import load
+    loading = workspace().tasks.once((path, "load"), lambda _: load(path))
+    return _shelved(OpenModel(path.name, loading, upload=path))
 
-        return load(path)
 
-    return workspace().shelf(OpenModel).add(OpenModel(path.name, Task(load), upload=path))
+def _shelved(new: OpenModel) -> int:
+    shelf = workspace().shelf(OpenModel)
+    with _OPENING:
+        same = (key for key, each in shelf.newest_first() if each.making is new.making)
+        return next(same, None) or shelf.add(new)

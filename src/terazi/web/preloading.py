@@ -8,6 +8,8 @@ import threading
 from importlib import import_module
 from typing import Literal
 
+from terazi.web.tasks import Task, Tasks
+
 Stage = Literal["table", "examples", "everything"]
 MODULES: dict[Stage, tuple[str, ...]] = {
     "table": ("terazi.web.table_view", "terazi.web.table_changes", "scipy.sparse"),
@@ -17,9 +19,9 @@ MODULES: dict[Stage, tuple[str, ...]] = {
 _pending: dict[Stage, threading.Event] = {}
 
 
-def start() -> None:
+def start(tasks: Tasks) -> None:
     _pending.update({stage: threading.Event() for stage in MODULES})
-    threading.Thread(target=_import_all, daemon=True).start()
+    tasks.once("preloading", _import_all)
 
 
 def wait_for(stage: Stage) -> None:
@@ -27,10 +29,11 @@ def wait_for(stage: Stage) -> None:
         _pending[stage].wait()
 
 
-def _import_all() -> None:
+def _import_all(task: Task[None]) -> None:
     try:
         for stage, modules in MODULES.items():
             for module in modules:
+                task.report(module)
                 import_module(module)
             _pending[stage].set()
     finally:  # after a failure, each request meets it and reports it

@@ -24,7 +24,7 @@ from terazi.options.budget import as_budget
 from terazi.options.decisions import LARGEST_COST
 from terazi.options.jobs import CompareOptions, DescribeOptions
 from terazi.web.further_options import LABELS, MAIN_LABELS, fields
-from terazi.web.reading_form import Query, reading_options, reading_query
+from terazi.web.reading_form import Query, reading_options
 from terazi.web.workspace import workspace
 
 USUAL_MODELS = tuple(name for name in LINE_UP if name != BASELINE)
@@ -92,10 +92,9 @@ def _outline(options: DescribeOptions) -> Outline:
     )
 
 
-def question_query(answers: Answers) -> Query:
-    """With the reading choices. Blank costs stay, since the four lists run side by side."""
-    kept = {name: answers.getlist(name) for name in _FIELDS if any(answers.getlist(name))}
-    return reading_query(answers) | kept
+def answers_in(form: Answers) -> Query:
+    """Without the reading choices. Blank costs stay, since the four lists run side by side."""
+    return {name: form.getlist(name) for name in _FIELDS if any(form.getlist(name))}
 
 
 def cost_rows(answers: Answers) -> list[CostRow]:

@@ -14,7 +14,8 @@ SINGLE = (
     *("encoding", "separator", "decimal", "dates", "sheet", "header"),
 )
 
-Query = dict[str, list[str]]
+Query = dict[str, Any]
+"""Each name's list of values. As `Any`, it can be spread into `url_for`."""
 
 
 def sent(args: MultiDict[str, str], name: str) -> list[str]:

@@ -1,71 +1,42 @@
-"""The report's sections for a result's page, made on a thread so that the verdict need not wait."""
+"""The report's sections for a result's page, made one by one so that the verdict need not wait."""
 
-import contextvars
-import threading
-from weakref import WeakKeyDictionary
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from terazi.api.comparison import Comparison
-from terazi.messages.errors import InputError
-from terazi.messages.language import language_code
 from terazi.report import markup
-from terazi.web.watched_run import own_fault
+from terazi.web.tasks import Task, as_problem
 
 _SLOWEST = "model"
 
 
+@dataclass(frozen=True)
 class Pieces:
-    """`made` has each one's HTML by name, in the order of making. `titles` are the sections'."""
+    """`made` has each one's HTML by name. `titles` are those of the sections."""
 
-    def __init__(self) -> None:
-        self.titles: dict[str, str] = {}
-        self.made: dict[str, str] = {}
-        self.is_finished = False
-        self._is_begun = False
-
-    def begin(self, result: Comparison) -> None:
-        """Once, however often it is called."""
-        with _lock:
-            was_begun, self._is_begun = self._is_begun, True
-        if not was_begun:
-            in_this_language = contextvars.copy_context().run
-            # Not a daemon: Python aborts if it exits while such a thread is drawing.
-            threading.Thread(
-                target=in_this_language, args=[self._make, result], daemon=False
-            ).start()
-
-    def _make(self, result: Comparison) -> None:
-        try:
-            self._make_sections(result)
-        except Exception as error:
-            self._add("scores", _problem(error))
-        self.is_finished = True
-
-    def _make_sections(self, result: Comparison) -> None:
-        from terazi.report.comparison_page import scores_figure
-
-        sections = {name: each for name, each in result._sections().items() if name != "verdict"}
-        self.titles = {name: each.title for name, each in sections.items()}
-        self._add("scores", scores_figure(result._evaluation, result._charts("scores")))
-        for name in sorted(sections, key=lambda name: name == _SLOWEST):
-            try:
-                self._add(name, sections[name].body())
-            except Exception as error:  # it says so in its place, and costs no other section
-                self._add(name, _problem(error))
-
-    def _add(self, name: str, html: str) -> None:
-        self.made = self.made | {name: html}  # a new dict, since a request may be reading the old
+    titles: dict[str, str] = field(default_factory=dict)
+    made: dict[str, str] = field(default_factory=dict)
 
 
-def _problem(error: Exception) -> str:
-    problem = str(error) if isinstance(error, InputError) else own_fault()
-    return f'<p class="problem">{markup.text(problem)}</p>'
+def make_pieces(result: Comparison, task: Task[Pieces]) -> Pieces:
+    """It reports those that it has so far."""
+    from terazi.report.comparison_page import scores_figure
+
+    sections = {name: each for name, each in result._sections().items() if name != "verdict"}
+    makers = {"scores": lambda: scores_figure(result._evaluation, result._charts("scores"))}
+    makers |= {
+        name: sections[name].body for name in sorted(sections, key=lambda name: name == _SLOWEST)
+    }
+    pieces = Pieces({name: each.title for name, each in sections.items()})
+    for name, make in makers.items():
+        task.report(pieces)
+        pieces = Pieces(pieces.titles, pieces.made | {name: _or_problem(make)})
+    return pieces
 
 
-_known: WeakKeyDictionary[Comparison, dict[str, Pieces]] = WeakKeyDictionary()
-_lock = threading.Lock()
-
-
-def pieces_of(result: Comparison) -> Pieces:
-    """In the language in force."""
-    with _lock:
-        return _known.setdefault(result, {}).setdefault(language_code(), Pieces())
+def _or_problem(make: Callable[[], str]) -> str:
+    """A section that fails says so in its place, and costs no other."""
+    try:
+        return make()
+    except Exception as error:
+        return f'<p class="problem">{markup.text(str(as_problem(error)))}</p>'

@@ -37,7 +37,7 @@ def question_summary(options: CompareOptions, answers: Query) -> list[str]:
         )
     if options.test is not None:
         said.append(gettext("Test on {source}").format(source=options.test.name))
-    for field in fields():
+    for field in (each for each in fields() if each.name in answers):
         if (value := getattr(options, field.name)) is True:
             said.append(field.label)
         elif value != field.option.default:

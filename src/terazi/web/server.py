@@ -35,7 +35,7 @@ class Workbench:
 
 @contextmanager
 def workbench(port: int) -> Iterator[Workbench]:
-    """Port 0 takes a free one. Leaving the block removes the uploads."""
+    """Port 0 takes a free one. Leaving the block ends all work and removes the uploads."""
     with scratch_folder() as folder:
         space, token = Workspace(folder), secrets.token_urlsafe(24)
         app = create_app(space)
@@ -59,6 +59,7 @@ def workbench(port: int) -> Iterator[Workbench]:
             yield Workbench(f"http://{LOOPBACK}:{port}/{token}/", server, space)
         finally:
             server.close()
+            space.tasks.close()
 
 
 def _channel_class(space: Workspace) -> type[HTTPChannel]:

@@ -1,12 +1,16 @@
 """What every template can use. All text is escaped, unless it passes through `trusted`."""
 
+from collections.abc import Iterable
+
 from flask import Flask
 from markupsafe import Markup, escape
 
 from terazi.messages import document, translation
+from terazi.messages.errors import Notice
 from terazi.messages.escaping import harmless
 from terazi.messages.language import language_code
 from terazi.messages.message import retold
+from terazi.messages.wording import quote
 from terazi.report import markup
 from terazi.web import uploads
 
@@ -19,16 +23,23 @@ def prepare_templates(app: Flask) -> None:
         pgettext=translation.pgettext,
         language_code=language_code,
         uploads=uploads,
+        quote=quote,
         zip=zip,
     )
     app.jinja_env.filters.update(
         trusted=Markup,  # for HTML from terazi.report, which has escaped the users' text in it
         exact=escape,  # for a value that a form sends back, which must not be made `harmless`
         blocks=lambda blocks: Markup(markup.blocks(blocks)),
-        warnings=lambda notices: Markup(markup.warnings(notices)),
+        warnings=_warnings,
         figure=document.figure,
         amount=document.amount,
     )
+
+
+def _warnings(notices: Iterable[Notice]) -> Markup:
+    from terazi.web.run_wording import reworded
+
+    return Markup(markup.warnings([reworded(each) for each in notices]))
 
 
 def _as_text(value: object) -> object:

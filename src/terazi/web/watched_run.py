@@ -1,15 +1,14 @@
 """A comparison on a thread of its own. Requests read its latest state, and never wait for it."""
 
-import logging
 import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from terazi.messages.errors import InputError
-from terazi.messages.translation import gettext
+from terazi.messages.errors import InputError, Notice
 from terazi.web.reading_form import Query
+from terazi.web.tasks import Task, Tasks, as_problem
 
 if TYPE_CHECKING:
     from terazi.api.comparison import Comparison
@@ -34,14 +33,18 @@ class Progress:
 
 
 class WatchedRun:
-    """`file_key` is its table's number. `answers` fill in the form that asked for it."""
+    """`file_key` is its table's number. `answers` fill in the form that asked for it.
+
+    `notices` are those that arise on the way, as of hours to wait. The result has its own.
+    """
 
     def __init__(self, run: "ComparisonRun", file_key: int, answers: Query | None = None) -> None:
         self.options, self.file_key, self.answers = run.options, file_key, answers or {}
         self.state: State = "waiting"
         self.progress = Progress()
         self.result: Comparison | None = None
-        self.problem: str | None = None
+        self.problem: InputError | None = None
+        self.notices: list[Notice] = []
         self.is_stopped = False
         self._run, self._ended = run, threading.Event()
 
@@ -49,9 +52,10 @@ class WatchedRun:
     def is_over(self) -> bool:
         return self.state not in ("waiting", "running")
 
-    def start(self, after: Sequence["WatchedRun"] = ()) -> None:
+    def start(self, tasks: Tasks, after: Sequence["WatchedRun"] = ()) -> None:
         """One run takes every core, so it waits for those that it comes `after`."""
-        threading.Thread(target=self._work, args=[after], daemon=True).start()
+        tasks.once((self, "work"), lambda task: self._work(task, after))
+        tasks.once((self, "watch"), self._watch)
 
     def stop(self) -> None:
         if not self.is_over:
@@ -62,14 +66,16 @@ class WatchedRun:
         """Whether it is over."""
         return self._ended.wait(seconds)
 
-    def _work(self, earlier: Sequence["WatchedRun"]) -> None:
-        for other in earlier:
-            while not (self.is_stopped or other.wait(LOOK_SECONDS)):
-                pass
-        self.state = "running"
-        threading.Thread(target=self._watch, daemon=True).start()
-        self.state = self._outcome()
-        self._ended.set()
+    def _work(self, task: Task[None], earlier: Sequence["WatchedRun"]) -> None:
+        self.notices = task.notices
+        try:
+            for other in earlier:
+                while not (self.is_stopped or other.wait(LOOK_SECONDS)):
+                    pass
+            self.state = "running"
+            self.state = self._outcome()
+        finally:
+            self._ended.set()
 
     def _outcome(self) -> State:
         try:
@@ -78,23 +84,25 @@ class WatchedRun:
             if self.is_stopped and not self._run.has_verdict:
                 return "cancelled"
             result._findings.advice()  # so that no request waits for the verdict
-        except InputError as error:
+        except Exception as error:
             if self.is_stopped and not self._run.has_verdict:
                 return "cancelled"
-            self.problem = str(error)
-            return "failed"
-        except Exception:
-            self.problem = own_fault()
+            self.problem = as_problem(error)
             return "failed"
         self.result = result
         return "done"
 
-    def _watch(self) -> None:
+    def _watch(self, task: Task[None]) -> None:
         from numba.core.event import install_recorder
 
         n_scored, next_scoring = 0, 0.0
         with install_recorder("numba:compile") as compilations:
             while not self.wait(LOOK_SECONDS):
+                if task.is_cancelled:
+                    self.stop()
+                    break
+                if self.state == "waiting":
+                    continue
                 run, evaluation = self._run, self.progress.evaluation
                 done, total = run.progress
                 if done > n_scored and (began := time.monotonic()) > next_scoring:
@@ -103,12 +111,3 @@ class WatchedRun:
                 has_compiled = bool(compilations.buffer)
                 self.progress = Progress(done, total, run.seconds_left, has_compiled, evaluation)
         self.progress = Progress()
-
-
-def own_fault() -> str:
-    """While handling an exception: log it, and give what the page should say."""
-    message = gettext(
-        "terazi met a fault of its own. The terminal that started it has the details."
-    )
-    logging.getLogger(__package__).exception("")
-    return message

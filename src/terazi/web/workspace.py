@@ -8,6 +8,8 @@ from typing import Generic, TypeVar, cast
 from flask import abort, current_app
 
 from terazi.messages.language import language_code
+from terazi.web.reading_form import Query
+from terazi.web.tasks import Tasks
 
 Item = TypeVar("Item")
 
@@ -39,13 +41,16 @@ class Shelf(Generic[Item]):
 class Workspace:
     """`folder` is removed at exit. `files` are the user's, each under its own name.
 
-    Those that were opened as `tables` have their latest reading choices there.
+    Those that were opened as `tables` have their latest reading choices there. `questions` has
+    the latest answers about each, by its number and its class column.
     """
 
     folder: Path
     language: str = field(default_factory=language_code)
     files: Shelf[Path] = field(default_factory=Shelf)
-    tables: dict[int, dict[str, list[str]]] = field(default_factory=dict)
+    tables: dict[int, Query] = field(default_factory=dict)
+    questions: dict[tuple[int, str], Query] = field(default_factory=dict)
+    tasks: Tasks = field(default_factory=Tasks)
     _shelves: dict[type, Shelf[object]] = field(default_factory=dict)
 
     def shelf(self, kind: type[Item]) -> Shelf[Item]:

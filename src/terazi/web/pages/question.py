@@ -8,7 +8,6 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from terazi.messages.errors import InputError
-from terazi.messages.wording import quote
 from terazi.web.reading_form import reading_query
 from terazi.web.uploads import keep_upload
 from terazi.web.watched_run import WatchedRun
@@ -23,7 +22,10 @@ _starting = threading.Lock()
 
 @blueprint.get("/tables/<int:key>/question")
 def question(key: int) -> Response | tuple[str, int]:
-    """Answers that were `refused` are checked again, so that the reason is in today's language."""
+    """Answers that were `refused` are checked again, so that the reason is in today's language.
+
+    An address with no answers, as from the table's page, leads to the latest ones.
+    """
     from terazi.api.comparison_run import ComparisonRun
     from terazi.metrics.catalog import METRICS
     from terazi.options.command_line import command_line
@@ -31,11 +33,15 @@ def question(key: int) -> Response | tuple[str, int]:
     from terazi.web import further_options, question_form
 
     path, answers = workspace().files[key], request.args
-    table_address = url_for("table.table", key=key, **reading_query(answers))  # type: ignore[arg-type]
+    table_address = url_for("table.table", key=key, **reading_query(answers))
     try:
         outline = question_form.outline_of(path, answers)
     except InputError:
         return redirect(table_address, 303)  # that page says what is wrong, and offers the remedy
+    given, latest = question_form.answers_in(answers), workspace().questions
+    if not given and (earlier := latest.get((key, outline.target))):
+        return redirect(url_for(".question", key=key, **reading_query(answers), **earlier), 303)
+    latest[key, outline.target] = given
     problem = command = None
     try:
         options = question_form.compare_options(path, answers)
@@ -60,7 +66,6 @@ def question(key: int) -> Response | tuple[str, int]:
         ticked=question_form.ticked_models(answers),
         meanings=MEANINGS,
         metrics=METRICS,
-        quote=quote,
         further=further_options.fields_by_heading(len(outline.classes)),
         has_further=any(answers.get(name) for name in [*further_options.LABELS, "test"]),
         test_file=question_form.held_out_file(answers),
@@ -86,17 +91,18 @@ def _cost_rows(outline: "Outline", answers: "Answers") -> "list[CostRow]":
 @blueprint.post("/tables/<int:key>/question")
 def start(key: int) -> Response:
     from terazi.api.comparison_run import ComparisonRun
-    from terazi.web.question_form import compare_options, question_query
+    from terazi.web.question_form import answers_in, compare_options
 
     form = request.form.copy()
     if request.files.get("test_file"):
         form["test"] = str(_first_copy(keep_upload("test_file")))
-    path, answers = workspace().files[key], question_query(form)
+    path, answers = workspace().files[key], reading_query(form) | answers_in(form)
     try:
         run = ComparisonRun(compare_options(path, form))
     except InputError:
-        address = url_for(".question", key=key, refused="yes", **answers)  # type: ignore[arg-type]
+        address = url_for(".question", key=key, refused="yes", **answers)
         return redirect(address, 303)
+    workspace().questions[key, str(run.options.target)] = answers_in(form)
     return redirect(url_for("run.run", key=_started(WatchedRun(run, key, answers))), 303)
 
 
@@ -118,5 +124,5 @@ def _started(new: WatchedRun) -> int:
         for key, run in earlier:
             if run.options == new.options and not run.is_stopped and run.state != "failed":
                 return key
-        new.start(after=[run for _, run in earlier if not run.is_over])
+        new.start(workspace().tasks, after=[run for _, run in earlier if not run.is_over])
         return runs.add(new)

@@ -1,19 +1,18 @@
 """A run: its progress while it lasts, and then its result."""
 
-from collections.abc import Callable
-from pathlib import Path
+from functools import partial
+from http import HTTPStatus
 from typing import TYPE_CHECKING, Any
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 from werkzeug.wrappers import Response
 
 from terazi.messages.doubts import doubt_of
-from terazi.messages.language import language_code
-from terazi.web import uploads
-from terazi.web.pages.model.frame import download
 from terazi.web.reading_form import reading_query
-from terazi.web.tasks import Task, Tasks
+from terazi.web.responses import download, named_after
+from terazi.web.tasks import worded
 from terazi.web.watched_run import WatchedRun
 from terazi.web.workspace import workspace
 
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
     from terazi.api.comparison import Comparison
 
 blueprint = Blueprint("run", __name__)
-_downloads = Tasks()
 _SECONDS_TO_STOP = 0.3
 """Most runs stop within this, and the next page is then already the result."""
 
@@ -45,26 +43,32 @@ def _never_stored(response: Response) -> Response:
     return response
 
 
-@blueprint.get("/runs/<int:key>")
-def run(key: int) -> str:
+def stage_addresses(key: int) -> dict[str, str]:
+    """Of a run's table, its question and its result."""
     watched = workspace().shelf(WatchedRun)[key]
-    answers: dict[str, Any] = watched.answers
-    reading: dict[str, Any] = reading_query(MultiDict(answers))
-    shared = {
-        "key": key,
-        "run": watched,
-        "source": workspace().files[watched.file_key].name,
-        "table_address": url_for("table.table", key=watched.file_key, **reading),
-        "question_address": url_for("question.question", key=watched.file_key, **answers),
+    reading = reading_query(MultiDict(watched.answers))
+    return {
+        "table": url_for("table.table", key=watched.file_key, **reading),
+        "question": url_for("question.question", key=watched.file_key, **watched.answers),
+        "result": url_for("run.run", key=key),
     }
-    if not watched.is_over:
-        return render_template("run.html", **shared, **_progress(watched))
-    if watched.result is None:
-        from terazi.web.further_options import with_labels
 
-        problem = watched.problem and with_labels(watched.problem)
-        return render_template("no_result.html", **shared, problem=problem)
-    return render_template("result.html", **shared, **_result(watched, watched.result))
+
+@blueprint.get("/runs/<int:key>")
+def run(key: int) -> ResponseReturnValue:
+    from terazi.web.further_options import with_labels
+
+    watched = workspace().shelf(WatchedRun)[key]
+    source = workspace().files[watched.file_key].name
+    show = partial(
+        render_template, key=key, run=watched, source=source, addresses=stage_addresses(key)
+    )
+    if not watched.is_over:
+        return show("run.html", **_progress(watched)), HTTPStatus.ACCEPTED
+    if watched.result is None:
+        problem = watched.problem and with_labels(str(watched.problem))
+        return show("no_result.html", problem=problem)
+    return show("result.html", **_result(watched, watched.result))
 
 
 def _progress(watched: WatchedRun) -> dict[str, Any]:
@@ -83,8 +87,6 @@ def _progress(watched: WatchedRun) -> dict[str, Any]:
 def _result(watched: WatchedRun, result: "Comparison") -> dict[str, Any]:
     from terazi.learners.catalog import BASELINE
     from terazi.report.model_names import with_meaning
-    from terazi.web.result_pieces import pieces_of
-    from terazi.web.run_wording import reworded
 
     findings = result._findings
     evaluation, verdict = findings.evaluation, findings.evaluation.verdict
@@ -92,7 +94,6 @@ def _result(watched: WatchedRun, result: "Comparison") -> dict[str, Any]:
     readable = verdict.readable.name if has_model and verdict.readable else None
     return {
         "findings": findings,
-        "notices": [reworded(each) for each in findings.notices],
         "doubts_table": any(map(doubt_of, findings.notices)),
         "recommended": verdict.recommended if has_model else None,
         "readable": None if readable == verdict.recommended else readable,
@@ -100,7 +101,7 @@ def _result(watched: WatchedRun, result: "Comparison") -> dict[str, Any]:
         "models": {
             name: with_meaning(name, evaluation.job.learners[name]) for name in evaluation.ranking
         },
-        "pieces": pieces_of(result),
+        "pieces": workspace().tasks.result_of(worded(watched, "pieces")),
         "command": result._command,
     }
 
@@ -111,17 +112,8 @@ def _with_dearer_miss(watched: WatchedRun, result: "Comparison") -> str | None:
 
     if (rare := result._findings.rare_class) is None:
         return None
-    answers: dict[str, Any] = with_costs(
-        watched.answers, [CostRow(rare.name, rare.common, str(rare.cost))]
-    )
+    answers = with_costs(watched.answers, [CostRow(rare.name, rare.common, str(rare.cost))])
     return url_for("question.question", key=watched.file_key, _anchor="costs", **answers)
-
-
-@blueprint.get("/runs/<int:key>/progress")
-def progress(key: int) -> dict[str, Any]:
-    watched = workspace().shelf(WatchedRun)[key]
-    html = render_template("_progress.html", run=watched, **_progress(watched))
-    return {"is_over": watched.is_over, "html": html}
 
 
 @blueprint.post("/runs/<int:key>/stop")
@@ -137,37 +129,27 @@ def _result_of(key: int) -> "Comparison":
 
 
 @blueprint.get("/runs/<int:key>/pieces")
-def pieces(key: int) -> dict[str, Any]:
-    """Those that are made, but for the ones that the page already `has`."""
-    from terazi.web.result_pieces import pieces_of
+def pieces(key: int) -> ResponseReturnValue:
+    """The result's charts and sections, as far as they are made."""
+    from terazi.web.result_pieces import Pieces, make_pieces
 
-    known = pieces_of(result := _result_of(key))
-    known.begin(result)
-    is_finished = known.is_finished  # read first, so that no last piece is missed
-    made = {
-        name: html for name, html in known.made.items() if name not in request.args.getlist("has")
-    }
-    outline = render_template("_sections.html", pieces=known, made={}) if known.titles else ""
-    return {"is_finished": is_finished, "outline": outline, "made": made}
+    watched = workspace().shelf(WatchedRun)[key]
+    task = workspace().tasks.once(worded(watched, "pieces"), partial(make_pieces, _result_of(key)))
+    status = HTTPStatus.ACCEPTED if task.wait().is_working else HTTPStatus.OK
+    made = task.result or task.progress or Pieces()
+    return render_template("pieces.html", key=key, pieces=made, problem=task.problem), status
 
 
-def _download(key: int, ending: str, save: Callable[[Path], None]) -> Response:
+def _file_name(key: int, ending: str) -> str:
     space = workspace()
-    watched = space.shelf(WatchedRun)[key]
-    name = f"{space.files[watched.file_key].name.partition('.')[0]}-{ending}"
-
-    def write(_: Task[Path]) -> Path:
-        save(path := uploads.new_path(name, space))
-        return path
-
-    return download(_downloads.once((watched, ending, language_code()), write))
+    return named_after(space.files[space.shelf(WatchedRun)[key].file_key], ending)
 
 
 @blueprint.get("/runs/<int:key>/report")
 def report(key: int) -> Response:
-    return _download(key, "report.html", _result_of(key).save_report)
+    return download(key, _file_name(key, "report.html"), _result_of(key).save_report)
 
 
 @blueprint.get("/runs/<int:key>/predictions.<any(csv,xlsx):ending>")
 def predictions(key: int, ending: str) -> Response:
-    return _download(key, f"predictions.{ending}", _result_of(key).save_predictions)
+    return download(key, _file_name(key, f"predictions.{ending}"), _result_of(key).save_predictions)

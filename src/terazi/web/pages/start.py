@@ -2,16 +2,14 @@
 
 import io
 import zipfile
-from typing import IO
+from pathlib import Path
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.datastructures import FileStorage
 
 from terazi.messages.errors import InputError
-from terazi.web import preloading, uploads
+from terazi.web import uploads
 from terazi.web.examples import EXAMPLES
-from terazi.web.pages.model.opening import open_saved
 from terazi.web.workspace import workspace
 
 blueprint = Blueprint("start", __name__)
@@ -21,7 +19,7 @@ blueprint = Blueprint("start", __name__)
 def start(problem: str = "", code: int = 200) -> ResponseReturnValue:
     space = workspace()
     tables = [
-        (path.name, url_for("table.table", key=key, **space.tables[key]))  # type: ignore[arg-type]
+        (path.name, url_for("table.table", key=key, **space.tables[key]))
         for key, path in space.files.newest_first()
         if key in space.tables
     ]
@@ -31,18 +29,25 @@ def start(problem: str = "", code: int = 200) -> ResponseReturnValue:
 
 @blueprint.post("/tables")
 def open_file() -> ResponseReturnValue:
-    if (sent := request.files.get("file")) and (_is_named_as_model(sent) or _is_model(sent.stream)):
-        preloading.wait_for("everything")
-        return open_saved()
-    return redirect(url_for("table.table", key=uploads.keep_upload()), 303)
+    return show_file(uploads.keep_upload())
+
+
+@blueprint.get("/files/<int:key>")
+def show_file(key: int) -> ResponseReturnValue:
+    is_model = _is_model(workspace().files[key])
+    return redirect(url_for("model.of_file" if is_model else "table.table", key=key), 303)
 
 
 @blueprint.post("/examples/<name>")
 def open_example(name: str) -> ResponseReturnValue:
     if name not in EXAMPLES:
         abort(404)
-    key = uploads.keep(io.BytesIO(EXAMPLES[name].content()), f"{name}.csv", workspace())
-    return redirect(url_for("table.table", key=key), 303)
+    example, space = EXAMPLES[name], workspace()
+    key = uploads.keep(io.BytesIO(example.content()), f"{name}.csv", space)
+    if mistake := example.dear_mistake:
+        answers = {"actual": mistake.actual, "predicted": mistake.predicted, "cost": mistake.cost}
+        space.questions[key, mistake.target] = {name: [each] for name, each in answers.items()}
+    return show_file(key)
 
 
 @blueprint.errorhandler(InputError)
@@ -55,17 +60,12 @@ def _too_large(_error: Exception) -> ResponseReturnValue:
     return start(uploads.too_large(), 413)
 
 
-def _is_named_as_model(sent: FileStorage) -> bool:
-    """So that a damaged one is not taken for a table."""
-    return (sent.filename or "").lower().endswith(".terazi")
-
-
-def _is_model(content: IO[bytes]) -> bool:
-    """By what it holds, since a model may be saved under any name."""
+def _is_model(path: Path) -> bool:
+    """A model may be saved under any name, and a damaged one must not be taken for a table."""
+    if path.suffix.lower() == ".terazi":
+        return True
     try:
-        with zipfile.ZipFile(content) as archive:
+        with zipfile.ZipFile(path) as archive:
             return "model.json" in archive.namelist()
     except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError):
         return False
-    finally:
-        content.seek(0)

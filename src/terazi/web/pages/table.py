@@ -1,7 +1,5 @@
 """The table: how it was read, and the choices that change that."""
 
-from typing import Any
-
 from flask import Blueprint, Response, redirect, render_template, request, send_file, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
@@ -18,7 +16,7 @@ def table(key: int) -> BaseResponse | str:
     path, query = workspace().files[key], reading_query(request.args)
     if "sheet" not in query and len(sheets := sheets_of(path)) > 1:
         # With the sheet in the address, no later page has to say which one it took.
-        return redirect(_address("table.table", key, query | {"sheet": sheets[:1]}), 303)
+        return redirect(url_for(".table", key=key, sheet=sheets[0], **query), 303)
     view = TableView(path, request.args)
     workspace().tables[key] = query
     return render_template(
@@ -26,7 +24,7 @@ def table(key: int) -> BaseResponse | str:
         view=view,
         key=key,
         query=query,
-        change=_address("table.change", key, query | _place()),
+        change=url_for(".change", key=key, **query, **_place()),
     )
 
 
@@ -35,7 +33,7 @@ def change(key: int) -> BaseResponse:
     from terazi.web.table_changes import changed
 
     query = changed(workspace().files[key], request.args, request.form)
-    return redirect(_address("table.table", key, query | _place()), 303)
+    return redirect(url_for(".table", key=key, **query, **_place()), 303)
 
 
 @blueprint.get("/tables/<int:key>/file")
@@ -47,7 +45,3 @@ def download(key: int) -> Response:
 def _place() -> Query:
     """Which columns the page shows."""
     return {name: [request.args[name]] for name in ("find", "page") if request.args.get(name)}
-
-
-def _address(endpoint: str, key: int, query: dict[str, Any]) -> str:
-    return url_for(endpoint, key=key, **query)

@@ -1,4 +1,5 @@
 "use strict";
+// Not deferred, so that a file which is chosen while the page still loads is sent too.
 (() => {
   function send(form) {
     const [file] = form.elements.file.files;
@@ -10,13 +11,13 @@
     if (!isTooLarge) form.requestSubmit();
   }
 
-  const dropForms = [...document.querySelectorAll("form.drop")];
+  const dropForms = () => [...document.querySelectorAll("form.drop")];
   // A file that misses its mark goes to the page's first form, or the browser would leave for it.
-  const formUnder = (event) => event.target.closest?.("form.drop") ?? dropForms[0];
+  const formUnder = (event) => event.target.closest?.("form.drop") ?? dropForms()[0];
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
-  const highlight = (chosen) => dropForms.forEach((form) => form.classList.toggle("over", form === chosen));
+  const highlight = (chosen) => dropForms().forEach((form) => form.classList.toggle("over", form === chosen));
 
-  for (const form of dropForms) form.elements.file.addEventListener("change", () => send(form));
+  document.addEventListener("change", ({ target }) => target.matches("form.drop [type=file]") && send(target.form));
   document.addEventListener("dragover", (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
@@ -34,7 +35,7 @@
   });
   // After Back, choosing the same file again should send it again.
   window.addEventListener("pageshow", () => {
-    for (const form of dropForms) {
+    for (const form of dropForms()) {
       form.elements.file.value = "";
       form.querySelector(".status").textContent = "";
     }

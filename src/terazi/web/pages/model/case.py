@@ -11,8 +11,9 @@ from terazi.messages.document import Block
 from terazi.messages.translation import gettext
 from terazi.options.jobs import ExplainOptions
 from terazi.web.open_model import OpenModel
-from terazi.web.pages.model.frame import address_key, blueprint, page, waiting, with_model
+from terazi.web.pages.model.frame import address_key, blueprint, page, with_model
 from terazi.web.pages.model.new_rows import NewRows, rows_query
+from terazi.web.responses import waiting
 from terazi.web.tasks import Task
 from terazi.web.workspace import workspace
 
@@ -63,7 +64,7 @@ def case(opened: OpenModel) -> Response:
     asked: dict[str, Any] = {} if view == "reasons" else {view: True}
     options = ExplainOptions(set=tuple(pairs), fixed=fixed if view == "change" else (), **asked)
     return show(
-        opened.worded(options, partial(_answer, opened.trained, values, options)),
+        opened.task(options, partial(_answer, opened.trained, values, options)),
         number=number,
         values=values,
         movable=movable,
@@ -107,7 +108,7 @@ def _from_row(opened: OpenModel) -> Response:
         table = Predictor(opened.trained, rows.options).read_row(rows.path, row)
         return shelf.add(TypedCase(typed_values(table)))
 
-    reading = opened.tasks.once((rows, row), read)
+    reading = opened.task((rows, row), read)
     if reading.wait().is_working:
         return waiting(gettext("Reading the file…"))
     return _to_case(reading.outcome())

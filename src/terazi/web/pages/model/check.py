@@ -2,18 +2,17 @@
 
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from flask import request
 from werkzeug.wrappers import Response
 
 from terazi.options.check import CheckOptions
-from terazi.web.open_model import OpenModel, stem
-from terazi.web.pages.model.frame import blueprint, download, page, with_model
+from terazi.web.open_model import OpenModel
+from terazi.web.pages.model.frame import blueprint, page, with_model
 from terazi.web.pages.model.new_rows import NewRows
+from terazi.web.responses import download, named_after
 from terazi.web.tasks import Task
-from terazi.web.uploads import new_path
 from terazi.web.workspace import workspace
 
 if TYPE_CHECKING:
@@ -43,20 +42,15 @@ def check(opened: OpenModel) -> Response:
         return Shown(result.holds, [(s.title, s.body()) for s in result._sections().values()])
 
     commands = opened.commands("check", options, "--report", _report_name(rows))
-    return show(opened.worded((checking, "page"), draw), rows=rows, commands=commands)
+    return show(opened.task((checking, "page"), draw), rows=rows, commands=commands)
 
 
 @blueprint.get("/models/<int:key>/check/report")
 @with_model
 def check_report(opened: OpenModel) -> Response:
-    rows, space = NewRows.of(request.args), workspace()
+    rows = NewRows.of(request.args)
     checking = _checking(opened, _options(rows))
-
-    def write(_: Task[Path]) -> Path:
-        checking.outcome().save_report(path := new_path(_report_name(rows), space))
-        return path
-
-    return download(opened.worded((checking, "report"), write))
+    return download(checking, _report_name(rows), lambda path: checking.outcome().save_report(path))
 
 
 def _options(rows: NewRows) -> CheckOptions:
@@ -66,10 +60,10 @@ def _options(rows: NewRows) -> CheckOptions:
 def _checking(opened: OpenModel, options: CheckOptions) -> "Task[Check]":
     from terazi.api.check import check_rows
 
-    return opened.tasks.once(
-        options, lambda _: check_rows(opened.trained, options, opened.file_name)
+    return workspace().tasks.once(
+        (opened, options), lambda _: check_rows(opened.trained, options, opened.file_name)
     )
 
 
 def _report_name(rows: NewRows) -> str:
-    return f"{stem(rows.path)[:40]}-check.html"
+    return named_after(rows.path, "check.html")

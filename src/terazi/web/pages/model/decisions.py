@@ -13,15 +13,11 @@ from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.options.budget import Budget, as_budget
 from terazi.options.predicting import PredictOptions
-from terazi.web.open_model import OpenModel, stem
-from terazi.web.pages.model.frame import (
-    address_key,
-    blueprint,
-    download,
-    page,
-    with_model,
-)
+from terazi.web.open_model import OpenModel
+from terazi.web.page_wording import as_the_command_says
+from terazi.web.pages.model.frame import address_key, blueprint, page, with_model
 from terazi.web.pages.model.new_rows import NewRows, rows_query
+from terazi.web.responses import download, named_after
 from terazi.web.tasks import Task
 from terazi.web.uploads import new_path
 from terazi.web.workspace import Workspace, workspace
@@ -57,7 +53,7 @@ def decisions(opened: OpenModel) -> Response:
 @blueprint.post("/models/<int:key>/without-reasons")
 @with_model
 def skip_reasons(opened: OpenModel) -> Response:
-    opened.abandon(_options(opened.trained, NewRows.of(request.args)))
+    opened.cancel(_options(opened.trained, NewRows.of(request.args)))
     choices = {name: request.args.get(name) for name in ("top", "positive")}
     query = {**rows_query(request.args), **choices}
     return redirect(url_for(".decisions", key=address_key(), reasons=0, **query), 303)
@@ -68,16 +64,13 @@ def skip_reasons(opened: OpenModel) -> Response:
 def decisions_file(opened: OpenModel, form: str) -> Response:
     if form not in ENDINGS:
         abort(404)
-    rows, space = NewRows.of(request.args), workspace()
-    options = _options(opened.trained, rows)
-    deciding = _deciding(opened, options)
+    rows = NewRows.of(request.args)
+    deciding = _deciding(opened, _options(opened.trained, rows))
 
-    def write(_: Task[Path]) -> Path:
-        path = new_path(_file_name(rows, form), space)
+    def save(path: Path) -> None:
         deciding.outcome().save(path, match_input=form == "matched")
-        return path
 
-    return download(opened.tasks.once((deciding, form), write))
+    return download((deciding, form), _file_name(rows, form), save)
 
 
 def _reasons() -> int:
@@ -111,7 +104,7 @@ def _budget() -> Budget | None:
 
 
 def _deciding(opened: OpenModel, options: PredictOptions) -> "Task[KeptDecisions]":
-    return opened.worded(options, partial(_decide, opened.trained, options, workspace()))
+    return opened.task(options, partial(_decide, opened.trained, options, workspace()))
 
 
 def _decide(
@@ -122,15 +115,16 @@ def _decide(
 
     @contextmanager
     def progress_of_block() -> Iterator["Progress"]:
-        before = task.n_done
+        before = task.progress or 0
         yield lambda done, _total: task.report(before + done)
 
     folder = new_path("blocks", space).parent
-    return KeptDecisions(DecidedRows(trained, options, progress_of_block), folder)
+    with as_the_command_says():
+        return KeptDecisions(DecidedRows(trained, options, progress_of_block), folder)
 
 
 def _file_name(rows: NewRows, form: str) -> str:
-    return f"{stem(rows.path)[:40]}-decided.{ENDINGS[form]}"
+    return named_after(rows.path, f"decided.{ENDINGS[form]}")
 
 
 def _output_words(rows: NewRows, form: str) -> list[str]:

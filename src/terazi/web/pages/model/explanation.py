@@ -16,7 +16,7 @@ def explanation(opened: OpenModel) -> Response:
     return page(
         "model_explanation.html",
         opened,
-        opened.worded("explanation", lambda _: _how_it_decides(opened)),
+        opened.task("explanation", lambda _: _how_it_decides(opened)),
         called=with_meaning(opened.trained.name, opened.trained),
         introduction=model_blocks(opened.trained),
         commands=opened.commands("explain", ExplainOptions()),

@@ -1,29 +1,16 @@
 """Taking a model away: as its file, or as SQL."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from flask import abort, request, send_file
 from werkzeug.wrappers import Response
 
 from terazi.io.files import write_text
-from terazi.messages.errors import Notice
 from terazi.options.export import ExportOptions
-from terazi.web.open_model import OpenModel, stem
-from terazi.web.pages.model.frame import blueprint, download, page, with_model
+from terazi.web.open_model import OpenModel
+from terazi.web.pages.model.frame import blueprint, page, with_model
+from terazi.web.responses import download, named_after
 from terazi.web.tasks import Task
-from terazi.web.uploads import new_path
-from terazi.web.workspace import workspace
-
-LETTERS_SHOWN = 1500
-
-
-@dataclass(frozen=True)
-class WrittenQuery:
-    path: Path
-    opening: str
-    is_cut: bool
-    notices: list[Notice]
 
 
 @blueprint.get("/models/<int:key>/export")
@@ -34,15 +21,18 @@ def export(opened: OpenModel) -> Response:
     options = _options()
     commands = opened.commands("export", options, "--output", _sql_name(opened, options))
     writing = _writing(opened, options)
-    values = {"options": options, "engines": ENGINES.values(), "commands": commands}
-    return page("model_export.html", opened, writing, **values)
+    engines = [(each.dialect, each.title) for each in ENGINES.values()]
+    return page(
+        "model_export.html", opened, writing, options=options, engines=engines, commands=commands
+    )
 
 
 @blueprint.get("/models/<int:key>/sql")
 @with_model
 def sql_file(opened: OpenModel) -> Response:
-    writing = _writing(opened, _options())
-    return download(opened.tasks.once((writing, "file"), lambda _: writing.outcome().path))
+    options = _options()
+    writing, name = _writing(opened, options), _sql_name(opened, options)
+    return download(writing, name, lambda path: write_text(path, writing.outcome() + "\n"))
 
 
 @blueprint.get("/models/<int:key>/file")
@@ -50,13 +40,7 @@ def sql_file(opened: OpenModel) -> Response:
 def model_file(opened: OpenModel) -> Response:
     if opened.upload:
         return send_file(opened.upload, as_attachment=True)
-    space = workspace()
-
-    def write(_: Task[Path]) -> Path:
-        opened.model.save(path := new_path(opened.file_name, space))
-        return path
-
-    return download(opened.tasks.once("file", write))
+    return download(opened, opened.file_name, opened.model.save)
 
 
 def _options() -> ExportOptions:
@@ -69,18 +53,8 @@ def _options() -> ExportOptions:
 
 
 def _sql_name(opened: OpenModel, options: ExportOptions) -> str:
-    return f"{stem(Path(opened.file_name))[:40]}-{options.dialect}.sql"
+    return named_after(Path(opened.file_name), f"{options.dialect}.sql")
 
 
-def _writing(opened: OpenModel, options: ExportOptions) -> Task[WrittenQuery]:
-    space = workspace()
-
-    def write(_: Task[WrittenQuery]) -> WrittenQuery:
-        from terazi.data.notices import collected_notices
-
-        with collected_notices() as notices:
-            query = opened.model.to_sql(**options.keywords(ExportOptions))
-        write_text(path := new_path(_sql_name(opened, options), space), query + "\n")
-        return WrittenQuery(path, query[:LETTERS_SHOWN], len(query) > LETTERS_SHOWN, notices)
-
-    return opened.tasks.once(options, write)
+def _writing(opened: OpenModel, options: ExportOptions) -> Task[str]:
+    return opened.task(options, lambda _: opened.model.to_sql(**options.keywords(ExportOptions)))

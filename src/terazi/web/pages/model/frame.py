@@ -1,19 +1,17 @@
-"""What a model's pages share: waiting for the model, their heading, and downloads."""
+"""What a model's pages share: waiting for the model, and their heading."""
 
 from collections.abc import Callable
 from functools import wraps
 from http import HTTPStatus
-from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, make_response, render_template, request, send_file, url_for
-from werkzeug.datastructures import MultiDict
+from flask import Blueprint, make_response, render_template, request
 from werkzeug.wrappers import Response
 
 from terazi.messages.translation import gettext
 from terazi.web.open_model import OpenModel
 from terazi.web.pages.model.new_rows import rows_query
-from terazi.web.reading_form import reading_query
+from terazi.web.pages.run import stage_addresses
 from terazi.web.tasks import Task
 from terazi.web.workspace import workspace
 
@@ -48,7 +46,7 @@ def page(template: str, opened: OpenModel, task: Task[Any] | None, **values: Any
         "is_working": is_working,
         "result": ended and ended.result,
         "problem": ended and ended.problem,
-        "n_done": task and task.n_done,
+        "task": task,
         "carried": rows_query(request.args),
     } | values
     status = HTTPStatus.BAD_REQUEST if values["problem"] else HTTPStatus.OK
@@ -57,23 +55,10 @@ def page(template: str, opened: OpenModel, task: Task[Any] | None, **values: Any
         key=address_key(),
         opened=opened,
         rivals=_rivals(opened),
-        earlier_stages=_earlier_stages(opened),
+        earlier_stages=stage_addresses(opened.origin.key) if opened.origin else {},
         **values,
     )
     return make_response(html, HTTPStatus.ACCEPTED if is_working else status)
-
-
-def _earlier_stages(opened: OpenModel) -> dict[str, str]:
-    if opened.origin is None:
-        return {}
-    run = opened.origin.run
-    answers: dict[str, Any] = run.answers
-    reading: dict[str, Any] = reading_query(MultiDict(answers))
-    return {
-        "table": url_for("table.table", key=run.file_key, **reading),
-        "question": url_for("question.question", key=run.file_key, **answers),
-        "result": url_for("run.run", key=opened.origin.key),
-    }
 
 
 def _rivals(opened: OpenModel) -> dict[str, str]:
@@ -87,16 +72,3 @@ def _rivals(opened: OpenModel) -> dict[str, str]:
     labels = {name: with_meaning(name, learners[name]) for name in evaluation.ranking}
     marked = gettext("{model}, recommended").format(model=labels[recommended])
     return labels | {recommended: marked}
-
-
-def waiting(message: str) -> Response:
-    """For an address that leads elsewhere once its work is done."""
-    html = render_template("model_waiting.html", message=message)
-    return make_response(html, HTTPStatus.ACCEPTED)
-
-
-def download(task: Task[Path]) -> Response:
-    """The file, as soon as it is written."""
-    if task.wait().is_working:
-        return waiting(gettext("Preparing the file…"))
-    return send_file(task.outcome(), as_attachment=True)

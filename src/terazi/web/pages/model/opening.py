@@ -29,10 +29,9 @@ def of_run(key: int) -> Response:
     return redirect(url_for(f".{tab}", key=opened, **carried), 303)
 
 
-@blueprint.post("/models")
-def open_saved() -> Response:
-    key = open_model_file(workspace().files[keep_upload()])
-    return redirect(url_for("model.decisions", key=key), 303)
+@blueprint.get("/files/<int:key>/model")
+def of_file(key: int) -> Response:
+    return redirect(url_for(".decisions", key=open_model_file(workspace().files[key])), 303)
 
 
 @blueprint.post("/models/<int:key>/<any(decisions,check):tab>/rows")
