@@ -17,6 +17,7 @@ NAMES = [
     "report",
     "reasons",
     "changes",
+    "workbench",
 ]
 
 for name in sys.argv[1:] or NAMES:
