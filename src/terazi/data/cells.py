@@ -17,6 +17,9 @@ from terazi.messages.translation import gettext
 
 BLANK_MARKS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "#NA", "<NA>")
 SAMPLE = 1000
+FEW_CELLS = 500
+"""Python tidies so many in the time that Polars needs for its calls alone."""
+_ASCII_SPACES = " \t\n\v\f\r"
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,7 +169,14 @@ def as_text(cells: pl.Series) -> pl.Series:
 
 def tidy(cells: pl.Series, blank_marks: tuple[str, ...]) -> pl.Series:
     """Text without outer spaces, with accents composed and with blanks as nulls."""
-    text = as_text(cells).str.strip_chars()
+    text = as_text(cells)
+    if len(text) <= FEW_CELLS:
+        values = text.to_list()
+        if "".join(filter(None, values)).isascii():
+            stripped = (each and each.strip(_ASCII_SPACES) for each in values)
+            kept = [None if each in blank_marks else each for each in stripped]
+            return pl.Series(text.name, kept, dtype=pl.String)
+    text = text.str.strip_chars()
     if text.str.len_bytes().sum() != text.str.len_chars().sum():
         text = text.str.normalize("NFC").str.replace_all("\u00a0", " ", literal=True)
     return text.set(text.is_in(blank_marks).fill_null(False), None)
