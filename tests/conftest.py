@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -7,8 +8,14 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from terazi.cli import run
-from tests import databases
+# The other cores have tests of their own to run. On a small table, handing each of Polars' calls to
+# another thread takes longer than the call. Both libraries read these as they are imported.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("POLARS_MAX_THREADS", "1")
+gc.set_threshold(200_000)  # as the command line does
+
+from terazi.cli import run  # noqa: E402
+from tests import chromium, databases  # noqa: E402
 
 # The first example pays for compilation, so no deadline.
 settings.register_profile(
@@ -21,6 +28,14 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ.pop("TERAZI_LANG", None)  # the tests read English
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_threads():
+    """terazi starts as many threads as Polars has, and must be tested on more than one."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("polars.thread_pool_size", lambda: 2)
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -53,13 +68,17 @@ def database(request):
 
 @pytest.fixture(scope="module")
 def browser():
+    """For one module only: while Playwright is open, its event loop holds the main thread."""
     if not (path := shutil.which("chromium") or shutil.which("google-chrome")):
         pytest.skip("no Chromium on the PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+    with (
+        pytest.importorskip("playwright.sync_api").sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=path, args=chromium.ARGUMENTS) as opened,
+    ):
+        yield opened
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def firefox(tmp_path_factory):
     """A stock Firefox, for what browsers do in their own ways: typed numbers, Back and printing."""
     if not (path := shutil.which("firefox-esr") or shutil.which("firefox")):

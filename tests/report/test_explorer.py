@@ -50,13 +50,26 @@ def address(tmp_path):
     return written
 
 
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One for all tests: the explorer remembers only in the history's entry for its address."""
+    with browser.new_page(locale="de-DE") as opened:
+        yield opened
+
+
 @pytest.fixture
-def page(browser):
-    opened, faults = browser.new_page(locale="de-DE"), []
+def page(tab):
+    faults, size = [], tab.viewport_size
+
+    def note(fault):
+        faults.append(fault)
+
     for event in ("console", "pageerror"):
-        opened.on(event, faults.append)
-    yield opened
-    opened.close()
+        tab.on(event, note)
+    yield tab
+    tab.set_viewport_size(size)
+    for event in ("console", "pageerror"):
+        tab.remove_listener(event, note)
     assert not faults
 
 
@@ -276,6 +289,7 @@ def test_on_a_phone_the_cost_is_in_view_with_the_slider_and_the_chart(costly, pa
 
 
 def test_it_starts_when_its_markup_is_inserted_later(costly, page):
+    page.goto("about:blank")  # a window in which no explorer has run
     page.set_content(whole_page(""))
     markup = comparison_explorer(costly._evaluation, MODELS)
     page.evaluate("markup => { document.querySelector('main').innerHTML = markup }", markup)
