@@ -170,7 +170,7 @@ def test_a_server_prints_its_address_and_translates_the_rest(line, speak, monkey
 
     out, err = speak(line)
 
-    assert re.fullmatch(r"http://127\.0\.0\.1:\d+/[\w-]+/tables/1\n", out)
+    assert re.fullmatch(r"http://127\.0\.0\.1:\d+/[\w-]+/files/1\n", out)
     assert err
     assert not untranslated(err)
 
