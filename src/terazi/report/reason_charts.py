@@ -29,7 +29,7 @@ def waterfall(breakdown: Breakdown, title: str) -> Chart:
         percentage(x) if is_share else number(x, ".4g") for x in (breakdown.base, breakdown.total)
     ]
     names = [f"{column}: {retold(value)}" if value else column for column, value, _ in parts]
-    names = [gettext("average training row"), *names, gettext("this row")]
+    names = [gettext("starting point"), *names, gettext("this row")]
     names = [wrapped(name, MOST_LETTERS) for name in names]
 
     def draw(axes: Axes) -> None:

@@ -64,7 +64,7 @@ def breakdown_blocks(breakdown: Breakdown) -> list[Block]:
         unit, cells = gettext("change"), [number(each, "+.3g") for *_, each in parts]
     else:
         caption = gettext(
-            "For the average training row, the probability of {label} is {base}. This row's values"
+            "The model's starting point for {label} is a probability of {base}. This row's values"
             " take it to {total}:"
         ).format(
             label=breakdown.label,
