@@ -1,4 +1,4 @@
-"""python -m benchmarks.false_alarms [MODELS] prints the error rates of docs/checking.md.
+"""python -m benchmarks.false_alarms [MODELS] prints the error rates of `terazi check`.
 
 Each model is chosen by `compare` on a training table of its own, so the rates allow for the chance
 in the profile and the promise as well as for that in the checked rows.

@@ -1,6 +1,6 @@
 """How often the verdicts are wrong, on simulated tables whose truth is known.
 
-python -m benchmarks.simulation [TABLES_A_CASE] [PART...] prints those tables of docs/evaluation.md.
+python -m benchmarks.simulation [TABLES_A_CASE] [PART...] prints those tables of the manual.
 
 A table has two sets of three normal columns that say equally much about the class. The same
 learner on either set makes two equally good models. A learner's true accuracy is its mean over

@@ -59,6 +59,6 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_commands_page_names_every_option():
-    page = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/commands.md").read_text(encoding="utf-8")
     options = {line.split()[-1] for line in command_lines() if " --" in line}
     assert options == set(re.findall(r"--[a-z-]+\b", page)) - {"--help"}

@@ -66,7 +66,9 @@ def test_every_code_has_an_entry_in_the_docs():
     codes = re.findall(r'(?:Notice\(\s*|without_blanks\([^"\n]*)"([a-z]+(?:-[a-z]+)+)"', source)
     assert set(codes) == set(
         re.findall(
-            r"^\| `([a-z]+(?:-[a-z]+)+)`", (root / "docs" / "warnings.md").read_text(), re.MULTILINE
+            r"^\| `([a-z]+(?:-[a-z]+)+)`",
+            (root / "docs/reference/warnings.md").read_text(),
+            re.MULTILINE,
         )
     )
 

@@ -1,4 +1,4 @@
-"""The limits on a table, all well above real use. docs/input.md lists them."""
+"""The limits on a table, all well above real use. docs/reference/input.md lists them."""
 
 from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import InputError

@@ -1,4 +1,4 @@
-"""The model file: a zip of model.json and .npy arrays. docs/model-file.md specifies it.
+"""The model file: a zip of model.json and .npy arrays. docs/reference/model-file.md specifies it.
 
 Loading is: unzip, upgrade the document one version at a time, validate, build.
 """
