@@ -1,6 +1,6 @@
 """The size of exported queries, and the time that each engine takes to score all of adult.
 
-.ci/with-databases python -m benchmarks.sql [SPEC...] prints the table of docs/how-to/score-in-a-database.md.
+.ci/with-databases python -m benchmarks.sql [SPEC...] prints that table of the manual.
 """
 
 import os
