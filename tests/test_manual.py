@@ -58,6 +58,15 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
 
 
+def test_the_front_page_lists_every_page_once():
+    """The site's sidebar is made from the same lines."""
+    docs = ROOT / "docs"
+    front = (docs / "index.md").read_text(encoding="utf-8")
+    listed = re.findall(r"^- \[.+?\]\(([\w/-]+\.md)\)", front, re.MULTILINE)
+    pages = [page.relative_to(docs).as_posix() for page in docs.rglob("*.md")]
+    assert sorted(["index.md", *listed]) == sorted(pages)
+
+
 def test_the_commands_page_names_every_option():
     page = (ROOT / "docs/reference/commands.md").read_text(encoding="utf-8")
     options = {line.split()[-1] for line in command_lines() if " --" in line}
