@@ -148,6 +148,7 @@ def small_demo(monkeypatch):
 
     options = CompareOptions("THREE.csv", models=["nb"], resampling="cv:2")
     monkeypatch.setattr(demo, "demo_options", lambda: options)
+    monkeypatch.setattr("terazi.cli.demo.precompile", lambda: None)
 
 
 def test_every_command_is_in_a_table():

@@ -13,4 +13,5 @@ def demo_options() -> CompareOptions:
     columns = dict(zip(tumours.feature_names, tumours.data.T, strict=True))
     columns["diagnosis"] = tumours.target_names[tumours.target].tolist()
     table = read_frame(columns, gettext("Wisconsin breast cancer"))
-    return CompareOptions(table, "diagnosis", costs={("malignant", "benign"): 10})
+    costs = {("malignant", "benign"): 10}
+    return CompareOptions(table, "diagnosis", costs=costs, resampling="cv:10")

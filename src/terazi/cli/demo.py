@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from terazi.cli.commands import JsonOption, command
 from terazi.cli.comparing import watched_comparison
 from terazi.cli.console import complain, show_and_save
+from terazi.cli.precompiling import precompile
 from terazi.messages.translation import N_, gettext
 from terazi.options.declaration import option
 
@@ -18,6 +19,8 @@ class DemoCommand(JsonOption):
 
 @command
 def demo(options: DemoCommand) -> int:
+    precompile()  # the demo is most people's first command
+
     from terazi.api.demo import demo_options
 
     result, code = watched_comparison(demo_options())
