@@ -37,7 +37,8 @@ from terazi.options.decisions import CostOptions, Costs, PolicyOptions
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class TableEstimator(BaseEstimator):  # type: ignore[misc]
-    random_state: Any = 0
+    random_state: int | np.random.RandomState | None = 0
+    """The seed of every random choice. None gives another model at each fit."""
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -111,6 +112,8 @@ def _classes_and_labels(target: Array) -> tuple[Array, Array]:
 @dataclass(kw_only=True, eq=False, repr=False)
 class TableClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     costs: Costs | None = None
+    """The cost of each mistake by (actual, predicted), as `{("bad", "good"): 5}`. Other mistakes
+    cost 1. `predict` then gives the class of least expected cost."""
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn. `model_` is then a `terazi.Model`, which can explain and save itself."""

@@ -192,7 +192,10 @@ class Learner(ABC):
 
 @dataclass(kw_only=True, eq=False, repr=False)  # not frozen: scikit-learn assigns to fields
 class Method(Learner):
-    """A learner that users name. Its fields are its settings; those here ask for wrappers."""
+    """A learner that users name. Its fields are its settings; those here ask for wrappers.
+
+    The docstring under a field is what users read of that setting, in editors and in the manual.
+    """
 
     name: ClassVar[str] = "any model"  # not a message
 
@@ -200,12 +203,22 @@ class Method(Learner):
     """Whether it also gets the parts of dates, statistics of many levels, and scores of text."""
 
     calibrate: Literal["sigmoid", "isotonic"] | None = None
+    """Correct the probabilities by a curve that is learned on inner folds. "sigmoid" suits small
+    tables, and "isotonic" large ones. None leaves them as they are."""
     discretize: Literal["mdl", "width", "frequency"] | None = None
+    """Cut numeric columns into bands first: where the classes change ("mdl"), of equal width, or of
+    equal frequency. None leaves that to the model."""
     bins: Bins = 10
+    """The number of bands, when `discretize` is "width" or "frequency"."""
     cuts: Cuts = None
+    """Your own cut points for some columns, as `{"height": [160, 170]}` or "height:160:170"."""
     select: Literal["genetic"] | None = None
+    """"genetic" searches for the best columns on inner folds, which takes up to 1,100 fits. None
+    uses all columns."""
     select_population: Count = 20
+    """The number of column subsets in each generation of that search."""
     select_generations: Count = 10
+    """The number of generations of that search."""
 
     @property
     def derived_kinds(self) -> tuple[DerivedKind, ...]:

@@ -50,6 +50,7 @@ class Additive(Method):
     derived_kinds = ("date_parts", "date_gaps", "codes", "text")  # levels get tables of their own
 
     pairs: Pairs = 10
+    """The most terms for pairs of columns. 0 gives the model that is easiest to read."""
 
     def seconds(self, table: Table) -> float:
         return 0.3 * seconds_a_column(table) * len(table.schema.used)

@@ -81,14 +81,17 @@ def _posterior(prior: Floats, evidence: Iterator[Floats]) -> Floats:
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class NaiveBayes(Subtracting):
-    """Naive Bayes. `smoothing` is added to each level's count; the prior is never smoothed."""
+    """Naive Bayes. The prior is never smoothed."""
 
     name = "nb"
     complexity = 30
     takes_text = True
 
     smoothing: Amount = 1
+    """Added to the count of each level and word, so that none has a probability of 0. 1 is
+    Laplace's correction, and 0 turns it off."""
     numeric: Literal["normal", "binned"] = "normal"
+    """Whether a numeric column follows a normal curve in each class, or is cut into bands."""
 
     @property
     def binning(self) -> str | None:

@@ -99,9 +99,10 @@ class NetworkModel(Fitted):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class NetworkMethod(Method):
-    """Tables count the rows in which a family is known, plus `smoothing`."""
+    """Tables count the rows in which a family is known."""
 
     smoothing: Positive = 0.5
+    """Added to every count in the probability tables, so that no probability is 0."""
 
     @property
     def binning(self) -> str:
@@ -149,18 +150,19 @@ class TAN(NetworkMethod):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class BayesNet(NetworkMethod):
-    """A network in which the class is a parent of every column, and search adds the other arcs.
-
-    `arcs`, as "a->b+c->b", or the network in `file`, gives the whole structure instead.
-    """
+    """A network in which the class is a parent of every column, and search adds the other arcs."""
 
     name = "bayesnet"
     complexity = 45
 
     max_parents: Count = 3
+    """The most parents that the search gives a column, the class included."""
     criterion: Criterion = "bic"
+    """The score by which the search compares structures."""
     arcs: Arcs = None
+    """The whole structure, in place of a search: "a->b+c->b", or a list of (parent, child)."""
     file: str | None = None
+    """The path of a BIF, XMLBIF or Hugin network whose structure is used, in place of a search."""
 
     def _structure(self, data: Observations, schema: Schema) -> list[list[int]]:
         arcs = read(self.file).arcs if self.file else self.arcs

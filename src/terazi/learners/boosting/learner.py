@@ -85,10 +85,7 @@ def seconds_a_column(table: Table) -> float:
 @dataclass(kw_only=True, eq=False, repr=False)
 class Boost(Method):
     """Each of the `bags` watches a fold of rows that it does not learn from, and all stop when
-    those rows no longer gain. A tree sees a `row_share` of the rows and a `column_share` of the
-    columns. A share `random_cuts` of the trees try only one cut, drawn at random, in each column.
-
-    With `trees` there are exactly so many rounds: by default in one bag, and with no random cuts.
+    those rows no longer gain.
     """
 
     name = "boost"
@@ -96,15 +93,28 @@ class Boost(Method):
     derives_columns = True
 
     trees: Count | None = None
+    """The exact number of boosting rounds. None finds it by early stopping, up to 3,000."""
     learning_rate: Fraction | None = None
+    """The share of each tree's step that is taken. None is 0.05; under early stopping it grows past
+    50,000 rows, up to 0.2."""
     leaves: Leaves = 16
+    """The most leaves in a tree. More can learn finer patterns, and overfit sooner."""
     min_leaf: Positive = 10
+    """About the fewest rows in a leaf."""
     max_bins: BinCount | None = None
+    """The most bins that a numeric column is cut into. None is one for every 4 rows, from 64 to
+    255."""
     l2: Amount = 3
+    """The L2 penalty on leaf values, which shrinks those of small leaves most."""
     row_share: Fraction = 1
+    """The share of the rows that each round sees."""
     column_share: Fraction = 0.5
+    """The share of the columns that each tree sees, which is never fewer than two."""
     random_cuts: Probability | None = None
+    """The share of the trees that try only one random cut in each column, which smooths the model.
+    None is 0.6, or 0 if `trees` is given."""
     bags: Count | None = None
+    """The number of boosted models that are averaged. None is up to 5, or 1 if `trees` is given."""
 
     def seconds(self, table: Table) -> float:
         n_columns = len(table.schema.used)

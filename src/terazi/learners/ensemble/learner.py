@@ -29,15 +29,15 @@ Members = Annotated[
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Ensemble(Method):
-    """`members` are SPECs, as a list or joined by +. In a comparison they are by default drawn
-    from the other models there.
-    """
+    """In a comparison, its members are by default drawn from the other models there."""
 
     name = "ensemble"
     complexity = Mixture.complexity
     takes_text = True
 
     members: Members = None
+    """The models to mix, as `["boost", "knn:k=5"]` or "boost+mlp". None is two kinds of boost,
+    additive, mlp and logistic."""
 
     @property
     def member_specs(self) -> list[str]:

@@ -49,19 +49,21 @@ class GeneticRulesTrace(Trace):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class GeneticRules(Method):
-    """A genome is `rules` rules of up to `conditions` conditions; the rows that a rule takes decide
-    its class. Each condition must earn `penalty` training errors. By default there are four more
-    rules than classes.
-    """
+    """A genome is a list of rules; the rows that a rule takes decide its class."""
 
     name = "genetic"
     complexity = 12
 
     population: Count = 100
+    """The number of rule lists in each generation."""
     generations: Count = 100
+    """The number of generations to evolve."""
     rules: Count | None = None
+    """The most rules in the list. None is four more than there are classes."""
     conditions: Count = 3
+    """The most conditions in a rule."""
     penalty: Amount = 1
+    """The training errors that each condition must save. Higher gives shorter rules."""
 
     def seconds(self, table: Table) -> float:
         return 5e-6 * self.population * self.generations * table.n_classes

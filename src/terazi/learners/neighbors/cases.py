@@ -111,10 +111,17 @@ class CaseBased(Method):
     complexity = 62
 
     k: Count = 5
+    """The number of most similar cases that vote."""
     similarities: dict[str, Any] | None = None
+    """How alike two values are, by column: `{"tolerance": 10}` for a number, and "equal",
+    `{"table": ...}` or `{"taxonomy": ...}` for levels. Those not given are learned."""
     column_weights: ColumnWeights = "learned"
+    """How much each column counts: "learned" from its information gain, "equal", or a dict by
+    column, with the rest at 1."""
     condense: bool = False
+    """Keep only the cases that Hart's rule needs. The nearest one then decides."""
     file: str | None = None
+    """The path of a JSON file that holds "similarities" and "column_weights"."""
 
     def _knowledge(self) -> tuple[dict[str, Any], Any]:
         """The similarities and the column weights."""

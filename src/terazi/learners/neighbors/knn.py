@@ -78,16 +78,21 @@ class NeighboursModel(Fitted):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class KNN(Method):
-    """All rows that tie with the k-th nearest take part. Without `k`, leave-one-out chooses it."""
+    """All rows that tie with the k-th nearest take part."""
 
     name = "knn"
     complexity = 60
     takes_measurements = True
 
     k: Count | None = None
+    """The number of neighbours. None chooses from 1 to 31 by leave-one-out."""
     vote: Vote = "majority"
+    """What a neighbour at distance d counts: 1 ("majority"), 1/d or 1/d²."""
     distance: Distance = "euclidean"
+    """How the distance between two rows is measured."""
     scaling: Scaling = "range"
+    """How numbers are made comparable: by each column's range, by its standard deviation, by making
+    each row's length 1 ("unit"), or not at all."""
 
     def seconds(self, table: Table) -> float:
         return 5e-7 * table.n_cells + 1e-11 * table.n_cells * table.n_rows

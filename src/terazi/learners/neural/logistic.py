@@ -34,7 +34,10 @@ class Logistic(Method):
     derived_kinds = ("date_parts", "date_gaps")  # levels and words keep weights that one can read
 
     penalty: Amount = 1
+    """The strength of the L2 penalty, which is 1/C in scikit-learn. Higher gives smaller
+    weights."""
     iterations: Count = 300
+    """The most steps that the search for the weights may take."""
 
     def seconds(self, table: Table) -> float:
         return (3e-7 + 2e-8 * table.n_classes) * table.n_cells

@@ -76,13 +76,10 @@ class NetworkTrace(Trace):
 @dataclass(kw_only=True, eq=False, repr=False)
 class NeuralNet(Method):
     """By default several networks with richer inputs, joined into one. Change any of the settings
-    below, and it is one plain network, of 64 units unless `hidden` says otherwise.
+    below, and it is one plain network.
 
-    With `early_stopping`, an eighth of the rows watch its loss. When that stalls the learning rate
-    is halved twice, and then training ends. A small table is then learned again on all its rows.
-
-    Starting weights, in `start`, ask for backpropagation as it is taught: unscaled inputs, sigmoid
-    units, squared error, and a plain step after each row, in the rows' order.
+    With `early_stopping`, when the held-out loss stalls the learning rate is halved twice, and then
+    training ends. A small table is then learned again on all its rows.
     """
 
     name = "mlp"
@@ -90,16 +87,29 @@ class NeuralNet(Method):
     derives_columns = True
 
     hidden: Widths | None = None
+    """The units in each hidden layer, as 32, "64x32" or `[64, 32]`. A plain network has 64 if it is
+    None, or 2 with `start`."""
     activation: Activation = "relu"
+    """The function that each hidden unit applies to its sum."""
     loss: Loss = "cross_entropy"
+    """The error that training reduces."""
     optimizer: Literal["adam", "sgd"] = "adam"
+    """How weights are updated: by Adam, or by stochastic gradient descent ("sgd")."""
     learning_rate: Positive | None = None
+    """The size of each step. None is 0.005 for "adam", and 0.1 for "sgd"."""
     momentum: Momentum = 0.9
+    """The share of each step that carries over into the next."""
     weight_decay: Amount = 1
+    """The strength of the L2 penalty. Higher gives smaller weights."""
     epochs: Count = 200
+    """The most passes over the training rows."""
     batch_size: Count | None = None
+    """The rows in each step. None is a twentieth of the rows, from 16 to 200."""
     early_stopping: bool = True
+    """Hold out an eighth of the rows, and stop when their loss stalls. It needs 100 rows."""
     start: Start | None = None
+    """Starting weights: "zeros", "random" or a list. They ask for backpropagation as it is taught:
+    unscaled inputs, sigmoid units, squared error, and a step after each row, in order."""
 
     def check_together(self, typed: Collection[str]) -> None:
         """A default that was not `typed` gives way to what `start` implies."""

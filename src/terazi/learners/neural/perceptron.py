@@ -74,19 +74,19 @@ def _one_pass(
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Perceptron(Method):
-    """Stops at the first pass without a mistake. Failing that, it averages its weights.
-
-    Starting weights, in `start`, ask for the rule as it is taught: unscaled inputs, rows in their
-    order, outputs of 0 or 1, and no averaging.
-    """
+    """Stops at the first pass without a mistake. Failing that, it averages its weights."""
 
     name = "perceptron"
     complexity = 36
     takes_text = True
 
     epochs: Count = 50
+    """The most passes over the training rows."""
     learning_rate: Positive = 0.1
+    """The size of the step that each mistake causes."""
     start: Start | None = None
+    """Starting weights: "zeros", "random" or a list. They ask for the rule as it is taught:
+    unscaled inputs, rows in their order, outputs of 0 or 1, and no averaging."""
 
     def learn(self, table: Table, rows: Ints, context: Context) -> LinearModel | Prepared:
         if table.schema.ordinal:

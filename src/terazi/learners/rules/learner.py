@@ -30,18 +30,23 @@ MOST_CANDIDATES = 2000
 class Rules(Method):
     """Each leaf of a C4.5 tree becomes a rule and loses the conditions that it does not need.
 
-    The surest rules go first, and a rule stays only if it saves more than `penalty` training
-    errors. With `file`, the rules are those written there.
+    The surest rules go first.
     """
 
     name = "rules"
     complexity = 10
 
     file: str | None = None
+    """The path of a text file of your own IF ... THEN rules, which are used in place of
+    learning."""
     min_leaf: Positive = 2
+    """The fewest rows that at least two branches of each split in the tree must hold."""
     confidence: Share = 0.25
+    """The confidence level for pruning the tree and its rules. Lower prunes more."""
     penalty: Amount = 1
+    """A rule stays only if it saves more training errors than this. Higher gives fewer rules."""
     smoothing: Amount = 1
+    """The rows' worth of the overall class shares mixed into each rule's probabilities."""
 
     def seconds(self, table: Table) -> float:
         return 1.5e-6 * table.n_cells

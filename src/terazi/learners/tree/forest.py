@@ -67,19 +67,23 @@ class ForestTrace(Trace):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Forest(Method):
-    """Unpruned trees on bootstrap samples, drawn by weight. Each node sees `columns` columns drawn
-    at random: by default the square root of their number.
-    """
+    """Unpruned trees on bootstrap samples, drawn by weight."""
 
     name = "forest"
     complexity = 90
     derives_columns = True
 
     trees: Count = 100
+    """The number of trees."""
     columns: Count | None = None
+    """The number of columns, drawn at random, that each node tries. None is the square root of
+    their number."""
     criterion: Literal["gain", "gini"] = "gini"
+    """How a split is scored: by information gain, or by the Gini index."""
     min_leaf: Positive = 1
+    """The fewest rows on each side of a split."""
     max_depth: Count | None = None
+    """The most splits from the root to a leaf. None sets no limit."""
 
     def seconds(self, table: Table) -> float:
         a_row = 2e-7 * math.sqrt(len(table.schema.used)) + 1e-8 * table.n_classes

@@ -25,24 +25,38 @@ Splitting = Literal["many_way", "subsets"]
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class TreeMethod(Method):
-    """Growth stops at `max_depth`, at nodes lighter than `min_split`, at gains below `min_gain`,
-    and at splits that fail a chi-square test at the level `chi_square`."""
+    """Grows a tree until a limit stops it, and then prunes it."""
 
     complexity = 20
     quinlan: ClassVar[bool] = False
     charges_levels: ClassVar[bool] = False
 
     criterion: Criterion = "gain"
+    """How a split is scored: by information gain, gain ratio or the Gini index."""
     splits: Splitting = "many_way"
+    """Whether a nominal column gives a branch for each level, or two subsets of levels."""
     pruning: Pruning = "none"
+    """How the grown tree is cut back: not at all, by C4.5's error estimate ("pessimistic"), on a
+    held-out third of the rows ("reduced_error"), or by a price for each leaf."""
     min_leaf: Positive = 1
+    """The fewest rows that at least two branches of a split must hold. Higher gives a smaller
+    tree."""
     min_split: Amount = 0
+    """A node with fewer rows than this is not split."""
     max_depth: Count | None = None
+    """The most splits from the root to a leaf. None sets no limit."""
     min_gain: Amount = 0
+    """A split that gains less than this is not made."""
     chi_square: Share | None = None
+    """Split only if a chi-square test passes at this level, such as 0.05. None makes no test."""
     confidence: Share = 0.25
+    """The confidence level of "pessimistic" pruning. Lower prunes more."""
     alpha: Amount | None = None
+    """The price of a leaf in "cost_complexity" pruning, as a cost for each row. None chooses it on
+    inner folds."""
     smoothing: Amount = 0
+    """The rows' worth of its parent's class shares mixed into each node's probabilities. 0 gives
+    the raw shares."""
 
     def learn(self, table: Table, rows: Ints, context: Context) -> Tree:
         costs = context.fitting_costs(table, rows)
