@@ -13,7 +13,7 @@ class Engine:
     `fence` ends a stage, so that the planner does not paste its values into each of their uses.
     An engine that `packs_rows` can carry a whole row of the table through the stages as one value.
     `tree_height` is how many of a tree's tests may stand inside one another.
-    The limits on nodes are ours. docs/how-to/score-in-a-database.md has the measurements.
+    The limits on nodes are ours. docs/methods/sql.md has the measurements.
     """
 
     dialect: str
