@@ -1,6 +1,6 @@
 """How good the advice is on small samples of real tables, whose other rows tell the truth.
 
-python -m benchmarks.draws [DRAWS_A_TABLE] prints that table of docs/methods/evaluation.md.
+python -m benchmarks.draws [DRAWS_A_TABLE] prints that table of docs/methods/error-rates.md.
 
 Each draw is 400 rows, compared with no options. Every model is then trained on all 400, and its
 accuracy on the rows that were not drawn is its truth.
