@@ -7,10 +7,10 @@ Each `structure` has a module here, under its own name:
 - A step's has `new_values(step, columns)`, which gives by name the value of each column that the
   step adds or changes.
 
-A value is a sqlglot tree for one row. Build it with `_syntax` and `_maths`, never with sqlglot's
-operators, which copy their operands. `_columns.Columns` has the values of the features as a `Table`
-holds them: a number or date is a double, NULL for a blank; a level is its code, MISSING for a blank
-or an unseen value. Every other number must be a double, and a probability is never NULL.
+A value is a sqlglot tree for one row. Build it with `_syntax`, `_maths` and `_lookups`, never with
+sqlglot's operators, which copy their operands. `_columns.Columns` has the values of the features as
+a `Table` holds them: a number or date is a double, NULL for a blank; a level is its code, MISSING
+for a blank or an unseen value. Every other number must be a double. A probability is never NULL.
 
 A value that is used twice is printed twice, unless it goes through `columns.query.named`. The query
 then computes it once, in the first stage that has all that it needs. Equal values share a name, and

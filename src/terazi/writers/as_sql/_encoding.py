@@ -7,9 +7,9 @@ import numpy as np
 
 from terazi.compute.arrays import Floats
 from terazi.learners.neural.encoding import FARTHEST, Encoding
-from terazi.writers.as_sql._codes import place_among
 from terazi.writers.as_sql._columns import Columns
-from terazi.writers.as_sql._maths import by_code, clipped
+from terazi.writers.as_sql._lookups import by_code, place_among
+from terazi.writers.as_sql._maths import clipped
 from terazi.writers.as_sql._syntax import Value, if_else, is_null, minus, number, times
 
 

@@ -2,32 +2,25 @@
 
 from collections.abc import Iterable, Sequence
 
-from terazi.compute.arrays import MISSING, Floats
 from terazi.writers.as_sql._engines import DUCKDB, SQLITE
 from terazi.writers.as_sql._query import Query
 from terazi.writers.as_sql._syntax import (
     Operand,
     Value,
     above,
-    at_most,
-    below,
     call,
-    case,
     divided,
     if_else,
-    is_null,
     minus,
     number,
     plus,
     times,
     total,
-    whole,
 )
 
 LARGEST_EXPONENT = 200
 """Far short of where doubles end, so that the product of three such powers is still a double."""
 MOST_ARGUMENTS = 100
-MOST_TESTS_IN_TURN = 12
 MOST_NAMED_PARTS = 400
 
 
@@ -109,37 +102,3 @@ def softmax(query: Query, scores: Sequence[Operand | None]) -> list[Value]:
         found = shares(query, [exponential(query, minus(score, highest)) for score in present])
     in_turn = iter(found)
     return [number(0) if score is None else next(in_turn) for score in scores]
-
-
-def by_code(code: Value, values: Sequence[Operand] | Floats, blank: Operand) -> Value:
-    """`values[code]`, or `blank`. A long list is searched by quarters."""
-
-    def search(start: int, entries: Sequence[Operand]) -> Value:
-        if len(entries) <= MOST_TESTS_IN_TURN:
-            branches = [(whole(start + place), each) for place, each in enumerate(entries[:-1])]
-            return case(branches, entries[-1], of=code)
-        size = -(-len(entries) // 4)
-        *parts, last = [
-            (start + offset + size, search(start + offset, entries[offset : offset + size]))
-            for offset in range(0, len(entries), size)
-        ]
-        return case([(below(code, whole(end)), part) for end, part in parts], last[1])
-
-    return search(MISSING, [blank, *values])
-
-
-def by_interval(
-    value: Value, cuts: Sequence[float] | Floats, values: Sequence[Operand] | Floats, blank: Operand
-) -> Value:
-    """`values[i]` for the first i with `value` ≤ `cuts[i]`; the last for a value above all."""
-
-    def search(start: int, end: int) -> Value:
-        step = 1 if end - start <= MOST_TESTS_IN_TURN else -(-(end - start) // 4)
-        *firsts, last = range(start, end, step)
-        branches = [(at_most(value, cuts[i + step - 1]), part(i, i + step)) for i in firsts]
-        return case(branches, part(last, end))
-
-    def part(start: int, end: int) -> Value:
-        return number(values[start]) if end - start == 1 else search(start, end)
-
-    return if_else(is_null(value), blank, part(0, len(cuts) + 1))

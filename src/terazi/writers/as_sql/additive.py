@@ -2,9 +2,9 @@
 
 from terazi.compute.arrays import Floats
 from terazi.learners.additive.model import AdditiveModel, Axis, NumericAxis
-from terazi.writers.as_sql._codes import band_code, place_among
 from terazi.writers.as_sql._columns import Columns
-from terazi.writers.as_sql._maths import by_code, softmax
+from terazi.writers.as_sql._lookups import band_code, by_code, place_among
+from terazi.writers.as_sql._maths import softmax
 from terazi.writers.as_sql._syntax import Operand, Value, plus
 
 

@@ -1,8 +1,8 @@
 """Numbers cut into bands."""
 
 from terazi.learners.preparation.discretisation import Bands
-from terazi.writers.as_sql._codes import band_code
 from terazi.writers.as_sql._columns import Columns
+from terazi.writers.as_sql._lookups import band_code
 from terazi.writers.as_sql._syntax import Value
 
 

@@ -12,7 +12,8 @@ from terazi.learners.boosting.workspace import Nodes
 from terazi.writers.as_sql import _limits
 from terazi.writers.as_sql._code_sets import CodeSets
 from terazi.writers.as_sql._columns import Columns
-from terazi.writers.as_sql._maths import by_code, softmax, sums_of_trees
+from terazi.writers.as_sql._lookups import by_code
+from terazi.writers.as_sql._maths import softmax, sums_of_trees
 from terazi.writers.as_sql._syntax import (
     Operand,
     Value,

@@ -6,7 +6,8 @@ from terazi.compute.arrays import Floats
 from terazi.learners.wrappers.calibration import LEAST, Calibrated
 from terazi.writers.as_sql import _structures
 from terazi.writers.as_sql._columns import Columns
-from terazi.writers.as_sql._maths import by_interval, clipped, greatest, shares, sigmoid
+from terazi.writers.as_sql._lookups import by_interval
+from terazi.writers.as_sql._maths import clipped, greatest, shares, sigmoid
 from terazi.writers.as_sql._query import Query
 from terazi.writers.as_sql._syntax import Operand, Value, call, divided, minus, plus, times
 

@@ -3,9 +3,8 @@
 import numpy as np
 
 from terazi.learners.preparation.level_statistics import LevelStatistics, Lookup
-from terazi.writers.as_sql._codes import place_among
 from terazi.writers.as_sql._columns import Columns
-from terazi.writers.as_sql._maths import by_code
+from terazi.writers.as_sql._lookups import by_code, place_among
 from terazi.writers.as_sql._syntax import Value
 
 

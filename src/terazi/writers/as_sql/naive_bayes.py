@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from terazi.learners.bayes.likelihoods import FARTHEST_Z, log_of
 from terazi.learners.bayes.naive import NaiveBayesModel
 from terazi.writers.as_sql._columns import Columns
-from terazi.writers.as_sql._maths import by_code, softmax, squared
+from terazi.writers.as_sql._lookups import by_code
+from terazi.writers.as_sql._maths import softmax, squared
 from terazi.writers.as_sql._syntax import Value, divided, if_else, is_null, minus, plus, times
 
 

@@ -15,7 +15,8 @@ from terazi.learners.bayes.networks import NetworkModel
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.writers.as_sql._columns import Columns
-from terazi.writers.as_sql._maths import by_code, softmax
+from terazi.writers.as_sql._lookups import by_code
+from terazi.writers.as_sql._maths import softmax
 from terazi.writers.as_sql._query import Query
 from terazi.writers.as_sql._syntax import Operand, Value, call, plus, times, total
 

@@ -6,7 +6,7 @@ from terazi.compute.arrays import MISSING
 from terazi.learners.rules.model import RuleList
 from terazi.writers.as_sql._columns import Columns
 from terazi.writers.as_sql._conditions import Tests
-from terazi.writers.as_sql._maths import by_code
+from terazi.writers.as_sql._lookups import by_code
 from terazi.writers.as_sql._syntax import Value, all_of, case, whole
 
 
