@@ -16,7 +16,7 @@ from terazi.learners.tree import forest
 from terazi.metrics.catalog import METRICS
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy, times_costs
-from terazi.report import charts
+from terazi.report import confusion_chart
 from tests.helpers import fit, table_of
 
 N_CLASSES = 100
@@ -100,8 +100,8 @@ def test_the_report_lists_the_worst_classes_only(frame, tmp_path):
 def test_the_confusion_chart_keeps_the_most_confused_classes():
     matrix = np.eye(N_CLASSES) * 50
     matrix[90, 70] = 9
-    shown = charts.most_confused(matrix)
-    assert len(shown) == charts.CONFUSED_CLASSES_DRAWN
+    shown = confusion_chart.most_confused(matrix)
+    assert len(shown) == confusion_chart.CONFUSED_CLASSES_DRAWN
     assert {70, 90} <= set(shown)
 
 

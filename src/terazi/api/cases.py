@@ -21,7 +21,7 @@ from terazi.reasons.contributions import Explainer
 from terazi.reasons.one_row import Breakdown, spelled_cells, spelled_number
 from terazi.reasons.sampling import TooWideToSample
 from terazi.report.change import change_blocks
-from terazi.report.models import decision_blocks, stakes_blocks
+from terazi.report.models import decision_blocks, expected_cost_blocks
 from terazi.report.reasons import breakdown_blocks
 from terazi.working.cases import case_working
 
@@ -113,7 +113,7 @@ class DecidedCase:
             return []
         trained, probabilities = self.prediction.model, self.prediction.probabilities[0]
         decided = decision_blocks(trained, None, probabilities, self._label)
-        return [*decided, *stakes_blocks(self.prediction)]
+        return [*decided, *expected_cost_blocks(self.prediction)]
 
     def reasons(self) -> "tuple[list[Block], Chart | None]":
         from terazi.report.reason_charts import waterfall

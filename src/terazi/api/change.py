@@ -14,7 +14,7 @@ from terazi.models.trained import TrainedModel
 from terazi.options import checks
 from terazi.options.jobs import ExplainOptions
 from terazi.report.change import change_blocks
-from terazi.report.models import decision_blocks, stakes_blocks
+from terazi.report.models import decision_blocks, expected_cost_blocks
 from terazi.writers import Explanation
 
 
@@ -49,7 +49,7 @@ def explained_change(
         int(before.decisions[0]),
     )
     return Explanation(
-        [*decided, *stakes_blocks(before), *change_blocks(row, change, fixed)], facts
+        [*decided, *expected_cost_blocks(before), *change_blocks(row, change, fixed)], facts
     )
 
 

@@ -300,11 +300,12 @@ class Comparison(Reported):
 
     def _sections(self) -> "dict[str, Section]":
         """The report's parts, in the language in force. Only the body of "model" trains."""
-        from terazi.report.comparison_page import Explanation, comparison_sections
+        from terazi.report.comparison_page import comparison_sections
+        from terazi.report.model_section import ModelFindings
 
-        def explanation() -> Explanation:
+        def explanation() -> ModelFindings:
             html = self._fitted(self._shown)._html(introduced=False)
-            return Explanation(self._overview, self._charts(), html)
+            return ModelFindings(self._overview, self._charts(), html)
 
         working, _ = self._working()
         sections = comparison_sections(self._findings, self._charts("scores"), explanation, working)

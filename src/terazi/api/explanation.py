@@ -27,7 +27,7 @@ from terazi.reasons.contributions import Explainer
 from terazi.reasons.one_row import Breakdown
 from terazi.reasons.partial_dependence import can_be_probed, influences
 from terazi.reasons.sampling import TooWideToSample
-from terazi.report.models import decision_blocks, model_blocks, stakes_blocks
+from terazi.report.models import decision_blocks, expected_cost_blocks, model_blocks
 from terazi.report.reasons import breakdown_blocks, dependence_blocks
 from terazi.working.cases import case_working
 from terazi.writers import Explanation
@@ -108,7 +108,7 @@ def _of_row(
         facts |= decision_entries(prediction)
         probabilities, decision = prediction.probabilities[0], int(prediction.decisions[0])
         blocks = decision_blocks(trained, number, probabilities, decision)
-        blocks += stakes_blocks(prediction)
+        blocks += expected_cost_blocks(prediction)
     else:
         facts["prediction"] = estimate = prediction.values[0]
         if number is None:
@@ -144,8 +144,8 @@ def _breakdown(prediction: Prediction, row: Table) -> Breakdown:
 
 def draw_row(trained: TrainedModel, options: ExplainOptions, path: PathLike) -> None:
     """The notices of `data` are raised as warnings."""
+    from terazi.report.charts import save_chart
     from terazi.report.reason_charts import waterfall
-    from terazi.report.slides import save_chart
 
     is_typed, options = options.set is not None, with_case_as_row(trained, options)
     if options.data is None or options.row is None:

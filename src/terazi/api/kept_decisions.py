@@ -8,7 +8,7 @@ import polars as pl
 
 from terazi.api.predictions import DecidedRows
 from terazi.data.output.tables import save_table
-from terazi.report.decisions import PreviewRow, own_names, preview_rows
+from terazi.report.preview import PreviewRow, own_names, preview_rows
 
 ROWS_PREVIEWED = 20
 

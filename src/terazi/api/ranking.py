@@ -67,7 +67,7 @@ class Ranking(Reported):
         return ranks_charts(self._ranks)
 
     def _page(self) -> str:
-        from terazi.report.pages import ranks_page
+        from terazi.report.ranks_page import ranks_page
 
         return ranks_page(self._ranks, self._charts(), self.warnings, self._command)
 

@@ -11,8 +11,8 @@ from terazi.models.trained import TrainedModel
 from terazi.options import checks
 from terazi.options.charts import picture_format
 from terazi.options.jobs import ExplainOptions
+from terazi.report.charts import save_chart
 from terazi.report.regions_chart import regions_chart
-from terazi.report.slides import save_chart
 
 
 def draw_regions(

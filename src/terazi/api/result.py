@@ -71,7 +71,7 @@ class Reported(Result):
         return charts[names[locate(name, names, gettext("This result has no chart {name}."))]]
 
     def _save_chart(self, name: str, path: PathLike) -> None:
-        from terazi.report.slides import save_chart
+        from terazi.report.charts import save_chart
 
         save_chart(self._chart(name), path)
 

@@ -154,7 +154,7 @@ class Scores(Reported):
         return scoring_charts(self._scoring)
 
     def _page(self) -> str:
-        from terazi.report.pages import scoring_page
+        from terazi.report.scoring_page import scoring_page
 
         working, _ = self._working()
         return scoring_page(self._scoring, self._charts(), self.warnings, working, self._command)

@@ -16,6 +16,11 @@ def quote(text: str) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
+def truncated(text: str, most: int) -> str:
+    """No longer than `most` letters, of which the last marks any cut."""
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def quoted(texts: Iterable[str], most: int = 5) -> str:
     return listing([quote(text) for text in texts], most)
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from terazi.data.schema import Column
 from terazi.data.table import Table
 from terazi.messages.message import Numerals
+from terazi.messages.wording import truncated
 from terazi.reasons.contributions import Explainer
 
 MOST_LETTERS = 40
@@ -52,7 +52,8 @@ class Breakdown:
 def spelled_cells(column: Column, values: Any) -> list[str | None]:
     """From its numbers, codes or bag of words. A blank is None, and a long text is cut short."""
     if column.kind == "text":
-        return _openings(values.cells)
+        tidy = (" ".join(text.split()) for text in values.cells.fill_null(""))
+        return [truncated(text, MOST_LETTERS) or None for text in tidy]
     if column.kind == "nominal":
         return list(np.array([*column.levels, None], dtype=object)[values])
     distinct, places = np.unique(values, return_inverse=True)
@@ -65,11 +66,3 @@ def spelled_number(column: Column, value: float) -> str:
         return column.spell(value)
     hundredths = float(f"{100 * value:.15g}")  # 100 * 0.07 is not quite 7
     return Numerals(f"{column.spell(hundredths)}%")
-
-
-def _openings(texts: pl.Series) -> list[str | None]:
-    tidy = (" ".join(text.split()) for text in texts.fill_null(""))
-    return [
-        (text if len(text) <= MOST_LETTERS else text[: MOST_LETTERS - 1] + "…") or None
-        for text in tidy
-    ]

@@ -6,9 +6,12 @@ from terazi.evaluation.monitoring import Monitoring
 from terazi.evaluation.one_vs_rest import OneVsRest
 from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext
-from terazi.report import charts, markup
+from terazi.report import markup
 from terazi.report.charts import Chart
 from terazi.report.check import figure_blocks, verdict_paragraphs
+from terazi.report.dot_charts import (
+    values_chart,
+)
 from terazi.report.gallery import MOST_BARS, curve_charts, group_charts
 from terazi.report.models import model_blocks
 from terazi.report.pages import figures, opening
@@ -23,7 +26,7 @@ def check_charts(result: Monitoring) -> dict[str, Chart]:
     palette, by_name = Palette([name]), {}
     if moved := {each.column.name: each.psi for each in result.shifts[:MOST_BARS] if each.psi}:
         title, axis = gettext("How far the columns have moved"), gettext("PSI")
-        by_name["drift"] = charts.dots(title, moved, axis, palette.colour(name))
+        by_name["drift"] = values_chart(title, moved, axis, palette.colour(name))
     if (outcomes := result.outcomes) is not None and (label := policy.positive) is not None:
         positive = outcomes.actual == label
         if positive.any() and not positive.all():

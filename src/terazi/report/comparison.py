@@ -31,8 +31,9 @@ from terazi.report.models import importance_grid
 from terazi.report.policy import policy_blocks
 from terazi.report.rare_class import rare_class_blocks
 from terazi.report.shortlist import budget_blocks
+from terazi.report.ties import equal_scorers
 from terazi.report.validation import validation_blocks
-from terazi.report.verdict import advice, as_verdict, equals
+from terazi.report.verdict import advice, as_verdict
 
 BLANK_LINE = ""
 _WITHOUT_BUDGET = N_("This matrix, and accuracy and F1, are of its decisions without a budget.")
@@ -134,7 +135,7 @@ def _standings(evaluation: Evaluation) -> dict[str, str]:
     """Models that share the best score are all tied, and none is the best."""
     verdict = evaluation.verdict
     standings = dict.fromkeys((verdict.best, *verdict.tied), pgettext("standing", "tied"))
-    if len(equals(evaluation, verdict.best)) == 1:
+    if len(equal_scorers(evaluation, verdict.best)) == 1:
         standings[verdict.best] = pgettext("standing", "best score")
     standings |= dict.fromkeys(evaluation.stopped, pgettext("standing", "stopped"))
     return standings | {verdict.recommended: pgettext("standing", "recommended")}
@@ -217,7 +218,7 @@ def _ranking_notes(evaluation: Evaluation) -> dict[tuple[int, int], str]:
     verdict, rows = evaluation.verdict, {name: row for row, name in enumerate(evaluation.ranking)}
     names, standings, scores = range(3)
     notes = {(row, names): meaning(evaluation.job.learners[name]) for name, row in rows.items()}
-    if verdict.recommended in verdict.tied and len(equals(evaluation, verdict.best)) == 1:
+    if verdict.recommended in verdict.tied and len(equal_scorers(evaluation, verdict.best)) == 1:
         lead = gettext("but not shown to beat {model}").format(model=verdict.recommended)
         notes[rows[verdict.best], standings] = lead
     if expects_another_score(evaluation):

@@ -6,7 +6,7 @@ from terazi.learners.catalog import BASELINE
 from terazi.messages.document import figure
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import listing, sentences
-from terazi.report.verdict import equals, twins
+from terazi.report.ties import equal_scorers, interchangeable_models
 
 
 def evidence(evaluation: Evaluation, cost_range: CostRange | None) -> str:
@@ -24,7 +24,7 @@ def evidence(evaluation: Evaluation, cost_range: CostRange | None) -> str:
 
 
 def _best(evaluation: Evaluation) -> str:
-    best = equals(evaluation, evaluation.verdict.best)
+    best = equal_scorers(evaluation, evaluation.verdict.best)
     if len(best) == 1:
         message = gettext("{models} has the best {metric}, {score}.")
     else:
@@ -37,7 +37,7 @@ def _best(evaluation: Evaluation) -> str:
 
 
 def _tied(evaluation: Evaluation) -> str:
-    best = equals(evaluation, evaluation.verdict.best)
+    best = equal_scorers(evaluation, evaluation.verdict.best)
     if tied := [name for name in evaluation.verdict.tied if name not in best]:
         return ngettext(
             "{models} is tied: these rows do not show it to be worse.",
@@ -57,7 +57,7 @@ def _basis(evaluation: Evaluation) -> str:
             "No model is shown to score better than the baseline, or to rank rows better than"
             " chance."
         )
-    if twins(evaluation):
+    if interchangeable_models(evaluation):
         return gettext("Of exact equals, the simplest is marked, or else the first by name.")
     if verdict.basis == "probabilities":
         return gettext(
@@ -69,7 +69,7 @@ def _basis(evaluation: Evaluation) -> str:
             "Of the best and the tied, {model} is recommended as the simplest that is within"
             " {margin:.3g} of the best score and has nearly the best probabilities."
         ).format(model=name, margin=evaluation.scorer.margin)
-    if name not in equals(evaluation, verdict.best):
+    if name not in equal_scorers(evaluation, verdict.best):
         return gettext(
             "{model} is recommended as the best of those that are shown to have learned something."
         ).format(model=name)

@@ -21,9 +21,17 @@ from terazi.metrics.at_top import priorities
 from terazi.metrics.budget import ListSize
 from terazi.metrics.catalog import Metric, metric_named
 from terazi.metrics.policy import DecisionPolicy
-from terazi.report import charts
 from terazi.report.charts import Chart
+from terazi.report.confusion_chart import confusion_chart
+from terazi.report.dot_charts import (
+    critical_difference_chart,
+    fit_chart,
+    groups_chart,
+    scores_chart,
+    values_chart,
+)
 from terazi.report.labels import metric_label
+from terazi.report.line_chart import line_chart
 from terazi.report.palette import Palette
 from terazi.report.threshold_chart import threshold_chart
 from terazi.report.validation_chart import validation_chart
@@ -41,21 +49,21 @@ def curve_charts(
     share = float(next(iter(curves.values())).precision[-1])
     diagonal, ends = ([0, 1], [0, 1]), [0.0, 1.0]
     by_name = {
-        "roc": charts.lines(
+        "roc": line_chart(
             gettext("ROC"),
             {name: (c.false_positive_rate, c.recall) for name, c in curves.items()},
             (gettext("false positive rate"), gettext("recall")),
             palette,
             diagonal,
         ),
-        "precision_recall": charts.lines(
+        "precision_recall": line_chart(
             gettext("Precision and recall"),
             {name: (c.recall, c.precision) for name, c in curves.items()},
             (gettext("recall"), gettext("precision")),
             palette,
             (ends, [share] * 2),
         ),
-        "lift": charts.lines(
+        "lift": line_chart(
             gettext("Lift"),
             {name: (c.share_called, c.lift) for name, c in curves.items()},
             (gettext("share of rows called positive"), gettext("lift")),
@@ -65,7 +73,7 @@ def curve_charts(
     }
     if probabilistic := {name: each for name, each in one_vs_rest.items() if each.is_probability}:
         bands = {name: each.calibration() for name, each in probabilistic.items()}
-        by_name["calibration"] = charts.lines(
+        by_name["calibration"] = line_chart(
             gettext("Calibration"),
             {name: (b.predicted, b.observed) for name, b in bands.items()},
             (gettext("predicted probability"), gettext("observed share")),
@@ -76,7 +84,7 @@ def curve_charts(
     if probabilistic and policy.is_one_matrix:
         steps = {name: each.stepped() for name, each in probabilistic.items()}
         costs = one_vs_rest_costs(policy, label)
-        by_name["cost"] = charts.lines(
+        by_name["cost"] = line_chart(
             gettext("Cost against threshold"),
             {name: (s.thresholds[1:], s.mean_cost(**costs)[1:]) for name, s in steps.items()},
             (gettext("threshold"), gettext("cost a row")),
@@ -104,7 +112,7 @@ def gains_charts(
     title = gettext("Gains (the line marks the top {count:,})").format(count=size.rows)
     found = gettext("% of the {name} rows found").format(name=classes[policy.positive])
     labels, chance = (gettext("rows on the list"), found), ([0, size.total], [0, 100])
-    return {"gains": charts.lines(title, series, labels, palette, chance, mark=size.rows)}
+    return {"gains": line_chart(title, series, labels, palette, chance, mark=size.rows)}
 
 
 def comparison_charts(
@@ -122,9 +130,9 @@ def comparison_charts(
     fits = {each.name: (evaluation.train_score(each.name), each.value) for each in scores}
     baseline, matrix = evaluation.score_of(BASELINE).value, evaluation.confusion(chosen)
     by_name = {
-        "scores": charts.intervals(scores, axis, palette, baseline, evaluation.verdict.recommended),
-        "fit": charts.fit(fits, axis, palette),
-        "confusion": charts.confusion(chosen, matrix, job.table.schema.classes),
+        "scores": scores_chart(scores, axis, palette, baseline, evaluation.verdict.recommended),
+        "fit": fit_chart(fits, axis, palette),
+        "confusion": confusion_chart(chosen, matrix, job.table.schema.classes),
         **curve_charts(evaluation.one_vs_rest(label), evaluation.scorer.policy, label, palette),
         **gains_charts(models, policy, job.table.schema.classes, job.context.top, palette),
         **group_charts(groups, palette),
@@ -139,7 +147,7 @@ def comparison_charts(
         losses = {each.column: each.loss for each in importance[:MOST_BARS]}
         lost = gettext("{metric} lost when shuffled").format(metric=metric.title)
         title = gettext("What {model} needs").format(model=chosen)
-        by_name["importance"] = charts.dots(title, losses, lost, palette.colour(chosen))
+        by_name["importance"] = values_chart(title, losses, lost, palette.colour(chosen))
     return by_name
 
 
@@ -202,7 +210,7 @@ def group_charts(scores: GroupScores | None, palette: Palette) -> dict[str, Char
     if scores is None:
         return {}
     axis, colour = metric_label(scores.metric), palette.colour(scores.name)
-    return {"groups": charts.groups(scores, axis, colour)}
+    return {"groups": groups_chart(scores, axis, colour)}
 
 
 def _learning(curves: Mapping[str, list[CurvePoint]], axis: str, palette: Palette) -> Chart:
@@ -212,7 +220,7 @@ def _learning(curves: Mapping[str, list[CurvePoint]], axis: str, palette: Palett
         if points
     }
     title = gettext("Learning curves (training scores are faint)")
-    return charts.lines(title, series, (gettext("training rows"), axis), palette, marker="o")
+    return line_chart(title, series, (gettext("training rows"), axis), palette, marker="o")
 
 
 def _tuning(name: str, tried: Mapping[str, float], metric: Metric, palette: Palette) -> Chart:
@@ -220,7 +228,7 @@ def _tuning(name: str, tried: Mapping[str, float], metric: Metric, palette: Pale
     shown = {option: score for option, score in tried.items() if option in best}
     axis = gettext("inner {metric}").format(metric=metric_label(metric))
     title = gettext("Tuning {model}").format(model=name)
-    return charts.dots(title, shown, axis, palette.colour(name), joined=True)
+    return values_chart(title, shown, axis, palette.colour(name), joined=True)
 
 
 def scoring_palette(scoring: ScoredPredictions) -> Palette:
@@ -231,22 +239,20 @@ def scoring_charts(scoring: ScoredPredictions) -> dict[str, Chart]:
     palette, label, by_name = scoring_palette(scoring), scoring.policy.positive or 0, {}
     if lists := scoring.lists:
         axis, classes = metric_label(lists.scorer.metric), scoring.given.classes
-        by_name["scores"] = charts.intervals(
-            lists.scores, axis, palette, lists.verdict.baseline_score
-        )
+        by_name["scores"] = scores_chart(lists.scores, axis, palette, lists.verdict.baseline_score)
         by_name |= gains_charts(lists.scores, scoring.policy, classes, lists.size, palette)
     elif verdict := scoring.verdict:
         scores, axis = (
             scoring.decisions or scoring.areas,
             metric_label(metric_named(verdict.metric)),
         )
-        by_name["scores"] = charts.intervals(scores, axis, palette, verdict.baseline_score)
+        by_name["scores"] = scores_chart(scores, axis, palette, verdict.baseline_score)
     by_name |= group_charts(scoring.groups, palette) | _column_thresholds(scoring, label)
     return by_name | curve_charts(scoring.one_vs_rest(label), scoring.policy, label, palette)
 
 
 def ranks_charts(ranks: MeanRanks) -> dict[str, Chart]:
-    chart = charts.critical_difference(
+    chart = critical_difference_chart(
         ranks.mean_ranks, ranks.test.critical_difference, ranks.differ, Palette(ranks.ranked)
     )
     return {"critical_difference": chart}

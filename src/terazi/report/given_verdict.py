@@ -10,7 +10,7 @@ from terazi.messages.translation import N_, gettext, ngettext
 from terazi.messages.wording import listing, quote, sentences
 from terazi.metrics.catalog import METRICS, Metric
 from terazi.report.labels import interval_label, shown
-from terazi.report.shortlist import against_random, holding
+from terazi.report.shortlist import against_random, expected_hits
 
 _ALWAYS_BY_COST = {
     "better": N_("Always deciding {label} would cost {baseline} a row, so the saving is {gain}."),
@@ -61,7 +61,7 @@ def _of_lists(lists: GivenLists, positive: str) -> list[str]:
     verdict, metric, count = lists.verdict, lists.scorer.metric, len(lists.scores)
     shortlist = lists.shortlist(verdict.best)
     grounds = sentences(
-        holding(shortlist, positive),
+        expected_hits(shortlist, positive),
         against_random(shortlist, proven=verdict.beats_baseline or metric.in_cost_units),
         _against_the_rest(verdict, count),
     )

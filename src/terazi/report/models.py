@@ -91,7 +91,7 @@ def decision_blocks(
     return [sentences(outcome, reason)]
 
 
-def stakes_blocks(prediction: Prediction) -> list[Block]:
+def expected_cost_blocks(prediction: Prediction) -> list[Block]:
     """What settles one row's fate, where that is more than its probabilities and one matrix."""
     policy, classes = prediction.model.policy, prediction.model.schema.classes
     said = []

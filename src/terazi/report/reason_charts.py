@@ -10,8 +10,10 @@ from terazi.messages.message import retold
 from terazi.messages.translation import gettext
 from terazi.reasons.one_row import Breakdown
 from terazi.reasons.overview import Overview
-from terazi.report import charts
 from terazi.report.charts import Chart, wrapped
+from terazi.report.dot_charts import (
+    values_chart,
+)
 from terazi.report.palette import COLOURS, GREY, INK
 from terazi.report.reasons import MOST_COLUMNS, percentage, shown_parts
 
@@ -66,7 +68,7 @@ def overview_charts(overview: Overview, model: str, colour: str) -> dict[str, Ch
     sizes = {each.column: 100 * each.size for each in overview.influences[:MOST_COLUMNS]}
     title = gettext("What moves {model}").format(model=model)
     axis = gettext("points of probability moved in a row, on average")
-    by_name = {"contributions": charts.dots(title, sizes, axis, colour)}
+    by_name = {"contributions": values_chart(title, sizes, axis, colour)}
     titles = {
         "example_high": gettext("A typical row where {label} is likeliest"),
         "example_low": gettext("A typical row where {label} is least likely"),

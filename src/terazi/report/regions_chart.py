@@ -14,22 +14,17 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.patches import Patch
 
 from terazi.compute.arrays import Floats
-from terazi.data.schema import Column
 from terazi.evaluation.regions import MOST_LEVELS, REFERRED, GridAxis, Regions
-from terazi.messages.document import number
-from terazi.messages.escaping import harmless
 from terazi.messages.message import retold
-from terazi.messages.translation import gettext, ngettext, pgettext
-from terazi.messages.wording import listing, sentences
-from terazi.report.charts import Chart, wrapped
+from terazi.messages.translation import gettext, pgettext
+from terazi.report.charts import Chart, without_middle, wrapped
 from terazi.report.palette import COLOURS, GREY, INK
+from terazi.report.regions_caption import regions_caption
 from terazi.report.slides import LETTERS, SMALL_LETTERS, slide, tint
 
 MARKERS = "o^sDvPX"
 """Their number shares no factor with that of the colours, so 63 classes all look different."""
 MOST_CLASSES_NAMED = 20
-MOST_VALUES_NAMED = 4
-MOST_LETTERS = 28
 LINE_LETTERS = 18
 FEW_CLASSES = 6
 FEW_LEVELS = 10
@@ -64,19 +59,13 @@ def regions_chart(regions: Regions) -> Chart:
 
     title = gettext("How {model} predicts {target}")
     title = title.format(model=model.name, target=model.schema.target)
-    longest = max((len(_shortened(level)) for level in regions.x.column.levels), default=0)
-    return slide(title, _caption(regions), draw, 5.4 + 0.04 * longest)
-
-
-def _shortened(text: str, most: int = MOST_LETTERS) -> str:
-    """Names often differ only at their ends, so a long one loses its middle."""
-    text, half = harmless(text), most // 2
-    return text if len(text) <= most else f"{text[:half]}…{text[1 - half :]}"
+    longest = max((len(without_middle(level)) for level in regions.x.column.levels), default=0)
+    return slide(title, regions_caption(regions), draw, 5.4 + 0.04 * longest)
 
 
 def _folded(text: str) -> str:
     """Where there is room for a few lines."""
-    return wrapped(_shortened(text, 3 * LINE_LETTERS), LINE_LETTERS)
+    return wrapped(without_middle(text, 3 * LINE_LETTERS), LINE_LETTERS)
 
 
 def _label_axis(axis: Axis, grid: GridAxis) -> None:
@@ -85,7 +74,7 @@ def _label_axis(axis: Axis, grid: GridAxis) -> None:
     if column.has_levels:
         stride = math.ceil(len(grid.values) / MOST_LEVELS)
         places: Any = np.arange(len(grid.values))[::stride]
-        labels = [_shortened(column.levels[int(code)]) for code in grid.values[::stride]]
+        labels = [without_middle(column.levels[int(code)]) for code in grid.values[::stride]]
     elif column.kind == "date" or column.is_clock:
         low, high = grid.values[[0, -1]]
         # Whole hours or days, or else minutes where too few of those lie on the axis.
@@ -139,7 +128,7 @@ def _draw_classes(axes: Axes, regions: Regions) -> None:
     named = dict(list(looks.items())[:MOST_CLASSES_NAMED])
     marks = [UNKNOWN if np.isnan(each) else named.get(int(each), OTHER) for each in actual]
     _draw_marks(axes, x, y, marks)
-    spell = _shortened if len(named) > FEW_CLASSES else _folded
+    spell = without_middle if len(named) > FEW_CLASSES else _folded
     names = {label: spell(classes[label]) for label in sorted(named)}
     key: dict[Any, str] = {}
     for label, name in names.items():
@@ -230,71 +219,3 @@ def _name_regions(
                 transform=axes.transAxes,
                 bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.6, "pad": 1.5},
             )
-
-
-def _caption(regions: Regions) -> str:
-    return sentences(*_about_colours(regions), *_about_rows(regions), *_about_columns(regions))
-
-
-def _about_colours(regions: Regions) -> list[str]:
-    model, rows = regions.model, regions.rows
-    if not model.schema.classes:
-        notes = [gettext("The background is the model's estimate.")]
-    elif model.policy.threshold is not None:
-        message = gettext("The background is the model's decision, at a threshold of {value:.3g}.")
-        notes = [message.format(value=model.policy.threshold)]
-    elif model.policy.is_zero_one:
-        notes = [gettext("The background is the model's decision.")]
-    else:
-        notes = [gettext("The background is the model's decision, with its costs.")]
-    if rows is not None and not np.isnan(rows.actual).all():
-        message = gettext("Each mark is a row, with its actual {target}.")
-        notes.append(message.format(target=model.schema.target))
-    elif rows is not None:
-        notes.append(gettext("Each mark is a row."))
-    return notes
-
-
-def _about_rows(regions: Regions) -> list[str]:
-    notes: list[str] = []
-    if (rows := regions.rows) is None:
-        return notes
-    if len(rows.x) < rows.n_placed:
-        message = gettext("A random {shown:,} of {count:,} rows are drawn.")
-        notes.append(message.format(shown=len(rows.x), count=rows.n_placed))
-    if count := rows.n_given - rows.n_placed:
-        message = ngettext(
-            "{count:,} row is left out, being blank or off the axes.",
-            "{count:,} rows are left out, being blank or off the axes.",
-            count,
-        )
-        notes.append(message.format(count=count))
-    return notes
-
-
-def _about_columns(regions: Regions) -> list[str]:
-    notes, schema = [], regions.model.schema
-    for axis in (regions.x, regions.y):
-        if axis.column.has_levels and len(axis.values) < len(axis.column.levels):
-            message = gettext("Only the {shown} commonest values of {column} are drawn.")
-            notes.append(message.format(shown=len(axis.values), column=axis.column.name))
-    held = [
-        f"{_shortened(column.name)} = {_held_value(column, regions.held.get(column, math.nan))}"
-        for column in schema.used
-        if column not in (regions.x.column, regions.y.column)
-    ]
-    if held:
-        message = gettext(
-            "The other columns are held at typical values ({values}), so a row's own prediction"
-            " may differ from its background."
-        )
-        notes.append(message.format(values=listing(held, MOST_VALUES_NAMED)))
-    return notes
-
-
-def _held_value(column: Column, value: float) -> str:
-    if math.isnan(value):
-        return pgettext("an empty cell", "blank")
-    if column.has_levels:
-        return _shortened(column.levels[int(value)])
-    return column.spell(value) if column.kind == "date" or column.is_clock else number(value, ".6g")

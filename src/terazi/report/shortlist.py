@@ -31,7 +31,7 @@ def budget_blocks(
     return [sentences(limit, rule.format(positive=classes[policy.positive]))]
 
 
-def holding(shortlist: Shortlist, positive: str) -> str:
+def expected_hits(shortlist: Shortlist, positive: str) -> str:
     low, high = (figure(end * shortlist.size.rows, 0) for end in shortlist.interval)
     message = gettext(
         "Expect about {found} of the {rows:,} on its list to be {positive}"

@@ -1,15 +1,12 @@
-"""Charts for a projector: wide, with large letters and a caption, and saved to a file."""
+"""Charts for a projector: wide, with large letters and a caption."""
 
-import warnings
 from collections.abc import Callable, Sequence
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
-from terazi.io.files import PathLike, replacing
-from terazi.options.charts import picture_format
-from terazi.report.charts import STYLE, Chart, wrapped
+from terazi.report.charts import Chart, wrapped
 
 WIDTH = 8.4
 LETTERS = 12
@@ -47,13 +44,3 @@ def tint(colour: str) -> tuple[float, float, float]:
     """A pale shade. It is opaque, since in SVG a see-through fill hides its own hatching."""
     red, green, blue = (1 - TINT * (1 - each) for each in to_rgb(colour))
     return red, green, blue
-
-
-def save_chart(chart: Chart, path: PathLike) -> None:
-    form = picture_format(path)
-    with (
-        mpl.rc_context(STYLE | {"svg.fonttype": "none", "svg.hashsalt": chart.title}),
-        warnings.catch_warnings(action="ignore", category=UserWarning),  # letters the font lacks
-        replacing(path) as stream,
-    ):
-        chart.figure().savefig(stream, format=form, dpi=150)

@@ -1,9 +1,7 @@
 """An additive model's charts together: as one picture in a file, or on a page."""
 
 import math
-import warnings
 
-import matplotlib as mpl
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
@@ -14,7 +12,7 @@ from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import listing, sentences
 from terazi.report import markup
-from terazi.report.charts import STYLE, Chart, wrapped
+from terazi.report.charts import Chart, saving_settings, wrapped
 from terazi.report.term_charts import HEIGHT, WIDTH, term_charts
 from terazi.report.ticks import localise_ticks
 
@@ -46,10 +44,7 @@ def save_sheet(sheet: TermSheet, title: str, path: PathLike) -> None:
     if len(charts) > MOST_CHARTS_IN_A_FILE:
         message = gettext("A drawing is limited to {limit:,} charts. Use the json format.")
         raise InputError(message.format(limit=MOST_CHARTS_IN_A_FILE))
-    with (
-        mpl.rc_context(STYLE | {"svg.fonttype": "none", "svg.hashsalt": title}),
-        warnings.catch_warnings(action="ignore", category=UserWarning),  # letters the font lacks
-    ):
+    with saving_settings(title):
         figure = _figure(charts, title, _caption(sheet))
         dpi = min(110, math.sqrt(MOST_PIXELS / figure.get_size_inches().prod()))
         with replacing(path) as stream:

@@ -16,19 +16,16 @@ from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.cost_range import CostRange
 from terazi.evaluation.rare_class import RareClass
 from terazi.evaluation.referrals import referrals
-from terazi.evaluation.shortlist import paying_share
 from terazi.learners.catalog import BASELINE
 from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext
 from terazi.messages.wording import alternatives, listing, sentences
 from terazi.metrics.at_top import PRECISION_AT_TOP, AtTop
-from terazi.metrics.confusion import Margins, recall
 from terazi.report.labels import gap_label, percent, score_label, shown
 from terazi.report.model_names import with_meaning
-from terazi.report.shortlist import against_random, holding, list_caution
-
-NARROW = 1.5
-"""Advice that may not survive a cost's being wrong by this factor is worth a caution."""
+from terazi.report.shortlist import against_random, expected_hits
+from terazi.report.ties import interchangeable_models
+from terazi.report.verdict_caution import chief_caution, rare_class_caution
 
 
 def as_verdict(findings: str) -> str:
@@ -43,23 +40,14 @@ def advice(
     notices: Sequence[Notice],
 ) -> list[str]:
     if evaluation.verdict.recommended == BASELINE:
-        said = [*_nothing_to_learn(evaluation), _rare_class_caution(evaluation, rare)]
+        said = [*_nothing_to_learn(evaluation), rare_class_caution(evaluation, rare)]
     else:
-        cautions = (
-            _unproven_caution(evaluation),
-            _giveaway_caution(notices),
-            _rare_class_caution(evaluation, rare),
-            _few_rows_caution(notices),
-            _cost_caution(cost_range),
-            _list_caution(evaluation),
-            _mistakes_caution(evaluation),
-        )
         said = [
             _recommendation(evaluation),
             *_benefit(evaluation),
             _referrals(evaluation),
             _readable(evaluation),
-            next(filter(None, cautions), ""),
+            chief_caution(evaluation, cost_range, rare, notices),
         ]
     return list(filter(None, said))
 
@@ -84,26 +72,9 @@ def _named(evaluation: Evaluation, name: str) -> str:
     return with_meaning(name, evaluation.job.learners[name])
 
 
-def twins(evaluation: Evaluation) -> list[str]:
-    """The other models that have just the recommended one's score, and as good probabilities."""
-    name = evaluation.verdict.recommended
-    loss = evaluation.metric_of(name, "log_loss")
-    return [
-        other
-        for other in equals(evaluation, name)
-        if other != name and math.isclose(evaluation.metric_of(other, "log_loss"), loss)
-    ]
-
-
-def equals(evaluation: Evaluation, name: str) -> list[str]:
-    """The models that have exactly this one's score, itself among them."""
-    own = evaluation.score_of(name).value
-    return [each.name for each in evaluation.scores if math.isclose(each.value, own, abs_tol=1e-12)]
-
-
 def _recommendation(evaluation: Evaluation) -> str:
     model = _named(evaluation, evaluation.verdict.recommended)
-    if others := twins(evaluation):
+    if others := interchangeable_models(evaluation):
         message = gettext("Use {models}: they did exactly as well as each other.")
         return message.format(models=alternatives([model, *others], 3))
     return gettext("Use {model}.").format(model=model)
@@ -116,12 +87,15 @@ def _benefit(evaluation: Evaluation) -> list[str]:
         return [_expectation(evaluation), _gain(evaluation)]
     positive = evaluation.job.table.schema.classes[evaluation.focus]
     if evaluation.scorer.metric.name != PRECISION_AT_TOP:
-        of_list = sentences(holding(shortlist, positive), against_random(shortlist))
+        of_list = sentences(expected_hits(shortlist, positive), against_random(shortlist))
         return [_expectation(evaluation), _gain(evaluation), of_list]
     expected = replace(
         shortlist, precision=verdict.expected_score, interval=verdict.expected_interval
     )
-    return [holding(expected, positive), against_random(expected, proven=verdict.beats_baseline)]
+    return [
+        expected_hits(expected, positive),
+        against_random(expected, proven=verdict.beats_baseline),
+    ]
 
 
 def _expectation(evaluation: Evaluation) -> str:
@@ -237,69 +211,3 @@ def _readable(evaluation: Evaluation) -> str:
             "For a readable model, --pick {model}, which did {gap} worse in the tests."
         )
     return message.format(model=_named(evaluation, name), gap=gap_label(gap, metric))
-
-
-def _unproven_caution(evaluation: Evaluation) -> str:
-    """Where the baseline has no score, as with precision, a model is recommended regardless."""
-    if evaluation.contest.has_useful_model:
-        return ""
-    return gettext("Watch out: no model is shown to have learned anything from these rows.")
-
-
-def _giveaway_caution(notices: Sequence[Notice]) -> str:
-    if all(notice.code != "giveaway-column" for notice in notices):
-        return ""
-    return gettext("Watch out: one column gives the answer away, so this may be too good to last.")
-
-
-def _few_rows_caution(notices: Sequence[Notice]) -> str:
-    if all(notice.code != "few-rows" for notice in notices):
-        return ""
-    return gettext("Watch out: so little was tested that more rows could change this advice.")
-
-
-def _rare_class_caution(evaluation: Evaluation, rare: RareClass | None) -> str:
-    if rare is None:
-        return ""
-    return gettext(
-        "Watch out: accuracy is a poor guide here, as only {share} of rows are {name}, and {model}"
-        " finds {recall} of those."
-    ).format(
-        model=evaluation.verdict.recommended,
-        share=percent(rare.share),
-        name=rare.name,
-        recall=percent(rare.as_it_is.recall),
-    )
-
-
-def _cost_caution(held: CostRange | None) -> str:
-    if held is None or (held.low * NARROW <= held.ratio <= held.high / NARROW):
-        return ""
-    return gettext(
-        "Watch out: check the cost of calling {actual} rows {predicted}, as a small change to it"
-        " could change this advice."
-    ).format(actual=held.actual, predicted=held.predicted)
-
-
-def _list_caution(evaluation: Evaluation) -> str:
-    name = evaluation.verdict.recommended
-    if (shortlist := evaluation.shortlist(name)) is None:
-        return ""
-    paying = paying_share(evaluation.results[name].held_out, evaluation.scorer.policy)
-    return list_caution(shortlist, paying, evaluation.job.table.schema.classes[evaluation.focus])
-
-
-def _mistakes_caution(evaluation: Evaluation) -> str:
-    if evaluation.scorer.policy.referral_cost is not None:  # a person puts some of them right
-        return ""
-    model = evaluation.verdict.recommended
-    recalls = recall(Margins.of(evaluation.confusion(model)))
-    worst = int(np.nanargmin(recalls))
-    if shown(recalls[worst]) == 1:
-        return gettext("Watch out: this holds only for new rows that are like the ones tested.")
-    message = gettext("Watch out: {model} is wrong on {share} of the rows that are truly {name}.")
-    return message.format(
-        model=model,
-        share=percent(1 - shown(recalls[worst])),
-        name=evaluation.job.table.schema.classes[worst],
-    )

@@ -43,15 +43,6 @@ class View:
         """Of two classes, the one that weights and effects are shown to speak for."""
         return 1 if self.policy.positive is None else self.policy.positive
 
-    @property
-    def sources(self) -> dict[str, tuple[str, ...]]:
-        """For each derived column, the user's column or columns that it comes from."""
-        return {each.name: each.sources for each in self.schema.features if each.sources}
-
-    def by_source(self, values: Floats) -> dict[str, float]:
-        """One value for each feature, summed by the user's columns. A gap's dates share it."""
-        return self.schema.by_source(values)
-
     def decide(self, probabilities: Floats) -> list[int]:
         """The decisions actually taken, which costs can turn from the likeliest class."""
         for adjust in self.adjustments:

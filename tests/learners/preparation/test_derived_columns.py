@@ -21,10 +21,7 @@ from terazi.learners.preparation.association import Tally
 from terazi.learners.preparation.date_parts import MOST_GAPS
 from terazi.learners.preparation.deriver import ALL_KINDS, Deriver
 from terazi.learners.specs import learner_for
-from terazi.metrics.policy import DecisionPolicy
 from terazi.models.training import TEXT_READERS
-from terazi.writers.unwrapping import unwrap
-from terazi.writers.view import View
 from tests.helpers import context_for, fit, mixed, table_of
 from tests.modelfile.editing import Edited, members_of
 
@@ -328,8 +325,8 @@ def test_with_nothing_to_derive_the_learner_gets_the_table_and_gives_the_model()
 )
 def test_a_method_may_take_only_some_kinds(kind, sources):
     table = table_of(orders(900))
-    view = unwrap(derive(table, kinds=[kind])[0], View(table.schema, None, {})).view
-    assert set(view.sources.values()) == sources
+    features = derive(table, kinds=[kind])[1].seen.schema.features
+    assert {each.sources for each in features if each.sources} == sources
     assert Deriver(Spy(), [kind]).takes_text == (kind == "text")
 
 
@@ -364,11 +361,10 @@ def test_a_derived_name_never_takes_that_of_a_users_column():
 
 def test_values_are_summed_by_source_and_a_gap_is_shared():
     table = table_of(orders().select("ordered", "sent", "town", "size", "kind"))
-    model, _ = derive(table, kinds=["date_gaps", "levels"])
-    view = unwrap(model, View(table.schema, DecisionPolicy.zero_one(2, 1), {})).view
+    schema = derive(table, kinds=["date_gaps", "levels"])[1].seen.schema
     names = ["ordered", "sent", "size", "sent - ordered", "town: lean to c01", "town: count"]
-    assert [each.name for each in view.schema.features] == names
-    sums = view.by_source(np.array([1, 2, 4, 16, 32, 64]))
+    assert [each.name for each in schema.features] == names
+    sums = schema.by_source(np.array([1, 2, 4, 16, 32, 64]))
     assert sums == {"ordered": 9, "sent": 10, "size": 4, "town": 96}
 
 

@@ -40,7 +40,7 @@ class Neighbours:
 
 
 class Index:
-    """Distances are sums of capped gaps, or of their squares; see `searching`."""
+    """Distances are sums of capped gaps, or of their squares; see `search_kernels`."""
 
     def __init__(self, points: Floats, caps: Floats, *, squared: bool) -> None:
         space = self._space = Space(points, caps, squared)

@@ -1,1 +1,1 @@
-"""IF-THEN rules: their conditions, their text and SQL, and ordered lists of them."""
+"""Ordered lists of IF-THEN rules, simplified from a tree or read from a file."""

@@ -1,1 +1,1 @@
-"""Decision trees, rules and forests, all on one grower."""
+"""Decision trees and forests, all on one grower."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from terazi.compute.arrays import Floats, ratio
 from terazi.data.table import Table
-from terazi.learners.neural.linear import LinearModel, sparse_inputs
+from terazi.learners.neural.linear import MARGIN, LinearModel, sparse_inputs
 from terazi.messages.abridging import Extent, cut_note, dots_note
 from terazi.messages.document import Block, Grid, Lines
 from terazi.messages.equations import decimal, equation, operand, sum_of_products
@@ -13,7 +13,6 @@ from terazi.messages.wording import sentences
 from terazi.working.cases._decision import shown_classes
 from terazi.working.cases._probabilities import softmax_lines
 from terazi.working.units import file_order, flag_names
-from terazi.writers.as_text.linear import shown_thresholds
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
@@ -30,7 +29,9 @@ def working(model: LinearModel, view: View, row: Table, extent: Extent) -> Expla
         classes, units = classes[1:], [0]
     else:
         units = shown_classes(view, probabilities, extent)
-    sums, thresholds = leads + thresholds, shown_thresholds(thresholds)
+    sums = leads + thresholds
+    # A threshold of 0 is shown without the margin that settles a perceptron's ties.
+    thresholds = np.where(np.abs(thresholds) < 2 * MARGIN, 0, thresholds)
     lines = []
     for unit in units:
         of_class = f"({classes[unit]})" if len(classes) > 1 else ""

@@ -7,6 +7,7 @@ from terazi.compute.arrays import Floats
 from terazi.data.table import Table
 from terazi.messages.document import Block, Grid, figure, number
 from terazi.messages.translation import gettext, pgettext
+from terazi.messages.wording import truncated
 from terazi.writers.explanation import Explanation
 from terazi.writers.unwrapping import PreparedRows
 from terazi.writers.view import View
@@ -43,7 +44,11 @@ def effects_table(
     sizes |= words or {}
     texts = {column.name for column in row.schema.texts}
     rows = [
-        [name, _opening(value) if name in texts else value, number(sizes[name, value], "+z.3f")]
+        [
+            name,
+            truncated(value, MOST_LETTERS) if name in texts else value,
+            number(sizes[name, value], "+z.3f"),
+        ]
         for name, value in strongest(sizes)
     ]
     facts = [
@@ -65,7 +70,3 @@ def _cells(row: Table) -> dict[str, str]:
     for column, bag in zip(row.schema.texts, row.texts, strict=True):
         cells[column.name] = bag.cells[0] or pgettext("an empty cell", "blank")
     return cells
-
-
-def _opening(text: str) -> str:
-    return text if len(text) <= MOST_LETTERS else text[: MOST_LETTERS - 1] + "…"

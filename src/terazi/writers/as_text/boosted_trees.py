@@ -37,7 +37,7 @@ def describe(model: BoostedTrees, view: View) -> Explanation:
         else "",
     )
     gains = totals(nodes.feature, nodes.gain, len(view.schema.features))
-    importance = view.by_source(shares(gains))
+    importance = view.schema.by_source(shares(gains))
     caption = gettext("Each column's share of the fall in log loss on the training rows:")
     blocks: list[Block] = [summary, *ranking(view, importance, caption)]
     if len(model.losses):

@@ -7,7 +7,7 @@ import numpy as np
 from terazi.compute.arrays import Floats, offsets, totals
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.learners.neural.linear import MARGIN, LinearModel
+from terazi.learners.neural.linear import LinearModel
 from terazi.messages.translation import gettext
 from terazi.writers.as_text._effects import effects_table, strongest
 from terazi.writers.as_text._weights import inputs_of, weight_blocks
@@ -58,11 +58,6 @@ def _facts(model: LinearModel, schema: Schema) -> dict[str, Any]:
             if i < n_numeric
         }
     return facts
-
-
-def shown_thresholds(thresholds: Floats) -> Floats:
-    """A threshold of 0 without the margin that settles a perceptron's ties."""
-    return np.where(np.abs(thresholds) < 2 * MARGIN, 0, thresholds)
 
 
 def explain_row(model: LinearModel, view: View, row: Table, steps: bool) -> Explanation:

@@ -8,6 +8,7 @@ import polars as pl
 from terazi.data.plain_cells import cell_text
 from terazi.messages.document import figure, number
 from terazi.messages.message import Numerals
+from terazi.messages.wording import truncated
 
 MOST_OWN_COLUMNS = 30
 MOST_CLASSES = 3
@@ -57,4 +58,4 @@ def _cell(value: object) -> str:
     text = cell_text(value) or ""
     if isinstance(value, float):
         return Numerals(text)
-    return text if len(text) <= MOST_LETTERS else text[: MOST_LETTERS - 1] + "…"
+    return truncated(text, MOST_LETTERS)
