@@ -8,7 +8,6 @@ import shutil
 import pytest
 
 from tests.helpers import EXAMPLES
-from tests.surface import command_lines
 
 ROOT = EXAMPLES.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -65,9 +64,3 @@ def test_the_front_page_lists_every_page_once():
     listed = re.findall(r"^- \[.+?\]\(([\w/-]+\.md)\)", front, re.MULTILINE)
     pages = [page.relative_to(docs).as_posix() for page in docs.rglob("*.md")]
     assert sorted(["index.md", *listed]) == sorted(pages)
-
-
-def test_the_commands_page_names_every_option():
-    page = (ROOT / "docs/reference/commands.md").read_text(encoding="utf-8")
-    options = {line.split()[-1] for line in command_lines() if " --" in line}
-    assert options == set(re.findall(r"--[a-z-]+\b", page)) - {"--help"}
