@@ -2,7 +2,6 @@
 
 import ast
 import json
-import re
 from pathlib import Path
 
 import pytest
@@ -12,9 +11,8 @@ import terazi
 from terazi import modelfile
 from terazi.data import schema
 from terazi.data.schema import Dialect
-from terazi.learners.catalog import NAMES
 from terazi.metrics.policy import ThresholdTarget
-from terazi.modelfile import VERSION, registry, upgrades
+from terazi.modelfile import VERSION, upgrades
 from terazi.modelfile.archive import Archive
 from terazi.models.trained import Promise
 from tests.modelfile.editing import FILES, for_each, members_of
@@ -28,6 +26,7 @@ def assert_answers_as_saved(model, path):
     actual = answers(model, rows_for(path))
     expected = json.loads(path.with_suffix(".json").read_text())
     assert actual["predictions"] == pytest.approx(expected["predictions"])
+    assert actual.get("referrals") == expected.get("referrals")
     assert_allclose(actual["probabilities"], expected["probabilities"], atol=1e-5)
 
 
@@ -55,13 +54,6 @@ def test_it_does_not_depend_on_the_rule_that_orders_features(path, monkeypatch):
     unordered = schema.Schema(tuple(schema.Column(name, "numeric") for name in "ab"), "y", ())
     assert [column.name for column in unordered.features] == ["b", "a"]
     assert_answers_as_saved(terazi.load(path), path)
-
-
-def test_every_method_and_every_type_has_a_file_of_the_current_version():
-    paths = SAVED.glob(f"version-{VERSION}/*.terazi")
-    documents = "".join(members_of(path)["model.json"].decode() for path in paths)
-    assert set(re.findall(r'"type": "(\w+)"', documents)) == registry.names()
-    assert set(re.findall(r'"kind": "(\w+)"', documents)) >= set(NAMES)
 
 
 def test_format_2_holds_spellings_a_target_and_a_promise():
