@@ -51,6 +51,19 @@ def test_far_values_do_not_hide_each_other(wrong, said, rows):
     assert said in message
 
 
+@pytest.mark.parametrize(
+    ("scale", "far", "said"),
+    [
+        (1, 1e5 / 3, "33333.3333, far from the others, which lie from 0.14 to 14.29."),
+        (1, -999.999, "-999.999, far from the others, which lie from 0.14 to 14.29."),
+        (1e-4, 1, "1, far from the others, which lie from 0.000014 to 0.001429."),
+    ],
+)
+def test_long_fractions_are_rounded(scale, far, said):
+    (message,) = messages(ratio=[far, *(np.arange(1, 101) / 7 * scale), 1 * scale])
+    assert said in message
+
+
 def test_a_stray_date_is_spelled_as_a_date():
     days = [date(1970, 1, 1), *(date(2024, 1, 1) + timedelta(day) for day in range(99))]
     (message,) = messages(day=days)

@@ -1,5 +1,6 @@
 """Finding values so far from the rest of their column that they flatten it, as a typo does."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -49,7 +50,7 @@ def outlier_notices(table: Table) -> Iterator[Notice]:
 
 
 def _notice(outliers: Outliers) -> Notice:
-    spell = outliers.column.spell
+    value, low, high = _spelled(outliers)
     finding = ngettext(
         "{column} has {count:,} value, {value}, far from the others, which lie from {low} to"
         " {high}.",
@@ -59,9 +60,9 @@ def _notice(outliers: Outliers) -> Notice:
     ).format(
         column=quote(outliers.column.name),
         count=outliers.count,
-        value=spell(outliers.farthest),
-        low=spell(outliers.low),
-        high=spell(outliers.high),
+        value=value,
+        low=low,
+        high=high,
     )
     remedy = gettext(
         "Such a value can hide the column from nb and knn. Correct it if it is a mistake, or give"
@@ -70,9 +71,19 @@ def _notice(outliers: Outliers) -> Notice:
     # Only a whole number is sure to match its cells, however they were written.
     column = outliers.column
     is_plain = column.kind == "numeric" and not (column.is_clock or column.percent)
-    value = exact(outliers.farthest) if is_plain and outliers.farthest.is_integer() else ""
-    doubt = Doubt("outlier", (column.name,), value, finding=finding)
+    mark = exact(outliers.farthest) if is_plain and outliers.farthest.is_integer() else ""
+    doubt = Doubt("outlier", (column.name,), mark, finding=finding)
     return with_doubt(Notice("outlier", sentences(finding, remedy)), doubt)
+
+
+def _spelled(outliers: Outliers) -> list[str]:
+    """The farthest value and the others' ends, to four digits of the others' range."""
+    column, farthest, ends = outliers.column, outliers.farthest, [outliers.low, outliers.high]
+    if column.kind == "numeric" and not column.is_clock:
+        decimals = max(3 - math.floor(math.log10(outliers.high - outliers.low)), 0)
+        ends = [round(end, decimals) + 0.0 for end in ends]
+        farthest = round(farthest, max(decimals, 4))  # so that a mark such as -999.999 stays whole
+    return [column.spell(value) for value in (farthest, *ends)]
 
 
 def _outliers(column: Column, values: Floats) -> Outliers | None:
