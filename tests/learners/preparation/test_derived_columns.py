@@ -384,6 +384,16 @@ def test_a_saved_model_answers_the_same_and_explains_rows_in_the_users_columns(n
     assert (values["town"], values["note"]) == frame.select("town", "note").row(0)
 
 
+@pytest.mark.parametrize(
+    ("spec", "key"), [("forest:trees=3", "gini_importance"), ("boost:trees=3", "gain_importance")]
+)
+def test_importances_are_of_the_users_columns(spec, key):
+    frame = orders()
+    importance = json.loads(terazi.train(frame, model=spec).explain(format="json"))[key]
+    assert importance.keys() == set(frame.columns) - {"kind"}
+    assert sum(importance.values()) == pytest.approx(1)
+
+
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
     path = tmp_path_factory.mktemp("derived") / "m.terazi"

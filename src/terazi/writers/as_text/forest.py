@@ -20,15 +20,14 @@ def shows_every_column(forest: ForestModel) -> bool:
 
 
 def describe(forest: ForestModel, view: View) -> Explanation:
-    names = [column.name for column in view.schema.features]
-    gains = np.zeros(len(names))
+    gains = np.zeros(len(view.schema.features))
     for tree in forest.trees:
         impurity = tree.sizes * gini(tree.counts)
         inner = np.flatnonzero(tree.branches.n_children)
         first = tree.branches.first_child[inner]
         falls = impurity[inner] - impurity[first] - impurity[first + 1]
-        gains += totals(tree.branches.feature[inner], falls, len(names))
-    importance = dict(zip(names, shares(gains).tolist(), strict=True))
+        gains += totals(tree.branches.feature[inner], falls, len(gains))
+    importance = view.schema.by_source(shares(gains))
     leaves = np.mean([(tree.branches.n_children == 0).sum() for tree in forest.trees])
     summary = ngettext(
         "The mean of {count:,} tree of about {leaves:,.0f} leaves each.",
