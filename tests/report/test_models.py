@@ -9,7 +9,7 @@ import terazi
 from terazi.evaluation.one_vs_rest import STEPS, OneVsRest
 from terazi.metrics.policy import DecisionPolicy, ThresholdTarget
 from terazi.models.trained import Promise
-from terazi.report.models import model_blocks
+from terazi.report.models import decision_blocks, model_blocks
 from terazi.report.policy import policy_blocks
 from tests.helpers import mixed
 
@@ -79,6 +79,16 @@ def test_many_costs_are_counted_rather_than_listed():
 def test_a_promise_says_what_to_expect(trained, promise, expected):
     last = model_blocks(replace(trained, promise=promise))[-1]
     assert last == f"On new rows expect its {expected}"
+
+
+@pytest.mark.parametrize(
+    ("classes", "expected"),
+    [(("no", "yes"), "yes 0.945 and no 0.055."), (("0", "1"), "0.945 for 1 and 0.055 for 0.")],
+)
+def test_a_class_that_is_a_number_does_not_run_into_its_probability(trained, classes, expected):
+    renamed = replace(trained, schema=replace(trained.schema, classes=classes))
+    (said,) = decision_blocks(renamed, 3, np.array([0.055, 0.945]), 1)
+    assert said == f"Row 3: {classes[1]}. Probabilities: {expected}"
 
 
 def test_the_cost_curve_calls_positive_the_rows_that_the_policy_does():

@@ -41,6 +41,15 @@ def sentences(*whole: str) -> str:
     return " ".join(filter(None, whole))
 
 
+def figures_by_class(pairs: Iterable[tuple[str, str]]) -> list[str]:
+    """Each as "yes 0.9". Beside a class named 1 a figure needs a word: "0.9 for 1"."""
+    pairs = list(pairs)
+    if not any(label[-1:].isdigit() for label, _ in pairs):
+        return [f"{label} {figure}" for label, figure in pairs]
+    message = gettext("{figure} for {label}")
+    return [message.format(figure=figure, label=label) for label, figure in pairs]
+
+
 def series(items: Iterable[str]) -> str:
     """As in "a, b, c"."""
     return _series(list(items))

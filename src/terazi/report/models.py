@@ -11,7 +11,7 @@ from terazi.evaluation.importance import Importance
 from terazi.messages.document import Block, Grid, figure
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext, ngettext, pgettext
-from terazi.messages.wording import listing, sentences
+from terazi.messages.wording import figures_by_class, listing, sentences
 from terazi.metrics.catalog import metric_named
 from terazi.models.predictor import Prediction
 from terazi.models.trained import Promise, TrainedModel
@@ -71,10 +71,8 @@ def decision_blocks(
     trained: TrainedModel, number: int | None, probabilities: Floats, decision: int
 ) -> list[Block]:
     classes = trained.schema.classes
-    likeliest = [
-        f"{classes[label]} {figure(probabilities[label])}"
-        for label in np.argsort(-probabilities, kind="stable")
-    ]
+    order = np.argsort(-probabilities, kind="stable")
+    likeliest = figures_by_class((classes[label], figure(probabilities[label])) for label in order)
     if number is None:
         message = gettext("This case: {decision}. Probabilities: {probabilities}.")
     else:
@@ -97,7 +95,8 @@ def expected_cost_blocks(prediction: Prediction) -> list[Block]:
     said = []
     if policy.decides_by_amounts or policy.referral_cost is not None:
         expected = prediction.expected_costs[0]
-        costs = [f"{classes[n]} {figure(expected[n])}" for n in np.argsort(expected, kind="stable")]
+        order = np.argsort(expected, kind="stable")
+        costs = figures_by_class((classes[label], figure(expected[label])) for label in order)
         message = gettext("Expected cost of each answer: {costs}.")
         said.append(message.format(costs=listing(costs, 4)))
     if (referred := prediction.referred) is not None:

@@ -8,7 +8,7 @@ import polars as pl
 from terazi.data.plain_cells import cell_text
 from terazi.messages.document import figure, number
 from terazi.messages.message import Numerals
-from terazi.messages.wording import truncated
+from terazi.messages.wording import figures_by_class, truncated
 
 MOST_OWN_COLUMNS = 30
 MOST_CLASSES = 3
@@ -51,7 +51,7 @@ def preview_rows(
 
 def _likeliest(probabilities: dict[str, float]) -> list[str]:
     labels = sorted(probabilities, key=lambda label: -probabilities[label])[:MOST_CLASSES]
-    return [f"{label} {figure(probabilities[label])}" for label in labels]
+    return figures_by_class((label, figure(probabilities[label])) for label in labels)
 
 
 def _cell(value: object) -> str:

@@ -10,7 +10,7 @@ from terazi.io.files import PathLike, display_name, extension, replacing
 from terazi.messages.document import number
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
-from terazi.messages.wording import listing, sentences
+from terazi.messages.wording import figures_by_class, listing, sentences
 from terazi.report import markup
 from terazi.report.charts import Chart, saving_settings, wrapped
 from terazi.report.term_charts import HEIGHT, WIDTH, term_charts
@@ -53,9 +53,8 @@ def save_sheet(sheet: TermSheet, title: str, path: PathLike) -> None:
 
 def _caption(sheet: TermSheet) -> str:
     scores = zip(sheet.classes, sheet.intercept, strict=True)
-    intercepts = listing(
-        [f"{label} {number(value, '+z.3f')}" for label, value in scores], len(sheet.classes)
-    )
+    named = figures_by_class((label, number(value, "+z.3f")) for label, value in scores)
+    intercepts = listing(named, len(named))
     starts = gettext("The intercepts are {intercepts}.").format(intercepts=intercepts)
     charts = gettext(
         "The strongest columns come first, and any pairs last. Grey bars show where the training"

@@ -8,7 +8,7 @@ import numpy as np
 from terazi.compute.arrays import Floats, shares, softmax
 from terazi.messages.document import number
 from terazi.messages.translation import gettext
-from terazi.messages.wording import listing, sentences
+from terazi.messages.wording import figures_by_class, listing, sentences
 from terazi.writers.view import View
 
 FARTHEST_LOG_ODDS = 40.0
@@ -122,7 +122,7 @@ def _among_many(view: View) -> str:
         )
     if policy.prior is not None:
         pairs = zip(view.schema.classes, policy.prior_ratios, strict=True)
-        factors = [f"{name} {number(factor, '.4g')}" for name, factor in pairs]
+        factors = figures_by_class((name, number(factor, ".4g")) for name, factor in pairs)
         message = gettext("For the prior, multiply each by its class's factor: {factors}.")
         steps.append(message.format(factors=listing(factors, MOST_FACTORS_SHOWN)))
     if policy.is_zero_one:
