@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from terazi.compute.arrays import Array, Bools, Floats, Ints, Longs, totals
+from terazi.compute.arrays import Array, Bools, Floats, Longs, totals
 from terazi.data.table import Table
 from terazi.learners.additive.model import Axis, NominalAxis, NumericAxis, Term
 from terazi.learners.boosting.binning import Binning, numeric_cuts
+from terazi.learners.common_levels import commonest_levels
 
 Members = tuple[int, ...]
 """A term's one or two columns, as feature numbers."""
@@ -43,7 +44,8 @@ class BinnedColumns:
         bins = np.empty((len(axes) + len(table.codes), len(rows)), dtype=np.uint16)
         bins[: len(axes)] = Binning(all_cuts, []).apply(table, rows)
         for feature, codes in enumerate(table.codes, len(axes)):
-            axes.append(NominalAxis(feature, _commonest(codes, most_levels)))
+            levels = np.sort(commonest_levels(codes, most_levels)).astype(np.int32)
+            axes.append(NominalAxis(feature, levels))
             bins[feature] = axes[feature].bins(table, rows)
         return cls(axes, bins)
 
@@ -77,9 +79,3 @@ def _among(cuts: Floats, finer: Floats) -> Floats:
     is_taken = np.zeros(len(finer) + 1, dtype=bool)
     is_taken[finer.searchsorted(cuts)] = True
     return finer[is_taken[:-1]]
-
-
-def _commonest(codes: Ints, most: int) -> Ints:
-    counts = np.bincount(codes + 1)[1:]
-    levels = np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts))]
-    return np.sort(levels).astype(np.int32)

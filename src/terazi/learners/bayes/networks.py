@@ -38,7 +38,7 @@ def variable_names(schema: Schema) -> list[str]:
     return [*(column.name for column in schema.nominal), schema.target]
 
 
-def _sizes(schema: Schema) -> list[int]:
+def variable_sizes(schema: Schema) -> list[int]:
     return [*(max(count, 1) for count in schema.level_counts), len(schema.classes)]
 
 
@@ -113,7 +113,7 @@ class NetworkMethod(Method):
 
     def learn(self, table: Table, rows: Ints, context: Context) -> NetworkModel:
         part = table.take(rows)
-        codes, sizes = np.vstack([part.codes, part.labels]), _sizes(table.schema)
+        codes, sizes = np.vstack([part.codes, part.labels]), variable_sizes(table.schema)
         parents = self._structure(Observations(codes, sizes, evidence_weights(part)), table.schema)
         tables = Observations(codes, sizes, part.weights).tables(parents, self.smoothing)
         present = table.class_weights(rows)

@@ -20,6 +20,7 @@ from terazi.compute.arrays import (
 )
 from terazi.compute.kernels import kernel, unsigned
 from terazi.data.table import Table
+from terazi.learners.common_levels import commonest_levels
 
 BLANK_BIN = 0
 MOST_BINS = 255
@@ -131,8 +132,7 @@ def _distinct(values: Floats) -> tuple[Floats, Floats]:
 
 
 def _level_bins(codes: Ints, n_levels: int) -> Octets:
-    counts = np.bincount(codes + 1, minlength=n_levels + 1)[1:]
-    commonest = np.argsort(-counts, kind="stable")[: min(MOST_BINS, np.count_nonzero(counts))]
+    commonest = commonest_levels(codes, MOST_BINS)
     bins = np.full(n_levels, BLANK_BIN, dtype=np.uint8)
     bins[np.sort(commonest)] = np.arange(1, len(commonest) + 1)
     return bins

@@ -9,6 +9,7 @@ from terazi.compute.arrays import Array, Floats, Ints, Longs, ratio, shares
 from terazi.data.bands import equal_frequency
 from terazi.data.schema import Schema
 from terazi.data.table import Table
+from terazi.learners.common_levels import commonest_levels
 from terazi.learners.conditions import Condition, merged, packed, row_sets
 from terazi.learners.contract import Context, Method
 from terazi.learners.genetic.evolution import Lineage, evolve
@@ -118,9 +119,7 @@ def _conditions(table: Table, rows: Ints) -> list[Condition]:
         pool += [Condition(feature, above=cut) for cut in cuts]
     for nominal, count in enumerate(table.schema.level_counts):
         feature = len(table.numbers) + nominal
-        sizes = np.bincount(table.codes[nominal, rows] + 1, minlength=count + 1)[1:]
-        commonest = np.argsort(-sizes, kind="stable")[: min(MOST_LEVELS, np.count_nonzero(sizes))]
-        for level in commonest.tolist():
+        for level in commonest_levels(table.codes[nominal, rows], MOST_LEVELS).tolist():
             pool.append(Condition(feature, levels=(level,)))
             if count > 2:
                 pool.append(Condition(feature, levels=(*range(level), *range(level + 1, count))))

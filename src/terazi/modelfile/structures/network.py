@@ -3,7 +3,7 @@
 import graphlib
 
 from terazi.data.schema import Schema
-from terazi.learners.bayes.networks import NetworkModel
+from terazi.learners.bayes.networks import NetworkModel, variable_sizes
 from terazi.messages.translation import gettext
 from terazi.modelfile.reader import Reader
 from terazi.modelfile.records import Count, Member, ModelRecord, Pending
@@ -21,7 +21,7 @@ def to_record(model: NetworkModel, writer: Writer) -> Record:
 
 
 def from_record(record: Record, schema: Schema, reader: Reader) -> Pending[NetworkModel]:
-    sizes = [*(max(count, 1) for count in schema.level_counts), len(schema.classes)]
+    sizes = variable_sizes(schema)
     require(
         len(record.parents) == len(record.tables) == len(sizes) and not schema.numeric,
         gettext("A column has no table."),
