@@ -49,7 +49,7 @@ def comparison_context(training: Table, whole: Table, options: CompareOptions) -
     """
     if options.budget is None:
         return context_of(training, options, options.seed)
-    place = None if options.metric is None else find(options.metric, AT_TOP)
+    place = find(options.metric, AT_TOP) if isinstance(options.metric, str) else None
     plain = options if place is None else replace(options, metric=None)
     context = context_of(training, plain, options.seed)
     name = context.metric_name

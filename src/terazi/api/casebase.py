@@ -35,7 +35,17 @@ from terazi.options.reading import FileOptions, TableOptions
 
 @dataclass(frozen=True)
 class Case:
-    """A problem as {column: value}, its solution, and how like the problem asked about it is."""
+    """One case of a `CaseBase`.
+
+    Attributes
+    ----------
+    problem
+        Its values, by column.
+    solution
+        Its class or number.
+    similarity
+        How like the problem that was asked about it is, from 0 to 1.
+    """
 
     problem: dict[str, Any]
     solution: Any
@@ -43,12 +53,25 @@ class Case:
 
 
 class CaseBase:
-    """Solved cases from a table whose `target` holds the solutions, which may be words or numbers.
+    """Solved cases, for case-based reasoning: retrieve, reuse, revise and retain.
 
-    `similarities` maps a column to {"table": {a: {b: 0.5}}}, {"taxonomy": {value: parent}},
-    {"tolerance": gap}, "equal" or "learned". `column_weights` is {column: weight}, "equal" or
-    "learned". Each of `adaptations` is called with (problem, case), and gives a solution or None
-    to pass.
+    Parameters
+    ----------
+    data
+        The table of cases: a path, a frame or a dict of columns.
+    target
+        The column of solutions, which may be words or numbers. By default the last.
+    similarities
+        By column: `{"table": {a: {b: 0.5}}}`, `{"taxonomy": {value: parent}}`, `{"tolerance":
+        gap}`, "equal" or "learned".
+    column_weights
+        A dict of weights by column, "equal" or "learned".
+    adaptations
+        Functions of (problem, case). Each gives a solution, or None to pass.
+    k
+        The number of cases that vote.
+    **reading
+        How the table is read, as for `compare`.
     """
 
     def __init__(
@@ -116,7 +139,20 @@ class CaseBase:
         )
 
     def retrieve(self, problem: Mapping[str, Any], k: int | None = None) -> list[Case]:
-        """The `k` most similar cases, the most similar first."""
+        """Find the cases that are most like a problem.
+
+        Parameters
+        ----------
+        problem
+            A dict of values by column. A column that it leaves out is blank.
+        k
+            How many. By default the case base's own `k`.
+
+        Returns
+        -------
+        list of Case
+            The most similar first.
+        """
         row = self._encoded(problem)
         warn(row.notices)
         similarities = self._cases.similarities(row, row.all_rows)[0]
@@ -126,7 +162,18 @@ class CaseBase:
         return [self._case(index, float(similarities[index])) for index in order]
 
     def reuse(self, problem: Mapping[str, Any]) -> Case:
-        """A proposed case: the solution that the retrieved cases vote for, adapted by each rule."""
+        """A proposed case: the solution that the retrieved cases vote for, adapted by each rule.
+
+        Parameters
+        ----------
+        problem
+            A dict of values by column. A column that it leaves out is blank.
+
+        Returns
+        -------
+        Case
+            The problem with its proposed solution.
+        """
         row = self._encoded(problem)
         warn(row.notices)
         similarities = self._cases.similarities(row, row.all_rows)
@@ -141,11 +188,25 @@ class CaseBase:
         return replace(source, problem=dict(problem))
 
     def revise(self, case: Case, solution: Any) -> Case:
-        """The proposed case with the solution that proved right."""
+        """The proposed case with the solution that proved right.
+
+        Parameters
+        ----------
+        case
+            What `reuse` gave.
+        solution
+            The right solution.
+        """
         return replace(case, solution=solution)
 
     def retain(self, case: Case) -> None:
-        """Add a solved case. Nothing is learned again; a value never seen is like only itself."""
+        """Add a solved case. Nothing is learned again; a value never seen is like only itself.
+
+        Parameters
+        ----------
+        case
+            What `revise` gave, or a `Case` of your own.
+        """
         self._encoded(case.problem)
         names = list(case.problem)
         values = {

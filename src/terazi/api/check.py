@@ -1,15 +1,26 @@
 """`Model.check` and its result."""
 
 import shlex
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+import polars as pl
+
+from terazi.api.policy import own_metric
 from terazi.api.result import Reported
 from terazi.data.checked_rows import CheckedRows
+from terazi.data.separate_columns import with_classes, with_column
+from terazi.data.sources import read_cells
+from terazi.data.table import Table
 from terazi.messages.document import Block
-from terazi.messages.errors import Notice
+from terazi.messages.errors import InputError, Notice
+from terazi.messages.translation import gettext
+from terazi.metrics.own import OwnMetric
 from terazi.models.trained import TrainedModel
 from terazi.options.check import CheckOptions
 from terazi.options.command_line import command_line
+from terazi.options.decisions import MetricFunction
+from terazi.options.python_call import is_array, needs_python
 
 if TYPE_CHECKING:
     from terazi.evaluation.monitoring import Monitoring
@@ -19,7 +30,9 @@ if TYPE_CHECKING:
 
 
 class Check(Reported):
-    """The result of `Model.check`. Print it, or take its figures from `to_dict`."""
+    """The result of `Model.check`: whether a model still suits new rows. Print it to read it, or
+    take all its figures from `to_dict`.
+    """
 
     def __init__(self, monitoring: "Monitoring", command: str) -> None:
         self._monitoring, self._command = monitoring, command
@@ -28,6 +41,29 @@ class Check(Reported):
     def holds(self) -> bool:
         """False if a column has shifted, or if the model falls short of its promise."""
         return self._monitoring.holds
+
+    @property
+    def score(self) -> float | None:
+        """The model's score on these rows, by the metric that it was chosen with.
+
+        It is None if no row has its class, or if that metric was your own and is not given again.
+        """
+        return None if self._monitoring.score is None else float(self._monitoring.score.score)
+
+    @property
+    def expected_interval(self) -> tuple[float, float] | None:
+        """The 95% interval that the model promised for its score; None if it promised none."""
+        promise = self._monitoring.trained.promise
+        return None if promise is None else promise.interval
+
+    @property
+    def drift(self) -> pl.DataFrame:
+        """A line for each column, the most shifted first.
+
+        The columns are `column`, `psi` (the population stability index), `p` and `shifted`.
+        """
+        kinds = {"column": pl.String, "psi": pl.Float64, "p": pl.Float64, "shifted": pl.Boolean}
+        return pl.DataFrame(self.to_dict()["drift"], schema=pl.Schema(kinds))
 
     @property
     def warnings(self) -> list[Notice]:
@@ -97,7 +133,30 @@ def check_rows(trained: TrainedModel, options: CheckOptions, file: str = "MODEL"
     """`file` is the model's, for the report's command."""
     from terazi.evaluation.monitoring import monitor  # its statistics are slow to import
 
-    rows = CheckedRows.read(trained.schema, trained.weighting, options)
+    rows = CheckedRows.read(trained.schema, trained.weighting, _with_columns(trained, options))
     own = CheckOptions(**options.keywords(CheckOptions))
-    command = command_line("check", own).replace("check", shlex.join(["check", file]), 1)
-    return Check(monitor(trained, rows), command)
+    command = command_line("check", own)
+    if not needs_python(own):
+        command = command.replace("check", shlex.join(["check", file]), 1)
+    metric = None if options.metric is None else _promised(trained, options.metric, rows.table)
+    return Check(monitor(trained, rows, metric), command)
+
+
+def _with_columns(trained: TrainedModel, options: CheckOptions) -> CheckOptions:
+    """With any classes and `by` values that were given beside the table as columns of it."""
+    data, by, schema = options.data, options.by, trained.schema
+    if options.target is not None:
+        data = with_classes(data, options.target, options, schema)
+    if is_array(by):
+        data, by = with_column(read_cells(data, options, schema), options.data, by, "by")
+    return replace(options, data=data, by=by)
+
+
+def _promised(trained: TrainedModel, function: MetricFunction, table: Table) -> OwnMetric:
+    """Only its name can be checked against the promise."""
+    metric = own_metric(function, table, trained.policy) if callable(function) else None
+    if metric is None or trained.promise is None or trained.promise.metric != metric.promised_name:
+        raise InputError(
+            gettext("Here metric must be the function or scorer that the model was chosen by.")
+        )
+    return metric

@@ -2,7 +2,6 @@
 
 import math
 import threading
-from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,9 +9,14 @@ from weakref import WeakKeyDictionary
 
 import polars as pl
 
+from terazi.api.comparison_figures import (
+    ComparisonVerdict,
+    prediction_columns,
+    predictions_frame,
+    scores_frame,
+)
 from terazi.api.picking import checked_pick, picked_model, tested_model
 from terazi.api.result import Reported
-from terazi.api.selection import yes_or_no
 from terazi.compute.arrays import MISSING
 from terazi.data.dataset import Dataset
 from terazi.data.output.tables import save_columns
@@ -35,8 +39,7 @@ from terazi.messages.errors import Notice
 from terazi.messages.names import find, fold
 from terazi.metrics.at_top import AtTop
 from terazi.metrics.catalog import METRICS
-from terazi.metrics.outcomes import Outcomes
-from terazi.metrics.policy import DecisionPolicy
+from terazi.metrics.own import OwnMetric
 from terazi.models.trained import Promise
 from terazi.models.training import train_model
 
@@ -52,7 +55,11 @@ _TRAINING: WeakKeyDictionary["Comparison", dict[str, threading.Lock]] = WeakKeyD
 
 
 class Comparison(Reported):
-    """The result of `terazi.compare`. Print it, or take its figures from `to_dict`."""
+    """The result of `terazi.compare`.
+
+    Print it to read the verdict. In code, use `verdict`, the frames `scores` and `predictions`, and
+    `model`. It pickles, and printing it fits nothing.
+    """
 
     def __init__(
         self,
@@ -71,6 +78,44 @@ class Comparison(Reported):
         self._pick, self._unfinished = pick, unfinished
         self._validation, self._steps = validation, steps
         self._models: dict[str, Model] = {}
+
+    @property
+    def verdict(self) -> ComparisonVerdict:
+        """Which model to use, and what to expect of it. Its attributes are named as in the JSON.
+
+        - `recommended`: the model to use.
+        - `best`: the model with the best score.
+        - `tied`: the other models that are not shown to be worse than `best`.
+        - `basis`: what settled the choice: "score", "probabilities" or "simplicity".
+        - `expected_score`, `expected_interval`: the score to expect on new rows, which allows for
+          the winner's luck, and its 95% interval.
+        - `gain`, `beats_baseline`: its lead over ignoring the columns, and whether that is shown.
+        - `readable`: the `name` of the best model that a person can read, and how far `behind` it
+          is; or None.
+        - `rows_to_settle`: about how many rows would tell the best two apart; or None.
+        - `cost_range`: given costs, from how `low` to how `high` a `ratio` the choice holds.
+        - `caveat`: None, or why your own splitter's rounds support no interval or test.
+        """
+        return ComparisonVerdict.of(self._evaluation.verdict, self._cost_range)
+
+    @property
+    def scores(self) -> pl.DataFrame:
+        """A line for each model, the best first.
+
+        The columns are `name`, `score`, the `low` and `high` ends of its 95% interval,
+        `train_score`, `fit`, `status`, the list of its scores in the `rounds`, and then every other
+        metric. An unknown figure is null.
+        """
+        return scores_frame(self._evaluation)
+
+    @property
+    def predictions(self) -> pl.DataFrame:
+        """A line for each held-out row in each round that tested it.
+
+        The columns are those of `save_predictions`, with the classes in the type that they came in.
+        `row` counts from 1, so the row's position in X is `row - 1`.
+        """
+        return predictions_frame(self._evaluation, self._dataset.row_numbers)
 
     @cached_property
     def _notices(self) -> list[Notice]:
@@ -101,9 +146,17 @@ class Comparison(Reported):
         return self._fitted(picked_model(self._pick, self._evaluation))
 
     def pick(self, name: str) -> "Model":
-        """A model of the comparison, trained on all rows.
+        """Train any model of the comparison on all rows.
 
-        `name` is the model's own, or "recommended", "best" (in score) or "readable".
+        Parameters
+        ----------
+        name
+            The model's own name, or "recommended", "best" (in score) or "readable".
+
+        Returns
+        -------
+        Model
+            It carries its held-out score as a promise, for `Model.check`.
         """
         pick = checked_pick(name, self._evaluation.job)
         return self._fitted(picked_model(pick, self._evaluation))
@@ -144,6 +197,8 @@ class Comparison(Reported):
         A list's score would not hold for a list of another length, so a plain metric stands in.
         """
         verdict, tested = self._evaluation.verdict, self._evaluation.holding(name)
+        if verdict.caveat:
+            return None
         own, scorer = tested.score_of(name), tested.scorer
         if is_at_top := isinstance(scorer.metric, AtTop):
             plain = METRICS["cost" if scorer.metric.in_cost_units else "auc"]
@@ -155,35 +210,24 @@ class Comparison(Reported):
         if math.isnan(score):
             return None
         interval = (float(low), float(high)) if math.isfinite(low + high) else None
-        return Promise(scorer.metric.name, float(score), interval, further_promises(scorer, own))
+        metric = scorer.metric
+        named = metric.promised_name if isinstance(metric, OwnMetric) else metric.name
+        return Promise(named, float(score), interval, further_promises(scorer, own))
 
     def save_predictions(self, path: PathLike) -> None:
         """Write every held-out prediction, a line for each row in each round that tested it.
 
-        The file is a workbook if its name ends in .xlsx, Parquet in .parquet, and else CSV.
         The columns are `row`, `round`, the target, and for each model `NAME` and `NAME p(CLASS)`.
-        Any column that a cost is a multiple of follows the target. `refer=` adds `NAME refer`.
-        A stopped model's cells are empty in the rounds that it did not run.
+        Any column that a cost is a multiple of follows the target. `refer=` adds `NAME refer`. A
+        stopped model's cells are empty in the rounds that it did not run.
+
+        Parameters
+        ----------
+        path
+            A workbook if it ends in .xlsx, Parquet in .parquet, and else CSV.
         """
-        job = self._evaluation.job
-        splits, classes = job.resampling.splits, pl.Series(job.table.schema.classes)
-        columns = [
-            ("row", pl.Series(self._dataset.row_numbers[splits.test_rows])),
-            ("round", pl.Series(splits.rounds + 1)),
-            (job.table.schema.target, classes.gather(job.table.labels[splits.test_rows])),
-        ]
-        if (amounts := job.table.amounts_of(splits.test_rows)) is not None:
-            by_column = zip(job.table.schema.amounts, amounts.T, strict=True)
-            columns += [(name, pl.Series(each, nan_to_null=True)) for name, each in by_column]
-        for name in self._evaluation.ranking:
-            tested = self._evaluation.holding(name)
-            outcomes = tested.results[name].held_out
-            if tested.job.trial_rows != job.trial_rows:  # it was tested on other rows
-                outcomes = outcomes.part(slice(0))
-            n_missing = len(splits.test_rows) - len(outcomes.actual)
-            own = _prediction_columns(name, outcomes, classes, job.context.policy)
-            columns += [(title, cells.extend_constant(None, n_missing)) for title, cells in own]
-        save_columns(columns, path)
+        classes = pl.Series(self._evaluation.job.table.schema.classes)
+        save_columns(prediction_columns(self._evaluation, self._dataset.row_numbers, classes), path)
 
     def _entries(self) -> dict[str, Any]:
         entries = comparison_entries(self._evaluation)
@@ -318,13 +362,3 @@ class Comparison(Reported):
 
         sections = [*self._sections().values(), repeating(self._command)]
         return report_page(comparison_title(self._findings), sections)
-
-
-def _prediction_columns(
-    name: str, outcomes: Outcomes, classes: pl.Series, policy: DecisionPolicy
-) -> Iterator[tuple[str, pl.Series]]:
-    yield name, classes.gather(outcomes.decided)
-    if (referred := policy.referred(outcomes.probabilities, outcomes.amounts)) is not None:
-        yield f"{name} refer", yes_or_no(referred)  # not a message
-    for label, probabilities in zip(classes, outcomes.probabilities.T, strict=True):
-        yield f"{name} p({label})", pl.Series(probabilities)

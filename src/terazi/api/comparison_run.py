@@ -8,6 +8,7 @@ from functools import partial
 from importlib import import_module
 from typing import TypeVar
 
+from terazi.api.arrays import with_named_columns
 from terazi.api.budget import comparison_context
 from terazi.api.chart_names import chart_kind
 from terazi.api.comparison import Comparison
@@ -16,8 +17,12 @@ from terazi.api.picking import checked_pick, tested_model
 from terazi.api.policy import with_positive_notice
 from terazi.compute.cancellation import in_background
 from terazi.data.dataset import Dataset, read_dataset
+from terazi.data.given_splits import GivenSplitter
 from terazi.data.new_rows import with_test_rows
+from terazi.data.schema import Schema
 from terazi.data.schemes import given_test
+from terazi.data.separate_columns import with_classes, with_column
+from terazi.data.sources import read_cells
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.importance import across_folds
 from terazi.evaluation.learning_curves import learning_curves
@@ -33,13 +38,36 @@ from terazi.metrics.costs import amount_columns
 from terazi.options.command_line import command_line
 from terazi.options.jobs import CompareOptions
 from terazi.options.keywords import function_of
+from terazi.options.python_call import is_array, is_splitter, name_in
 
 Extra = TypeVar("Extra")
 
 
-@function_of(CompareOptions)
+@function_of(CompareOptions, listed=("weight", "ignore"))
 def compare(options: CompareOptions) -> Comparison:
-    """Find out which model is best for a table, how sure that is, and what its mistakes cost."""
+    """Find out which model is best for a table, how sure that is, and what its mistakes cost.
+
+    Every model is tested on the same held-out rows, beside a baseline that ignores the columns.
+    Call it as `compare(X, y)`, or with a table and the name of its class column.
+
+    Returns
+    -------
+    Comparison
+        Its `verdict` names the model to use, and its `model` is that model trained on all rows.
+
+    Raises
+    ------
+    InputError
+        If the table or an option is wrong. The message says what to try.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> result = compare(X, y, models=["nb"], resampling=5)
+    >>> result.verdict.recommended
+    'nb'
+    """
     return ComparisonRun(options).execute()
 
 
@@ -56,13 +84,19 @@ class ComparisonRun:
         self.has_verdict = self.lost_cluster = False
         self._unfinished: list[Notice] = []
         _refuse_rival_splits(options)
+        given, options = options, with_named_columns(options)
         line_up, dataset = _line_up_and_dataset(options)
         dataset = with_positive_notice(dataset, options.positive)
-        if options.test is None:
-            table = dataset.table
-            resampling = line_up.resampling(table, options.resampling, options.seed)
+        table = dataset.table
+        if is_splitter(options.resampling):
+            group = name_in(options.group)
+            splitter = GivenSplitter(options.resampling, given.data, options.data, group)
+            resampling = splitter.resampling(dataset)
+        elif options.test is None:
+            resampling = line_up.resampling(table, name_in(options.resampling), options.seed)
         else:
-            dataset, table, source = with_test_rows(dataset, options.test, options, options.by)
+            test, by = _test_table(options, table.schema)
+            dataset, table, source = with_test_rows(dataset, test, options, by)
             resampling = given_test(table, dataset.table.n_rows, source)
         job = line_up.job(table, resampling, comparison_context(dataset.table, table, options))
         pick = None if options.pick is None else checked_pick(options.pick, job)
@@ -74,12 +108,13 @@ class ComparisonRun:
         self._workers = Workers(options.jobs, options.progress, options.scheduler)
         self._run = Run(job, self._workers, options.margin)
         self.options = replace(
-            options,
-            target=table.schema.target,
+            given,
+            target=given.target if is_array(given.target) else table.schema.target,
             models=line_up.specs,
             pick=pick,
-            resampling=resampling.spec if options.test is None else None,
         )
+        if options.test is None and not resampling.is_given:
+            self.options = replace(self.options, resampling=resampling.spec)
 
     def restart_clock(self) -> None:
         """The time limit counts from now: for a run that has had to wait its turn."""
@@ -194,9 +229,9 @@ def _line_up_and_dataset(options: CompareOptions) -> tuple[LineUp, Dataset]:
         return read_dataset(
             options.data,
             options,
-            group=options.group,
-            time=options.time,
-            by=options.by if options.test is None else None,
+            group=name_in(options.group),
+            time=name_in(options.time),
+            by=name_in(options.by) if options.test is None else None,
             amounts=amount_columns(options.costs),
         )
 
@@ -208,6 +243,17 @@ def _line_up_and_dataset(options: CompareOptions) -> tuple[LineUp, Dataset]:
         return line_up, reading.result()
 
 
+def _test_table(options: CompareOptions, schema: Schema) -> tuple[object, str | None]:
+    """With any classes and `by` values that were given beside it, and the name of the latter."""
+    test = features = options.test
+    if isinstance(test, tuple) and len(test) == 2:
+        features, y = test
+        test = with_classes(features, y, options, schema)
+    if is_array(options.by):
+        return with_column(read_cells(test, options, schema), features, options.by, "by")
+    return test, name_in(options.by)
+
+
 def _tested_on_all_rows(evaluation: Evaluation) -> list[str]:
     """With the models that were stopped, unless a sample was all that they were worth."""
     stopped = [name for name, look in evaluation.stopped.items() if not look.job.trial_rows]
@@ -216,7 +262,8 @@ def _tested_on_all_rows(evaluation: Evaluation) -> list[str]:
 
 def _refuse_rival_splits(options: CompareOptions) -> None:
     rivals = sum(each is not None for each in (options.group, options.time, options.test))
-    if rivals > 1 or (options.resampling and options.test is not None):
+    has_resampling = is_splitter(options.resampling) or bool(options.resampling)
+    if rivals > 1 or (has_resampling and options.test is not None):
         raise InputError(
             gettext("Give only one of --group, --time and --test, and no --resampling with --test.")
         )

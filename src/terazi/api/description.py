@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from terazi.api.arrays import with_named_columns
 from terazi.api.policy import positive_of, with_positive_notice
 from terazi.api.result import Result
 from terazi.data.dataset import Dataset, read_dataset
@@ -16,7 +17,9 @@ from terazi.report.description import description_blocks
 
 
 class Description(Result):
-    """The result of `terazi.describe`. Print it, or take its figures from `to_dict`."""
+    """The result of `terazi.describe`: how a table was read. Print it to read it, or take all its
+    figures from `to_dict`.
+    """
 
     def __init__(self, dataset: Dataset, positive: int | None) -> None:
         self._dataset, self._positive, table = dataset, positive, dataset.table
@@ -41,7 +44,14 @@ class Description(Result):
 
 @function_of(DescribeOptions)
 def describe(options: DescribeOptions) -> Description:
-    """Say how each column was read, and how much it says about the class."""
+    """Say how each column was read, and how much it says about the class.
+
+    Returns
+    -------
+    Description
+        The columns' kinds and blanks, and their ranking by information gain.
+    """
+    options = with_named_columns(options)
     dataset = read_dataset(options.data, options)
     dataset = with_positive_notice(dataset, options.positive)
     return Description(dataset, positive_of(dataset.table, options.positive))

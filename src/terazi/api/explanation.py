@@ -4,6 +4,7 @@ from dataclasses import asdict, replace
 
 from terazi import writers
 from terazi.api.change import explained_change
+from terazi.api.policy import judged_by
 from terazi.data.notices import warn
 from terazi.data.table import Table
 from terazi.data.typed_case import table_or_case
@@ -17,10 +18,11 @@ from terazi.messages.abridging import Extent
 from terazi.messages.document import Block
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
-from terazi.metrics.catalog import Metric, metric_named
+from terazi.metrics.catalog import Metric
 from terazi.models.predictor import Prediction, Predictor
 from terazi.models.trained import TrainedModel
 from terazi.options import checks
+from terazi.options.decisions import MetricFunction
 from terazi.options.jobs import ExplainOptions
 from terazi.options.reading import FileOptions
 from terazi.reasons.contributions import Explainer
@@ -168,7 +170,7 @@ def importances(
     trained: TrainedModel,
     data: object,
     options: FileOptions,
-    metric: str | None = None,
+    metric: str | MetricFunction | None = None,
     seed: int = 0,
 ) -> tuple[list[Importance], Metric]:
     """The notices of `data` are raised as warnings."""
@@ -177,9 +179,10 @@ def importances(
             "Importance needs a classifier, and a table of held-out rows with their classes."
         )
         raise InputError(message)
-    chosen = metric_named(metric or ("accuracy" if trained.policy.is_zero_one else "cost"))
     table = Predictor(trained, options).read_labelled(data)
     warn(table.notices)
-    context = Context(trained.policy, chosen.name, seed)
+    usual = "accuracy" if trained.policy.is_zero_one else "cost"
+    context = judged_by(Context(trained.policy, seed=seed), metric or usual, table)
     names = columns_to_shuffle(table)
-    return ranked(names, losses(trained.fitted, trained.policy, table, names, context)), chosen
+    lost = losses(trained.fitted, trained.policy, table, names, context)
+    return ranked(names, lost), context.metric

@@ -14,6 +14,7 @@ from terazi.api.predictions import DecidedRows
 from terazi.api.reasons import contributions_frame
 from terazi.compute.arrays import Array, Floats
 from terazi.data.notices import warn
+from terazi.data.separate_columns import with_classes
 from terazi.drawing.terms import TermSheet
 from terazi.io.files import PathLike
 from terazi.learners.tracing import Tracer
@@ -27,11 +28,12 @@ from terazi.models.predictor import Prediction, Predictor
 from terazi.models.trained import TrainedModel
 from terazi.options import checks
 from terazi.options.check import CheckOptions
+from terazi.options.decisions import MetricFunction
 from terazi.options.export import ExportOptions
 from terazi.options.jobs import ExplainOptions
 from terazi.options.keywords import method_of
 from terazi.options.predicting import PredictOptions
-from terazi.options.reading import FileOptions
+from terazi.options.reading import FileOptions, NameOrValues
 from terazi.report import markup
 from terazi.report.models import model_blocks
 from terazi.working.training import training_working
@@ -44,9 +46,9 @@ NODES_ON_A_PAGE = 30
 class Model:
     """A trained model with its schema, costs and decision rule.
 
-    Its methods take a path, a pandas or Polars frame, or a dict of columns. Columns are matched
-    by name, and cells are read as the training cells were. `**reading` takes a file's options,
-    such as `encoding` or `decimal`, which overrule that.
+    Get one from `Comparison.model`, `train` or `load`. Its methods take a path, a pandas or Polars
+    frame, an array, or a dict of columns. Columns are matched by name, and an array's by position.
+    Cells are read as the training cells were.
     """
 
     def __init__(self, trained: TrainedModel) -> None:
@@ -79,7 +81,20 @@ class Model:
         return prediction
 
     def predict_proba(self, data: Any, **reading: Any) -> Floats:
-        """Each class's probability, in one line a row."""
+        """Each row's probability of each class.
+
+        Parameters
+        ----------
+        data
+            The rows: a path, a pandas or Polars frame, an array, or a dict of columns.
+        **reading
+            How a file is written, such as `encoding` or `decimal`. By default as in training.
+
+        Returns
+        -------
+        numpy.ndarray
+            A line for each row, and a column for each of `classes`.
+        """
         if not self.classes:
             raise InputError(
                 gettext("A model of a numeric target has no probabilities. Use predict.")
@@ -87,45 +102,113 @@ class Model:
         return self._predict(data, reading).probabilities
 
     def predict(self, data: Any, **reading: Any) -> Array:
-        """Each row's class: the one of least expected cost, or by the model's threshold."""
+        """Each row's class: the one of least expected cost, or by the model's threshold.
+
+        Parameters
+        ----------
+        data
+            The rows: a path, a pandas or Polars frame, an array, or a dict of columns.
+        **reading
+            How a file is written, such as `encoding` or `decimal`. By default as in training.
+
+        Returns
+        -------
+        numpy.ndarray
+            The classes, in the type that they had in training.
+        """
         return self._predict(data, reading).values
 
     @method_of(PredictOptions)
     def decide(self, options: PredictOptions) -> pl.DataFrame:
-        """What `terazi predict` writes: the rows, each with its prediction and probabilities."""
+        """What `terazi predict` writes: the rows, each with its prediction and probabilities.
+
+        Returns
+        -------
+        polars.DataFrame
+            The rows' own columns, then `prediction`, `p(CLASS)`, and any that were asked for.
+        """
         rows = DecidedRows(self._trained, options)
         frame = rows.frame()
         warn(rows.notices)
         return frame
 
     def contributions(self, data: Any, **reading: Any) -> pl.DataFrame:
-        """`base`, then what each column adds to it in each row; 0 for a column that is not used.
+        """How far each column moves each row's probability.
 
-        A line adds up to the probability of the positive class or, among more than two classes,
-        of the predicted one.
+        A line adds up to the probability of the positive class or, among more than two classes, of
+        the predicted one.
+
+        Parameters
+        ----------
+        data
+            The rows: a path, a pandas or Polars frame, an array, or a dict of columns.
+        **reading
+            How a file is written, such as `encoding` or `decimal`. By default as in training.
+
+        Returns
+        -------
+        polars.DataFrame
+            `base`, then a column for each that the model was trained on; 0 if it is not used.
         """
         predictor = Predictor(self._trained, FileOptions.from_keywords(reading))
         return contributions_frame(predictor, data)
 
     def importance(
-        self, data: Any, *, metric: str | None = None, seed: int = 0, **reading: Any
+        self,
+        data: Any,
+        target: NameOrValues | None = None,
+        *,
+        metric: str | MetricFunction | None = None,
+        seed: int = 0,
+        **reading: Any,
     ) -> dict[str, float]:
-        """What the score on `data` loses when each column is shuffled, the greatest loss first.
+        """What the score loses when each column is shuffled.
 
-        `data` should be rows that the model was not trained on, with their classes.
+        Parameters
+        ----------
+        data
+            Rows that the model was not trained on.
+        target
+            Their classes, unless `data` has them in the model's class column.
+        metric
+            A name, a function or a scorer, as for `compare`. By default accuracy or, if the model
+            has costs, cost.
+        seed
+            The seed of the shuffles.
+        **reading
+            How a file is written, such as `encoding` or `decimal`. By default as in training.
+
+        Returns
+        -------
+        dict
+            Each column's loss, the greatest first.
         """
         options = FileOptions.from_keywords(reading)
+        if target is not None:
+            data = with_classes(data, target, options, self._trained.schema)
         columns, _ = importances(self._trained, data, options, metric, whole("seed", seed, 0))
         return {each.column: each.loss for each in columns}
 
     @method_of(CheckOptions)
     def check(self, options: CheckOptions) -> Check:
-        """Whether rows look like the training rows and, given their classes, keep the promise."""
+        """Whether rows look like the training rows and, given their classes, keep the promise.
+
+        Returns
+        -------
+        Check
+            Its `holds` is False if a column has shifted or the score has fallen.
+        """
         return check_rows(self._trained, options)
 
     @method_of(ExplainOptions)
     def explain(self, options: ExplainOptions) -> str:
-        """The model as text, rules, SQL, DOT or JSON; or why it decides a row as it does."""
+        """The model as text, rules, SQL, DOT or JSON; or why it decides a row as it does.
+
+        Returns
+        -------
+        str
+            The explanation, in the `format` that was asked for.
+        """
         form = FORMATS[locate(options.format, FORMATS, gettext("There is no format {name}."))]
         if form in writers.FORMATS:
             if options.change:
@@ -145,11 +228,23 @@ class Model:
 
     @method_of(ExportOptions)
     def to_sql(self, options: ExportOptions) -> str:
-        """One SELECT of a table's columns, `prediction` and `p(CLASS)`, as `decide` gives."""
+        """One SELECT of a table's columns, `prediction` and `p(CLASS)`, as `decide` gives.
+
+        Returns
+        -------
+        str
+            The query.
+        """
         return writers.query(self._trained, options.dialect, options.table)
 
     def save(self, path: PathLike) -> None:
-        """Write the model file. It holds plain data, and opens in every later terazi."""
+        """Write the model file. It holds plain data, and opens in every later terazi.
+
+        Parameters
+        ----------
+        path
+            The file to write.
+        """
         modelfile.save(self._trained, path)
 
     def draw(
@@ -162,11 +257,25 @@ class Model:
         regions: Sequence[str] | None = None,
         **reading: Any,
     ) -> None:
-        """Save a picture of a tree, a Bayesian network or an additive model: .svg, .png or .pdf.
+        """Save a picture of the model, of one row's reasons, or of its decision regions.
 
-        A tree or a network can also be saved as .dot. Given a `row` of `data`, or a typed case in
-        `set`, the picture is of its reasons, and any model has one. Given two columns in `regions`,
-        it is of any model's decisions over those, with the rows of `data` on top.
+        A tree, a Bayesian network and an additive model have a picture of their own. Any model has
+        the other two.
+
+        Parameters
+        ----------
+        path
+            A file that ends in .svg, .png or .pdf; for a tree or a network also .dot.
+        data
+            The table that holds `row`, or the rows to draw over `regions`.
+        row
+            The row whose reasons to draw, counting from 1.
+        set
+            A typed case whose reasons to draw, as a dict of values by column.
+        regions
+            Two columns over which to draw the decisions.
+        **reading
+            How a file is written, such as `encoding` or `decimal`. By default as in training.
         """
         options = ExplainOptions.from_keywords({"data": data, "row": row, "set": set, **reading})
         if regions is not None:
@@ -221,5 +330,21 @@ class Model:
 
 
 def load(path: PathLike) -> Model:
-    """Read a model file. No code in it is run, and a damaged one raises `InputError`."""
+    """Read a model file. No code in it is run.
+
+    Parameters
+    ----------
+    path
+        A file that `Model.save` or `--save` wrote, in this release or an earlier one.
+
+    Returns
+    -------
+    Model
+        The model as it was saved.
+
+    Raises
+    ------
+    InputError
+        If the file is damaged, or is no model file.
+    """
     return Model(modelfile.load(path))

@@ -29,9 +29,10 @@ from terazi.metrics.costs import (
     cost_matrix,
 )
 from terazi.metrics.labels import positive_place
+from terazi.metrics.own import OwnMetric
 from terazi.metrics.policy import DecisionPolicy, ThresholdTarget
 from terazi.metrics.row_costs import RowCosts
-from terazi.options.decisions import LARGEST_COST, CostOptions, Costs, PolicyOptions
+from terazi.options.decisions import LARGEST_COST, CostOptions, Costs, MetricFunction, PolicyOptions
 from terazi.options.priors import ROUNDING, class_and_share
 from terazi.options.reading import FileOptions
 
@@ -71,7 +72,23 @@ def context_of(table: Table, options: PolicyOptions, seed: int) -> Context:
         referral_cost=options.refer,
         prior=_prior(options, table),
     )
-    return Context(policy, metric_named(options.metric or usual_metric(options)).name, seed)
+    return judged_by(Context(policy, seed=seed), options.metric or usual_metric(options), table)
+
+
+def judged_by(context: Context, metric: str | MetricFunction, table: Table) -> Context:
+    """With a metric that is named, or that is the user's own."""
+    if not callable(metric):
+        return replace(context, metric_name=metric_named(metric).name)
+    own = own_metric(metric, table, context.policy)
+    return replace(context, metric_name=own.name, own_metric=own)
+
+
+def own_metric(function: MetricFunction, table: Table, policy: DecisionPolicy) -> OwnMetric:
+    if not table.schema.classes:
+        message = gettext("A metric of your own needs classes, and {target} is a number.")
+        raise InputError(message.format(target=quote(table.schema.target)))
+    weighted = policy.prior is not None or not np.allclose(table.weights, 1)
+    return OwnMetric.of(function, table.schema.class_values(), table.n_cases, weighted=weighted)
 
 
 def usual_metric(options: CostOptions) -> str:

@@ -5,11 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
+import polars as pl
+
 from terazi.api.line_up import LineUp
 from terazi.api.policy import context_of
 from terazi.api.result import Reported
-from terazi.data.dataset import read_dataset
-from terazi.data.schemes import resample
+from terazi.data.dataset import Dataset, read_dataset
+from terazi.data.given_splits import GivenSplitter
+from terazi.data.schemes import Resampling, resample
+from terazi.data.sources import read_cells
 from terazi.data.weighting import weighting_notices
 from terazi.evaluation.mean_ranks import MeanRanks, RankVerdict
 from terazi.evaluation.result_checks import result_notices
@@ -24,6 +28,7 @@ from terazi.options.command_line import command_line
 from terazi.options.decisions import PolicyOptions
 from terazi.options.jobs import RankOptions
 from terazi.options.keywords import function_of
+from terazi.options.python_call import is_array, is_splitter, name_in
 from terazi.report.mean_ranks import ranks_blocks
 
 if TYPE_CHECKING:
@@ -31,15 +36,35 @@ if TYPE_CHECKING:
 
 
 class Ranking(Reported):
-    """The result of `terazi.rank`. Print it, or take its figures from `to_dict`."""
+    """The result of `terazi.rank`: models' mean ranks over several tables. Print it to read it, or
+    take all its figures from `to_dict`.
+    """
 
     def __init__(self, ranks: MeanRanks, warnings: list[Notice], command: str) -> None:
         self._ranks, self._warnings, self._command = ranks, warnings, command
 
     @property
     def verdict(self) -> RankVerdict:
-        """The model with the best mean rank, and those that cannot be told from it."""
+        """Which model ranks best.
+
+        `best` has the best mean rank, and `tied` are not shown to be worse. Those of them in
+        `equal` have its very mean rank.
+        """
         return self._ranks.verdict
+
+    @property
+    def scores(self) -> pl.DataFrame:
+        """A line for each ranked model on each table, the best model first.
+
+        The columns are `name`, `mean_rank`, `table` and `score`.
+        """
+        lines = [
+            (name, mean_rank, table, scores[name])
+            for name, mean_rank in self._ranks.mean_ranks.items()
+            for table, scores in self._ranks.scores.items()
+        ]
+        columns = ["name", "mean_rank", "table", "score"]
+        return pl.DataFrame(lines, schema=columns, orient="row").fill_nan(None)
 
     @property
     def warnings(self) -> list[Notice]:
@@ -78,15 +103,22 @@ def rank(options: RankOptions) -> Ranking:
 
     The baseline is scored but not ranked, since beating it would make the other models seem to
     differ.
+
+    Returns
+    -------
+    Ranking
+        Its `verdict` names the best model, and its `scores` has every score.
     """
     line_up, tables = LineUp.of(options.models), _named(options.tables)
     workers = Workers(options.jobs, options.progress, options.scheduler)
-    datasets = {name: read_dataset(data, options) for name, data in tables.items()}
+    if is_array(options.target) or is_array(options.weight):
+        raise InputError(gettext("For several tables, target and weight must be names of columns."))
+    prepared = {name: _dataset_and_resampling(data, options) for name, data in tables.items()}
     scores, warnings = {}, []
-    for name, dataset in datasets.items():
+    for name, (dataset, resampling) in prepared.items():
         table = dataset.table
         context = context_of(table, PolicyOptions(metric=options.metric), options.seed)
-        job = line_up.job(table, resample(table, options.resampling, options.seed), context)
+        job = line_up.job(table, resampling, context)
         evaluation = Run(job, workers).execute()
         scores[name] = {each.name: each.value for each in evaluation.scores}
         about = gettext("{table}: {warning}")
@@ -110,6 +142,15 @@ def rank(options: RankOptions) -> Ranking:
     repeated = replace(options, tables=tuple(tables.values()), models=line_up.specs)
     ranks = MeanRanks(context.metric, scores, ranked, dict(job.learners))
     return Ranking(ranks, warnings, command_line("rank", repeated))
+
+
+def _dataset_and_resampling(data: object, options: RankOptions) -> tuple[Dataset, Resampling]:
+    if not is_splitter(options.resampling):
+        dataset = read_dataset(data, options)
+        return dataset, resample(dataset.table, name_in(options.resampling), options.seed)
+    cells = read_cells(data, options)
+    dataset = read_dataset(cells, options)
+    return dataset, GivenSplitter(options.resampling, data, cells).resampling(dataset)
 
 
 def _named(tables: Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:

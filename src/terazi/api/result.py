@@ -36,7 +36,10 @@ class Result(ABC):
     def _blocks(self) -> list[Block]: ...
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints. An undefined figure is None."""
+        """All the figures as plain data: what the command prints with `--json`.
+
+        An undefined figure is None, and messages are in English.
+        """
         with in_english():
             warnings = [asdict(notice) for notice in self.warnings]
             return dict(plain(self._entries() | {"warnings": warnings}))
@@ -62,7 +65,18 @@ class Reported(Result):
     def _page(self) -> str: ...
 
     def chart(self, name: str) -> "Figure":
-        """One of the report's charts as a matplotlib figure; a wrong name lists the right ones."""
+        """One of the report's charts.
+
+        Parameters
+        ----------
+        name
+            Such as "scores" or "roc". A wrong name gets a list of the right ones.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            To show, change or save.
+        """
         return self._chart(name).figure()
 
     def _chart(self, name: str) -> "Chart":
@@ -76,6 +90,12 @@ class Reported(Result):
         save_chart(self._chart(name), path)
 
     def save_report(self, path: PathLike) -> None:
-        """Write one HTML file that works offline and holds none of the table's rows."""
+        """Write one HTML file that works offline and holds none of the table's rows.
+
+        Parameters
+        ----------
+        path
+            The file to write.
+        """
         check_outputs([path])
         write_text(path, self._page())

@@ -3,13 +3,16 @@
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
+from terazi.api.arrays import with_named_columns
 from terazi.api.budget import size_for_scores
 from terazi.api.policy import policy_of, usual_metric
 from terazi.api.result import Reported
 from terazi.compute.arrays import totals
 from terazi.data.name_checks import positive_class_notices
 from terazi.data.predictions import Predictions
+from terazi.data.schema import Schema
 from terazi.data.sources import read_cells
+from terazi.data.targets import class_type
 from terazi.data.typed_matrix import TypedMatrix
 from terazi.data.weighting import weighting_entry
 from terazi.evaluation.data_checks import rare_class_notices
@@ -27,9 +30,13 @@ from terazi.messages.wording import listing, quote
 from terazi.metrics.catalog import METRICS, Metric, metric_named
 from terazi.metrics.costs import amount_columns
 from terazi.metrics.labels import positive_place
+from terazi.metrics.own import OwnMetric
+from terazi.options import checks
 from terazi.options.command_line import command_line
+from terazi.options.decisions import MetricFunction
 from terazi.options.jobs import ScoreOptions
 from terazi.options.keywords import function_of
+from terazi.options.python_call import name_in
 from terazi.options.reading import FileOptions, TableOptions, WeightOption
 from terazi.report.given_predictions import scoring_blocks
 
@@ -38,7 +45,9 @@ if TYPE_CHECKING:
 
 
 class Scores(Reported):
-    """The result of `terazi.score`. Print it, or take its figures from `to_dict`."""
+    """The result of `terazi.score`: how good some predictions are. Print it to read it, or take all
+    its figures from `to_dict`.
+    """
 
     def __init__(
         self, scoring: ScoredPredictions, command: str, typed: list[str], steps: Extent | None
@@ -47,10 +56,16 @@ class Scores(Reported):
 
     @property
     def verdict(self) -> ScoreVerdict | None:
-        """On the columns that decide a class or, if none does, on the scores by AUC.
+        """Which column predicts best, and whether it beats always deciding the same.
 
-        With `top`, it is on the scores' lists. Otherwise it is None if there are only scores, and
-        the rows are all of one class.
+        `best` names the column, with its `score` and 95% `interval` by the `metric`. `tied` are not
+        shown to be worse, and those in `equal` have its very score. `gain` is its lead over the
+        `baseline_score` of always deciding `baseline_class`, and `beats_baseline` says whether that
+        lead is shown.
+
+        It is on the columns that decide a class or, if none does, on the scores by AUC. With `top`,
+        it is on the scores' lists. Otherwise it is None if there are only scores, and the rows are
+        all of one class.
         """
         return self._scoring.verdict
 
@@ -60,7 +75,14 @@ class Scores(Reported):
         rare = rare_class_notices(totals(given.actual, given.weights), given.classes)
         by_accuracy = given.decided and self._scoring.metric.name in ("accuracy", "error_rate")
         of_groups = self._scoring.groups.notices() if self._scoring.groups else []
-        return [*given.notices, *(rare if by_accuracy else []), *self._no_positive(), *of_groups]
+        metric = self._scoring.metric
+        return [
+            *given.notices,
+            *(metric.notices() if isinstance(metric, OwnMetric) else []),
+            *(rare if by_accuracy else []),
+            *self._no_positive(),
+            *of_groups,
+        ]
 
     def _no_positive(self) -> list[Notice]:
         scoring = self._scoring
@@ -166,21 +188,36 @@ def score(options: ScoreOptions) -> Scores:
 
     With neither `predicted` nor `scores`, the column "prediction" is judged. Columns are ranked by
     `metric`: by default accuracy or, given costs, cost.
+
+    Returns
+    -------
+    Scores
+        Its `verdict` has the best column's score and interval.
+
+    Examples
+    --------
+    >>> score(target=[1, 1, 0, 0], predicted=[1, 0, 0, 0]).verdict.score
+    0.75
     """
-    typed = [*options.predicted, *options.scores]
+    predicted, scores = (checks.names("", each) for each in (options.predicted, options.scores))
+    typed = [*predicted, *scores]
     # Sorted, so that the order of typing reaches no tie, colour or warning.
-    options = replace(options, predicted=sorted(options.predicted), scores=sorted(options.scores))
+    options = replace(options, predicted=sorted(predicted), scores=sorted(scores))
     if options.matrix is None:
         options, given, positive = _of_table(options)
     else:
         given, positive = _of_matrix(options)
     policy = policy_of(options, given.classes, positive, given.amounts)
     top = None if options.budget is None else size_for_scores(options.budget, given, policy)
-    scoring = ScoredPredictions(given, policy, _metric(options), top)
-    if options.metric and not scoring.decisions and metric_named(options.metric).name != "auc":
+    scoring = ScoredPredictions(given, policy, _metric(options, given), top)
+    is_auc = isinstance(options.metric, str) and find(options.metric, ["auc"]) is not None
+    if options.metric and not scoring.decisions and not is_auc:
         raise InputError(
             gettext("--metric needs --predicted. Columns given with --score are ranked by AUC.")
         )
+    if isinstance(scoring.metric, OwnMetric):
+        for each in scoring.decisions:
+            scoring.metric.require_value(each.outcomes)
     names = [given.cells.name(name) for name in typed] or list(given.decided)
     return Scores(scoring, command_line("score", options), names, options.working)
 
@@ -194,30 +231,42 @@ def _of_matrix(options: ScoreOptions) -> tuple[Predictions, int | None]:
 
 def _of_table(options: ScoreOptions) -> tuple[ScoreOptions, Predictions, int | None]:
     """The options with the column that is judged by default, the rows, and the positive class."""
+    named = with_named_columns(options)
     reading = TableOptions(
-        options.target, **options.keywords(WeightOption), **options.keywords(FileOptions)
+        named.target, **named.keywords(WeightOption), **named.keywords(FileOptions)
     )
     amounts = amount_columns(options.costs)
-    cells = read_cells(options.data, reading)
+    cells = read_cells(named.data, reading)
     if not options.predicted and not options.scores:
         if find("prediction", list(cells.columns)) is None:
             raise InputError(gettext("Name the columns to judge with --predicted or --score."))
         options = replace(options, predicted="prediction")
-    given = Predictions.read(cells, reading, options.predicted, options.scores)
+    predicted, scores = (checks.names("", each) for each in (options.predicted, options.scores))
+    given = Predictions.read(cells, reading, predicted, scores)
     given = given.with_amounts(amounts, reading)
     positive = positive_place(given.classes, given.actual, given.weights, options.positive)
     notices = positive_class_notices(given.classes, positive, options.positive)
     given = replace(given, cells=given.cells.with_notices(*notices))
     if options.scores and positive is None:
         raise InputError(gettext("Unless there are just two classes, --score needs --positive."))
-    if options.by is not None:
-        given = given.grouped_by(options.by, reading)
+    if (by := name_in(named.by)) is not None:
+        given = given.grouped_by(by, reading)
     return options, given, positive
 
 
-def _metric(options: ScoreOptions) -> Metric:
+def _own_metric(function: MetricFunction, given: Predictions) -> OwnMetric:
+    truth = given.cells.columns.get(given.target)
+    kind = "text" if truth is None else class_type(truth)
+    classes = Schema((), given.target, given.classes, kind).class_values()
+    return OwnMetric.of(function, classes, given.n_cases, weighted=bool((given.weights % 1).any()))
+
+
+def _metric(options: ScoreOptions, given: Predictions) -> Metric:
     """That of the predicted classes. AUC may be named where there are only scores to rank."""
-    metric = metric_named(options.metric or usual_metric(options))
+    if callable(options.metric):
+        metric: Metric = _own_metric(options.metric, given)
+    else:
+        metric = metric_named(options.metric or usual_metric(options))
     if not metric.needs_probabilities:
         return metric
     if metric.name == "auc" and options.scores and not options.predicted:

@@ -21,6 +21,7 @@ from terazi.data.targets import target_name
 from terazi.evaluation.data_checks import table_notices
 from terazi.io.files import extension
 from terazi.messages.errors import InputError, Notice
+from terazi.options.python_call import name_in
 from terazi.options.reading import FileOptions, TableOptions
 
 MOST_LIKELY_CLASSES = 20
@@ -43,7 +44,7 @@ class Survey:
     @cached_property
     def target(self) -> str | None:
         try:
-            return target_name(self.cells, self.options.target) if self.cells else None
+            return target_name(self.cells, name_in(self.options.target)) if self.cells else None
         except InputError:
             return None
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from terazi.api.arrays import with_named_columns
 from terazi.api.line_up import Candidate
 from terazi.api.model import Model
 from terazi.api.policy import context_of, with_positive_notice
@@ -16,9 +17,25 @@ from terazi.options.jobs import TrainOptions
 from terazi.options.keywords import function_of
 
 
-@function_of(TrainOptions)
+@function_of(TrainOptions, listed=("weight", "ignore"))
 def train(options: TrainOptions) -> Model:
-    """Train one model on all rows."""
+    """Train one model on all rows, without testing it.
+
+    To learn how good a model is, use `compare` and take its `model`.
+
+    Returns
+    -------
+    Model
+        It can predict, explain itself and be saved.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> train(X, y, model="nb").predict(X[:2]).tolist()
+    [0, 0]
+    """
+    options = with_named_columns(options)
     candidate = Candidate.of(options.model)
     name, learner = candidate.name, candidate.learner
     if not (options.costs or options.cost_file):

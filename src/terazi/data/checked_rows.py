@@ -23,6 +23,7 @@ from terazi.messages.names import find
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
 from terazi.options.check import CheckOptions
+from terazi.options.python_call import name_in
 from terazi.options.reading import FileOptions
 
 
@@ -58,7 +59,7 @@ class CheckedRows:
                 multiples = table.weights[uncoded] if table.is_counted else None
                 if counts := _counts(text.gather(rows.lines[uncoded]), multiples):
                     new_levels[column.name] = counts
-        by = options.by
+        by = name_in(options.by)
         subgroups = None if by is None else read_subgroups(cells, by, options, weighting)
         return cls(table, new_levels, subgroups)
 

@@ -58,7 +58,7 @@ def weighting_of(
     cells: Cells, options: WeightOption, target: str, features: Collection[str]
 ) -> Weighting | None:
     """None for a table without weights."""
-    weights, column = cells.weights, options.weight and cells.name(options.weight)
+    weights, column = cells.weights, None if options.weight is None else cells.name(options.weight)
     if weights is None and options.weight_kind is not None:
         raise InputError(gettext("--weight-kind needs --weight, to name the column of weights."))
     if weights is None or (options.weight is None and (weights == 1).all()):

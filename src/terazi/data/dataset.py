@@ -25,6 +25,7 @@ from terazi.data.targets import target_name, with_target
 from terazi.data.totals import refuse_totals
 from terazi.data.weighting import weighting_entry
 from terazi.data.weights import with_light_weights_scaled
+from terazi.options.python_call import name_in
 from terazi.options.reading import FileOptions, TableOptions
 
 
@@ -67,11 +68,11 @@ def read_dataset(
     """`amounts` are the columns that costs are multiples of."""
     refuse_other_kinds(amounts, options)
     ordinal = [str(each).partition("=")[0].strip() for each in options.ordinal]
-    spared = [options.target, group, *options.nominal, *ordinal, *options.text]
+    spared = [name_in(options.target), group, *options.nominal, *ordinal, *options.text]
     cells = read_compactly(data, options, spared)
-    target = target_name(cells, options.target)
+    target = target_name(cells, name_in(options.target))
     orders = given_orders(cells, options)
-    given = given_kinds(cells, options, target, [options.weight, group, time], orders)
+    given = given_kinds(cells, options, target, [name_in(options.weight), group, time], orders)
     cells = with_orders(cells, orders, target)
     outcome = labelled_rows(cells, target, options)
     typed = type_columns(outcome.cells, options, target, given)

@@ -10,6 +10,7 @@ from terazi.data.columns import ColumnReader
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote
+from terazi.options.python_call import name_in
 from terazi.options.reading import FileOptions, TableOptions
 
 
@@ -17,7 +18,7 @@ def labelled_rows(cells: Cells, target: str, options: TableOptions) -> ColumnRea
     """The target's reader, on the cells of the rows that have a class and some weight."""
     if not cells.n_rows:
         raise InputError(gettext("{source} has no rows.").format(source=cells.source))
-    reader = ColumnReader(weighted(cells, options.weight, options), target, options)
+    reader = ColumnReader(weighted(cells, name_in(options.weight), options), target, options)
     kept = without_blanks(reader, "missing-class")
     return reader if kept is reader.cells else ColumnReader(kept, target, options)
 

@@ -31,12 +31,18 @@ class Resampling:
     "trial" for a race's hold-out on the way to that scheme.
 
     `description` says in whole sentences how the models were tested.
+
+    Rounds that a user's splitter gave are of the kind "cv" or "loo" if they are like those, else
+    "forward" if none tests a row that an earlier one saw, and else "given". Their `flaw`, if any,
+    is a sentence on why they support no interval or test.
     """
 
     kind: str
     spec: str
     description: str
     splits: Splits
+    is_given: bool = False
+    flaw: str | None = None
 
     def first(self, count: int) -> "Resampling":
         """Only so many of its rounds."""

@@ -32,7 +32,7 @@ def read_blocks(
     """
     refuse_broken_fork()
     if not isinstance(data, str | os.PathLike):
-        yield data if isinstance(data, Cells) else read_frame(data)
+        yield data if isinstance(data, Cells) else read_frame(data, schema=schema)
         return
     source, ending = display_name(data), extension(data)
     if ending in ("xls", "ods", "numbers", "zip"):

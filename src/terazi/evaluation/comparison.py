@@ -15,7 +15,7 @@ from terazi.evaluation.recommendation import Contest
 from terazi.evaluation.scorer import PairTest, Score, Scorer, adjusted, point_632_plus
 from terazi.evaluation.shortlist import Shortlist
 from terazi.evaluation.uncertainty import Design
-from terazi.evaluation.verdict import Verdict, reach_verdict
+from terazi.evaluation.verdict import Verdict, reach_verdict, verdict_of_scores
 from terazi.learners.catalog import BASELINE, READABLE, STEADY
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
@@ -23,6 +23,7 @@ from terazi.messages.wording import listing, sentences
 from terazi.metrics.catalog import METRICS, Metric, OfRanking
 from terazi.metrics.confusion import Margins, recall
 from terazi.metrics.outcomes import Outcomes
+from terazi.metrics.own import OwnMetric
 
 DEFAULT_MARGIN = 0.01
 OVERFIT_GAP = 0.05
@@ -65,10 +66,12 @@ class Evaluation:
         margin = DEFAULT_MARGIN * metric.unit(policy) if margin is None else margin
         unsteady = {name for name, learner in job.learners.items() if learner.kind not in STEADY}
         alike_in_rounds = frozenset(unsteady if _rounds_nearly_equal(job) else ())
-        design = Design.of(job.table, job.resampling.splits)
+        design = replace(Design.of(job.table, job.resampling.splits), sound=not job.resampling.flaw)
         scorer = Scorer(metric, policy, design, margin, alike_in_rounds)
         if job.context.top is not None:
             results = results | {BASELINE: _with_one_answer(results[BASELINE])}
+        if isinstance(metric, OwnMetric):
+            _require_values(metric, results)
         evaluation = cls(job, scorer, results, failures, planned_rounds)
         if math.isnan(evaluation.scores[0].value):
             _refuse_undefined(metric)
@@ -151,6 +154,8 @@ class Evaluation:
     def verdict(self) -> Verdict:
         job = self.job
         readable = {name for name, learner in job.learners.items() if learner.kind in READABLE}
+        if job.resampling.flaw:
+            return verdict_of_scores(self.scores, self.contest, readable, job.resampling.flaw)
         given_test = job.resampling.kind == "test"
         n_rows = len(job.resampling.splits.test_rows) if given_test else job.table.n_rows
         return reach_verdict(
@@ -194,7 +199,7 @@ class Evaluation:
         own = self.score_of(name)
         best = self.scores[0]
         training = sign * self.train_score(name)
-        if math.isnan(training + own.value):
+        if math.isnan(training + own.value) or not self.scorer.compares_parts:
             return None
         within_reach = min(
             sign * best.value - UNDERFIT_GAP * unit, *(sign * x for x in best.interval)
@@ -271,6 +276,15 @@ def _rounds_nearly_equal(job: Job) -> bool:
     """As under leave-one-out, or with so many folds that it comes to the same."""
     splits = job.resampling.splits
     return len(splits) > 1 and len(splits.test_rows) / len(splits) < LEAST_FOLD * job.table.n_rows
+
+
+def _require_values(metric: OwnMetric, results: dict[str, Rounds]) -> None:
+    for name, rounds in results.items():
+        try:
+            metric.require_value(rounds.held_out)
+        except InputError as error:
+            where = gettext("The held-out predictions of {model} could not be scored.")
+            raise InputError(sentences(where.format(model=name), error.args[0])) from error
 
 
 def _refuse_undefined(metric: Metric) -> None:

@@ -43,6 +43,8 @@ def cost_range(evaluation: Evaluation) -> CostRange | None:
     mistakes = regrets[~np.eye(len(regrets), dtype=bool)]
     if scorer.metric.name != "cost" or scorer.policy.uses_threshold or mistakes.min() <= 0:
         return None
+    if not scorer.design.sound:
+        return None
     if scorer.policy.row_costs is not None:  # no one ratio holds for all rows
         return None
     actual, predicted = np.unravel_index(regrets.argmax(), regrets.shape)

@@ -27,10 +27,10 @@ SLOW_SECONDS = 3.0
 
 def stages_to_look_after(job: Job, stages: list[Stage]) -> list[Stage]:
     """Rounds in time order, of single rows or under the .632+ rule do not foretell the score."""
-    if not job.stoppable:
+    if not job.stoppable or job.resampling.flaw:
         return []
     trials = [stage for stage in stages if stage.sample]
-    if job.table.times is not None or job.resampling.kind in ("loo", "bootstrap632"):
+    if job.is_in_time_order or job.resampling.kind in ("loo", "bootstrap632"):
         return trials
     spans = stages[len(trials) : -1]
     looks = [stage for number, stage in enumerate(spans, 1) if number in LOOKS]

@@ -143,11 +143,11 @@ def _blocks(job: Job) -> Iterator[tuple[Bools, Bools]]:
     blocks: Ints = splits.rounds
     if job.resampling.kind == "loo":
         blocks = blocks % LEAVE_ONE_OUT_BLOCKS
-    elif len(splits) == 1 and job.table.times is None:  # cut short, so its halves take turns
+    elif len(splits) == 1 and not job.is_in_time_order:  # cut short, so its halves take turns
         blocks = (units % 2).astype(np.int32)
     for block in np.unique(blocks):
         scored = blocks == block
-        if job.table.times is not None:
+        if job.is_in_time_order:
             yield scored, blocks < block
         else:  # a repeat tests the same rows again, and they must have no say there either
             yield scored, ~np.isin(units, units[scored], kind="table")

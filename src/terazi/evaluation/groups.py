@@ -118,7 +118,7 @@ def score_groups(
                 worse=False,
             )
         )
-        if rest is None or size < SMALL:
+        if rest is None or size < SMALL or not scorer.compares_parts:
             p_values.append(math.nan)
         else:
             p_values.append(_p_of_no_worse(own, rest, whole, scorer))

@@ -12,6 +12,7 @@ from terazi.learners.contract import Context, Learner
 from terazi.metrics.outcomes import Outcomes
 
 Unsuited = Literal["only-text", "too-costly"]
+MOST_LIGHTER_ROUNDS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,13 @@ class Job:
     def context_of(self, name: str) -> Context:
         return replace(self.context, seed=self.own_seeds.get(name, self.context.seed))
 
+    @property
+    def is_in_time_order(self) -> bool:
+        """Whether a round must learn nothing from the rounds after it."""
+        if self.resampling.is_given:
+            return self.resampling.kind == "forward"
+        return self.table.times is not None
+
     @cached_property
     def scoring_weights(self) -> Floats:
         """Each tested row's. A prior's shares hold over all the rounds, and not in each."""
@@ -45,9 +53,14 @@ class Job:
         return weights
 
     def lighter(self, scheme: str) -> "Job":
-        """For further measurements: on the splits of `scheme`, unless it has but one split."""
+        """For further measurements: on the splits of `scheme`, unless it has but one split.
+
+        A user's own rounds may keep apart rows that ours would mix, so the first of them serve.
+        """
         if len(self.resampling.splits) == 1:
             return self
+        if self.resampling.is_given and self.resampling.kind != "loo":
+            return replace(self, resampling=self.resampling.first(MOST_LIGHTER_ROUNDS))
         return replace(self, resampling=resample(self.table, scheme, self.context.seed))
 
 

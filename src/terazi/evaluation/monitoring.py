@@ -17,6 +17,7 @@ from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote
 from terazi.metrics.catalog import METRICS, Metric, metric_named
 from terazi.metrics.outcomes import Outcomes
+from terazi.metrics.own import OwnMetric
 from terazi.models.predictor import Predictor
 from terazi.models.trained import TrainedModel
 
@@ -60,7 +61,8 @@ class Monitoring:
         return not (self.shifted or self.broken)
 
 
-def monitor(trained: TrainedModel, rows: CheckedRows) -> Monitoring:
+def monitor(trained: TrainedModel, rows: CheckedRows, own: OwnMetric | None = None) -> Monitoring:
+    """`own` is the metric of the promise, if that was the user's own."""
     table = rows.table
     known = table.all_rows[table.labels != MISSING]
     labelled = table.take(known)
@@ -90,7 +92,9 @@ def monitor(trained: TrainedModel, rows: CheckedRows) -> Monitoring:
         prediction.amounts,
     )
     design = _design(labelled.n_rows, trained.profile.group_size)
-    result = _scored(result, outcomes, design)
+    if own is not None:
+        own.require_value(outcomes)
+    result = _scored(result, outcomes, design, own)
     if rows.subgroups is None:
         return result
     metric = result.score.metric if result.score else _usual_metric(trained)
@@ -107,9 +111,13 @@ def _design(n_rows: int, group_size: float) -> Design:
     return replace(design, inflation=min(group_size, n_rows), grouped=True)
 
 
-def _scored(result: Monitoring, outcomes: Outcomes, design: Design) -> Monitoring:
+def _scored(
+    result: Monitoring, outcomes: Outcomes, design: Design, own: OwnMetric | None
+) -> Monitoring:
     trained, promise, n_rows = result.trained, result.trained.promise, len(outcomes.actual)
     promises = {each.metric: each for each in (promise, *promise.besides)} if promise else {}
+    if own is not None and promise is not None and not own.is_total:
+        promises[own.name] = promise
     if trained.policy.prior is not None and len(set(outcomes.actual)) < outcomes.n_classes:
         promises = {}  # these rows cannot be given the shares that the promise was made for
 
@@ -117,7 +125,7 @@ def _scored(result: Monitoring, outcomes: Outcomes, design: Design) -> Monitorin
         scorer = Scorer(metric, trained.policy, design, 0.0)
         return measured(scorer, outcomes, promises.get(metric.name), level, n_rows / trained.rows)
 
-    metric, notices = _promised_metric(trained)
+    metric, notices = _promised_metric(trained) if own is None else (own, own.notices())
     ranking = metric.name if metric else ""
     level = SCORE_LEVEL + AUC_LEVEL * (ranking == "auc")
     further = tuple(

@@ -37,8 +37,8 @@ class RareClass:
 
 
 def rare_class(evaluation: Evaluation) -> RareClass | None:
-    """None if the classes are about equal, or if the user has said how to decide."""
-    if evaluation.job.context.top is not None:
+    """None if the classes are about equal, or if the user has said how to decide or to judge."""
+    if evaluation.job.context.top is not None or evaluation.job.context.own_metric is not None:
         return None
     table, policy = evaluation.job.table, evaluation.scorer.policy
     weights = policy.class_weights_in_use(table.class_weights(table.all_rows))

@@ -53,6 +53,10 @@ class Contest:
         useful = useful or ranking_above_chance(defined, scorer)
         by_log_loss = replace(scorer, metric=METRICS["log_loss"])
         log_losses = [by_log_loss.score(score.name, score.outcomes) for score in defined]
+        if not scorer.design.sound:  # nothing can be shown, so the scores alone decide
+            no_doubt, everyone = np.zeros((len(defined),) * 2), np.ones(len(defined), dtype=bool)
+            only_equals = ConfidenceSet(no_doubt, no_doubt)
+            return cls(scorer, defined, log_losses, only_equals, everyone, has_useful_model=True)
         if useful:
             # A tree pruned to one leaf has better probabilities than many a rash but useful model.
             baseline = next(score for score in scores if score.name == BASELINE)

@@ -10,6 +10,7 @@ from terazi.evaluation.departures import STOPPED, departures
 from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote, quoted, sentences
+from terazi.metrics.own import OwnMetric
 from terazi.models.training import text_notices
 
 FEW_ROWS = 100
@@ -18,6 +19,8 @@ MANY_DUPLICATES = 0.02
 
 def result_notices(evaluation: Evaluation) -> list[Notice]:
     checks = (
+        _unsuited_rounds,
+        _own_metric,
         _unexpected_departures,
         _text_left_out,
         _small_classes,
@@ -29,6 +32,16 @@ def result_notices(evaluation: Evaluation) -> list[Notice]:
     )
     notices = [notice for check in checks for notice in check(evaluation)]
     return [*table_notices(evaluation.job.table), *notices]
+
+
+def _unsuited_rounds(evaluation: Evaluation) -> Iterator[Notice]:
+    if evaluation.job.resampling.flaw and (caveat := evaluation.verdict.caveat):
+        yield Notice("no-intervals", caveat)
+
+
+def _own_metric(evaluation: Evaluation) -> Iterator[Notice]:
+    if isinstance(metric := evaluation.scorer.metric, OwnMetric):
+        yield from metric.notices()
 
 
 def _unexpected_departures(evaluation: Evaluation) -> Iterator[Notice]:

@@ -27,7 +27,10 @@ def subtracts(job: Job, name: str) -> bool:
     """Whether the learner gives every round of leave-one-out from a single fit."""
     single_rows = job.resampling.kind == "loo" and job.table.groups is None and not job.table.texts
     by_costs = not job.context.policy.uses_threshold
-    return single_rows and by_costs and isinstance(job.learners[name], Subtracting)
+    if not (single_rows and by_costs and isinstance(job.learners[name], Subtracting)):
+        return False
+    # A user's splitter may leave the rows out in any order.
+    return not job.resampling.is_given or bool((np.diff(job.resampling.splits.test_rows) > 0).all())
 
 
 class Task(NamedTuple):

@@ -14,6 +14,7 @@ from terazi.metrics import significance
 from terazi.metrics.auc import delong
 from terazi.metrics.catalog import Metric, OfConfusion, OfRanking
 from terazi.metrics.outcomes import Outcomes
+from terazi.metrics.own import OwnMetric
 from terazi.metrics.policy import DecisionPolicy
 
 UNSEEN_VARIANCE = 2.5
@@ -60,29 +61,43 @@ class Scorer:
     margin: float
     alike_in_rounds: frozenset[str] = frozenset()
 
+    @property
+    def compares_parts(self) -> bool:
+        """Whether a score can be judged against one on other rows, such as the training rows."""
+        is_total = isinstance(self.metric, OwnMetric) and self.metric.is_total
+        return self.design.sound and not is_total
+
     def score(self, name: str, outcomes: Outcomes, value: float | None = None) -> Score:
         value = self.metric.value(outcomes, self.policy) if value is None else value
-        influence = self.metric.influence(outcomes, self.policy)
+        influence = self.metric.influence_in_units(outcomes, self.policy, self.design.units)
         if self.policy.prior is not None:
             influence = _within_classes(influence, outcomes)
         error = self._error(self.design.sums(influence), name)
         if self.policy.prior is not None and not self.metric.needs_probabilities:
             error = replace(error, size=math.hypot(error.size, self._one_more_mistake(outcomes)))
-        if isinstance(self.metric, OfConfusion | OfRanking):
+        if isinstance(self.metric, OfConfusion | OfRanking | OwnMetric):
             # A flawless score of these kinds rests on the rarest class alone.
             sizes = np.bincount(outcomes.actual, self.design.copies)
             error = replace(error, rows=error.rows * sizes[sizes > 0].min() / sizes.sum())
-        interval = error.interval(value, self.metric.bounds(self.policy))
+        bounds = self.metric.bounds(self.policy)
+        if math.isinf(bounds[0]) and isinstance(self.metric, OwnMetric):
+            # With no range to go by, a flawless score gets the width that Wilson's would have.
+            doubt = 2 * self.metric.unit(self.policy) / self.design.n_units
+            error = replace(error, size=math.hypot(error.size, doubt))
+        interval = error.interval(value, bounds)
         return Score(name, outcomes, value, influence, error, interval)
 
     def tests(self, scores: list[Score]) -> list[PairTest]:
         """Every pair, since the best model was picked after looking at them all."""
+        if not self.design.sound:
+            return []
         sums = {score: self.design.sums(score.influence) for score in scores}
         return adjusted([self._test(a, b, sums[a] - sums[b]) for a, b in combinations(scores, 2)])
 
     def _error(self, sums: InfluenceSums, *names: str) -> StandardError:
         error = self.design.error_of_sums(sums, self.metric.rows_a_term)
-        error = replace(error, rows=error.rows * self.metric.share_of_rows)
+        df, rows = min(error.df, self.metric.most_df), error.rows * self.metric.share_of_rows
+        error = replace(error, df=df, rows=rows)
         if self.alike_in_rounds.isdisjoint(names):
             return error
         return replace(error, size=error.size * math.sqrt(UNSEEN_VARIANCE))

@@ -42,8 +42,11 @@ def stages_of(job: Job) -> list[Stage]:
 
 
 def _trials(job: Job) -> list[Stage]:
-    """None, or at least two, since one alone would not show who gains from more rows."""
-    if not job.stoppable:
+    """None, or at least two, since one alone would not show who gains from more rows.
+
+    A trial splits rows in its own way, so a user's own rounds have none.
+    """
+    if not job.stoppable or job.resampling.is_given:
         return []
     most = len(_largest_training_part(job)) / LEAST_GROWTH
     sizes = [size for size in TRIAL_SIZES if least_sample(job.table) <= size <= most]

@@ -15,6 +15,7 @@ from terazi.metrics import confusion
 from terazi.metrics.catalog import METRICS, WithSettings
 from terazi.metrics.confusion import Margins
 from terazi.metrics.outcomes import Outcomes
+from terazi.metrics.own import OwnMetric
 from terazi.metrics.policy import DecisionPolicy
 from terazi.models.predictor import Prediction
 
@@ -74,13 +75,13 @@ def comparison_entries(evaluation: Evaluation) -> dict[str, Any]:
         "seed": job.context.seed,
         "margin": evaluation.scorer.margin,
         "complete": evaluation.is_complete,
-        "models": _models(evaluation),
+        "models": model_entries(evaluation),
         "tests": [asdict(test) for test in evaluation.all_tests],
         "verdict": asdict(evaluation.verdict),
     }
 
 
-def _models(evaluation: Evaluation) -> list[dict[str, Any]]:
+def model_entries(evaluation: Evaluation) -> list[dict[str, Any]]:
     """Those without a score come last. A named model that failed is only among the warnings."""
     job = evaluation.job
     models = {name: _model(evaluation.holding(name), name) for name in evaluation.ranking}
@@ -104,7 +105,7 @@ def _model(evaluation: Evaluation, name: str) -> dict[str, Any]:
     score, matrix = evaluation.score_of(name), evaluation.confusion(name)
     policy = evaluation.scorer.policy
     metrics = {metric: evaluation.metric_of(name, metric) for metric in METRICS}
-    if isinstance(ranking := evaluation.scorer.metric, WithSettings):
+    if isinstance(ranking := evaluation.scorer.metric, WithSettings | OwnMetric):
         metrics[ranking.name] = score.value
     metrics["total_cost"] = total_cost(score.outcomes, policy) / evaluation.scorer.design.repeats
     if (sent := referrals(score.outcomes, policy)) is not None:

@@ -33,6 +33,8 @@ class StandardError:
     ) -> tuple[float, float]:
         """Wilson's, over the rows that would give this error; on a log scale if there is no top.
 
+        With no bottom, as for a user's own metric, it is Student's.
+
         A `centre` is a corrected estimate, which rests on as many rows as `value` does.
         """
         (low, high), critical = bounds, critical_value(CONFIDENCE, self.df)
@@ -41,6 +43,10 @@ class StandardError:
             return math.nan, math.nan
         if high == low:
             return low, high
+        if math.isinf(low):
+            return centre - critical * self.size, min(
+                centre + critical * self.size, max(high, centre)
+            )
         if math.isinf(high):
             floor = critical**2 / self.rows
             factor = math.exp(min(critical * self.size / value, 10)) if value > 0 else 1
@@ -71,7 +77,8 @@ def _defined(influence: Floats) -> Floats:
 class Design:
     """How the held-out entries depend on one another. A unit is a row, or a group of rows.
 
-    With `copies`, each entry of a plain test stands for so many identical units.
+    With `copies`, each entry of a plain test stands for so many identical units. Rounds that are
+    not `sound` give no standard error.
     """
 
     units: Longs
@@ -82,6 +89,7 @@ class Design:
     inflation: float
     grouped: bool
     copies: Floats | None = None
+    sound: bool = True
 
     @classmethod
     def of(cls, table: Table, splits: Splits) -> "Design":
@@ -141,6 +149,8 @@ class Design:
     def error_of_sums(self, sums: InfluenceSums, rows_a_term: int) -> StandardError:
         """From the spread between units, or between rounds where an unsteady learner adds to it."""
         variance, rows = float(np.einsum("u,u->", sums.by_unit, sums.by_unit)), self.n_units
+        if not self.sound:
+            return StandardError(math.nan, math.nan, rows)
         if self.is_plain_test:
             return StandardError(math.sqrt(variance), math.inf, rows)
         if rows < 2:

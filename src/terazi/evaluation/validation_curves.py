@@ -169,7 +169,7 @@ def _curve(series: Series, evaluation: Evaluation) -> ValidationCurve | None:
 def _side(score: Score, best: Score, evaluation: Evaluation) -> Side | None:
     scorer, sign = evaluation.scorer, evaluation.scorer.metric.sign
     lead = sign * (evaluation.train_score(score.name) - evaluation.train_score(best.name))
-    if score is best or not abs(lead) > 0:
+    if score is best or not abs(lead) > 0 or not scorer.compares_parts:
         return None
     is_shown_worse = scorer.tests([best, score])[0].p < SIGNIFICANCE
     if lead < 0:

@@ -11,6 +11,8 @@ from terazi.evaluation.scorer import PairTest, Score
 from terazi.evaluation.selection_bias import expected_score
 from terazi.evaluation.usefulness import beating_baseline
 from terazi.learners.catalog import BASELINE
+from terazi.messages.translation import gettext
+from terazi.messages.wording import sentences
 
 POWER = 0.8
 """The chance of telling the best two apart that `rows_to_settle` would give."""
@@ -28,7 +30,10 @@ class Readable:
 
 @dataclass(frozen=True)
 class Verdict:
-    """`tied` are not shown to be worse than `best`. `gain` is over the baseline; more is better."""
+    """`tied` are not shown to be worse than `best`. `gain` is over the baseline; more is better.
+
+    A `caveat` says why the rounds support nothing but the scores, if they do not.
+    """
 
     best: str
     tied: tuple[str, ...]
@@ -40,6 +45,7 @@ class Verdict:
     readable: Readable | None
     basis: Basis
     rows_to_settle: int | None
+    caveat: str | None
 
 
 def reach_verdict(
@@ -70,6 +76,31 @@ def reach_verdict(
         readable=_best_readable(contest, readable),
         basis=contest.basis,
         rows_to_settle=_rows_to_settle(scores, contest, n_rows),
+        caveat=None,
+    )
+
+
+def verdict_of_scores(
+    scores: Sequence[Score], contest: Contest, readable: Collection[str], flaw: str
+) -> Verdict:
+    """For rounds that have a `flaw`: who scored best, and no claim beyond that."""
+    winner, baseline = contest.winner, next(score for score in scores if score.name == BASELINE)
+    limit = gettext(
+        "So the scores come without intervals or tests: they do not show that one model is better"
+        " than another, or as good, nor what to expect on new rows."
+    )
+    return Verdict(
+        best=scores[0].name,
+        tied=(),
+        recommended=winner.name,
+        expected_score=math.nan,
+        expected_interval=(math.nan, math.nan),
+        gain=contest.scorer.metric.sign * (winner.value - baseline.value),
+        beats_baseline=False,
+        readable=_best_readable(contest, readable),
+        basis=contest.basis,
+        rows_to_settle=None,
+        caveat=sentences(flaw, limit),
     )
 
 

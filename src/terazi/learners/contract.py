@@ -64,9 +64,12 @@ class Context:
     top: ListSize | None = None
     tracer: Tracer | None = None
     """Only for the fit whose working is asked for, and not for the inner fits on its way."""
+    own_metric: Metric | None = None
 
     @property
     def metric(self) -> Metric:
+        if self.own_metric is not None:
+            return self.own_metric
         if self.top is not None and self.metric_name in AT_TOP:
             return metric_at_top(self.metric_name, self.top.share)
         return metric_named(self.metric_name)

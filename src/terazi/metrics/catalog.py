@@ -13,7 +13,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from terazi.compute.arrays import Floats, Ints, offsets, ratio, row_blocks, totals
+from terazi.compute.arrays import Floats, Ints, Longs, offsets, ratio, row_blocks, totals
 from terazi.messages.errors import InputError
 from terazi.messages.names import locate
 from terazi.messages.translation import N_, gettext
@@ -56,6 +56,11 @@ class Metric(ABC):
         """That its value rests on."""
         return 1.0
 
+    @property
+    def most_df(self) -> float:
+        """The degrees of freedom of a variance from its influences, however many the rows."""
+        return math.inf
+
     @abstractmethod
     def value(self, outcomes: Outcomes, policy: DecisionPolicy) -> float: ...
 
@@ -75,6 +80,12 @@ class Metric(ABC):
             return 1.0
         regrets = np.abs(policy.costs - np.diag(policy.costs)[:, None])
         return float(regrets.sum() / max(regrets.size - len(regrets), 1))
+
+    def influence_in_units(
+        self, outcomes: Outcomes, policy: DecisionPolicy, units: Longs
+    ) -> Floats:
+        """`influence`, for entries of which those with equal `units` are not independent."""
+        return self.influence(outcomes, policy)
 
     def by_row(self, outcomes: Outcomes, policy: DecisionPolicy) -> "tuple[Metric, Outcomes]":
         """A metric and outcomes that say the same, and that can be taken on part of the rows."""

@@ -9,9 +9,18 @@ from terazi.compute.arrays import Bools, Floats, ratio, totals
 
 @dataclass(frozen=True, eq=False)
 class ThresholdCurve:
-    """The weights of rows called positive at each threshold: those that score at least that much.
+    """What happens to one class as the threshold moves. Each array has an entry a threshold.
 
-    Thresholds fall from infinity through every different score, so tied rows move together.
+    A row is called positive if it scores at least the threshold, so tied rows move together.
+
+    Attributes
+    ----------
+    thresholds
+        They fall from infinity through every different score.
+    true_positives
+        The weight of the positive rows that are called positive.
+    false_positives
+        The weight of the other rows that are called positive.
     """
 
     thresholds: Floats
@@ -47,7 +56,19 @@ class ThresholdCurve:
     def mean_cost(
         self, miss: float = 1, false_alarm: float = 1, hit: float = 0, rejection: float = 0
     ) -> Floats:
-        """The cost a row, given the costs of a false negative and positive and of the true ones."""
+        """The cost a row at each threshold.
+
+        Parameters
+        ----------
+        miss
+            The cost of a false negative.
+        false_alarm
+            The cost of a false positive.
+        hit
+            The cost of a true positive.
+        rejection
+            The cost of a true negative.
+        """
         right, wrong = self.true_positives, self.false_positives
         total = hit * right + miss * (right[-1] - right)
         total += false_alarm * wrong + rejection * (wrong[-1] - wrong)
@@ -56,7 +77,17 @@ class ThresholdCurve:
 
 @dataclass(frozen=True, eq=False)
 class CalibrationCurve:
-    """For each band of probabilities that has rows: their mean, the share positive, the weight."""
+    """How well probabilities match what happened. Each array has an entry a band that has rows.
+
+    Attributes
+    ----------
+    predicted
+        The mean probability.
+    observed
+        The share of the rows that are positive.
+    weight
+        The rows' number, or their total weight.
+    """
 
     predicted: Floats
     observed: Floats

@@ -28,7 +28,15 @@ Weights = ArrayLike | None
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
-    """Weighted counts: rows are actual classes, columns are predicted classes."""
+    """A confusion matrix.
+
+    Attributes
+    ----------
+    classes
+        The classes, in the order of the rows and columns.
+    counts
+        Weighted counts. Rows are actual classes, and columns are predicted classes.
+    """
 
     classes: tuple[Any, ...]
     counts: Floats
@@ -41,7 +49,29 @@ def confusion_matrix(
     classes: Sequence[Any] | None = None,
     weights: Weights = None,
 ) -> Confusion:
-    """The confusion matrix, with the classes in order of name unless `classes` orders them."""
+    """Count the rows of each actual class by the class that was predicted for them.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    predicted
+        Each row's predicted class.
+    classes
+        The order of the classes. By default that of their names.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    Confusion
+        The `classes` and their `counts`.
+
+    Examples
+    --------
+    >>> confusion_matrix(["a", "a", "b"], ["a", "b", "b"]).counts.tolist()
+    [[1.0, 1.0], [0.0, 1.0]]
+    """
     known, (truth, decided) = coded(actual, predicted, classes=classes)
     counts = cross_counts(truth, decided, weights_of(weights, len(truth)), (len(known),) * 2)
     return Confusion(tuple(known.values()), counts)
@@ -85,32 +115,122 @@ def _by_class(
 
 
 def accuracy(actual: ArrayLike, predicted: ArrayLike, *, weights: Weights = None) -> float:
-    """The share of rows that are predicted rightly."""
+    """The share of rows that are predicted rightly.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    predicted
+        Each row's predicted class.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+    """
     return _overall(confusion.accuracy, actual, predicted, weights)
 
 
 def error_rate(actual: ArrayLike, predicted: ArrayLike, *, weights: Weights = None) -> float:
-    """The share of rows that are predicted wrongly."""
+    """The share of rows that are predicted wrongly.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    predicted
+        Each row's predicted class.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+    """
     return 1 - accuracy(actual, predicted, weights=weights)
 
 
 def balanced_accuracy(actual: ArrayLike, predicted: ArrayLike, *, weights: Weights = None) -> float:
-    """The mean of the classes' recalls."""
+    """The mean of the classes' recalls.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    predicted
+        Each row's predicted class.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+    """
     return _overall(confusion.balanced_accuracy, actual, predicted, weights)
 
 
 def g_mean(actual: ArrayLike, predicted: ArrayLike, *, weights: Weights = None) -> float:
-    """The geometric mean of the classes' recalls."""
+    """The geometric mean of the classes' recalls.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    predicted
+        Each row's predicted class.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+    """
     return _overall(confusion.g_mean, actual, predicted, weights)
 
 
 def kappa(actual: ArrayLike, predicted: ArrayLike, *, weights: Weights = None) -> float:
-    """Cohen's kappa: the agreement beyond chance."""
+    """Cohen's kappa: the agreement beyond chance.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    predicted
+        Each row's predicted class.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    float
+        1 is flawless, and 0 is what chance gives.
+    """
     return _overall(confusion.kappa, actual, predicted, weights)
 
 
 def mcc(actual: ArrayLike, predicted: ArrayLike, *, weights: Weights = None) -> float:
-    """Matthews' correlation coefficient; undefined if either side has one class only."""
+    """Matthews' correlation coefficient; undefined if either side has one class only.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    predicted
+        Each row's predicted class.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    float
+        From -1 to 1, where 0 is what chance gives.
+    """
     return _overall(confusion.mcc, actual, predicted, weights)
 
 
@@ -122,7 +242,27 @@ def precision(
     average: Average | None = None,
     weights: Weights = None,
 ) -> Any:
-    """The share of the rows called positive that are so."""
+    """The share of the rows called positive that are so.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    predicted
+        Each row's predicted class.
+    positive
+        The class of interest. Of two classes, by default the rarer.
+    average
+        "macro", "micro" or "weighted" for a mean over the classes, or "per_class" for a dict. By
+        default the positive class's score or, if there is none, the macro mean.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    float or dict
+        From 0 to 1, or NaN if it is undefined.
+    """
     matrix = confusion_matrix(actual, predicted, weights=weights)
     return _by_class(confusion.precision, matrix, positive, average)
 
@@ -135,7 +275,27 @@ def recall(
     average: Average | None = None,
     weights: Weights = None,
 ) -> Any:
-    """Sensitivity: the share of the positive rows that are found."""
+    """Sensitivity: the share of the positive rows that are found.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    predicted
+        Each row's predicted class.
+    positive
+        The class of interest. Of two classes, by default the rarer.
+    average
+        "macro", "micro" or "weighted" for a mean over the classes, or "per_class" for a dict. By
+        default the positive class's score or, if there is none, the macro mean.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    float or dict
+        From 0 to 1, or NaN if it is undefined.
+    """
     matrix = confusion_matrix(actual, predicted, weights=weights)
     return _by_class(confusion.recall, matrix, positive, average)
 
@@ -148,7 +308,27 @@ def specificity(
     average: Average | None = None,
     weights: Weights = None,
 ) -> Any:
-    """The share of the other rows that are not called positive."""
+    """The share of the other rows that are not called positive.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    predicted
+        Each row's predicted class.
+    positive
+        The class of interest. Of two classes, by default the rarer.
+    average
+        "macro", "micro" or "weighted" for a mean over the classes, or "per_class" for a dict. By
+        default the positive class's score or, if there is none, the macro mean.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    float or dict
+        From 0 to 1, or NaN if it is undefined.
+    """
     matrix = confusion_matrix(actual, predicted, weights=weights)
     return _by_class(confusion.specificity, matrix, positive, average)
 
@@ -162,7 +342,29 @@ def f_score(
     average: Average | None = None,
     weights: Weights = None,
 ) -> Any:
-    """F-beta, by default F1. Recall counts `beta` times as much as precision."""
+    """F-beta, by default F1. Recall counts `beta` times as much as precision.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    predicted
+        Each row's predicted class.
+    beta
+        Above 1 favours recall, and below 1 precision.
+    positive
+        The class of interest. Of two classes, by default the rarer.
+    average
+        "macro", "micro" or "weighted" for a mean over the classes, or "per_class" for a dict. By
+        default the positive class's score or, if there is none, the macro mean.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    float or dict
+        From 0 to 1, or NaN if it is undefined.
+    """
     matrix = confusion_matrix(actual, predicted, weights=weights)
     return _by_class(partial(confusion.f_beta, beta=beta), matrix, positive, average)
 
@@ -170,7 +372,24 @@ def f_score(
 def weighted_accuracy(
     actual: ArrayLike, predicted: ArrayLike, cell_weights: Costs, *, weights: Weights = None
 ) -> float:
-    """Accuracy with each cell of the matrix weighted: {(actual, predicted): weight}, else 1."""
+    """Accuracy in which some cells of the confusion matrix count more than others.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    predicted
+        Each row's predicted class.
+    cell_weights
+        A dict of weights by (actual, predicted). Other cells weigh 1.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+    """
     matrix = confusion_matrix(actual, predicted, weights=weights)
     weighted = matrix.counts * cost_matrix(cell_weights, _names(matrix), right=1)
     return float(ratio(np.trace(weighted), weighted.sum()))
@@ -179,7 +398,29 @@ def weighted_accuracy(
 def total_cost(
     actual: ArrayLike, predicted: ArrayLike, costs: Costs, *, weights: Weights = None
 ) -> float:
-    """The sum of {(actual, predicted): cost}. Other errors cost 1, other right answers 0."""
+    """What the predictions cost in all. Unless named, a mistake costs 1 and a right answer 0.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    predicted
+        Each row's predicted class.
+    costs
+        A dict of costs by (actual, predicted), or sentences such as "bad as good=5".
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    float
+        The sum over the rows.
+
+    Examples
+    --------
+    >>> total_cost(["bad", "good"], ["good", "bad"], {("bad", "good"): 5})
+    6.0
+    """
     matrix = confusion_matrix(actual, predicted, weights=weights)
     return float((matrix.counts * cost_matrix(costs, _names(matrix))).sum())
 
@@ -187,7 +428,24 @@ def total_cost(
 def mean_cost(
     actual: ArrayLike, predicted: ArrayLike, costs: Costs, *, weights: Weights = None
 ) -> float:
-    """The cost a row; see `total_cost`."""
+    """What the predictions cost for each row, as `total_cost` counts it.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    predicted
+        Each row's predicted class.
+    costs
+        A dict of costs by (actual, predicted), or sentences such as "bad as good=5".
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    float
+        The total cost over the rows' total weight.
+    """
     total = total_cost(actual, predicted, costs, weights=weights)
     return total / float(weights_of(weights, np.size(actual)).sum())
 
@@ -205,7 +463,29 @@ def bootstrap_interval(
 ) -> tuple[float, float]:
     """The percentile interval of a score of the confusion matrix, from resampling the rows.
 
-    `metric` is named as for `compare`, with any settings: "f_score:beta=2".
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    predicted
+        Each row's predicted class.
+    metric
+        Its name as for `compare`, with any settings, such as "f_score:beta=2".
+    positive
+        The class of interest. Of two classes, by default the rarer.
+    rounds
+        The number of bootstrap samples.
+    confidence
+        The interval's level.
+    seed
+        The seed of the samples.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    tuple of float
+        The low end and the high end.
     """
     formulas = {name: each for name, each in METRICS.items() if isinstance(each, OfConfusion)}
     formulas["accuracy"] = OfConfusion("accuracy", N_("accuracy"), 1, confusion.accuracy)

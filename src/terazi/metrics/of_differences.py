@@ -17,7 +17,19 @@ from terazi.metrics.of_scores import one_against_rest
 
 @dataclass(frozen=True)
 class Difference:
-    """The first model's score less the second's, its standard error, and the test's p."""
+    """The result of a test between two models.
+
+    Attributes
+    ----------
+    difference
+        The first model's score less the second's.
+    error
+        The standard error of the difference.
+    df
+        The degrees of freedom; infinite for a normal or an exact test.
+    p
+        The two-sided p-value.
+    """
 
     difference: float
     error: float
@@ -31,9 +43,22 @@ class Difference:
 
 @dataclass(frozen=True)
 class Friedman:
-    """Rank 1 is the best. `chi_square` and `p` allow for ties; Iman and Davenport's `f` does not.
+    """The result of Friedman's test.
 
-    Two models differ, by Nemenyi's test, if their mean ranks are `critical_difference` apart.
+    Attributes
+    ----------
+    mean_ranks
+        Each model's mean rank over the tables. Rank 1 is the best.
+    chi_square
+        Friedman's statistic, which allows for ties.
+    p
+        Its p-value.
+    f
+        Iman and Davenport's statistic, which does not allow for ties.
+    f_p
+        Its p-value.
+    critical_difference
+        By Nemenyi's test, two models differ if their mean ranks are this far apart.
     """
 
     mean_ranks: tuple[float, ...]
@@ -45,7 +70,22 @@ class Friedman:
 
 
 def wilson_interval(successes: float, rows: float, confidence: float = 0.95) -> tuple[float, float]:
-    """Wilson's interval for a share, such as the accuracy on a test set."""
+    """Wilson's interval for a share, such as the accuracy on a test set.
+
+    Parameters
+    ----------
+    successes
+        The number of rows that were right.
+    rows
+        The number of all rows.
+    confidence
+        The interval's level.
+
+    Returns
+    -------
+    tuple of float
+        The low end and the high end.
+    """
     if not (0 <= successes <= rows and rows > 0 and 0 < confidence < 1):
         raise InputError(
             gettext("Give from 0 to `rows` successes, and a confidence between 0 and 1.")
@@ -54,7 +94,22 @@ def wilson_interval(successes: float, rows: float, confidence: float = 0.95) -> 
 
 
 def mcnemar_test(actual: ArrayLike, first: ArrayLike, second: ArrayLike) -> Difference:
-    """McNemar's exact test of two models' accuracies on the same test rows."""
+    """McNemar's exact test of two models' accuracies on the same test rows.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    first
+        One model's predicted classes.
+    second
+        The other's, for the same rows.
+
+    Returns
+    -------
+    Difference
+        The first model's score less the second's, and the test's `p`.
+    """
     _, (truth, a, b) = coded(actual, first, second)
     differences = (a == truth).astype(float) - (b == truth)
     p = significance.mcnemar(int((differences > 0).sum()), int((differences < 0).sum()))
@@ -69,16 +124,47 @@ def mcnemar_test(actual: ArrayLike, first: ArrayLike, second: ArrayLike) -> Diff
 def delong_test(
     actual: ArrayLike, first: ArrayLike, second: ArrayLike, *, positive: object = None
 ) -> Difference:
-    """DeLong's test of two models' areas under the ROC curve on the same test rows."""
+    """DeLong's test of two models' areas under the ROC curve on the same test rows.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    first
+        One model's scores, higher if the positive class is likelier.
+    second
+        The other's, for the same rows.
+    positive
+        The class of interest. Of two classes, by default the rarer.
+
+    Returns
+    -------
+    Difference
+        The first model's score less the second's, and the test's `p`.
+    """
     scores, is_positive = one_against_rest(actual, first, positive)
     difference, error = delong(is_positive, scores, one_against_rest(actual, second, positive)[0])
     return Difference(difference, error, math.inf, significance.two_sided_p(difference, error))
 
 
 def corrected_t_test(first: ArrayLike, second: ArrayLike, *, test_share: float) -> Difference:
-    """Nadeau and Bengio's t-test of two models' scores, round by round; 0.1 is tested in 10 folds.
+    """Nadeau and Bengio's t-test of two models' scores, round by round.
 
     It counts every repeat as evidence, so `terazi.compare` uses a stricter form.
+
+    Parameters
+    ----------
+    first
+        One model's score in each round.
+    second
+        The other's, in the same rounds.
+    test_share
+        The share of the rows that a round tests: 0.1 for 10 folds.
+
+    Returns
+    -------
+    Difference
+        The first model's score less the second's, and the test's `p`.
     """
     a = column(numbers(first, "first"), "first")
     differences = a - column(numbers(second, "second"), "second", len(a))
@@ -94,7 +180,20 @@ def corrected_t_test(first: ArrayLike, second: ArrayLike, *, test_share: float) 
 
 
 def friedman_test(scores: ArrayLike, *, alpha: float = 0.05) -> Friedman:
-    """Friedman's test of `scores[table][model]`, in which higher is better."""
+    """Friedman's test of whether models differ over several tables.
+
+    Parameters
+    ----------
+    scores
+        A row for each table and a column for each model. Higher is better.
+    alpha
+        The level of the critical difference.
+
+    Returns
+    -------
+    Friedman
+        The mean ranks, the tests and the critical difference.
+    """
     table = numbers(scores, "scores")
     if table.ndim != 2 or min(table.shape) < 2:
         raise InputError(gettext("Ranking needs at least two tables and two models."))

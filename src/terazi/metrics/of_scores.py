@@ -65,7 +65,26 @@ def log_loss(
     positive: object = None,
     weights: Weights = None,
 ) -> float:
-    """The mean of -ln(the actual class's probability), which is clipped at 1e-15."""
+    """The mean of -ln(the actual class's probability), which is clipped at 1e-15.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    probabilities
+        A column for each class, or the positive class's alone.
+    classes
+        The class of each column. By default in order of name.
+    positive
+        The class of interest. Of two classes, by default the rarer.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    float
+        0 or more. Lower is better.
+    """
     return _mean_loss("log_loss", _outcomes(actual, probabilities, classes, positive, weights)[1])
 
 
@@ -77,7 +96,26 @@ def brier(
     positive: object = None,
     weights: Weights = None,
 ) -> float:
-    """The mean squared error of the probabilities: of one class of two, else summed over all."""
+    """The mean squared error of the probabilities: of one class of two, else summed over all.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    probabilities
+        A column for each class, or the positive class's alone.
+    classes
+        The class of each column. By default in order of name.
+    positive
+        The class of interest. Of two classes, by default the rarer.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    float
+        0 or more. Lower is better.
+    """
     return _mean_loss("brier", _outcomes(actual, probabilities, classes, positive, weights)[1])
 
 
@@ -90,10 +128,34 @@ def roc_auc(
     average: Literal["macro", "weighted", "pairs", "per_class"] = "macro",
     weights: Weights = None,
 ) -> Any:
-    """The area under the ROC curve. A tie counts half.
+    """The area under the ROC curve: how often a positive row outranks another. A tie counts half.
 
-    With a column of scores for each class, each is ranked against the rest and the areas are
-    averaged; "pairs" is Hand and Till's mean over pairs of classes.
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    scores
+        For each row, a number that is higher if the positive class is likelier. Or a column of
+        scores for each class, each ranked against the rest.
+    positive
+        The class of interest. Of two classes, by default the rarer.
+    classes
+        The class of each column. By default in order of name.
+    average
+        For a column a class: "macro", "weighted", "pairs" (Hand and Till's mean over pairs of
+        classes), or "per_class" for a dict.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    float or dict
+        From 0 to 1, where 0.5 is what chance gives.
+
+    Examples
+    --------
+    >>> roc_auc(["bad", "bad", "good", "good"], [0.9, 0.5, 0.5, 0.1], positive="bad")
+    0.875
     """
     if np.ndim(scores) == 1:
         values, is_positive = one_against_rest(actual, scores, positive, weights)
@@ -127,7 +189,24 @@ def roc_auc(
 def roc_auc_interval(
     actual: ArrayLike, scores: ArrayLike, *, positive: object = None, confidence: float = 0.95
 ) -> tuple[float, float]:
-    """DeLong's interval for the area under the ROC curve."""
+    """DeLong's interval for the area under the ROC curve.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    scores
+        For each row, a number that is higher if the positive class is likelier.
+    positive
+        The class of interest. Of two classes, by default the rarer.
+    confidence
+        The interval's level.
+
+    Returns
+    -------
+    tuple of float
+        The low end and the high end.
+    """
     values, is_positive = one_against_rest(actual, scores, positive)
     value, error = delong(is_positive, values)
     low, high = np.clip(value + critical_value(confidence) * error * np.array([-1, 1]), 0, 1)
@@ -137,7 +216,24 @@ def roc_auc_interval(
 def threshold_curve(
     actual: ArrayLike, scores: ArrayLike, *, positive: object = None, weights: Weights = None
 ) -> ThresholdCurve:
-    """The ROC, precision-recall, lift and cost curves, as figures at every threshold."""
+    """The ROC, precision-recall, lift and cost curves, as figures at every threshold.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    scores
+        For each row, a number that is higher if the positive class is likelier.
+    positive
+        The class of interest. Of two classes, by default the rarer.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    ThresholdCurve
+        Arrays to plot against each other, such as `false_positive_rate` and `recall`.
+    """
     values, is_positive = one_against_rest(actual, scores, positive, weights)
     return sweep(values, is_positive, weights_of(weights, len(is_positive)))
 
@@ -150,6 +246,25 @@ def calibration_curve(
     bins: int = 10,
     weights: Weights = None,
 ) -> CalibrationCurve:
-    """How often the positive class occurs in each of `bins` equal bands of its probability."""
+    """How often the positive class occurs in each of `bins` equal bands of its probability.
+
+    Parameters
+    ----------
+    actual
+        Each row's true class.
+    probabilities
+        Each row's probability of the positive class.
+    positive
+        The class of interest. Of two classes, by default the rarer.
+    bins
+        The number of bands.
+    weights
+        Each row's weight. By default 1.
+
+    Returns
+    -------
+    CalibrationCurve
+        If the probabilities are sound, `observed` is close to `predicted`.
+    """
     values, is_positive = one_against_rest(actual, probabilities, positive, weights)
     return calibration(values, is_positive, weights_of(weights, len(is_positive)), bins)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from terazi.compute.arrays import Bools, Floats, Ints, cross_counts
+from terazi.compute.arrays import Bools, Floats, Ints, Longs, cross_counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class Outcomes:
             np.concatenate(amounts) if amounts else None,
         )
 
-    def part(self, which: slice | Bools) -> "Outcomes":
+    def part(self, which: slice | Bools | Longs) -> "Outcomes":
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
         return Outcomes(**{name: each[which] for name, each in arrays.items() if each is not None})
 

@@ -36,7 +36,18 @@ def probability_within(margin: float, difference: float, error: float, df: float
 
 
 def holm(p_values: Sequence[float] | Floats) -> list[float]:
-    """Holm's step-down adjustment of p-values for their number. Undefined ones stay so."""
+    """Holm's step-down adjustment of p-values for their number. Undefined ones stay so.
+
+    Parameters
+    ----------
+    p_values
+        Those of tests that were made together.
+
+    Returns
+    -------
+    list of float
+        The adjusted p-values, in the same order.
+    """
     raw = np.asarray(p_values, dtype=np.float64)
     order = np.argsort(raw)[: np.isfinite(raw).sum()]
     adjusted = raw.copy()

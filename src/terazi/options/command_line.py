@@ -7,10 +7,16 @@ from typing import Any
 
 from terazi.io.files import display_name
 from terazi.options.declaration import Option, Options, declared
+from terazi.options.python_call import needs_python, python_call
 
 
 def command_line(command: str, options: Options) -> str:
-    """Files go by their names alone, and a frame, which has none, stands as TABLE."""
+    """Files go by their names alone, and a frame, which has none, stands as TABLE.
+
+    A call that no command line can hold is written in Python.
+    """
+    if needs_python(options):
+        return python_call("model.check" if command == "check" else f"terazi.{command}", options)
     words = ["terazi", command]
     for each in sorted(declared(type(options)).values(), key=lambda each: not each.argument):
         value = getattr(options, each.name)

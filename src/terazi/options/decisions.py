@@ -1,6 +1,6 @@
 """The options that say what a good decision is."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,11 @@ from terazi.options.priors import Prior, prior_sentences
 LARGEST_COST = 1e100
 Costs = Mapping[tuple[Any, Any], float | str] | Iterable[str] | str
 """{(actual, predicted): cost}, or sentences such as "bad as good=5" or "bad as good=2*amount"."""
+MetricFunction = Callable[..., Any]
+AS_FUNCTION = N_(
+    "It may also be a function metric(actual, predicted), in which higher is better, or a"
+    " scikit-learn scorer."
+)
 
 
 def _readable_twice(name: str, costs: Any) -> Costs:
@@ -71,13 +76,15 @@ class CostOptions(PositiveOption):
 class MetricOption(Options):
     heading = DECIDING
 
-    metric: str | None = option(
+    metric: str | MetricFunction | None = option(
         None,
         N_(
             "What ranks models and settings: cost, given costs or --refer, else accuracy. Also"
             " balanced_accuracy, f1, f_score:beta=2, weighted_accuracy:tp=2,fn=2, auc,"
             " average_precision, log_loss, ..."
         ),
+        python_help=AS_FUNCTION,
+        typed_as=str | None,
     )
 
 

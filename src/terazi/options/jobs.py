@@ -9,12 +9,27 @@ from terazi.messages.translation import N_, gettext
 from terazi.options import checks
 from terazi.options.budget import TopOption
 from terazi.options.change import ChangeOptions
-from terazi.options.decisions import CostOptions, MetricOption, PolicyOptions, PositiveOption
+from terazi.options.decisions import (
+    AS_FUNCTION,
+    CostOptions,
+    MetricFunction,
+    MetricOption,
+    PolicyOptions,
+    PositiveOption,
+)
 from terazi.options.declaration import REQUIRED, Options, declared, option
 from terazi.options.groups import ByOption
 from terazi.options.matrix import MatrixOptions
 from terazi.options.predicting import SetOption
-from terazi.options.reading import DataArgument, FileOptions, TableOptions, WeightOption
+from terazi.options.python_call import is_array
+from terazi.options.reading import (
+    AS_VALUES,
+    DataArgument,
+    FileOptions,
+    NameOrValues,
+    TableOptions,
+    WeightOption,
+)
 from terazi.options.resampling import (
     EvaluationOptions,
     ModelsOption,
@@ -24,6 +39,7 @@ from terazi.options.resampling import (
 from terazi.options.steps import StepsOptions
 
 Format = Literal["text", "rules", "sql", "dot", "json"]
+_WITHOUT_DATA = N_("Without data, give the values themselves, or a dict of them by name.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,33 +109,47 @@ class ScoreOptions(
     data: Any = option(
         None,
         N_("A table of true classes and predictions, or - for CSV on standard input."),
-        python_help=N_("It may also be a pandas or Polars frame, or a dict of columns."),
+        python_help=N_("It may also be a pandas or Polars frame, an array, or a dict of columns."),
         typed_as=str | None,
         argument=True,
         leading_hyphen=True,
         file="read",
     )
-    target: str | None = option(None, N_("The column of true classes. DATA needs it."))
-    _: KW_ONLY
-    predicted: str | Sequence[str] = option(
-        (), N_("A column of predicted classes."), check=checks.names, typed_as=Sequence[str]
+    target: NameOrValues | None = option(
+        None,
+        N_("The column of true classes. DATA needs it."),
+        python_help=AS_VALUES,
+        typed_as=str | None,
     )
-    scores: str | Sequence[str] = option(
+    _: KW_ONLY
+    predicted: NameOrValues = option(
+        (),
+        N_("A column of predicted classes."),
+        python_help=_WITHOUT_DATA,
+        check=checks.names,
+        typed_as=Sequence[str],
+    )
+    scores: NameOrValues = option(
         (),
         N_("A column in which higher means that the positive class is likelier."),
+        python_help=_WITHOUT_DATA,
         check=checks.names,
         typed_as=Sequence[str],
         flag="--score",
     )
-    metric: str | None = option(
+    metric: str | MetricFunction | None = option(
         None,
         N_(
             "What ranks the predicted classes: cost, given costs, else accuracy. Also"
             " balanced_accuracy, f1, f_score:beta=2, weighted_accuracy:tp=2,fn=2, ..."
         ),
+        python_help=AS_FUNCTION,
+        typed_as=str | None,
     )
 
     def __post_init__(self) -> None:
+        if self.data is None and self.matrix is None and is_array(self.target):
+            self._gather_arrays()
         super().__post_init__()
         if self.matrix is not None:
             self._refuse_options_of_a_table()
@@ -135,6 +165,17 @@ class ScoreOptions(
             reason = gettext("A list is judged by its precision or, given costs, by its cost.")
             checks.refuse_together("--top", "--metric", reason)
 
+    def _gather_arrays(self) -> None:
+        """Without a table, `predicted` and `scores` hold the values, and become the table."""
+        columns: dict[str, Any] = {}
+        for name, usual in (("predicted", "prediction"), ("scores", "score")):
+            given = getattr(self, name)
+            if not isinstance(given, Mapping):
+                given = {usual: given} if is_array(given) and len(given) else {}
+            columns |= given
+            object.__setattr__(self, name, tuple(given))
+        object.__setattr__(self, "data", columns or None)
+
     def _refuse_options_of_a_table(self) -> None:
         if self.data is not None:
             reason = gettext("Give one of them, and put the whole matrix in quotes.")
@@ -146,7 +187,9 @@ class ScoreOptions(
             *declared(CostOptions),
         }
         for name, each in declared(ScoreOptions).items():
-            if name not in allowed and getattr(self, name) != each.default:
+            value = getattr(self, name)
+            is_set = value is not None if each.default is None else value != each.default
+            if name not in allowed and is_set:
                 reason = gettext("That option is for a table of predictions.")
                 checks.refuse_together("--matrix", each.spelling, reason)
 

@@ -1,6 +1,7 @@
 """Python functions whose keywords and docstrings derive from declared options."""
 
 import inspect
+import re
 import textwrap
 from collections.abc import Callable
 from functools import wraps
@@ -64,8 +65,10 @@ def _published(function: Callable[..., Any], kind: type[Options], listed: tuple[
 
 def _docstring(function: Callable[..., Any], kind: type[Options], first: list[str]) -> str:
     options = declared(kind)
-    lines = [inspect.getdoc(function) or "", "", "Parameters", "----------"]
+    # numpydoc has the parameters before any other section.
+    summary, *sections = re.split(r"\n\n(?=\w[\w ]*\n-{3,}\n)", inspect.getdoc(function) or "")
+    lines = [summary, "", "Parameters", "----------"]
     for name in dict.fromkeys([*first, *options]):
         text = sentences(options[name].help, options[name].python_help)
         lines += [name, textwrap.indent(textwrap.fill(text, 92), "    ")]
-    return "\n".join(lines)
+    return "\n\n".join(["\n".join(lines), *sections])

@@ -29,7 +29,7 @@ class PredictOptions(TopOption, SetOption, FileOptions):
             "The table: CSV, TSV, xlsx, Parquet, ARFF, SPSS or Stata; or - for CSV on"
             " standard input."
         ),
-        python_help=N_("It may also be a pandas or Polars frame, or a dict of columns."),
+        python_help=N_("It may also be a pandas or Polars frame, an array, or a dict of columns."),
         typed_as=str | None,
         argument=True,
         leading_hyphen=True,

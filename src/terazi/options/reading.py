@@ -1,8 +1,8 @@
 """The options that say how a table is to be read."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from terazi.messages.translation import N_
 from terazi.options import checks
@@ -10,6 +10,17 @@ from terazi.options.declaration import READING, REQUIRED, Options, option
 from terazi.options.orders import Orders, orders
 
 WeightKind = Literal["counts", "relative"]
+
+
+class _Array(Protocol):
+    """NumPy's own type for this would make `--help` import NumPy."""
+
+    def __array__(self) -> Any: ...
+
+
+NameOrValues = str | Collection[Any] | _Array
+"""A column: by its name, or as an array, a list or a Series with one entry a row."""
+AS_VALUES = N_("It may also be an array, a list or a Series, with one entry a row.")
 
 
 @dataclass(frozen=True)
@@ -20,7 +31,7 @@ class DataArgument(Options):
             "The table: CSV, TSV, xlsx, Parquet, ARFF, SPSS or Stata; or - for CSV on"
             " standard input."
         ),
-        python_help=N_("It may also be a pandas or Polars frame, or a dict of columns."),
+        python_help=N_("It may also be a pandas or Polars frame, an array, or a dict of columns."),
         typed_as=str,
         argument=True,
         leading_hyphen=True,
@@ -78,7 +89,12 @@ class IgnoreOption(Options):
 class WeightOption(Options):
     heading = READING
 
-    weight: str | None = option(None, N_("A column that holds each row's weight."))
+    weight: NameOrValues | None = option(
+        None,
+        N_("A column that holds each row's weight."),
+        python_help=AS_VALUES,
+        typed_as=str | None,
+    )
     weight_kind: WeightKind | None = option(
         None,
         N_(
@@ -95,8 +111,11 @@ class TableOptions(WeightOption, IgnoreOption, FileOptions):
 
     heading = READING
 
-    target: str | None = option(
-        None, N_("The class column. By default the last, unless the file names one.")
+    target: NameOrValues | None = option(
+        None,
+        N_("The class column. By default the last, unless the file names one."),
+        python_help=AS_VALUES,
+        typed_as=str | None,
     )
     _: KW_ONLY
     nominal: Sequence[str] = option((), N_("A column to read as categories."), check=checks.names)

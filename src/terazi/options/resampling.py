@@ -2,15 +2,36 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from numbers import Integral
+from typing import Any, Protocol
 
-from terazi.messages.translation import N_
+from terazi.messages.errors import InputError
+from terazi.messages.translation import N_, gettext
 from terazi.options import checks
 from terazi.options.declaration import TESTING, Options, option
+from terazi.options.reading import AS_VALUES, NameOrValues
 
 Models = str | Iterable[Any] | Mapping[str, Any]
 Progress = Callable[[int, int], None]
 """Called with the number of tasks done and the number of all tasks."""
+
+
+class Splitter(Protocol):
+    """As scikit-learn's: `split(X, y, groups)` gives each round's training and test positions."""
+
+    def split(self, *arguments: Any, **keywords: Any) -> Iterable[Any]: ...
+
+
+def _scheme_or_splitter(name: str, value: Any) -> Any:
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return f"cv:{value}"
+    if isinstance(value, type) or not (hasattr(value, "split") or isinstance(value, Iterable)):
+        message = gettext(
+            'resampling must be a scheme such as "cv:5", a number of folds, a splitter such as'
+            " KFold(5), or pairs of training and test positions, not {value!r}."
+        )
+        raise InputError(message.format(value=value))
+    return value
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,12 +61,18 @@ class ResamplingOptions(SeedOption):
 
     heading = TESTING
 
-    resampling: str | None = option(
+    resampling: str | int | Splitter | Iterable[Any] | None = option(
         None,
         N_(
             "The scheme is cv:10, cv:10x5 (five repeats), loo, holdout:0.33, subsample:30,"
             " bootstrap:200 or bootstrap632:200. By default 10 folds, repeated on small tables."
         ),
+        python_help=N_(
+            "It may also be a number of folds, a scikit-learn splitter, or (train, test) pairs of"
+            " row positions."
+        ),
+        check=_scheme_or_splitter,
+        typed_as=str | None,
     )
     jobs: int | None = option(
         None,
@@ -74,12 +101,24 @@ class EvaluationOptions(ResamplingOptions):
     heading = TESTING
 
     test: Any = option(
-        None, N_("A table to test on, instead of resampling."), typed_as=str | None, file="read"
+        None,
+        N_("A table to test on, instead of resampling."),
+        python_help=N_("It may also be a pair (X, y)."),
+        typed_as=str | None,
+        file="read",
     )
-    group: str | None = option(
-        None, N_("A column whose equal rows must stay on one side of every split.")
+    group: NameOrValues | None = option(
+        None,
+        N_("A column whose equal rows must stay on one side of every split."),
+        python_help=AS_VALUES,
+        typed_as=str | None,
     )
-    time: str | None = option(None, N_("A column of times: train on the past only."))
+    time: NameOrValues | None = option(
+        None,
+        N_("A column of times: train on the past only."),
+        python_help=AS_VALUES,
+        typed_as=str | None,
+    )
     margin: float | None = option(
         None,
         N_("The largest difference in score that is too small to matter. By default 0.01."),

@@ -134,6 +134,10 @@ def comparison_blocks(
 def _standings(evaluation: Evaluation) -> dict[str, str]:
     """Models that share the best score are all tied, and none is the best."""
     verdict = evaluation.verdict
+    if verdict.caveat:
+        return dict.fromkeys(
+            equal_scorers(evaluation, verdict.best), pgettext("standing", "best score")
+        )
     standings = dict.fromkeys((verdict.best, *verdict.tied), pgettext("standing", "tied"))
     if len(equal_scorers(evaluation, verdict.best)) == 1:
         standings[verdict.best] = pgettext("standing", "best score")

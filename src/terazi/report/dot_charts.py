@@ -48,7 +48,9 @@ def scores_chart(
             axes.axhspan(place - 0.5, place + 0.5, color=HIGHLIGHT, zorder=0)
             axes.get_yticklabels()[place].set_fontweight("bold")
 
-    return Chart(gettext("Scores, with 95% intervals"), _height(names), draw)
+    has_intervals = any(math.isfinite(score.interval[0]) for score in scores)
+    title = gettext("Scores, with 95% intervals") if has_intervals else gettext("Scores alone")
+    return Chart(title, _height(names), draw)
 
 
 def groups_chart(scores: GroupScores, metric: str, colour: str) -> Chart:
@@ -64,7 +66,10 @@ def groups_chart(scores: GroupScores, metric: str, colour: str) -> Chart:
                 axes.axhspan(place - 0.5, place + 0.5, color=CAUTION, zorder=0)
         _name_rows(axes, names, metric)
 
-    title = gettext("{model} for each {column}, with 95% intervals")
+    if any(math.isfinite(group.interval[0]) for group in scores.groups):
+        title = gettext("{model} for each {column}, with 95% intervals")
+    else:
+        title = gettext("{model} for each {column}")
     title = title.format(model=scores.name, column=scores.subgroups.column)
     return Chart(title, _height(names) + 0.2, draw)
 

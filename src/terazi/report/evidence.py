@@ -11,7 +11,7 @@ from terazi.report.ties import equal_scorers, interchangeable_models
 
 def evidence(evaluation: Evaluation, cost_range: CostRange | None) -> str:
     """One paragraph, to follow the ranking."""
-    if len(evaluation.scores) == 1:
+    if len(evaluation.scores) == 1 or evaluation.verdict.caveat:
         return ""
     return sentences(
         _best(evaluation),
@@ -79,6 +79,8 @@ def _basis(evaluation: Evaluation) -> str:
 def expects_another_score(evaluation: Evaluation) -> bool:
     """Whether the verdict's figure, as it is shown, differs from the ranking's."""
     verdict = evaluation.verdict
+    if verdict.caveat:
+        return False
     return figure(evaluation.score_of(verdict.recommended).value) != figure(verdict.expected_score)
 
 

@@ -244,7 +244,7 @@ def scoring_charts(scoring: ScoredPredictions) -> dict[str, Chart]:
     elif verdict := scoring.verdict:
         scores, axis = (
             scoring.decisions or scoring.areas,
-            metric_label(metric_named(verdict.metric)),
+            metric_label(scoring.metric if scoring.decisions else metric_named(verdict.metric)),
         )
         by_name["scores"] = scores_chart(scores, axis, palette, verdict.baseline_score)
     by_name |= group_charts(scoring.groups, palette) | _column_thresholds(scoring, label)

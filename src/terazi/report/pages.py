@@ -34,7 +34,7 @@ def opening(verdict: Iterable[Block], notices: Sequence[Notice], chart: str) -> 
 
 
 def repeating(command: str) -> Section:
-    if (code := language_code()) != "en":
+    if (code := language_code()) != "en" and command.startswith("terazi "):  # not a message
         command = f"{command} --lang {code}"
     versions = ", ".join(f"{name} {version(name)}" for name in ("numpy", "numba", "polars"))
     software = gettext("terazi {version} on Python {python}, with {libraries}.").format(

@@ -39,7 +39,9 @@ def advice(
     rare: RareClass | None,
     notices: Sequence[Notice],
 ) -> list[str]:
-    if evaluation.verdict.recommended == BASELINE:
+    if evaluation.verdict.caveat:
+        said = [_highest_score(evaluation), evaluation.verdict.caveat]
+    elif evaluation.verdict.recommended == BASELINE:
         said = [*_nothing_to_learn(evaluation), rare_class_caution(evaluation, rare)]
     else:
         said = [
@@ -50,6 +52,15 @@ def advice(
             chief_caution(evaluation, cost_range, rare, notices),
         ]
     return list(filter(None, said))
+
+
+def _highest_score(evaluation: Evaluation) -> str:
+    name, metric = evaluation.verdict.recommended, evaluation.scorer.metric
+    return gettext("{model} has the best {metric} here, {score}, but that proves little.").format(
+        model=_named(evaluation, name),
+        metric=metric.title,
+        score=score_label(evaluation.score_of(name).value, metric),
+    )
 
 
 def _nothing_to_learn(evaluation: Evaluation) -> list[str]:

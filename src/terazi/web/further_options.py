@@ -79,7 +79,8 @@ class Field:
             return "column"
         if self.option.hint is bool:
             return "checkbox"
-        types = {self.option.hint, *get_args(self.option.hint)}
+        typed = self.option.typed_as or self.option.hint
+        types = {typed, *get_args(typed)}
         return "number" if types & {int, float} else "text"
 
     def value(self, typed: str) -> Any:

@@ -1,4 +1,4 @@
-"""Cells from pandas and Polars frames, and from dictionaries of columns."""
+"""Cells from pandas and Polars frames, from arrays, and from dictionaries of columns."""
 
 import unicodedata
 from collections.abc import Mapping
@@ -8,16 +8,20 @@ import polars as pl
 
 from terazi.data.cells import Cells, as_text, tidy
 from terazi.data.column_types import readable
+from terazi.data.formats.arrays import columns_of, is_matrix
 from terazi.data.formats.layout import refuse_repeats
 from terazi.data.formats.python_columns import series_of
-from terazi.data.schema import Column
+from terazi.data.schema import Column, Schema
 from terazi.io import limits
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 
 
-def read_frame(frame: Any, source: str | None = None) -> Cells:
+def read_frame(frame: Any, source: str | None = None, schema: Schema | None = None) -> Cells:
+    """A trained model's `schema` names the columns of an array."""
     source = source or gettext("The table")
+    if is_matrix(frame):
+        frame = columns_of(frame, source, schema)
     if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()
     if isinstance(frame, list) and frame and all(isinstance(row, Mapping) for row in frame):
@@ -29,7 +33,8 @@ def read_frame(frame: Any, source: str | None = None) -> Cells:
         named = [(str(name), values) for name, values in frame.items()]
     else:
         message = gettext(
-            "A table is a path, a pandas or Polars frame, or a dict of columns; this is a {type}."
+            "A table is a path, a pandas or Polars frame, an array, or a dict of columns; this is"
+            " a {type}."
         )
         raise InputError(message.format(type=type(frame).__name__))
     named = [(unicodedata.normalize("NFC", name.strip()), values) for name, values in named]

@@ -30,6 +30,9 @@ class OneHot(Inputs):
         numbers = table.numbers[:, rows].T
         if self.means is not None:
             numbers = np.where(np.isnan(numbers), self.means, numbers)
+        # In the user's order, as scikit-learn alone would get them: a seeded tree depends on it.
+        places = {column.name: place for place, column in enumerate(table.schema.columns)}
+        numbers = numbers[:, np.argsort([places[column.name] for column in table.schema.numeric])]
         flags = [
             codes[rows, None] == np.arange(count)
             for codes, count in zip(table.codes, table.schema.level_counts, strict=True)

@@ -13,6 +13,7 @@ from terazi.messages.equations import decimal, folded
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
 from terazi.metrics.catalog import Area, MeanLoss, Metric, OfConfusion
+from terazi.metrics.own import OwnMetric
 from terazi.working.resampling.round_scores import RoundScores
 from terazi.working.resampling.tested_rows import rows_working
 from terazi.working.scores import decisions_working
@@ -119,6 +120,10 @@ def _why_pooled(metric: Metric) -> str:
             "The rounds differ in their numbers of pairs. terazi uses the pooled score, which"
             " counts the pairs within every round and divides once."
         )
+    if isinstance(metric, OwnMetric):
+        if metric.averages_rounds:
+            return gettext("terazi weights each round's score by the round's size.")
+        return gettext("terazi uses the pooled score: the metric of all the rounds' rows together.")
     if isinstance(metric, OfConfusion):
         return gettext(
             "This score is rough, or undefined, in a round with few rows of a class. So terazi uses"
