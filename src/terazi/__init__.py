@@ -2,7 +2,9 @@
 
 from terazi._version import __version__
 
-TYPE_CHECKING = False  # importing typing would prolong the time in which Ctrl-C gives a traceback
+# Importing typing would prolong the time in which Ctrl-C gives a traceback. Without the annotation,
+# Jedi takes the block for dead code, and editors that use it complete nothing.
+TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from terazi import bayesnet, metrics
     from terazi.api.casebase import Case, CaseBase
