@@ -18,7 +18,7 @@ from terazi.metrics.catalog import METRICS
 from tests.helpers import EXAMPLES, SPECS, mixed
 
 PINNED = Path(__file__).with_name("surface.txt")
-ESTIMATOR_METHODS = ("fit", "predict", "predict_proba")
+ESTIMATOR_MEMBERS = ("fit", "predict", "predict_proba", "feature_importances_")
 MADE_BY_TERAZI = {"Comparison", "Description", "Model", "Ranking", "Scores"}
 
 
@@ -33,7 +33,7 @@ def public_objects():
 
 def members(kind):
     if hasattr(kind, "get_params"):
-        return [name for name in ESTIMATOR_METHODS if hasattr(kind, name)]
+        return [name for name in ESTIMATOR_MEMBERS if hasattr(kind, name)]
     own = (each for each in kind.__mro__ if each.__module__.startswith("terazi"))
     fields = fields_of(kind)
     return sorted({n for each in own for n in vars(each) if n[0] != "_" and n not in fields})

@@ -46,7 +46,7 @@ def test_the_example_prints_what_it_shows(name):
 def test_a_misspelt_keyword_gets_a_suggestion():
     with pytest.raises(terazi.InputError, match=r"no setting 'min_leef'. Did you mean 'min_leaf'"):
         terazi.C45Classifier(min_leef=5)
-    with pytest.raises(terazi.InputError, match="The choices are 'trees', 'columns'"):
+    with pytest.raises(TypeError, match="The choices are 'trees', 'columns'"):
         terazi.ForestClassifier(n_estimators=5)
 
 

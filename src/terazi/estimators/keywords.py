@@ -13,23 +13,30 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from terazi.estimators.base import TableClassifier
 from terazi.learners.contract import Method
+from terazi.messages.errors import InputError
 from terazi.messages.names import locate
 from terazi.messages.translation import gettext
 
 Estimator = TypeVar("Estimator", bound=type)
 
+# not a message
 CLASSES = """\
 classes_ : ndarray
     The classes, sorted, in the order of the columns of `predict_proba`.
 """
+# not a message
 ATTRIBUTES = """\
 model_ : terazi.Model
     The trained model, which can explain, draw and save itself.
+feature_importances_ : ndarray
+    Each column's share of how far the columns move a prediction. A model of text, or of
+    several dates, has none.
 n_features_in_ : int
     The number of columns that `fit` was given.
 feature_names_in_ : ndarray of str
     Their names, if `X` was a frame whose columns are named by strings.
 """
+# not a message
 EXAMPLE = """\
 >>> import terazi
 >>> from sklearn.datasets import load_iris
@@ -37,6 +44,10 @@ EXAMPLE = """\
 >>> terazi.{name}().fit(X, y).predict(X[:2])
 array({predicted})
 """
+
+
+class UnknownSettingError(InputError, TypeError):
+    """Also what Python raises for an unknown keyword, since programs catch that."""
 
 
 def published(kind: Estimator) -> Estimator:
@@ -63,10 +74,13 @@ def _replace_constructor(kind: Any, settings: list[inspect.Parameter]) -> None:
     @wraps(generated)
     def constructor(self: Any, *arguments: Any, **keywords: Any) -> None:
         problem = gettext("The model {model} has no setting {name}.")
-        named = {
-            names[locate(key, names, problem, model=kind.__name__)]: value
-            for key, value in keywords.items()
-        }
+        try:
+            named = {
+                names[locate(key, names, problem, model=kind.__name__)]: value
+                for key, value in keywords.items()
+            }
+        except InputError as error:
+            raise UnknownSettingError(*error.args) from None
         generated(self, *arguments, **named)
 
     owner = inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD)
