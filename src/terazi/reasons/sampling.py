@@ -17,6 +17,7 @@ FEWEST_WALKS = 8
 MOST_STEPS = 2048
 """Over all the walks to one row, so that a wide table takes fewer."""
 CELLS_AT_ONCE = 2_000_000
+STEPS_WORTH_A_CALL = 4096
 MOST_COLUMNS = 1024
 """A walk predicts once for each column, so its cost grows with their square."""
 
@@ -44,27 +45,39 @@ def sampled(model: Fitted, background: Background) -> Attribution:
     starts = background.rows(2 * round(max(wanted, FEWEST_WALKS) / 2))
     at_start = model.probabilities(starts, starts.all_rows)
     random = np.random.default_rng(0)
-    orders = [random.permutation(len(sources)) for _ in range(starts.n_rows // 2)]
-    orders += [order[::-1] for order in orders]  # opposite orders err in opposite ways
-    steps_at_once = 1 + CELLS_AT_ONCE // (len(columns) + at_start.shape[1])
+    forwards = np.array([random.permutation(len(sources)) for _ in range(starts.n_rows // 2)])
+    orders = np.concatenate([forwards, forwards[:, ::-1]])  # opposite orders err in opposite ways
+    turns = np.argsort(orders, axis=1)[:, players]
+    n_walks, n_classes = at_start.shape
+    steps_at_once = 1 + CELLS_AT_ONCE // (len(columns) + n_classes)
 
     def of(table: Table) -> Floats:
         bare = replace(table, measured=None, groups=None, times=None, amounts=None)
-        both = bare.followed_by(starts)
-        parts = np.zeros((table.n_rows, len(sources), at_start.shape[1]))
-        for walk, order in enumerate(orders):
-            start, turns = table.n_rows + walk, np.argsort(order)[players]
-            moves = _differences(both, start, players, len(sources))[order, : table.n_rows]
-            rows, steps = np.nonzero(moves.T)
-            after = np.empty((len(rows), at_start.shape[1]))
+        both, n_rows = bare.followed_by(starts), table.n_rows
+        parts = np.zeros((n_rows, len(sources), n_classes))
+        # Asking a model costs as much as hundreds of rows do, so short walks share a call.
+        walks_at_once = max(1, min(steps_at_once, STEPS_WORTH_A_CALL) // max(n_rows * size, 1))
+        for together in np.split(np.arange(n_walks), range(walks_at_once, n_walks, walks_at_once)):
+            moves = [
+                _differences(both, n_rows + walk, players, len(sources))[orders[walk], :n_rows].T
+                for walk in together
+            ]
+            places, rows, steps = np.nonzero(moves)
+            walks = together[places]
+            after = np.empty((len(rows), n_classes))
             for first in range(0, len(rows), steps_at_once):
                 some = slice(first, first + steps_at_once)
-                mixed = _mixed(both, rows[some], start, turns, steps[some])
+                is_turned = turns[walks[some]].T <= steps[some]
+                mixed = _mixed(both, rows[some], n_rows + walks[some], is_turned)
                 after[some] = model.probabilities(mixed, mixed.all_rows)
             before = np.roll(after, 1, axis=0)
-            before[np.diff(rows, prepend=-1) > 0] = at_start[walk]
-            parts[rows, order[steps]] += after - before
-        return credit(parts / len(orders))
+            sets_out = np.diff(walks * n_rows + rows, prepend=-1) > 0
+            before[sets_out] = at_start[walks[sets_out]]
+            changes = np.zeros((len(together), *parts.shape))
+            changes[places, rows, orders[walks, steps]] = after - before
+            for change in changes:
+                parts += change
+        return credit(parts / n_walks)
 
     return Attribution(at_start.mean(axis=0), of)
 
@@ -83,11 +96,11 @@ def _differences(table: Table, start: int, players: Ints, n_players: int) -> Boo
     return differs
 
 
-def _mixed(table: Table, rows: Longs, start: int, turns: Longs, steps: Longs) -> Table:
-    """Each of `rows` after so many `steps`. A column whose turn is yet to come is `start`'s."""
+def _mixed(table: Table, rows: Longs, starts: Longs, is_turned: Bools) -> Table:
+    """Each of `rows` where `is_turned[column, row]`, and its row of `starts` elsewhere."""
     columns = {
-        name: values.take(np.where(turn <= steps, rows, start))
-        for (name, values), turn in zip(table.by_name().items(), turns, strict=True)
+        name: values.take(np.where(turned, rows, starts))
+        for (name, values), turned in zip(table.by_name().items(), is_turned, strict=True)
     }
     sized = replace(table, labels=table.labels[rows], weights=table.weights[rows])
     return sized.rebuilt(table.schema, columns)
