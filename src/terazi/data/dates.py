@@ -15,6 +15,7 @@ SHAPE = (
 )
 ORDERED = r"^(\p{L}+,? )?\d\d?[-/]\d"
 """A date in which either the day or the month may come first."""
+_ISO_DAY = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$"
 _TIMES = ("", " %H:%M", " %H:%M:%S%.f", " %I:%M %p", " %I:%M:%S%.f %p")
 _PLAIN = ("%d %b %Y", "%b %d %Y", "%d.%m.%Y")
 _SHORT_YEAR = r"^(\d\d?/\d+/|\d+ \p{L}+ |\p{L}+ \d+ |\d\d?\.\d+\.)(\d\d)( .*|)$"
@@ -73,9 +74,12 @@ def extreme_years(days: Floats) -> list[int]:
 
 def short_years(text: pl.Series) -> list[int]:
     """The different years that are written with two digits."""
-    plain = _tidied(text.filter(~text.str.contains(r"^\d{4}|[./]\d{4}")).unique())
+    others = text.filter(~text.str.contains(r"^\d{4}|[./]\d{4}"))
+    if not len(others):
+        return []
     return (
-        plain.str.extract(_SHORT_YEAR, 2)
+        _tidied(others.unique())
+        .str.extract(_SHORT_YEAR, 2)
         .cast(pl.Int32, strict=False)
         .drop_nulls()
         .unique()
@@ -111,6 +115,8 @@ def parse(text: pl.Series, *, day_first: bool, first_year: int = EPOCH.year) -> 
 
     A two-digit year lies in the hundred from `first_year`. A moment with a zone counts in UTC.
     """
+    if text.str.contains(_ISO_DAY).all():  # the usual case needs no tidying
+        return days_of(text.str.to_date("%Y-%m-%d", strict=False))
     distinct = text.drop_nulls().unique()
     plain, minutes_ahead = _without_zones(_with_full_years(_tidied(distinct), first_year))
     ahead = (minutes_ahead * 60_000_000).cast(pl.Duration("us"))

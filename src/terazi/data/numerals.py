@@ -18,6 +18,8 @@ _FORM = (
 
 def parse(text: pl.Series, decimal: str) -> pl.Series:
     """Null where a cell is blank, or is no number with this decimal mark."""
+    if not text.count():  # as where a quick cast has left only blank marks
+        return text.cast(pl.Float64)
     group = "," if decimal == "." else "."
     bare = text.str.replace_all(_DRESS, "").str.strip_chars().str.replace("−", "-", literal=True)
     bare = bare.str.replace(r"^\((.*)\)$", "-${1}")
