@@ -12,6 +12,7 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
@@ -78,8 +79,9 @@ class Chart:
     def svg(self) -> str:
         stream = io.StringIO()
         with saving_settings(self.title):
-            self.figure().savefig(
-                stream, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
+            # `savefig` would draw it twice, the first time only to lay it out.
+            FigureCanvasSVG(self.figure()).print_svg(
+                stream, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
             )
         svg = stream.getvalue()
         # Its one style rule is for "*", which in a page would reach the whole page.
