@@ -8,7 +8,7 @@ import polars as pl
 
 from terazi.compute.arrays import MISSING, Bools, Ints, Longs
 from terazi.compute.caching import cached_property
-from terazi.data.cells import BLANK_MARKS, Cells, as_text, sample_of, tidy
+from terazi.data.cells import BLANK_MARKS, SAMPLE, Cells, as_text, sample_of, tidy
 from terazi.data.column_types import readable
 from terazi.messages.doubts import Doubt, Topic
 from terazi.messages.errors import InputError
@@ -84,6 +84,8 @@ class ColumnText:
     @cached_property
     def sample(self) -> pl.Series:
         """Cells that are not blank, from all over the column."""
+        if len(self.raw) <= SAMPLE:
+            return self.text.drop_nulls()
         sample = self.tidied(sample_of(self.raw)).drop_nulls()
         return sample if len(sample) > 20 else sample_of(self.text.drop_nulls())
 

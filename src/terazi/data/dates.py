@@ -36,17 +36,19 @@ _MONTHS = {
     "oct": "october|ekim?|okt(ober)?", "nov": "november|kas([ıi]m)?",
     "dec": "december|ara(l[ıi]k)?|dez(ember)?",
 }  # fmt: skip
-_TIDYING = (
+_TIDYING_OF_WORDS = (
     (r"(\d)T(\d)", "${1} ${2}"),
     (r"\s*(Z|UTC)$", ""),
     (r"(?i)^(mon|tue|wed|thu|fri|sat|sun)\w*,? ", ""),
     *((rf"(?i)\b({spellings})\b", short) for short, spellings in _MONTHS.items()),
     (r"(\d)(st|nd|rd|th)\b", "${1}"),
-    (r"^(\d{4}-\d\d)$", "${1}-01"),
     (r"^(\d+)[ .-]+(\p{L}+)[ .,-]+", "${1} ${2} "),
     (r"\.?,?\s+(at\s+)?", " "),
     (r"(?i)(\d) ?(a\.?m\.?|öö)( |$)", "${1} AM${3}"),
     (r"(?i)(\d) ?(p\.?m\.?|ös)( |$)", "${1} PM${3}"),
+)
+_TIDYING_OF_FIGURES = (
+    (r"^(\d{4}-\d\d)$", "${1}-01"),
     (r"^(\d{4})[-/.](\d+)[-/.]", "${1}-${2}-"),
     (r"^(\d\d?)-(\d+)-", "${1}/${2}/"),
 )
@@ -88,7 +90,8 @@ def short_years(text: pl.Series) -> list[int]:
 
 
 def _tidied(text: pl.Series) -> pl.Series:
-    for pattern, replacement in _TIDYING:
+    of_words = _TIDYING_OF_WORDS if text.str.contains(r"[^0-9./-]").any() else ()
+    for pattern, replacement in (*of_words, *_TIDYING_OF_FIGURES):
         text = text.str.replace_all(pattern, replacement)
     return text
 
@@ -122,7 +125,8 @@ def parse(text: pl.Series, *, day_first: bool, first_year: int = EPOCH.year) -> 
     ahead = (minutes_ahead * 60_000_000).cast(pl.Duration("us"))
     order = "%d/%m" if day_first else "%m/%d"
     days = pl.Series([None] * len(plain), dtype=pl.Float64)
-    for date, time in product(("%Y-%m-%d", f"{order}/%Y", *_PLAIN), _TIMES):
+    times = _TIMES if plain.str.contains(":", literal=True).any() else [""]
+    for date, time in product(("%Y-%m-%d", f"{order}/%Y", *_PLAIN), times):
         if days.has_nulls():
             moments = plain.set(days.is_not_null(), None).str.to_datetime(
                 date + time, time_unit="us", strict=False, cache=False

@@ -51,12 +51,13 @@ def row_hashes(table: Table, *more_columns: Array) -> Array:
     """A number for each row, equal where the cells are equal. The class is not among them."""
     texts = (bag.cells.hash().to_numpy() >> 12 for bag in table.texts)
     hashes = np.zeros(table.n_rows, dtype=np.uint64)
-    random = np.random.default_rng(0)
-    for line in (*more_columns, *table.numbers, *table.codes, *texts):
-        odd = random.integers(2**63, dtype=np.uint64) | np.uint64(1)
-        hashes ^= line.astype(np.float64).view(np.uint64)
+    lines = (*more_columns, *table.numbers, *table.codes, *texts)
+    odds = np.random.default_rng(0).integers(2**63, size=len(lines), dtype=np.uint64) | np.uint64(1)
+    half = np.uint64(32)
+    for line, odd in zip(lines, odds, strict=True):
+        hashes ^= line.astype(np.float64, copy=False).view(np.uint64)
         # A small whole number has only high bits, which a product alone would push out.
-        hashes ^= hashes >> np.uint64(32)
+        hashes ^= hashes >> half
         hashes *= odd
     return hashes
 

@@ -67,7 +67,7 @@ def sampled(model: Fitted, background: Background) -> Attribution:
             after = np.empty((len(rows), n_classes))
             for first in range(0, len(rows), steps_at_once):
                 some = slice(first, first + steps_at_once)
-                is_turned = turns[walks[some]].T <= steps[some]
+                is_turned = steps[some] >= turns[walks[some]].T
                 mixed = _mixed(both, rows[some], n_rows + walks[some], is_turned)
                 after[some] = model.probabilities(mixed, mixed.all_rows)
             before = np.roll(after, 1, axis=0)
