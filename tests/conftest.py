@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from cyclopts import App
 from hypothesis import HealthCheck, settings
 
 # The other cores have tests of their own to run. On a small table, handing each of Polars' calls to
@@ -35,6 +36,23 @@ def own_threads():
     """terazi starts as many threads as Polars has, and must be tested on more than one."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("polars.thread_pool_size", lambda: 2)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def flags_assembled_once():
+    """The parser takes longer to list a command's flags than most tests take to run the command."""
+    assemble, assembled = App.assemble_argument_collection, {}
+
+    def remembered(app, **settings):
+        if settings:  # for a help page
+            return assemble(app, **settings)
+        if app.default_command not in assembled:
+            assembled[app.default_command] = assemble(app)
+        return assembled[app.default_command].copy(reset_tokens=True)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(App, "assemble_argument_collection", remembered)
         yield
 
 
