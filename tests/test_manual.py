@@ -1,10 +1,12 @@
 """Each page's examples, run in order in a copy of examples/."""
 
 import doctest
+import json
 import re
 import shlex
 import shutil
 
+import polars as pl
 import pytest
 
 from tests.helpers import EXAMPLES
@@ -45,6 +47,18 @@ def test_the_examples_run_and_print_what_is_shown(page, cli, tmp_path, monkeypat
             runner, said = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS), []
             assert not runner.run(test, out=said.append, clear_globs=False).failed, "".join(said)
             names = test.globs
+
+
+def test_the_notebook_runs_and_decides_by_the_threshold_that_it_states(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(EXAMPLES, tmp_path / "examples"))
+    cells = json.loads((EXAMPLES / "loans.ipynb").read_text(encoding="utf-8"))["cells"]
+    names = {}
+    with pl.Config():  # undoes the notebook's own settings
+        for cell in (each for each in cells if each["cell_type"] == "code"):
+            assert not cell["outputs"], "Clear the outputs before you commit the notebook."
+            exec("".join(cell["source"]), names)
+    decisions = names["decisions"]
+    assert (decisions["prediction"] == "bad").to_list() == (decisions["p(bad)"] > 1 / 6).to_list()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

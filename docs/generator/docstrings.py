@@ -29,12 +29,15 @@ class Docstring:
 
     def paragraphs(self, section=None):
         text = self.sections.get(section, "") if section else self.description
-        return [
-            fenced(each) if each.startswith((">>>", "    ")) else prose(each)
-            for each in text.strip().split("\n\n")
-        ]
+        return [_paragraph(each) for each in text.strip().split("\n\n") if each]
 
     def entries(self, section):
         pattern = r"^(\S+)(?: : (.*?)(?:, default=(.*))?)?$((?:\n+ .*)*)"
         found = re.findall(pattern, self.sections.get(section, ""), re.MULTILINE)
         return [Entry(name, kind, default, prose(text)) for name, kind, default, text in found]
+
+
+def _paragraph(text):
+    if text.startswith((">>>", "    ")):
+        return fenced(text)
+    return "\n".join(map(prose, re.split(r"\n(?=- )", text)))  # a list keeps an item a line

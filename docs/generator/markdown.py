@@ -32,7 +32,9 @@ def fenced(text):
 
 
 def table(header, rows):
-    """Nothing, if there are no rows."""
+    """Without its empty columns, and so nothing if there are no rows."""
     rows = [[cell.replace("|", r"\|") for cell in row] for row in rows]
-    lines = [header, ["---"] * len(header), *rows] if rows else []
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    columns = [
+        [title, "---", *cells] for title, *cells in zip(header, *rows, strict=True) if any(cells)
+    ]
+    return "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))

@@ -59,12 +59,20 @@ def _function(path, function):
     yield from docstring.paragraphs()
     entries = docstring.entries("Parameters")
     reading = [each for each in entries if _is_for_reading(each)]
-    parameters = inspect.signature(function).parameters
-    hints = {name: each.annotation for name, each in parameters.items()}
-    yield _keywords([each for each in entries if each not in reading], hints)
+    yield _keywords([each for each in entries if each not in reading], _option_types(function))
     if reading:
         names = code_list(each.name for each in reading)
         yield f"It also takes these [keywords for reading a table](#reading-a-table): {names}."
+    for section in ("Returns", "Raises"):
+        for each in docstring.entries(section):
+            yield f"{section} `{each.name}`. {each.meaning}".strip()
+    yield from docstring.paragraphs("Examples")
+
+
+def _option_types(function):
+    """Only of declared options. Other arguments are mostly arrays, whose hints no one can read."""
+    is_of_options = "__signature__" in getattr(function, "__dict__", {})
+    return function.__annotations__ if is_of_options else {}
 
 
 def _is_for_reading(entry):
@@ -97,13 +105,31 @@ def _reading_section():
 
 
 def _class(path, kind):
+    """Its fields and short properties share a table. Each other member has a heading."""
     if kind.__name__ in MADE_BY_USERS:
-        yield fenced(call(path, kind))
-    yield from Docstring(kind).paragraphs()
+        yield from _function(path, kind)
+    else:
+        yield from Docstring(kind).paragraphs()
     members = _members(kind)
-    yield _attributes(kind, members)
+    properties = {
+        name: _property(kind, name)
+        for name, member in members.items()
+        if isinstance(member, property | cached_property)
+    }
+    short = [
+        (name, hint, "".join(text)) for name, (hint, text) in properties.items() if len(text) < 2
+    ]
+    rows = ([f"`{name}`", _as_code(hint), text] for name, hint, text in [*_fields(kind), *short])
+    yield table(["attribute", "type", "meaning"], rows)
+    for name, (hint, text) in properties.items():
+        if len(text) > 1:
+            yield from [
+                f"#### `{kind.__name__}.{name}`",
+                fenced(f"{name}: {type_name(hint)}"),
+                *text,
+            ]
     for name, member in members.items():
-        if inspect.isroutine(member) and not isinstance(member, cached_property):
+        if name not in properties and inspect.isroutine(member):
             yield f"#### `{kind.__name__}.{name}`"
             yield from _function(name, member)
 
@@ -114,27 +140,20 @@ def _members(kind):
     return {name: getattr(kind, name, None) for name in names}
 
 
-def _meaning(kind, name):
-    """A property that overrides another need not repeat its docstring."""
-    versions = (vars(base)[name] for base in kind.__mro__ if name in vars(base))
-    documented = next((each for each in versions if each.__doc__), None)
-    return " ".join(Docstring(documented).paragraphs()) if documented else ""
-
-
-def _attributes(kind, members):
-    """A dataclass's fields, and then any properties."""
+def _fields(kind):
     described = {each.name: each.meaning for each in Docstring(kind).entries("Attributes")}
     fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
-    found = [(each.name, each.type, described.get(each.name, "")) for each in fields]
-    for name, member in members.items():
-        if isinstance(member, property | cached_property):
-            getter = member.fget if isinstance(member, property) else member.func
-            meaning = _meaning(kind, name)
-            found.append((name, inspect.signature(getter).return_annotation, meaning))
-    rows = [
-        [f"`{name}`", f"`{type_name(hint) or 'Any'}`", meaning]
-        for name, hint, meaning in found
-        if not name.startswith("_")
-    ]
-    n_columns = 3 if any(meaning for *_, meaning in rows) else 2
-    return table(["attribute", "type", "meaning"][:n_columns], (row[:n_columns] for row in rows))
+    public = (each for each in fields if not each.name.startswith("_"))
+    return [(each.name, each.type, described.get(each.name, "")) for each in public]
+
+
+def _property(kind, name):
+    """Its type and paragraphs. One that overrides another need not repeat the docstring."""
+    versions = (vars(base)[name] for base in kind.__mro__ if name in vars(base))
+    getters = [each.fget if isinstance(each, property) else each.func for each in versions]
+    documented = next((each for each in getters if each.__doc__), getters[0])
+    return inspect.signature(getters[0]).return_annotation, Docstring(documented).paragraphs()
+
+
+def _as_code(hint):
+    return f"`{type_name(hint) or 'Any'}`"

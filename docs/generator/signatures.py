@@ -11,6 +11,9 @@ PLAIN_NAMES = {
     "Mapping": "dict",
     "Sequence": "list",
     "Iterable": "list",
+    "Collection": "list",
+    "_Array": "array",
+    "Budget": "str",
     "Callable": "function",
     "PathLike": "path",
 }
