@@ -4,7 +4,6 @@ import io
 import json
 import re
 from contextlib import nullcontext
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -17,8 +16,8 @@ from terazi.options.predicting import PredictOptions
 from terazi.reasons import contributions, sampling
 from terazi.reasons.structures import forest
 from tests.helpers import EXAMPLES, SPECS, mixed
+from tests.models.saving import SAVED
 
-SAVED = Path(__file__).parents[1] / "models" / "saved"
 pytestmark = pytest.mark.filterwarnings("ignore::terazi.Notice")
 
 

@@ -42,10 +42,10 @@ def test_gradients_equal_finite_differences(activation, loss):
         random.random(7),
     )
     layers = [random.normal(size=shape) / 2 for shape in [(7, 35), (36, 4), (5, 3)]]
-    machine = Workspace(layers, 2, activation, loss, np.ones(3, bool), 7)
+    workspace = Workspace(layers, 2, activation, loss, np.ones(3, bool), 7)
     before = plain_loss(layers, inputs, activation, loss)
-    assert machine.run(inputs, np.arange(7), rate=1) == pytest.approx(before, rel=1e-5)
-    for layer, after in zip(layers, machine.layers_of(machine.parameters), strict=True):
+    assert workspace.run(inputs, np.arange(7), rate=1) == pytest.approx(before, rel=1e-5)
+    for layer, after in zip(layers, workspace.layers_of(workspace.parameters), strict=True):
         for cell in np.ndindex(layer.shape):
             layer[cell] += 1e-7
             slope = (plain_loss(layers, inputs, activation, loss) - before) / 1e-7
