@@ -38,6 +38,13 @@ def test_each_fault_raises_its_own_warning_and_no_other(code, frame):
     assert list(warnings_of(frame)) == [code] * bool(code)
 
 
+def test_copies_among_rows_in_time_order_get_no_advice_that_would_be_refused():
+    frame = pl.concat([FRAME, FRAME.head(40)]).with_row_index("day")
+    result = terazi.compare(frame, models=["nb"], time="day", resampling="cv:2")
+    (message,) = (each.message for each in result.warnings if each.code == "duplicate-rows")
+    assert message.endswith("remove them.")
+
+
 def test_accuracy_flattered_by_a_rare_class():
     scores = terazi.score({"y": ["p"] * 10 + ["n"] * 9990, "prediction": ["n"] * 10_000}, "y")
     assert "99.9% accurate" in scores.warnings[0].message

@@ -156,3 +156,8 @@ def test_the_range_of_costs_is_worded_only_as_far_as_it_goes(low, high, words, c
     assert words in evidence(evaluation, held)
     assert ("check the cost" in advice(evaluation, held, None, [])[4]) == cautioned
     assert "hold" not in evidence(evaluation, None)
+
+
+def test_under_a_recall_it_says_why_doing_nothing_answers_the_rare_class():
+    result = compare(unequal(), models=["nb"], recall=0.5)
+    assert "10.0% of doing nothing (always answering yes, to reach the recall)" in said(result)

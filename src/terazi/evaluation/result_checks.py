@@ -98,10 +98,16 @@ def _duplicates(evaluation: Evaluation) -> Iterator[Notice]:
     table, resampling = evaluation.job.table, evaluation.job.resampling
     tested = slice(int(resampling.splits.test_rows[0]) if resampling.kind == "test" else 0, None)
     if table.groups is None and (share := duplicate_share(table, tested)) >= MANY_DUPLICATES:
-        message = gettext(
-            "{share:.0%} of the tested rows repeat another row, so models can be tested on what"
-            " they trained on. If they are true copies, remove them or give --group."
-        )
+        if table.times is None:
+            message = gettext(
+                "{share:.0%} of the tested rows repeat another row, so models can be tested on what"
+                " they trained on. If they are true copies, remove them or give --group."
+            )
+        else:  # --group is refused beside --time
+            message = gettext(
+                "{share:.0%} of the tested rows repeat another row, so models can be tested on what"
+                " they trained on. If they are true copies, remove them."
+            )
         yield Notice("duplicate-rows", message.format(share=share))
 
 

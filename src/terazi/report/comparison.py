@@ -74,7 +74,7 @@ class Findings:
         others = "" if on_a_page else self._other_models()
         paragraphs = (
             evidence(evaluation, self.cost_range),
-            sentences(others, *choice_sentences(evaluation), self._pick()),
+            sentences(*choice_sentences(evaluation), others, self._pick()),
         )
         rare = rare_class_blocks(evaluation, self.rare_class)
         ranking = [

@@ -133,7 +133,7 @@ def _likely(evaluation: Evaluation) -> str:
     if shown(tested) == shown(verdict.expected_score):
         message = gettext("likely {low} to {high}")
     else:
-        message = gettext("likely {low} to {high}; the tests' {tested} had some luck")
+        message = gettext("likely {low} to {high}; {tested} in tests was partly luck")
     return message.format(low=low, high=high, tested=score_label(tested, metric))
 
 
@@ -155,6 +155,8 @@ def _baseline_rule(evaluation: Evaluation) -> str:
     if varies or metric.needs_probabilities:
         return gettext("ignoring the columns")
     label = evaluation.job.table.schema.classes[answers[0]]
+    if policy.target and policy.target.metric == "recall":
+        return gettext("always answering {label}, to reach the recall").format(label=label)
     return gettext("always answering {label}").format(label=label)
 
 
