@@ -310,3 +310,9 @@ def test_options_that_cannot_hold_are_refused_before_the_table_is_read(cli, opti
 )
 def test_options_that_do_not_fit_the_table_are_refused(cli, options, said):
     assert said in " ".join(cli.error("train", LOANS, *options).split())
+
+
+def test_a_model_s_json_keeps_the_given_shares_apart_from_those_that_it_learned():
+    model = terazi.train(loans(), model="nb", prior="bad=0.2")
+    found = json.loads(model.explain(format="json"))
+    assert (found["prior_in_use"]["bad"], found["prior"]["bad"]) == (0.2, 0.5)

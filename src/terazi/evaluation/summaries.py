@@ -60,8 +60,8 @@ def policy_entries(policy: DecisionPolicy, classes: Sequence[str]) -> dict[str, 
         ]
     if policy.referral_cost is not None:
         entries["refer"] = policy.referral_cost
-    if policy.prior is not None:
-        entries["prior"] = dict(zip(classes, policy.prior.tolist(), strict=True))
+    if policy.prior is not None:  # a model's own `prior` is its training rows' shares
+        entries["prior_in_use"] = dict(zip(classes, policy.prior.tolist(), strict=True))
     return entries
 
 
