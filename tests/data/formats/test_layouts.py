@@ -158,6 +158,26 @@ def test_a_repeated_header_is_skipped_however_it_is_padded(pattern, row, write):
     assert read(path) == table(ROWS, "skipped-rows")
 
 
+LEVELS = [[colour, outcome] for colour, _, _, outcome in ROWS]
+
+
+@pytest.mark.parametrize("rows", [LEVELS, sorted(LEVELS), sorted(LEVELS * 10)])
+def test_a_first_row_that_recurs_is_not_taken_for_a_repeated_header(rows, write):
+    path = write("t.csv", lines(rows))
+    with pytest.raises(terazi.InputError, match="line 1: this looks like a row of data"):
+        read(path)
+    assert read(path, header=False) == table(rows, header=["column 1", "column 2"])
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("size", [1, 10])
+def test_joined_files_of_levels_keep_their_header(size, mark, write):
+    header = ["colour", "size", "outcome"]
+    rows = [[colour, "big", outcome] for colour, outcome in LEVELS]
+    files = (mark + lines([header, *rows[start : start + size]]) for start in range(0, 70, size))
+    assert read(write("t.csv", "".join(files))) == table(rows, "skipped-rows", header=header)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
 def test_a_byte_order_mark_is_no_part_of_a_name(encoding, write):
     path = write("t.csv", ("\ufeff" + lines([HEADER, *ROWS])).encode(encoding))

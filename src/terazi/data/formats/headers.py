@@ -8,6 +8,8 @@ from typing import NamedTuple
 from terazi.data.cells import BLANK_MARKS
 from terazi.data.formats.text_rows import NUMBER, Row
 
+MOST_NAMES_JUDGED = 2000
+
 
 class Merged(NamedTuple):
     """Cells of a sheet that are merged: its first and last lines, and places in a row."""
@@ -60,6 +62,27 @@ def _is_pair(rows: Sequence[Row], merged: Sequence[Merged]) -> bool:
     return any(each.top == line and each.left in grouped for each in merged) or any(
         cells and all(map(NUMBER.fullmatch, cells)) for cells in below
     )
+
+
+def looks_like_data(header: list[str], body: Sequence[list[str]]) -> bool:
+    """Whether most of its cells are like those below them: numbers, or levels that recur.
+
+    Its own copies are no evidence, since joined files repeat their header. But a header is never
+    most of a file, as the first row of a sorted table may be.
+    """
+    if not body or header[:3] == ["0", "1", "2"]:  # as pandas names an array's columns
+        return False
+    others = [row for row in body if [cell.lstrip("\ufeff") for cell in row] != header]
+    if len(body) - len(others) > max(len(others), 1):
+        return True
+    like_data = []
+    for place, name in list(enumerate(header))[:: 1 + len(header) // MOST_NAMES_JUDGED]:
+        below = filled_at(place, others)
+        if name and below and all(map(NUMBER.fullmatch, below)):
+            like_data.append(bool(NUMBER.fullmatch(name)))
+        elif name and len(set(below)) < len(below):
+            like_data.append(name in below)
+    return sum(like_data) > len(like_data) / 2
 
 
 def stacked_names(rows: Sequence[list[str]]) -> list[str]:

@@ -10,9 +10,16 @@ import polars as pl
 
 from terazi.compute.arrays import Bools
 from terazi.data.cells import Cells, as_text, line_place
-from terazi.data.formats.headers import Merged, filled_at, header_rows, margin_places, stacked_names
+from terazi.data.formats.headers import (
+    Merged,
+    filled_at,
+    header_rows,
+    looks_like_data,
+    margin_places,
+    stacked_names,
+)
 from terazi.data.formats.orange import OrangeHeader, orange_header
-from terazi.data.formats.text_rows import NUMBER, Row
+from terazi.data.formats.text_rows import Row
 from terazi.data.schema import Schema
 from terazi.io import limits
 from terazi.messages.doubts import Doubt, with_doubt
@@ -22,7 +29,6 @@ from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import listing, quote
 from terazi.options.reading import FileOptions
 
-MOST_NAMES_JUDGED = 2000
 MOST_FOOTER_ROWS = 20
 _TOTAL = (
     r"(?i)^\s*(grand |genel )?(totals?|sum|average|mean|toplam|ortalama|summe|gesamt|totale?)"
@@ -69,7 +75,7 @@ class Layout:
             header = stacked_names([rows[index][1] for index in taken])
         body = [cells for number, cells in rows if number > line]
         notices = [_titles_notice(rows[:first], source)] if first else []
-        if options.header is None and not orange and _is_data(header, body):
+        if options.header is None and not orange and looks_like_data(header, body):
             message = gettext(
                 "{place}: this looks like a row of data, not the columns' names."
                 " Give --no-header, or --header if they are names."
@@ -182,20 +188,6 @@ def refuse_repeats(names: Sequence[str], source: str) -> None:
             message = gettext("{source} has two columns called {name}. Rename one.")
             raise InputError(message.format(source=source, name=quote(name)))
         seen.add(name)
-
-
-def _is_data(header: list[str], body: list[list[str]]) -> bool:
-    """Whether most of its cells are like those below them: numbers, or levels that recur."""
-    if not body or header[:3] == ["0", "1", "2"]:  # as pandas names an array's columns
-        return False
-    like_data = []
-    for place, name in list(enumerate(header))[:: 1 + len(header) // MOST_NAMES_JUDGED]:
-        below = filled_at(place, body)
-        if name and below and all(map(NUMBER.fullmatch, below)):
-            like_data.append(bool(NUMBER.fullmatch(name)))
-        elif name and len(set(below)) < len(below):
-            like_data.append(name in below and header not in body)
-    return sum(like_data) > len(like_data) / 2
 
 
 def without_repeated_headers(cells: Cells) -> Cells:
