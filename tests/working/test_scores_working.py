@@ -74,6 +74,11 @@ def test_the_textbook_s_costs(cli, matrix, accuracy, cells, line):
     assert f"total cost = {line}" in cli("score", "--matrix", matrix, *COSTS, "--steps")
 
 
+def test_the_geometric_mean_is_written_as_other_products_are(cli):
+    text = " ".join(cli("score", "--matrix", "8 2; 5 5", "--steps").splitlines())
+    assert "√(0.8 × 0.5)" in text
+
+
 def test_an_undefined_score_says_why(cli):
     text = cli("score", "--matrix", "0 5; 0 1000", "--steps")
     assert "= 0 / (0 + 0) = 0/0\n    It is undefined, since no row is predicted to be" in text

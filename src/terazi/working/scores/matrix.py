@@ -153,7 +153,7 @@ class MatrixWorking:
         if len(recalls) == 2:
             recalls = recalls[[self._labels[0], 1 - self._labels[0]]]
         defined = [decimal(each) for each in recalls if not math.isnan(each)]
-        product = self._sum(defined, " × ")
+        product = self._sum(defined, "×")
         if len(defined) == len(recalls) == 2:
             mean, root = gettext("(recall + specificity) / 2"), gettext("√(recall × specificity)")
             rooted = f"√({product})"
