@@ -1,5 +1,7 @@
 """What every page has."""
 
+from tests.web.visiting import visit
+
 
 def test_the_language_can_be_switched_and_holds_for_a_second_tab(page, bench):
     page.get_by_role("button", name="Türkçe").click()
@@ -15,3 +17,11 @@ def test_an_unknown_page_says_so(page, bench):
 
     assert response.status == 404
     assert page.get_by_role("alert").inner_text() == "There is no such page."
+
+
+def test_the_commands_speak_the_language_of_the_page(bench):
+    table = visit(f"{bench.address}examples/loans", b"").address
+    assert visit(table).command == "terazi describe loans.csv"
+    visit(f"{bench.address}language", b"language=tr")
+    assert visit(table).command == "terazi describe loans.csv --lang tr"
+    assert visit(f"{table}/question").command.endswith(" --lang tr")

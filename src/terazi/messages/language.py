@@ -32,6 +32,12 @@ def language_code() -> str:
     return catalogue().info().get("language", "en")
 
 
+def with_language_flag(command: str) -> str:
+    """A command line that will speak the language in force."""
+    code = language_code()
+    return command if code == "en" else f"{command} --lang {code}"
+
+
 @cache
 def catalogue_of(code: str) -> NullTranslations:
     """`code` is one of LANGUAGES."""

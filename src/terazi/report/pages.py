@@ -7,7 +7,7 @@ from importlib.metadata import version
 from terazi._version import __version__
 from terazi.messages.document import Block, Lines
 from terazi.messages.errors import Notice
-from terazi.messages.language import language_code
+from terazi.messages.language import with_language_flag
 from terazi.messages.translation import gettext
 from terazi.report import markup
 from terazi.report.charts import Chart
@@ -34,8 +34,8 @@ def opening(verdict: Iterable[Block], notices: Sequence[Notice], chart: str) -> 
 
 
 def repeating(command: str) -> Section:
-    if (code := language_code()) != "en" and command.startswith("terazi "):  # not a message
-        command = f"{command} --lang {code}"
+    if command.startswith("terazi "):  # not a message
+        command = with_language_flag(command)
     versions = ", ".join(f"{name} {version(name)}" for name in ("numpy", "numba", "polars"))
     software = gettext("terazi {version} on Python {python}, with {libraries}.").format(
         version=__version__, python=platform.python_version(), libraries=versions

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from terazi.messages.language import language_code
 from terazi.options.command_line import command_line
 from terazi.options.declaration import Options
 from terazi.web.responses import named_after
@@ -66,8 +65,7 @@ class OpenModel:
         """Those that lead to running `command` on the model's file."""
         file = f"./{self.file_name}" if self.file_name.startswith("-") else self.file_name
         line = command_line(command, options).replace(command, shlex.join([command, file]), 1)
-        language = [] if language_code() == "en" else ["--lang", language_code()]
-        return [*self.saving_commands(), f"{line} {shlex.join([*more, *language])}".strip()]
+        return [*self.saving_commands(), f"{line} {shlex.join(more)}".strip()]
 
 
 def open_model_of_run(origin: ModelOfRun) -> int:

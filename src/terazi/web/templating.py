@@ -8,8 +8,7 @@ from markupsafe import Markup, escape
 from terazi.messages import document, translation
 from terazi.messages.errors import Notice
 from terazi.messages.escaping import harmless
-from terazi.messages.language import language_code
-from terazi.messages.message import retold
+from terazi.messages.language import language_code, with_language_flag
 from terazi.messages.wording import quote
 from terazi.report import markup
 from terazi.web import uploads
@@ -31,6 +30,7 @@ def prepare_templates(app: Flask) -> None:
         exact=escape,  # for a value that a form sends back, which must not be made `harmless`
         blocks=lambda blocks: Markup(markup.blocks(blocks)),
         warnings=_warnings,
+        with_language_flag=with_language_flag,
         figure=document.figure,
         amount=document.amount,
     )
@@ -43,5 +43,6 @@ def _warnings(notices: Iterable[Notice]) -> Markup:
 
 
 def _as_text(value: object) -> object:
-    is_plain_text = isinstance(value, str) and not isinstance(value, Markup)
-    return harmless(retold(value)) if is_plain_text else value
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return harmless(value)
+    return value
