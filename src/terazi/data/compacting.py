@@ -19,12 +19,13 @@ from terazi.options.reading import FileOptions
 
 def read_compactly(data: object, options: FileOptions, spared: Collection[str | None]) -> Cells:
     """As `read_cells`. The `spared` columns and the last, which may be classes, stay text."""
-    if not (isinstance(data, str) and data == STANDARD_INPUT):  # which cannot be read again
-        try:
-            spared = {fold(str(name)) for name in spared}
-            return gathered(_compacted(read_blocks(data, options), options, spared))
-        except _NotAllNumbers:
-            pass
+    if isinstance(data, str) and data == STANDARD_INPUT:  # which cannot be read again
+        return read_cells(data, options)
+    folded = {fold(str(name)) for name in spared}
+    try:
+        return gathered(_compacted(read_blocks(data, options), options, folded))
+    except _NotAllNumbers:
+        pass  # outside the handler, the first attempt's blocks are freed
     return read_cells(data, options)
 
 
@@ -44,7 +45,7 @@ def _shows_points(column: ColumnReader) -> bool:
 
 
 def _compacted(
-    blocks: Iterator[Cells], options: FileOptions, spared: Collection[str | None]
+    blocks: Iterator[Cells], options: FileOptions, spared: Collection[str]
 ) -> Iterator[Cells]:
     first, second = next(blocks), next(blocks, None)
     if second is None:

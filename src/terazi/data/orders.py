@@ -15,7 +15,7 @@ from terazi.data.schema import Column, Schema, spelled
 from terazi.io import limits
 from terazi.messages.doubts import with_doubt
 from terazi.messages.errors import InputError, Notice
-from terazi.messages.names import find
+from terazi.messages.names import find, split_assignment
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote, quoted
 from terazi.options.orders import Order
@@ -84,13 +84,12 @@ def ranks(column: ColumnText, levels: Sequence[str]) -> Floats:
 
 
 def _parts(given: str | Order, names: list[str]) -> tuple[str, str | Sequence[object] | None]:
-    """A name or a level may hold an equals sign too, as in age=<=30<31-40."""
+    """The column's name, and its levels if they are given."""
     if isinstance(given, Order):
         return given.column, given.levels
-    if "=" not in given or find(given, names) is not None:
+    if find(given, names) is not None or (pair := split_assignment(given, names)) is None:
         return given, None
-    pairs = [(given[:at].strip(), given[at + 1 :]) for at, sign in enumerate(given) if sign == "="]
-    return next((pair for pair in pairs if find(pair[0], names) is not None), pairs[0])
+    return pair[0].strip(), pair[1]
 
 
 def _split(text: str, column: ColumnText) -> Iterator[str]:

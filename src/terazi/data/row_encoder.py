@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from terazi.data import spellings
 from terazi.data.amounts import OddAmounts
 from terazi.data.cells import Cells
@@ -68,14 +70,14 @@ class RowEncoder:
     def is_in_doubt(self, cells: Cells) -> bool:
         """Whether more of the file could change how these rows are read."""
         readers = self._readers(cells)
-        return any(
-            readers[column.name].date_evidence.doubtful
-            and not self._date_orders.has_shown(column.name)
-            if column.kind == "date"
-            else readers[column.name].decimal_evidence.doubtful
-            and not self._decimals.has_shown(column.name)
-            for column in self._open_columns(readers)
-        )
+
+        def has_open_doubt(column: Column) -> bool:
+            name, reader = column.name, readers[column.name]
+            if column.kind == "date":
+                return bool(reader.date_evidence.doubtful) and not self._date_orders.has_shown(name)
+            return bool(reader.decimal_evidence.doubtful) and not self._decimals.has_shown(name)
+
+        return any(map(has_open_doubt, self._open_columns(readers)))
 
     def _readers(self, cells: Cells) -> Readers:
         names = list(cells.columns)
@@ -105,12 +107,10 @@ class RowEncoder:
     def _open_columns(self, readers: Readers) -> Iterator[Column]:
         """Those whose spelling neither the source nor an option settles."""
         for column in (*self._schema.numeric, *self._schema.ignored_amounts):
-            if column.kind == "ordinal":
+            if column.kind == "ordinal" or column.is_clock:
                 continue
             reader = readers[column.name]
             option = self._options.dates if column.kind == "date" else self._options.decimal
-            if column.is_clock:
-                continue
             if not (option or reader.is_typed or reader.name in reader.cells.partly_typed):
                 yield column
 
@@ -162,7 +162,7 @@ class RowEncoder:
         for column, values in zip(self._schema.numeric, table.numbers, strict=True):
             if column.percent is None or (signs := readers[column.name].n_percentages) is None:
                 continue
-            if signs != (int((values == values).sum()) if column.percent else 0):  # NaN is blank
+            if signs != (np.count_nonzero(~np.isnan(values)) if column.percent else 0):
                 self._percent_changed.add(column.name)
 
     def _notices(self) -> Iterator[Notice]:

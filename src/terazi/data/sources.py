@@ -7,8 +7,8 @@ from itertools import chain, pairwise
 from terazi.data.cells import Cells, joined
 from terazi.data.formats.arff import read_arff
 from terazi.data.formats.delimited import read_delimited
+from terazi.data.formats.extra_rows import without_repeated_headers, without_totals
 from terazi.data.formats.frames import read_frame
-from terazi.data.formats.layout import without_repeated_headers, without_totals
 from terazi.data.formats.parquet import read_parquet
 from terazi.data.schema import Schema
 from terazi.io import limits

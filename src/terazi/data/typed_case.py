@@ -8,7 +8,7 @@ from terazi.data.cells import Cells
 from terazi.data.formats.frames import read_frame
 from terazi.data.schema import Schema
 from terazi.messages.errors import InputError
-from terazi.messages.names import find, locate
+from terazi.messages.names import find, locate, split_assignment
 from terazi.messages.translation import gettext
 from terazi.messages.typed_numbers import check_typed_cell
 from terazi.messages.wording import quote
@@ -54,9 +54,7 @@ def _pairs(values: Values, names: list[str]) -> Iterable[tuple[str, Any]]:
 
 
 def _split(text: str, names: list[str]) -> tuple[str, str]:
-    """A name or a value may hold an equals sign too, as in savings=>=1000."""
-    pairs = [(text[:at], text[at + 1 :].strip()) for at, sign in enumerate(text) if sign == "="]
-    if not pairs:
+    if (pair := split_assignment(text, names)) is None:
         message = gettext("Write --set as COL=VALUE, not as {text}.")
         raise InputError(message.format(text=quote(text)))
-    return next((pair for pair in pairs if find(pair[0], names) is not None), pairs[0])
+    return pair[0], pair[1].strip()

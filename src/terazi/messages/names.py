@@ -33,6 +33,16 @@ def find_all(wanted: Iterable[str], names: Sequence[str]) -> dict[str, str]:
     return {name: found[0] for name, found in matches.items() if len(found) == 1}
 
 
+def split_assignment(text: str, names: Sequence[str]) -> tuple[str, str] | None:
+    """NAME=VALUE, where either may hold an equals sign too, as in savings=>=1000.
+
+    It is split at the first sign that ends one of `names`, or else at the first. None without one.
+    """
+    pairs = [(text[:at], text[at + 1 :]) for at, sign in enumerate(text) if sign == "="]
+    known = [pair for pair in pairs if find(pair[0].strip(), names) is not None]
+    return next(iter(known or pairs), None)
+
+
 def locate(name: object, names: Sequence[str], problem: str, **places: object) -> int:
     """Like `find`, but a miss raises `problem`, a sentence with the place {name}, and a remedy."""
     index = find(str(name), names)

@@ -18,6 +18,7 @@ from terazi.data.cells import Cells, joined
 from terazi.data.formats.fallbacks import layout_options
 from terazi.data.formats.keel import is_keel, read_keel
 from terazi.data.formats.layout import Layout
+from terazi.data.formats.separators import separator_of
 from terazi.data.formats.spaces import Spacing
 from terazi.data.formats.text_rows import SELDOM_IN_TEXT, Row, RowSplitter
 from terazi.data.schema import Schema
@@ -27,10 +28,8 @@ from terazi.io.files import lines_of
 from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
-from terazi.messages.wording import quote
 from terazi.options.reading import FileOptions
 
-SEPARATORS = (",", ";", "\t", "|")
 BLOCK_CHARACTERS = 8_000_000
 SAMPLE_LINES = 50
 
@@ -57,7 +56,7 @@ def read_delimited(
 
     @cache
     def separator_for(given: str | None) -> str:
-        return _separator(sample, given)
+        return separator_of(sample, given)
 
     def splitter_for(given: str | None) -> RowSplitter:
         separator = separator_for(given)
@@ -127,37 +126,6 @@ def _up_to_content(lines: Iterator[str]) -> Iterator[str]:
         yield line
         if line.strip():
             return
-
-
-def _separator(sample: list[str], given: str | None) -> str:
-    if given is not None:
-        given = {"tab": "\t", "\\t": "\t", "space": " "}.get(given.lower(), given)
-        if len(given.encode()) != 1 or given in '"\r\n':
-            message = gettext("A separator is one character, 'tab' or 'space'; not {value}.")
-            raise InputError(message.format(value=quote(given)))
-        return given
-    text = "".join(line for line in sample if line.strip())[:100_000]
-    bare = re.sub(r'"[^"]*"', "", text).splitlines()
-    present = [each for each in SEPARATORS if sum(each in line for line in bare) > len(bare) / 2]
-    # A header has no decimal commas, so a true separator is as frequent there as below.
-    steady = [each for each in present if len({line.count(each) for line in bare}) == 1]
-    if not steady and _is_spaced(bare, present, sample):
-        return " "
-    if len(choice := steady or present) < 2:
-        return choice[0] if choice else max(SEPARATORS, key="".join(bare).count)
-    import clevercsv  # slow to import, and needed only when there is a choice
-
-    dialect = clevercsv.Sniffer().sniff(text, choice)
-    return dialect.delimiter if dialect and dialect.delimiter else choice[-1]
-
-
-def _is_spaced(bare: list[str], present: list[str], sample: list[str]) -> bool:
-    """Whether spaces separate the cells, and any commas are inside numbers."""
-    if present and (
-        present != [","] or any(re.search(r"\D,|,\D", line) or " " not in line for line in bare)
-    ):
-        return False
-    return Spacing.of(sample).is_table
 
 
 def _with_whole_titles(rows: list[Row], width: int) -> list[Row]:
