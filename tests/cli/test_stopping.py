@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 import terazi
-from terazi.cli.console import time_left
+from terazi.cli.progress import time_left
 from tests.helpers import mixed
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")

@@ -1,11 +1,9 @@
 """Reading a network from a file."""
 
-from terazi.bayesnet.formats.endings import check_ending, read_definitions
+from terazi.bayesnet.formats.endings import read_definitions
 from terazi.bayesnet.formats.fillers import has_filler, without_fillers
 from terazi.bayesnet.network import Network
 from terazi.io.files import PathLike
-
-__all__ = ["check_ending", "read"]
 
 
 def read(path: PathLike, *, encoding: str | None = None) -> Network:

@@ -1,8 +1,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from terazi.cli.commands import JsonOption, ModelArgument, ReportOption, command
+from terazi.cli.commands import command
 from terazi.cli.console import show_and_save
+from terazi.cli.shared_options import JsonOption, ModelArgument, ReportOption
 from terazi.options.check import CheckOptions
 
 

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, get_args, get_origin
 
@@ -13,41 +12,7 @@ from terazi.io.files import check_outputs
 from terazi.messages.errors import InputError
 from terazi.messages.translation import N_, gettext
 from terazi.messages.typed_numbers import typed_number
-from terazi.options.declaration import HEADINGS, REQUIRED, Option, Options, declared, option
-
-
-@dataclass(frozen=True, kw_only=True)
-class JsonOption(Options):
-    as_json: bool = option(False, N_("Print one JSON object."), flag="--json", repeated=False)
-
-
-@dataclass(frozen=True, kw_only=True)
-class ReportOption(Options):
-    report: str | None = option(
-        None, N_("An HTML report to write."), file="written", repeated=False
-    )
-
-
-@dataclass(frozen=True, kw_only=True)
-class OutputOption(Options):
-    output: str | None = option(
-        None, N_("The file to write, instead of standard output."), file="written"
-    )
-
-
-@dataclass(frozen=True, kw_only=True)
-class TableOutputOption(Options):
-    output: str | None = option(
-        None,
-        N_("The file to write, instead of standard output: .csv, .xlsx or .parquet."),
-        file="written",
-    )
-
-
-@dataclass(frozen=True)
-class ModelArgument(Options):
-    model: str = option(REQUIRED, N_("A model file."), argument=True, file="read")
-
+from terazi.options.declaration import HEADINGS, Option, Options, declared
 
 _LANGUAGE = Option(name="lang", hint=str | None, default=None, help=language_option.HELP)
 """Declared for each command's help. `application.run` has already taken it off the line."""

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from terazi.cli.console import complain, progress_bar
+from terazi.cli.console import complain
+from terazi.cli.progress import progress_bar
 from terazi.cli.signals import INTERRUPTED, finishing, finishing_on_ctrl_c
 from terazi.messages.translation import gettext
 from terazi.options.jobs import CompareOptions

@@ -1,13 +1,11 @@
-"""Results to standard output; warnings and progress to standard error."""
+"""Results to standard output; warnings and errors to standard error."""
 
 import json
 import logging
-import math
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import timedelta
 from functools import cache, partial
 from io import TextIOWrapper
 from typing import Any
@@ -106,38 +104,3 @@ def showing_log() -> Iterator[None]:
             yield
     finally:
         logger.removeHandler(handler)
-
-
-@contextmanager
-def progress_bar(
-    seconds_left: Callable[[], float | None] | None = None,
-) -> Iterator[Callable[[int, int], None] | None]:
-    """A bar that vanishes when the work ends, and only where a person is watching.
-
-    Without `seconds_left`, the time left is judged from the pace of the tasks.
-    """
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import Progress, ProgressColumn, Task
-    from rich.text import Text
-
-    class TimeLeft(ProgressColumn):
-        def render(self, task: Task) -> Text:
-            return Text(time_left(seconds_left() if seconds_left else task.time_remaining))
-
-    columns = (*Progress.get_default_columns()[:-1], TimeLeft())
-    console = Console(stderr=True)
-    with for_people():
-        label = gettext("Working")
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def time_left(seconds: float | None) -> str:
-    if not seconds:
-        return ""
-    clock = str(timedelta(seconds=math.ceil(seconds))).removeprefix("0:")
-    return gettext("about {time} left").format(time=clock)

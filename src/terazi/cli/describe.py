@@ -1,8 +1,9 @@
 from dataclasses import dataclass
 
 import terazi
-from terazi.cli.commands import JsonOption, command
+from terazi.cli.commands import command
 from terazi.cli.console import show
+from terazi.cli.shared_options import JsonOption
 from terazi.options.jobs import DescribeOptions
 
 

@@ -1,8 +1,9 @@
 from dataclasses import asdict, dataclass
 
 import terazi
-from terazi.cli.commands import JsonOption, ModelArgument, command
+from terazi.cli.commands import command
 from terazi.cli.console import print_either, print_exactly
+from terazi.cli.shared_options import JsonOption, ModelArgument
 from terazi.messages.errors import InputError
 from terazi.messages.translation import N_, gettext
 from terazi.options import checks

@@ -1,8 +1,9 @@
 from dataclasses import dataclass
 
 import terazi
-from terazi.cli.commands import ModelArgument, OutputOption, command
+from terazi.cli.commands import command
 from terazi.cli.console import print_exactly
+from terazi.cli.shared_options import ModelArgument, OutputOption
 from terazi.io.files import write_text
 from terazi.options.export import ExportOptions
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from cyclopts import App
 
 import terazi
-from terazi.cli.commands import JsonOption, TableOutputOption, command
+from terazi.cli.commands import command
 from terazi.cli.console import print_either, print_exactly
 from terazi.cli.network_query import DistributionArgument, query
+from terazi.cli.shared_options import JsonOption, TableOutputOption
 from terazi.cli.summaries import SUMMARIES
 from terazi.messages.document import Block, Grid
 from terazi.messages.translation import N_, gettext, ngettext
@@ -35,7 +36,7 @@ class LearnCommand(JsonOption, LearnOptions):
 
 @command
 def learn(options: LearnCommand) -> None:
-    from terazi.bayesnet.files import check_ending
+    from terazi.bayesnet.formats.endings import check_ending
 
     check_ending(options.save)
     network = terazi.bayesnet.learn(**options.keywords(LearnOptions))

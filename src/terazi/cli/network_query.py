@@ -5,8 +5,9 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 import terazi
-from terazi.cli.commands import JsonOption, command
+from terazi.cli.commands import command
 from terazi.cli.console import print_either
+from terazi.cli.shared_options import JsonOption
 from terazi.io.files import extension
 from terazi.messages.abridging import Extent
 from terazi.messages.document import Block, Grid, figure, number

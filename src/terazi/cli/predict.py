@@ -2,8 +2,10 @@ import sys
 from contextlib import nullcontext
 from dataclasses import dataclass
 
-from terazi.cli.commands import JsonOption, ModelArgument, TableOutputOption, command
-from terazi.cli.console import progress_bar, warn
+from terazi.cli.commands import command
+from terazi.cli.console import warn
+from terazi.cli.progress import progress_bar
+from terazi.cli.shared_options import JsonOption, ModelArgument, TableOutputOption
 from terazi.io.files import replacing
 from terazi.messages.errors import InputError
 from terazi.messages.language import in_english

@@ -1,8 +1,10 @@
 from dataclasses import dataclass
 
 import terazi
-from terazi.cli.commands import JsonOption, ReportOption, command
-from terazi.cli.console import progress_bar, show_and_save
+from terazi.cli.commands import command
+from terazi.cli.console import show_and_save
+from terazi.cli.progress import progress_bar
+from terazi.cli.shared_options import JsonOption, ReportOption
 from terazi.options.jobs import RankOptions
 
 

@@ -1,8 +1,9 @@
 from dataclasses import dataclass
 
 import terazi
-from terazi.cli.commands import JsonOption, ReportOption, command
+from terazi.cli.commands import command
 from terazi.cli.console import chart_writers, show_and_save
+from terazi.cli.shared_options import JsonOption, ReportOption
 from terazi.options.charts import ChartOption
 from terazi.options.jobs import ScoreOptions
 

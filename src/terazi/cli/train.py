@@ -1,7 +1,8 @@
 from dataclasses import dataclass
 
 import terazi
-from terazi.cli.commands import JsonOption, command
+from terazi.cli.commands import command
+from terazi.cli.shared_options import JsonOption
 from terazi.messages.translation import N_, gettext
 from terazi.options.declaration import option
 from terazi.options.jobs import TrainOptions
