@@ -37,7 +37,6 @@ def test_em_is_not_misled_by_blanks_that_depend_on_another_column():
 def test_alarm_is_recovered_from_20000_rows(shared):
     alarm = bayesnet.read(shared / "data" / "networks" / "alarm.bif")
     found = skeleton(bayesnet.learn(alarm.sample(20_000)))
-    print(len(found & skeleton(alarm)), len(found - skeleton(alarm)))
     assert len(found & skeleton(alarm)) >= 42
     assert len(found - skeleton(alarm)) <= 8
 

@@ -54,8 +54,8 @@ def test_inference_equals_enumeration(route, seed, observed, monkeypatch):
     if route == "logarithms":  # a certain observation too rare for the kernel
         network = Network(network.nodes | {"rare": Node(YES_NO, [propagation.TINY / 10, 1])})
         evidence |= {"rare": "true"}
-    for name, chances in network.query(list(expected), evidence).items():
-        assert chances == pytest.approx(expected[name])
+    for name, posterior in network.query(list(expected), evidence).items():
+        assert posterior == pytest.approx(expected[name])
     plain = {name: state for name, state in evidence.items() if name != "rare"}
     assert network.probability(drawn, evidence) == pytest.approx(joint.probability(drawn, plain))
     likeliest = {
@@ -165,5 +165,5 @@ def test_every_reference_query(shared, reference):
             assert network.probability(case["evidence"]) == pytest.approx(
                 case["p_evidence"], rel=1e-6
             )
-            for variable, chances in network.query(case["posteriors"], case["evidence"]).items():
-                assert chances == pytest.approx(case["posteriors"][variable], abs=1e-6), name
+            for variable, posterior in network.query(case["posteriors"], case["evidence"]).items():
+                assert posterior == pytest.approx(case["posteriors"][variable], abs=1e-6), name

@@ -56,7 +56,7 @@ class Observations:
 def expectation_maximisation(
     data: Observations, parents: Parents, smoothing: float, start: Sequence[Floats]
 ) -> list[Floats]:
-    """Share each blank among own_parents states by the tables so far, recount, and repeat."""
+    """Share each blank among its states by the tables so far, recount, and repeat."""
     from terazi.bayesnet.junction import JunctionTree  # imports Numba
 
     incomplete = (data.codes == MISSING).any(axis=0)

@@ -16,18 +16,20 @@ def cliques(parents: Parents, sizes: Sequence[int]) -> list[tuple[int, ...]]:
     Neither greedy rule always wins, so the cheaper result is taken.
     """
 
-    def weight(graph: Graph, variable: int) -> tuple[float, ...]:
+    def min_weight(graph: Graph, variable: int) -> tuple[float, ...]:
         return (math.prod(sizes[other] for other in (variable, *graph[variable])),)
 
-    def fill(graph: Graph, variable: int) -> tuple[float, ...]:
+    def min_fill(graph: Graph, variable: int) -> tuple[float, ...]:
         neighbours = graph[variable]
-        return sum(len(neighbours - graph[other]) - 1 for other in neighbours), *weight(
-            graph, variable
-        )
+        new_edges = sum(len(neighbours - graph[other]) - 1 for other in neighbours)
+        return new_edges, *min_weight(graph, variable)
 
     # A variable with one state ties nothing together.
     families = [[each for each in family if sizes[each] > 1] for family in parents]
-    orders = [_eliminate(moral_graph(families, range(len(sizes))), rule) for rule in (fill, weight)]
+    orders = [
+        _eliminate(moral_graph(families, range(len(sizes))), rule)
+        for rule in (min_fill, min_weight)
+    ]
     return min(orders, key=lambda order: sum(math.prod(sizes[v] for v in each) for each in order))
 
 

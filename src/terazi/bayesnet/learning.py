@@ -9,7 +9,8 @@ import numpy as np
 from terazi.bayesnet.counting import Observations, expectation_maximisation
 from terazi.bayesnet.files import read
 from terazi.bayesnet.graph import parents_first
-from terazi.bayesnet.network import Network, Node
+from terazi.bayesnet.network import Network
+from terazi.bayesnet.nodes import Node
 from terazi.bayesnet.search import Criterion, Search
 from terazi.compute.arrays import MISSING, Ints
 from terazi.data.bands import band_codes, band_names, equal_frequency
@@ -28,7 +29,6 @@ from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote, quoted
 from terazi.options.keywords import function_of
 from terazi.options.networks import Arcs, LearnOptions
-from terazi.options.reading import FileOptions
 
 CRITERIA = get_args(Criterion)
 MOST_NUMBERS_AS_STATES = 10
@@ -50,7 +50,7 @@ def learn(options: LearnOptions) -> Network:
     nodes = structure.nodes if isinstance(structure, Network) else {}
     left_out = {cells.name(name) for name in options.ignore}
     names = list(nodes) or [name for name in cells.columns if name not in left_out]
-    columns = {name: _coded(cells, name, options, nodes.get(name), options.bins) for name in names}
+    columns = {name: _coded(cells, name, options, nodes.get(name)) for name in names}
     coded = {name: column for name, column in columns.items() if column is not None}
     if not coded:
         message = gettext("{source} has no column that can be a variable.")
@@ -62,24 +62,11 @@ def learn(options: LearnOptions) -> Network:
         [len(states) for states, _ in coded.values()],
         weights,
     )
-    if structure is not None:
-        parents = parents_from(
-            structure.arcs if isinstance(structure, Network) else structure, names
-        )
+    if structure is None:
+        parents = _searched_parents(observations, names, options)
     else:
-        criterion = CRITERIA[
-            locate(options.criterion, CRITERIA, gettext("There is no criterion {name}."))
-        ]
-        needed, banned = (
-            parents_from(options.required, names),
-            set(_numbered(options.forbidden, names)),
-        )
-        for parent, child in banned:
-            if parent in needed[child]:
-                message = gettext("The arc {parent}->{child} is both required and forbidden.")
-                raise InputError(message.format(parent=names[parent], child=names[child]))
-        search = Search(observations, criterion, options.max_parents, needed, banned)
-        parents = search.best_parents(parents_first(needed, names))
+        arcs = structure.arcs if isinstance(structure, Network) else structure
+        parents = parents_from(arcs, names)
     tables = observations.tables(parents, options.smoothing)
     if any(observations.has_blanks):
         tables = expectation_maximisation(observations, parents, options.smoothing, tables)
@@ -89,6 +76,20 @@ def learn(options: LearnOptions) -> Network:
             for v, name in enumerate(names)
         }
     )
+
+
+def _searched_parents(
+    observations: Observations, names: Sequence[str], options: LearnOptions
+) -> list[list[int]]:
+    place = locate(options.criterion, CRITERIA, gettext("There is no criterion {name}."))
+    required = parents_from(options.required, names)
+    forbidden = set(_numbered(options.forbidden, names))
+    for parent, child in forbidden:
+        if parent in required[child]:
+            message = gettext("The arc {parent}->{child} is both required and forbidden.")
+            raise InputError(message.format(parent=names[parent], child=names[child]))
+    search = Search(observations, CRITERIA[place], options.max_parents, required, forbidden)
+    return search.best_parents(parents_first(required, names))
 
 
 def parents_from(arcs: Arcs, names: Sequence[str]) -> list[list[int]]:
@@ -115,7 +116,7 @@ def _numbered(arcs: Arcs, names: Sequence[str]) -> list[tuple[int, int]]:
 
 
 def _coded(
-    cells: Cells, name: str, options: FileOptions, node: Node | None, bins: int
+    cells: Cells, name: str, options: LearnOptions, node: Node | None
 ) -> tuple[tuple[str, ...], Ints] | None:
     """A column's states and codes, or None if it can be no variable."""
     reader = ColumnReader(cells, cells.name(name), options)
@@ -134,7 +135,7 @@ def _coded(
     if kind in ("numeric", "date") and reader.n_values > MOST_NUMBERS_AS_STATES:
         column = measured_column(reader, kind)
         values = reader.values(column)
-        cuts = equal_frequency(values, np.ones(len(values)), bins)
+        cuts = equal_frequency(values, np.ones(len(values)), options.bins)
         message = ngettext(
             "{column} was cut into {count} band of equal frequency.",
             "{column} was cut into {count} bands of equal frequency.",

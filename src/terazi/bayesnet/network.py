@@ -15,7 +15,7 @@ from terazi.bayesnet.sampling import Estimate
 from terazi.bayesnet.sums import Factorisation
 from terazi.bayesnet.tables import TableBuilder
 from terazi.bayesnet.variables import Given, Names, Variables, impossible
-from terazi.compute.arrays import Floats, shares
+from terazi.compute.arrays import MISSING, Floats, Ints, shares
 from terazi.data.notices import warn
 from terazi.io.files import PathLike
 from terazi.messages.document import Diagram
@@ -87,10 +87,12 @@ class Network:
             raise impossible(given)
         return self._variables.named(wanted, posteriors)
 
-    def _log_probability(self, evidence: Any) -> float:
+    def _log_probability(self, evidence: Ints | None) -> float:
         if evidence is None:
             return -math.inf
-        return min(self._inference.posteriors(evidence, [])[0], 0) if (evidence >= 0).any() else 0.0
+        if (evidence == MISSING).all():
+            return 0.0
+        return min(self._inference.posteriors(evidence, [])[0], 0)
 
     def probability(self, event: Mapping[str, Any], given: Given = None) -> float:
         """P(event | given). The event may name any number of variables."""
@@ -134,7 +136,7 @@ class Network:
             self._variables.names[each] for each in sorted(moral[self._variables.number(variable)])
         ]
 
-    def _sample(self, size: int, given: Given, seed: int) -> tuple[Any, Floats]:
+    def _sample(self, size: int, given: Given, seed: int) -> tuple[Ints, Floats]:
         if whole("samples", size, 1) * len(self._order) > MOST_SAMPLED_CELLS:
             message = gettext("Samples times variables is limited to {limit:,}.")
             raise InputError(message.format(limit=MOST_SAMPLED_CELLS))
@@ -147,12 +149,8 @@ class Network:
         """Independent draws from the network, as a Polars frame."""
         import polars as pl
 
-        columns = zip(
-            self._variables.names,
-            self._variables.states,
-            self._sample(rows, None, seed)[0],
-            strict=True,
-        )
+        codes, _ = self._sample(rows, None, seed)
+        columns = zip(self._variables.names, self._variables.states, codes, strict=True)
         return pl.DataFrame(
             {name: pl.Series(states).gather(drawn) for name, states, drawn in columns}
         )
@@ -166,7 +164,8 @@ class Network:
         seed: int = 0,
     ) -> Estimate:
         """Posteriors by likelihood weighting, for a network too large for `query`."""
-        variables, (states, log_weights) = self._variables, self._sample(samples, given, seed)
+        variables = self._variables
+        states, log_weights = self._sample(samples, given, seed)
         if log_weights.max() == -math.inf:
             raise InputError(
                 sentences(
@@ -175,10 +174,8 @@ class Network:
                     gettext("Or it is too rare to be sampled."),
                 )
             )
-        weights, wanted = (
-            shares(np.exp(log_weights - log_weights.max())),
-            variables.numbers(targets),
-        )
+        weights = shares(np.exp(log_weights - log_weights.max()))
+        wanted = variables.numbers(targets)
         estimates = [
             sampling.weighted_shares(states[v], weights, len(variables.states[v])) for v in wanted
         ]

@@ -145,7 +145,7 @@ class SumWriter:
         return equation(numbers, product, indent=4)
 
     def _numbers(self, term: Term) -> str:
-        return self._product([table_entry(each) for each in term.entries], FACTORS_SHOWN)
+        return self._product([_table_entry(each) for each in term.entries], FACTORS_SHOWN)
 
     def _product(self, factors: list[str], most: int) -> str:
         return " × ".join(ended(self.extent.first(factors, most), len(factors)))
@@ -174,7 +174,7 @@ def _probability(event: str, condition: str) -> str:
     return f"P({event} | {condition})" if condition else f"P({event})"
 
 
-def table_entry(value: float) -> str:
+def _table_entry(value: float) -> str:
     """As it would be typed: 0.025, but 7/78."""
     fraction = as_fraction(value, 100)
     return str(fraction) if fraction and 10_000 % fraction.denominator else significant(value)
