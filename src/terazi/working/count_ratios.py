@@ -1,12 +1,15 @@
 """Naive Bayes' probabilities as the counts that they were estimated from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from terazi.compute.arrays import Floats
 from terazi.compute.caching import cached_property
 from terazi.learners.bayes.naive import NaiveBayesModel
-from terazi.messages.equations import as_fraction, decimal, significant
+from terazi.messages.abridging import cut_note
+from terazi.messages.document import Block, Lines
+from terazi.messages.equations import as_fraction, decimal, equation, significant
 from terazi.messages.translation import gettext
 
 LARGEST_RECOVERED_DENOMINATOR = 10**5
@@ -63,6 +66,21 @@ def prior_ratio(model: NaiveBayesModel, label: int) -> Ratio:
         return _recovered(float(model.prior[label]))
     classes = model.counts.classes
     return _counted(float(model.prior[label]), classes[label], classes.sum())
+
+
+def prior_blocks(
+    model: NaiveBayesModel, classes: Sequence[str], labels: Sequence[int]
+) -> list[Block]:
+    """For the classes whose `labels` are shown."""
+    lines = []
+    for label in labels:
+        lines += equation(f"P({classes[label]})", *prior_ratio(model, label).sides)
+    sentence = gettext("These are {shown:,} of the {total:,} classes.")
+    return [
+        gettext("The prior is each class's share of the training rows:"),
+        Lines(lines),
+        *cut_note(sentence, len(labels), len(classes)),
+    ]
 
 
 def level_table(model: NaiveBayesModel, column: int) -> RatioTable:

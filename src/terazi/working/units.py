@@ -66,9 +66,3 @@ def flag_names(
     for index in encoding.with_blanks:
         names += [each.format(column=schema.numeric[index].name) for each in (blank, known)]
     return names
-
-
-def file_order(schema: Schema) -> list[int]:
-    """The features' numbers, as their columns stand in the file."""
-    numbers = {column.name: index for index, column in enumerate(schema.features)}
-    return [numbers[column.name] for column in schema.used if column.name in numbers]

@@ -10,7 +10,7 @@ from terazi.messages.abridging import Extent, cut_note
 from terazi.messages.document import Block, Lines
 from terazi.messages.equations import decimal, equation, operand, short_sum
 from terazi.messages.translation import N_, gettext
-from terazi.working.units import file_order
+from terazi.working.cases._file_order import numeric_file_order
 
 MOST_COLUMNS = 10
 FORMULAS = {
@@ -42,7 +42,7 @@ def scaled_values(geometry: Geometry, scaling: Scaling, numbers: Floats) -> Floa
 
 
 def scaling_blocks(geometry: Geometry, scaling: Scaling, row: Table, extent: Extent) -> list[Block]:
-    columns = [each for each in file_order(row.schema) if each < len(row.numbers)]
+    columns = numeric_file_order(row.schema)
     if not columns:
         return []
     blocks: list[Block] = [gettext(FORMULAS[scaling])]

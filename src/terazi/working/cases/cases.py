@@ -13,8 +13,8 @@ from terazi.messages.document import Block, Grid, Lines
 from terazi.messages.equations import decimal, equation, operand, padded, sum_of_products
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
+from terazi.working.cases._file_order import file_order
 from terazi.working.cases._probabilities import vote_blocks
-from terazi.working.units import file_order
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
@@ -72,10 +72,8 @@ def _by_column(model: Cases, row: Table, cases: Longs) -> Floats:
 
 
 def _columns(model: Cases, row: Table, case: int, own: Floats, extent: Extent) -> list[Block]:
-    stored, features = (
-        replace(row, numbers=model.numbers, codes=model.codes),
-        file_order(row.schema),
-    )
+    stored = replace(row, numbers=model.numbers, codes=model.codes)
+    features = file_order(row.schema)
     cells = []
     for feature in extent.first(features, MOST_COLUMNS):
         put_in = ""

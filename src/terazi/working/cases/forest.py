@@ -18,10 +18,8 @@ MOST_TREES = 10
 def working(forest: ForestModel, view: View, row: Table, extent: Extent) -> Explanation:
     answer, classes = forest.probabilities(row, row.all_rows)[0], view.schema.classes
     by_tree = np.array([tree.probabilities(row, row.all_rows)[0] for tree in forest.trees])
-    labels, shown = (
-        shown_classes(view, answer, extent),
-        by_tree[: extent.count(len(by_tree), MOST_TREES)],
-    )
+    labels = shown_classes(view, answer, extent)
+    shown = by_tree[: extent.count(len(by_tree), MOST_TREES)]
     grid = Grid(
         [gettext("tree"), *(f"P({classes[label]})" for label in labels)],
         [[str(number), *map(padded, each[labels])] for number, each in enumerate(shown, 1)],

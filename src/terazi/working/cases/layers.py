@@ -12,8 +12,9 @@ from terazi.messages.equations import decimal, equation, fraction
 from terazi.messages.translation import N_, gettext
 from terazi.messages.wording import sentences
 from terazi.working.cases._decision import shown_classes
+from terazi.working.cases._file_order import numeric_file_order
 from terazi.working.cases._probabilities import softmax_lines
-from terazi.working.units import MOST_UNITS, file_order, flag_names, forward_lines, unit_names
+from terazi.working.units import MOST_UNITS, flag_names, forward_lines, unit_names
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
@@ -84,7 +85,7 @@ def _inputs(model: NeuralNetModel, row: Table, inputs: Inputs) -> tuple[list[str
     if _is_unscaled(model):
         numbers[:size] /= encoding.basic.scales
         layer[:size] *= encoding.basic.scales[:, None]
-    order = [each for each in file_order(schema) if each < size]
+    order = numeric_file_order(schema)
     flags, ramps = flag_names(encoding.basic, schema, encoding.common_codes), encoding.ramps
     names = [schema.numeric[each].name for each in order] + [flags[i] for i in inputs.flags[0]]
     names += [

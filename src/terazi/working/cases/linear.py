@@ -11,8 +11,9 @@ from terazi.messages.equations import decimal, equation, operand, sum_of_product
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
 from terazi.working.cases._decision import shown_classes
+from terazi.working.cases._file_order import numeric_file_order
 from terazi.working.cases._probabilities import softmax_lines
-from terazi.working.units import file_order, flag_names
+from terazi.working.units import flag_names
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
@@ -74,7 +75,7 @@ def _in_own_units(model: LinearModel, row: Table) -> tuple[list[str], Floats, Fl
     names = flag_names(encoding, schema)
     for column, vocabulary in zip(schema.texts, model.vocabularies, strict=True):
         names += [f"{column.name}: {word}" for word in vocabulary]
-    order = [each for each in file_order(schema) if each < size]
+    order = numeric_file_order(schema)
     return (
         [*(schema.numeric[each].name for each in order), *(names[i] for i in others.indices)],
         np.append(numbers[order], others.data),

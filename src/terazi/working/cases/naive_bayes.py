@@ -17,7 +17,7 @@ from terazi.messages.translation import gettext
 from terazi.messages.wording import listing, sentences
 from terazi.working.cases._bayes_factors import DENSITY, Counted, Density, Factor, factors_of
 from terazi.working.cases._decision import shown_classes
-from terazi.working.count_ratios import how_counted, prior_ratio
+from terazi.working.count_ratios import how_counted, prior_blocks, prior_ratio
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
@@ -33,10 +33,8 @@ def working(model: NaiveBayesModel, view: View, row: Table, extent: Extent) -> E
     factors, labels = list(factors_of(model, row, evidence)), shown_classes(view, posterior, extent)
     shown = extent.first(factors, FACTORS_SHOWN // len(labels))
     case = _Case(model, view.schema.classes, labels, factors, shown)
-    some_classes = gettext("These are {shown:,} of the {total:,} classes.")
     blocks = [
-        *case.priors(),
-        *cut_note(some_classes, len(labels), len(posterior)),
+        *prior_blocks(model, view.schema.classes, labels),
         *case.each_factor(),
         *_left_out(row, factors),
         *case.products(),
@@ -87,12 +85,6 @@ class _Case:
 
     def _log_product(self, factors: list[Factor]) -> Floats:
         return sum((each.logs for each in factors), np.zeros(len(self.classes)))
-
-    def priors(self) -> list[Block]:
-        lines = []
-        for label in self.labels:
-            lines += equation(f"P({self.classes[label]})", *prior_ratio(self.model, label).sides)
-        return [gettext("The prior is each class's share of the training rows:"), Lines(lines)]
 
     def each_factor(self) -> list[Block]:
         densities = [each for each in self.shown if isinstance(each, Density)]

@@ -14,9 +14,9 @@ from terazi.messages.document import Block, Grid, Lines
 from terazi.messages.equations import decimal, equation, operand, padded, short_sum
 from terazi.messages.translation import N_, gettext
 from terazi.messages.wording import sentences
+from terazi.working.cases._file_order import file_order, numeric_file_order
 from terazi.working.cases._probabilities import vote_blocks
 from terazi.working.cases._scaling import scaled_values, scaling_blocks, scaling_of
-from terazi.working.units import file_order
 from terazi.writers.explanation import Explanation
 from terazi.writers.view import View
 
@@ -151,7 +151,7 @@ def _distances(geometry: Geometry, rows: _Rows, extent: Extent) -> list[Block]:
     table, lines = rows.table, []
     placed = geometry.place(table.numbers, table.codes)
     size = len(table.numbers)
-    axes = [*(i for i in file_order(table.schema) if i < size), *range(size, placed.shape[1])]
+    axes = [*numeric_file_order(table.schema), *range(size, placed.shape[1])]
     for place, (point, distance) in enumerate(zip(rows.points, rows.distances, strict=True), 1):
         pair = placed[[0, place]]
         if geometry.distance != "cosine":

@@ -10,7 +10,7 @@ from terazi.messages.document import Block
 from terazi.messages.equations import decimal, fraction, under
 from terazi.messages.translation import gettext
 from terazi.working.cases._decision import shown_classes
-from terazi.working.trees.descriptions import smoothed, tallies
+from terazi.working.trees.descriptions import class_counts, smoothed
 from terazi.writers.explanation import Explanation
 from terazi.writers.rule_syntax import condition_text
 from terazi.writers.view import View
@@ -35,7 +35,7 @@ def working(model: RuleList, view: View, row: Table, extent: Extent) -> Explanat
     heading = gettext("Of the training rows, it decided {rows}.")
     labels = shown_classes(view, answer, extent)
     lines = _probabilities(model, index, schema.classes, labels)
-    blocks.append(under(heading.format(rows=tallies(model.counts[index], schema)), lines))
+    blocks.append(under(heading.format(rows=class_counts(model.counts[index], schema)), lines))
     counts, probabilities = view.by_class(model.counts[index]), view.by_class(answer)
     steps = {"failed": failed, "counts": counts, "probabilities": probabilities}
     return Explanation(blocks, {"steps": steps})
@@ -69,5 +69,5 @@ def _probabilities(
 def _smoothing(model: RuleList, index: int) -> float:
     """A model file does not hold it. It solves P × (rows + s) = count + s × the overall share."""
     counts, answer = model.counts[index], model.class_shares[index]
-    pull = answer - shares(model.counts.sum(axis=0))
-    return float(ratio((counts - answer * counts.sum()) @ pull, pull @ pull))
+    direction = answer - shares(model.counts.sum(axis=0))
+    return float(ratio((counts - answer * counts.sum()) @ direction, direction @ direction))

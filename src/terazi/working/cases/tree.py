@@ -11,7 +11,7 @@ from terazi.messages.equations import added, decimal, folded, fraction, under
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
 from terazi.working.cases._decision import shown_classes
-from terazi.working.trees.descriptions import smoothed, tallies
+from terazi.working.trees.descriptions import class_counts, smoothed
 from terazi.writers.explanation import Explanation
 from terazi.writers.rule_syntax import HOW_A_TREE_TAKES_BLANKS, condition_text
 from terazi.writers.view import View
@@ -76,7 +76,7 @@ class _Descent:
 
     def lines(self, paths: list[tuple[float, Path]]) -> list[str]:
         tree, written = self._tree, set()
-        root = gettext("Start at the root ({rows}).").format(rows=self._tallies(0))
+        root = gettext("Start at the root ({rows}).").format(rows=self._class_counts(0))
         lines = _indented(root, self._probabilities(0, None), 0)
         for share, path in paths:
             parent, forks = 0, []
@@ -94,13 +94,13 @@ class _Descent:
                 written.add(parent := node)
         return lines
 
-    def _tallies(self, node: int) -> str:
-        return tallies(self._tree.counts[node], self._row.schema)
+    def _class_counts(self, node: int) -> str:
+        return class_counts(self._tree.counts[node], self._row.schema)
 
     def _test(self, node: int, parent: int, condition: Condition) -> str:
         row, sizes = self._row, self._tree.sizes
         column = row.schema.features[condition.feature].name
-        test, rows = condition_text(condition, row.schema), self._tallies(node)
+        test, rows = condition_text(condition, row.schema), self._class_counts(node)
         if row.blanks(condition.feature)[0]:
             share = fraction(sizes[node], sizes[parent])
             message = gettext("{column} is blank, so {share} follows {test} ({rows}).")

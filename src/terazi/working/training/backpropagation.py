@@ -21,7 +21,7 @@ MOST_EPOCHS = 10
 def working(trace: BackpropagationTrace, extent: Extent) -> Explanation:
     widths = [layer.shape[1] for layer in trace.layers]
     names = [trace.names, *unit_names(widths, trace.schema.classes)]
-    blocks = _rule(trace)
+    blocks: list[Block] = [_rule(trace)]
     for update in trace.updates:
         blocks += _update(update, names, trace.rate, extent)
     blocks += dots_note(line for each in blocks if isinstance(each, Lines) for line in each.lines)
@@ -44,13 +44,13 @@ def working(trace: BackpropagationTrace, extent: Extent) -> Explanation:
     return Explanation(blocks, facts)
 
 
-def _rule(trace: BackpropagationTrace) -> list[Block]:
+def _rule(trace: BackpropagationTrace) -> str:
     schema = trace.schema
     if len(schema.classes) == 2:
         target = gettext("The target t is 1 where {column} is {label}, and otherwise 0.")
     else:
         target = gettext("Each class has an output unit, whose target t is 1 for that class.")
-    text = sentences(
+    return sentences(
         gettext(
             "Backpropagation takes the rows in their order, with the inputs unscaled, sigmoid"
             " units, squared error and no momentum."
@@ -58,7 +58,6 @@ def _rule(trace: BackpropagationTrace) -> list[Block]:
         target.format(column=schema.target, label=schema.classes[1]),
         gettext("The learning rate η is {rate}.").format(rate=decimal(trace.rate)),
     )
-    return [text]
 
 
 def _update(update: Update, names: list[list[str]], rate: float, extent: Extent) -> list[Block]:

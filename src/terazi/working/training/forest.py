@@ -6,7 +6,7 @@ from terazi.messages.abridging import Extent, cut_note
 from terazi.messages.document import Grid
 from terazi.messages.equations import decimal
 from terazi.messages.translation import gettext
-from terazi.working.trees.descriptions import tallies, tests_of
+from terazi.working.trees.descriptions import class_counts, tests_of
 from terazi.writers.explanation import Explanation
 
 MOST_TREES = 10
@@ -17,7 +17,9 @@ def working(trace: ForestTrace, extent: Extent) -> Explanation:
     for number, tree in enumerate(extent.first(trace.trees, MOST_TREES), 1):
         tests = tests_of(branch_conditions(tree.branches, 0, schema).values(), schema)
         root, leaves = tests[0] if tests else None, int((tree.branches.n_children == 0).sum())
-        rows.append([str(number), tallies(tree.counts[0], schema, 3), root or "", decimal(leaves)])
+        rows.append(
+            [str(number), class_counts(tree.counts[0], schema, 3), root or "", decimal(leaves)]
+        )
         facts.append({"counts": tree.counts[0], "root": root, "leaves": leaves})
     tried = min(trace.tried, len(schema.features))
     caption = gettext(

@@ -19,7 +19,7 @@ from terazi.working.count_ratios import (
     RatioTable,
     how_counted,
     level_table,
-    prior_ratio,
+    prior_blocks,
     word_table,
 )
 from terazi.writers.explanation import Explanation
@@ -52,16 +52,9 @@ class _Tables:
         return cut_note(gettext("These are {shown:,} of the {total:,} columns."), shown, total)
 
     def priors(self) -> Explanation:
-        model, classes, lines = self.trace.model, self.trace.schema.classes, []
+        model = self.trace.model
         assert model.counts is not None
-        for label in self.labels:
-            lines += equation(f"P({classes[label]})", *prior_ratio(model, label).sides)
-        sentence = gettext("These are {shown:,} of the {total:,} classes.")
-        blocks = [
-            gettext("The prior is each class's share of the training rows:"),
-            Lines(lines),
-            *cut_note(sentence, len(self.labels), len(classes)),
-        ]
+        blocks = prior_blocks(model, self.trace.schema.classes, self.labels)
         facts = {
             "smoothing": model.counts.smoothing,
             "counts": self._by_class(model.counts.classes),

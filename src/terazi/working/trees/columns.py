@@ -14,7 +14,7 @@ from terazi.messages.document import Grid
 from terazi.messages.equations import NOISE, added, decimal, fraction, padded, under
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
-from terazi.working.trees.descriptions import tallies, tests_of
+from terazi.working.trees.descriptions import class_counts, tests_of
 from terazi.working.trees.impurity import Impurity, entropy_terms
 from terazi.working.trees.room import Room
 from terazi.working.wide_grids import column_widths, fits
@@ -58,7 +58,7 @@ class ColumnWorking:
 
     def _branch_line(self, test: str, counts: Floats) -> str:
         worked = self._impurity.worked(counts, self._room.terms)
-        return f"{test} ({tallies(counts, self._schema, self._room.terms)}): {worked}"
+        return f"{test} ({class_counts(counts, self._schema, self._room.terms)}): {worked}"
 
     def _gain_lines(self) -> list[str]:
         counts, known, impurity = self._split.counts, self._known, self._impurity
@@ -124,7 +124,7 @@ class ColumnWorking:
         rows, facts = [], list[dict[str, Any]]()
         for cut in shown.tolist():
             test = tests_of(cuts.branches(cut), schema)[0]
-            sides = [tallies(side, schema, 2) for side in cuts.sides[cut]]
+            sides = [class_counts(side, schema, 2) for side in cuts.sides[cut]]
             remark = gettext("best") if cut == cuts.best else ""
             rows.append([test, *sides, padded(after[cut]), remark if allowed[cut] else "*"])
             facts.append(

@@ -10,7 +10,7 @@ from terazi.messages.equations import added, decimal, under
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
 from terazi.working.trees.ancestry import Ancestry
-from terazi.working.trees.descriptions import node_heading, tallies
+from terazi.working.trees.descriptions import class_counts, node_heading
 from terazi.working.trees.room import Room
 from terazi.writers.explanation import Explanation
 
@@ -41,7 +41,7 @@ def cutting_back(cut: CutBack, trace: TreeTrace, room: Room) -> Explanation:
             if is_kept
             else gettext("The leaf does no worse, so the subtree is cut."),
         ]
-        contents = tallies(cut.counts[node], schema, room.terms)
+        contents = class_counts(cut.counts[node], schema, room.terms)
         blocks.append(under(node_heading(tests, contents), lines))
         decisions.append(
             {
@@ -96,7 +96,7 @@ def _introduction(cut: CutBack, trace: TreeTrace, room: Room) -> Explanation:
             "Errors are counted on the rows that were kept back: {rows}. Each node's own counts are"
             " still of the rows that it was grown on."
         )
-        kept_back = tallies(table.class_weights(trace.held_out), table.schema, room.terms)
+        kept_back = class_counts(table.class_weights(trace.held_out), table.schema, room.terms)
         return Explanation([under(heading, [message.format(rows=kept_back), *on_costs])])
     size = float(cut.counts[0].sum())
     alpha = cut.price / size

@@ -16,7 +16,7 @@ def smoothed(count: float, size: float, rows: float, prior: str) -> str:
     return f"({decimal(count)} + {decimal(rows)} × {prior}) / ({decimal(size)} + {decimal(rows)})"
 
 
-def tallies(counts: Floats, schema: Schema, most: int = 6) -> str:
+def class_counts(counts: Floats, schema: Schema, most: int = 6) -> str:
     """As "5 no and 9 yes"."""
     pairs = zip(schema.classes, counts, strict=True)
     present = [f"{decimal(count)} {label}" for label, count in pairs if count > NOISE]

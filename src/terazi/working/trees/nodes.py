@@ -10,7 +10,7 @@ from terazi.messages.document import Block, Lines
 from terazi.messages.equations import under
 from terazi.messages.translation import gettext
 from terazi.working.trees.columns import ColumnWorking
-from terazi.working.trees.descriptions import node_heading, tallies, tests_of
+from terazi.working.trees.descriptions import class_counts, node_heading, tests_of
 from terazi.working.trees.impurity import Impurity
 from terazi.working.trees.room import Room
 from terazi.writers.explanation import Explanation
@@ -57,7 +57,7 @@ def opening(growth: Growth, node: Node, room: Room, remark: str = "") -> Explana
     """The node's counts, and then its impurity or else the `remark`."""
     schema = growth.table.schema
     tests = tests_of(node.path, schema)
-    heading = node_heading(tests, tallies(node.counts, schema, room.terms))
+    heading = node_heading(tests, class_counts(node.counts, schema, room.terms))
     line = remark or Impurity(growth.plan.gini).worked(node.counts, room.terms)
     facts = {"conditions": tests, "counts": node.counts}
     impurities = {"entropy": entropy(node.counts), "gini": gini(node.counts) * (node.size > 0)}

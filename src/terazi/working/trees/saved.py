@@ -46,11 +46,10 @@ def saved_tree_working(trained: TrainedModel, rows: Table, extent: Extent) -> Ex
     splits = (node for node in inspector.nodes() if tree.branches.n_children[node.index])
     blocks = [nodes.formulas(plan), *nodes.on_blanks(growth)] if n_splits else []
     shown, steps = room.count(n_splits, room.splits), list[dict[str, object]]()
+    names = [column.name for column in table.schema.features]
     for node in islice(splits, extent.count(n_splits, MOST_SPLITS_IN_JSON)):
-        features = range(len(table.schema.features))
-        measured = [relevance(table, each, node.rows, node.weights) for each in features]
+        measured = [relevance(table, each, node.rows, node.weights) for each in range(len(names))]
         working = _split(growth, inspector, node, measured, room, len(steps) < shown)
-        names = [column.name for column in table.schema.features]
         blocks += working.blocks
         steps.append(
             working.facts | {"columns": dict(zip(names, map(vars, measured), strict=True))}
