@@ -4,8 +4,6 @@ import re
 import shlex
 import shutil
 import threading
-import urllib.error
-import urllib.request
 from pathlib import Path
 
 import polars as pl
@@ -20,7 +18,7 @@ from terazi.web import app
 from terazi.web.watched_run import WatchedRun
 from tests.helpers import EXAMPLES
 from tests.languages.made_up import MADE_UP, shown_text, untranslated
-from tests.web.visiting import upload, visit
+from tests.web.visiting import upload, visit, visit_when_done
 
 pytestmark = pytest.mark.filterwarnings("ignore::terazi.Notice")  # of the training tables
 SAVED = Path(__file__).parents[1] / "models" / "saved"
@@ -298,19 +296,6 @@ def test_slow_work_shows_that_it_is_working_and_is_done_once(page, loans, folder
     assert trained == ["nb"]
 
 
-def fetched(address, data=None):
-    """Once its work is done."""
-    while True:
-        try:
-            response = urllib.request.urlopen(address, data)
-        except urllib.error.HTTPError as refusal:
-            response = refusal
-        with response:
-            if response.status != 202:
-                return response.status, response.read().decode()
-            address, data = response.url, None
-
-
 @pytest.mark.parametrize(
     "name", ["version-1/costs", "version-1/regression", "version-2/c45", "version-2/additive"]
 )
@@ -318,9 +303,9 @@ def test_a_file_of_any_format_has_every_page(bench, name):
     model = upload(bench, (SAVED / f"{name}.terazi").read_bytes(), "M.terazi").address
 
     for tab in ("case?typical=1", "explanation"):
-        assert fetched(model + tab)[0] == 200
-    assert fetched(model + "case", b"")[0] == 200
-    assert "fault of its own" not in fetched(model + "export")[1]
+        assert visit_when_done(model + tab).status == 200
+    assert visit_when_done(model + "case", b"").status == 200
+    assert "fault of its own" not in visit_when_done(model + "export").markup
 
 
 def test_the_address_of_a_file_that_is_a_model_always_leads_to_the_same_one(bench):
@@ -338,13 +323,13 @@ def test_every_page_is_translated(bench, write, monkeypatch):
     models = finished_run(bench, table, models=["nb"])
     monkeypatch.setattr(app, "catalogue_of", lambda _: MADE_UP)
     base = bench.address + "models/1/"
-    pages = [fetched(models + "?name=nb"), fetched(base + "case", b"v0=2.5&v1=RED")]
+    pages = [visit_when_done(models + "?name=nb"), visit_when_done(base + "case", b"v0=2.5&v1=RED")]
     tabs = ["?rows=1&top=5", "case", "explanation", "check", "check?rows=1", "export"]
     tabs += [f"case?case=1&view={view}" for view in ("steps", "change")]
-    pages += [fetched(base + tab) for tab in tabs]
+    pages += [visit_when_done(base + tab) for tab in tabs]
 
-    assert {status for status, _ in pages} == {200}
+    assert {each.status for each in pages} == {200}
     names = ["rk", "TABLE", "DuckDB", "SQLite", "PostgreSQL", "MySQL"]  # rk is of Türkçe
     as_typed = r'<pre>terazi .*?</pre>|<td class="own">.*?</td>'
-    shown = (shown_text(re.sub(as_typed, "", html)) for _, html in pages)
+    shown = (shown_text(re.sub(as_typed, "", each.markup)) for each in pages)
     assert set().union(*(untranslated(text, names) for text in shown)) == set()

@@ -6,9 +6,7 @@ import shlex
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
-from urllib.error import HTTPError
 from urllib.parse import urlencode
-from urllib.request import urlopen
 
 import polars as pl
 import pytest
@@ -25,7 +23,7 @@ from terazi.web import app
 from terazi.web.question_form import SETTINGS
 from terazi.web.watched_run import WatchedRun
 from tests.languages.made_up import MADE_UP, shown_text, untranslated
-from tests.web.visiting import visit
+from tests.web.visiting import visit, visit_when_done
 
 QUICK = {"model": ["nb"], "resampling": "cv:3"}
 PATIENCE = 60_000
@@ -78,18 +76,8 @@ def page(page):
 
 def fetched(address, form=None):
     """The address that it led to, and the page there."""
-    try:
-        response = urlopen(address, form and urlencode(form, doseq=True).encode())
-    except HTTPError as refusal:
-        response = refusal
-    with response:
-        return response.url, response.read().decode()
-
-
-def ready(address):
-    while (answer := visit(address)).status == 202:
-        pass
-    return answer.markup
+    answer = visit(address, form and urlencode(form, doseq=True).encode())
+    return answer.address, answer.markup
 
 
 def runs_of(bench):
@@ -332,7 +320,9 @@ def test_a_warning_of_hours_is_on_the_page_while_the_run_lasts(page, opened, hel
 def test_a_page_names_no_option_though_its_report_does(bench, opened):
     address, _ = finished(bench, opened(), QUICK)
 
-    page, report = (shown_text(ready(f"{address}/{part}")) for part in ("pieces", "report"))
+    page, report = (
+        shown_text(visit_when_done(f"{address}/{part}").markup) for part in ("pieces", "report")
+    )
     assert "with a dearer miss" in page
     assert not re.findall(r"--[a-z]+|terazi explain", page)
     assert "with --cost" in report

@@ -48,6 +48,14 @@ def visit(address, body=None, headers=()):
         return Visit(response.status, response.url, response.read().decode())
 
 
+def visit_when_done(address, body=None):
+    """Asks again for as long as the page says that it is working."""
+    answer = visit(address, body)
+    while answer.status == 202:
+        answer = visit(answer.address)
+    return answer
+
+
 def upload(bench, content, name="T.csv"):
     content = content.encode() if isinstance(content, str) else content
     head = f'--EDGE\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'

@@ -89,7 +89,7 @@ class Field:
         if self.control == "checkbox":
             value = True
         elif self.control == "number":
-            value = number_in(typed, self.label)
+            value = _number_in(typed, self.label)
         return self.option.check(quote(self.label), value) if self.option.check else value
 
 
@@ -110,7 +110,7 @@ def fields_by_heading(n_classes: int) -> dict[str, list[Field]]:
     return {gettext(heading): group for heading, group in groups.items()}
 
 
-def number_in(typed: str, label: str) -> float:
+def _number_in(typed: str, label: str) -> float:
     if (number := typed_number(typed)) is None:
         message = gettext("{label} needs a number, not {typed}.")
         raise InputError(message.format(label=quote(label), typed=quote(typed)))

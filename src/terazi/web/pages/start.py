@@ -46,7 +46,7 @@ def open_example(name: str) -> ResponseReturnValue:
     key = uploads.keep(io.BytesIO(example.content()), f"{name}.csv", space)
     if mistake := example.dear_mistake:
         answers = {"actual": mistake.actual, "predicted": mistake.predicted, "cost": mistake.cost}
-        space.questions[key, mistake.target] = {name: [each] for name, each in answers.items()}
+        space.questions[key, mistake.target] = {field: [each] for field, each in answers.items()}
     return show_file(key)
 
 
