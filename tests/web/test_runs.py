@@ -251,6 +251,23 @@ def test_a_separate_test_table_is_kept_for_the_next_question(page, bench, opened
     assert len(runs_of(bench)) == 1
 
 
+def test_a_fault_in_the_test_table_names_no_option(bench, opened, write):
+    question, rows = opened(), table_text(("BAD", "GOOD"))
+    faulty = {
+        "the header names 3. Mend it in the file.": rows + "\n1,X,BAD,9",
+        "is not a number. Correct it in the file": rows + "\nTALL,X,BAD",
+        "is a limit, not a number": rows + "\n<5,X,BAD",
+        "looks like a row of data": rows.partition("\n")[2],
+        "Save it as UTF-8.": rows.replace("X", "Ş").encode("cp1254"),
+        "cannot be read as text": rows.encode("utf-16-le"),
+    }
+    for number, (reason, content) in enumerate(faulty.items()):
+        key = bench.workspace.files.add(write(f"{number}.csv", content))
+        alert = alert_of(fetched(question, {"model": "nb", "test": key})[1])
+        assert reason in alert
+        assert "--" not in alert
+
+
 def test_every_allowed_setting_exists():
     assert {each for name in NAMES for each in setting_types(learner_class(name))} > SETTINGS
 

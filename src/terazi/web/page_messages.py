@@ -115,7 +115,80 @@ ON_A_PAGE = {
     N_("{file} is not a terazi model file. Make one with train --save."): N_(
         "{file} is not a terazi model file. To get one, download the model from a result."
     ),
+    # Reading a file where no buttons are offered, as for a table to test on
+    N_("{source} is not plain text. If it is UTF-16, give --encoding {encoding}."): N_(
+        "{source} cannot be read as text. Save it as UTF-8."
+    ),
+    N_(
+        "{source} is not UTF-16 text with a byte-order mark. If it is UTF-16 without one, give"
+        " --encoding utf-16-le."
+    ): N_("{source} cannot be read as text. Save it as UTF-8."),
+    N_(
+        "{source} is not {encoding} text. Save it as UTF-8, or name its encoding: --encoding"
+        " cp1254 (Turkish Windows), cp1252 (Western Windows) or utf-16."
+    ): N_("{source} is not {encoding} text. Save it as {encoding}."),
+    N_(
+        "{place}: this looks like a row of data, not the columns' names. Give --no-header, or"
+        " --header if they are names."
+    ): N_("{place}: this looks like a row of data. Put the columns' names above it."),
+    N_("Mend it, leave it out with --skip {line}, or name the --separator."): N_(
+        "Mend it in the file."
+    ),
+    N_(
+        "Give --missing {value} if it stands for a blank, --skip {line} if the row holds units or"
+        " totals, or --nominal {column} for categories."
+    ): N_("Correct it in the file, or leave the cell empty."),
+    N_(
+        "Give --missing {value} if it stands for a blank, or --nominal {column} for categories."
+    ): N_("Correct it in the file, or leave the cell empty."),
+    N_(
+        "{place}: {value} in {column} is a limit, not a number. Write the number to use for it,"
+        " or give --missing {value} for a blank or --nominal {column} for categories."
+    ): N_(
+        "{place}: {value} in {column} is a limit, not a number. Write the number to use for it,"
+        " or leave the cell empty."
+    ),
+    N_(
+        "{place}: {value} in {column} could have a decimal or a thousands mark. Give --decimal ."
+        " or --decimal ,"
+    ): N_(
+        "{place}: {value} in {column} could have a decimal or a thousands mark. Say how numbers"
+        " are written on the table's page."
+    ),
+    N_(
+        "{place}: {value} in {column} could be read two ways. Give --dates day_first or --dates"
+        " month_first."
+    ): N_(
+        "{place}: {value} in {column} could be read two ways. Write the dates with the year"
+        " first, as in 2024-01-31."
+    ),
+    N_("Say which is meant with --decimal . or --decimal ,"): N_(
+        "Write every number with the same decimal mark, and with no thousands marks."
+    ),
+    N_("Say which is meant with --dates day_first or --dates month_first."): N_(
+        "Write the dates with the year first, as in 2024-01-31."
+    ),
+    N_(
+        "{place}: the weight {weight} is not a whole number, so it cannot be a count. Correct it,"
+        " or give --weight-kind relative."
+    ): N_(
+        "{place}: the weight {weight} is not a whole number, so it cannot be a count. Correct it,"
+        " or choose relative weights on the table's page."
+    ),
+    N_(
+        "{source} has counts that add up to more than the limit of {limit:,}. If they are not"
+        " counts, give --weight-kind relative."
+    ): N_(
+        "{source} has counts that add up to more than the limit of {limit:,}. If they are not"
+        " counts, choose relative weights on the table's page."
+    ),
+    N_("{column} is blank in every row, so --by finds no groups in it."): N_(
+        "{column} is blank in every row, so it has no groups."
+    ),
     # Workings
+    N_("The whole working is over the limit of {limit:,} numbers. Use --steps for its start."): N_(
+        "The whole working is over the limit of {limit:,} numbers, so only its start can be shown."
+    ),
     N_("Add --all-steps to see the rest."): N_("To see the rest, choose 'Show every step'."),
     N_("The dots stand for more of the same. Add --all-steps to see the rest."): N_(
         "The dots stand for more of the same. To see the rest, choose 'Show every step'."

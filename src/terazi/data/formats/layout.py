@@ -23,7 +23,7 @@ from terazi.io import limits
 from terazi.messages.doubts import Doubt, with_doubt
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.translation import gettext, ngettext
-from terazi.messages.wording import listing, quote
+from terazi.messages.wording import listing, quote, sentences
 from terazi.options.reading import FileOptions
 
 
@@ -122,16 +122,7 @@ class Layout:
         ]
         for line, cells in rows:
             if len(cells) < width or (len(cells) > len(self.names) and self._strays(cells)):
-                message = ngettext(
-                    "{place}: the row has {count:,} cell, but the header names {named}."
-                    " Mend it, leave it out with --skip {line}, or name the --separator.",
-                    "{place}: the row has {count:,} cells, but the header names {named}."
-                    " Mend it, leave it out with --skip {line}, or name the --separator.",
-                    len(cells),
-                )
-                place, named = line_place(self.source, line), len(self.names)
-                problem = message.format(place=place, count=len(cells), named=named, line=line)
-                raise with_doubt(InputError(problem), Doubt("row_length", line=line))
+                raise self._misfit(line, len(cells))
         # One series, cut up: to make each of many short ones would cost more than its cells.
         by_place = list(zip(*(cells for _, cells in rows), strict=False)) or [()] * width
         text = pl.Series([cell for i in self.names for cell in by_place[i]], dtype=pl.String)
@@ -140,6 +131,16 @@ class Layout:
             for index, name in enumerate(self.names.values())
         }
         return Cells(self.source, columns, np.array([line for line, _ in rows], dtype=np.int64))
+
+    def _misfit(self, line: int, count: int) -> InputError:
+        problem = ngettext(
+            "{place}: the row has {count:,} cell, but the header names {named}.",
+            "{place}: the row has {count:,} cells, but the header names {named}.",
+            count,
+        ).format(place=line_place(self.source, line), count=count, named=len(self.names))
+        remedy = gettext("Mend it, leave it out with --skip {line}, or name the --separator.")
+        error = InputError(sentences(problem, remedy.format(line=line)))
+        return with_doubt(error, Doubt("row_length", line=line))
 
     def _strays(self, cells: list[str]) -> bool:
         return any(cell.strip() for place, cell in enumerate(cells) if place not in self.names)
