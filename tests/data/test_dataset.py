@@ -80,7 +80,7 @@ def test_rows_without_a_class_are_counted_and_set_aside():
         (COLUMNS, {"numeric": "town"}, "row 1: 'Ankara' in 'town' is not a"),
         (COLUMNS, {"weight": "age"}, "row 2: a weight must be"),
         (COLUMNS, {"ignor": "age"}, "Did you mean 'ignore'"),
-        (np.zeros((2, 2)), {}, "A table is a path"),
+        (3.5, {}, "A table is a path"),
     ],
 )
 def test_a_table_that_cannot_be_used_is_refused_with_the_cause(data, options, message):

@@ -30,8 +30,9 @@ if TYPE_CHECKING:
 
 
 class Check(Reported):
-    """The result of `Model.check`: whether a model still suits new rows. Print it to read it, or
-    take all its figures from `to_dict`.
+    """The result of `Model.check`: whether a model still suits new rows.
+
+    Print it to read it, or take all its figures from `to_dict`.
     """
 
     def __init__(self, monitoring: "Monitoring", command: str) -> None:

@@ -17,8 +17,9 @@ from terazi.report.description import description_blocks
 
 
 class Description(Result):
-    """The result of `terazi.describe`: how a table was read. Print it to read it, or take all its
-    figures from `to_dict`.
+    """The result of `terazi.describe`: how a table was read.
+
+    Print it to read it, or take all its figures from `to_dict`.
     """
 
     def __init__(self, dataset: Dataset, positive: int | None) -> None:

@@ -36,8 +36,9 @@ if TYPE_CHECKING:
 
 
 class Ranking(Reported):
-    """The result of `terazi.rank`: models' mean ranks over several tables. Print it to read it, or
-    take all its figures from `to_dict`.
+    """The result of `terazi.rank`: models' mean ranks over several tables.
+
+    Print it to read it, or take all its figures from `to_dict`.
     """
 
     def __init__(self, ranks: MeanRanks, warnings: list[Notice], command: str) -> None:

@@ -45,8 +45,9 @@ if TYPE_CHECKING:
 
 
 class Scores(Reported):
-    """The result of `terazi.score`: how good some predictions are. Print it to read it, or take all
-    its figures from `to_dict`.
+    """The result of `terazi.score`: how good some predictions are.
+
+    Print it to read it, or take all its figures from `to_dict`.
     """
 
     def __init__(
