@@ -1,6 +1,7 @@
 """A real server, and a real browser on its first page."""
 
 import threading
+from contextlib import suppress
 
 import pytest
 
@@ -14,9 +15,10 @@ def bench():
         serving.start()
         yield opened
         # The server's own thread must close its sockets, or it would trip over them.
-        opened.server.trigger.pull_trigger(
-            lambda: opened.server.asyncore.close_all(opened.server._map)
-        )
+        with suppress(OSError):  # woken by a last response, it may close the trigger first
+            opened.server.trigger.pull_trigger(
+                lambda: opened.server.asyncore.close_all(opened.server._map)
+            )
         serving.join()
         opened.server.task_dispatcher.shutdown()
 
