@@ -53,10 +53,11 @@ class ConfidenceSet:
     def critical(self) -> Floats:
         """Never under a two-sided test's, so that two equal models are rarely told apart."""
         least = -scipy.special.ndtri(SIGNIFICANCE / 2)
-        draws = normal_draws(self.covariance)
+        # By model, since NumPy is slow along a short last axis.
+        draws = np.ascontiguousarray(normal_draws(self.covariance).T)
         deviations = np.sqrt(_variances_of_differences(self.covariance))
         clearest_leads = [
-            ratio(draws - draws[:, [model]], deviations[model], 0).max(axis=1)
+            ratio(draws - draws[model], deviations[model, :, None], 0).max(axis=0)
             for model in range(len(deviations))
         ]
         return np.asarray(np.maximum(np.quantile(clearest_leads, 1 - SIGNIFICANCE, axis=1), least))
