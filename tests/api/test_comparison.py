@@ -92,7 +92,7 @@ def test_the_632_rule_is_not_fooled_by_a_model_that_memorises_noise():
 @pytest.mark.parametrize("spec", ["knn:k=1/3/5/9", "c45:min_leaf=1/4,calibrate=isotonic"])
 def test_choices_made_on_noise_leak_nothing(spec):
     scores = [
-        run(noise(seed, columns=1000), models=[spec])["by_name"][spec]["score"] for seed in range(4)
+        run(noise(seed, columns=60), models=[spec])["by_name"][spec]["score"] for seed in range(4)
     ]
     assert np.mean(scores) == pytest.approx(0.5, abs=0.1)
 

@@ -89,34 +89,53 @@ SAME = {
 }
 
 
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    """Of the clean file."""
+    folder = tmp_path_factory.mktemp("forms")
+    (folder / "clean.csv").write_bytes(CLEAN.encode())
+    terazi.train(folder / "clean.csv", model="nb", positive="hayır").save(folder / "m")
+    return folder / "m"
+
+
 @pytest.fixture
-def result(cli, write, tmp_path, monkeypatch):
+def result(cli, model, monkeypatch):
     """What compare finds in a file, and what a model of the clean one predicts for it."""
     monkeypatch.setattr(delimited, "SAMPLE_LINES", 30)  # so that both parsers get some of the rows
-    terazi.train(write("clean.csv", CLEAN), model="nb").save(tmp_path / "m")
 
     def of(path, *options):
         found = cli.json("compare", path, *OPTIONS, *options)
-        predicted = pl.read_csv(
-            cli("predict", tmp_path / "m", path, *options).encode(), infer_schema=False
-        )
+        predicted = pl.read_csv(cli("predict", model, path, *options).encode(), infer_schema=False)
         return found["data"], found["models"], predicted[:, -3:].rows()
 
     return of
 
 
+@pytest.fixture(scope="module")
+def known():
+    return {}
+
+
+@pytest.fixture
+def clean_result(known, result, write):
+    """Found once, though it needs `cli`, which lasts for one test."""
+    if not known:
+        known["result"] = result(write("clean.csv", CLEAN))
+    return known["result"]
+
+
 @pytest.mark.parametrize("form", SAME)
-def test_a_form_gives_the_clean_file_s_result(form, result, write):
+def test_a_form_gives_the_clean_file_s_result(form, result, clean_result, write):
     *found, predicted = result(write("t.csv", SAME[form]))
-    *clean, of_clean = result(write("clean.csv", CLEAN))
+    *clean, of_clean = clean_result
     if form in ("blank rows", "totals", "header again"):  # predict gives those lines back too
         assert len(predicted) > len(of_clean)
         predicted = [row for row in predicted if row in of_clean]
     assert (found, predicted) == (clean, of_clean)
 
 
-def test_the_clean_file_is_typed_rightly(result, write):
-    data = result(write("clean.csv", CLEAN))[0]
+def test_the_clean_file_is_typed_rightly(clean_result):
+    data = clean_result[0]
     assert [(each["kind"], each["missing"]) for each in data["columns"]] == [
         ("numeric", 7),
         ("nominal", 0),
@@ -125,8 +144,8 @@ def test_the_clean_file_is_typed_rightly(result, write):
     ]
 
 
-def test_every_format_gives_one_result(result, write, tmp_path, cli, monkeypatch):
-    expected = result(write("clean.csv", CLEAN))
+def test_every_format_gives_one_result(result, clean_result, write, tmp_path, cli, monkeypatch):
+    expected = clean_result
     pl.DataFrame(ROWS, HEADER, orient="row").write_parquet(tmp_path / "t[1].parquet")
     book = openpyxl.Workbook()
     book.active.append(["see the next sheet"])
@@ -148,9 +167,9 @@ def test_every_format_gives_one_result(result, write, tmp_path, cli, monkeypatch
     assert json.loads(cli("compare", "-", *OPTIONS, "--json"))["models"] == expected[1]
 
 
-def test_names_in_another_case_match_the_model_s(result, write):
+def test_names_in_another_case_match_the_model_s(result, clean_result, write):
     shouted = "GELİR,ŞEHİR,GÜN,PLAN,SINIF\n" + CLEAN.partition("\n")[2]
-    assert result(write("t.csv", shouted))[1:] == result(write("clean.csv", CLEAN))[1:]
+    assert result(write("t.csv", shouted))[1:] == clean_result[1:]
 
 
 @pytest.mark.parametrize(
@@ -179,14 +198,14 @@ def test_names_in_another_case_match_the_model_s(result, write):
     ids=range(7),
 )
 def test_a_doubt_is_named_with_the_option_that_settles_it(
-    content, message, remedy, result, write, cli, tmp_path
+    content, message, remedy, result, clean_result, write, cli, model
 ):
     path = write("t.csv", content)
-    for command in (["compare", path], ["predict", tmp_path / "m", path]):
+    for command in (["compare", path], ["predict", model, path]):
         error = cli.error(*command)
         assert message in error
         assert remedy[0] in error
-    assert result(path, *remedy) == result(write("clean.csv", CLEAN))
+    assert result(path, *remedy) == clean_result
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,10 @@ class Cluster:
     def start(self, *role):
         common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
         command = [sys.executable, "-m", "dask", *role, *common, "--scheduler-file", self.file]
-        settings = {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0"}
+        settings = {
+            "DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0",
+            "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+        }
         self.processes.append(
             subprocess.Popen(
                 command, cwd=ROOT, env=os.environ | settings, stderr=subprocess.DEVNULL

@@ -7,7 +7,7 @@ import re
 import numpy as np
 import polars as pl
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 import terazi
 from tests.helpers import EXAMPLES, mixed
@@ -41,7 +41,7 @@ def worked(data, spec, **options):
 
 def impurity(counts, key):
     shares = np.array(counts) / sum(counts)
-    return 1 - shares @ shares if key == "gini" else stats.entropy(shares, base=2)
+    return 1 - shares @ shares if key == "gini" else special.entr(shares).sum() / math.log(2)
 
 
 def weighted_sum(branches, key):

@@ -1,5 +1,7 @@
 """Exported trees, rules, forests, boosted trees and ensembles, and the policy that follows them."""
 
+from functools import cache
+
 import numpy as np
 import polars as pl
 import pytest
@@ -11,6 +13,11 @@ from tests.helpers import mixed
 from tests.writers.real_tables import with_surprises
 
 pytestmark = pytest.mark.filterwarnings("ignore::terazi.Notice")
+
+
+@cache
+def trained(spec, classes):
+    return terazi.train(mixed(301, 0, classes), model=spec)
 
 
 @pytest.mark.parametrize("classes", [2, 4])
@@ -30,14 +37,14 @@ pytestmark = pytest.mark.filterwarnings("ignore::terazi.Notice")
     ],
 )
 def test_a_query_gives_what_predict_does(database, spec, classes):
-    model = terazi.train(mixed(301, 0, classes), model=spec)
+    model = trained(spec, classes)
     database.assert_agrees(model, with_surprises(mixed(300, 1, classes), 0.3))
 
 
 @pytest.mark.parametrize("spec", ["forest:trees=7", "boost:trees=7,bags=1"])
 def test_many_trees_are_added_in_parts(database, monkeypatch, spec):
     monkeypatch.setattr(_maths, "MOST_NAMED_PARTS", 7)
-    model = terazi.train(mixed(301, 0, 4), model=spec)
+    model = trained(spec, 4)
     database.assert_agrees(model, with_surprises(mixed(100, 1, 4), 0.3))
 
 

@@ -5,6 +5,7 @@ import pytest
 
 import terazi
 from terazi import metrics
+from terazi.learners.preparation.feature_selection import GeneticSelector
 from tests.helpers import mixed
 
 
@@ -52,11 +53,27 @@ def test_selection_keeps_the_useful_columns_and_importance_finds_them():
     assert [each["column"] for each in found[:2]] == ["size", "colour"]
 
 
-@pytest.mark.parametrize(
-    "spec", ["nb:select=genetic,select_population=4,select_generations=2", "nb:discretize=mdl"]
-)
-def test_selection_and_binning_on_noise_leak_nothing(spec):
+def best_score_on_noise(spec, n_columns):
     random = np.random.default_rng(0)
-    columns = {f"x{i}": random.normal(size=50) for i in range(1000)} | {"y": ["a", "b"] * 25}
+    columns = {f"x{i}": random.normal(size=50) for i in range(n_columns)} | {"y": ["a", "b"] * 25}
     models = terazi.compare(columns, models=[spec], resampling="cv:2").to_dict()["models"]
-    assert max(model["score"] for model in models) < 0.66
+    return max(model["score"] for model in models)
+
+
+def test_binning_on_noise_leaks_nothing():
+    """Cuts that were chosen on all the rows would score 0.98."""
+    assert best_score_on_noise("nb:discretize=mdl", 1000) < 0.66
+
+
+def test_selection_on_noise_leaks_nothing(monkeypatch):
+    """So short a search gains too little from a leak for the score alone to show it."""
+    learn, rows_seen = GeneticSelector.learn, []
+
+    def counting(selector, table, rows, context):
+        rows_seen.append(len(rows))
+        return learn(selector, table, rows, context)
+
+    monkeypatch.setattr(GeneticSelector, "learn", counting)
+    spec = "nb:select=genetic,select_population=4,select_generations=2"
+    assert best_score_on_noise(spec, 60) < 0.66
+    assert rows_seen == [25, 25]
