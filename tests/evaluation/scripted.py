@@ -43,6 +43,6 @@ def table_of_accuracies(n_rows, **accuracies):
 
 
 def compare_scripted(table, **options):
-    names = sorted(set(table) - {"truth"})  # the order in which a classifier gets the columns
+    names = [name for name in table if name != "truth"]  # a classifier gets them in this order
     models = {name: Scripted(column) for column, name in enumerate(names)}
     return terazi.compare(table, models=models, positive="yes", jobs=1, **options).to_dict()
