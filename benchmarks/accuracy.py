@@ -22,7 +22,7 @@ PEERS = {
     "scikit-learn's logistic": make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)),
     "scikit-learn's gradient boosting": HistGradientBoostingClassifier(),
 }
-OTHERS = {name: name for name in ("c45:smoothing=0", "cbr", "genetic")}
+DEFAULT = "the default comparison's expected score"
 PAIRS = [
     ("c45:smoothing=0", "J48"),
     ("rules", "J48"),
@@ -35,18 +35,19 @@ PAIRS = [
     ("mlp", "scikit-learn's logistic"),
     ("logistic", "scikit-learn's logistic"),
     ("forest", "scikit-learn's forest"),
-    ("the default comparison's expected score", "scikit-learn's gradient boosting"),
+    (DEFAULT, "scikit-learn's gradient boosting"),
 ]
 
 
 def scores_on(entry):
     path, scheme = path_of(entry["file"]), "cv:10x3" if entry["rows"] < 500 else "cv:10"
-    default = terazi.compare(path, resampling=scheme).to_dict()
-    others = terazi.compare(path, models=OTHERS | PEERS, resampling=scheme).to_dict()
-    scores = {model["name"]: model["score"] for model in default["models"] + others["models"]}
+    # Named models run every round. The default comparison stops those that fall behind.
+    models = {spec: spec for spec, _ in PAIRS if spec != DEFAULT}
     if len(entry["classes"]) > 2:
-        del scores["genetic"]
-    scores["the default comparison's expected score"] = default["verdict"]["expected_score"]
+        del models["genetic"]
+    named = terazi.compare(path, models=models | PEERS, resampling=scheme)
+    scores = dict(named.scores.select("name", "score").rows())
+    scores[DEFAULT] = terazi.compare(path, resampling=scheme).verdict.expected_score
     print(entry["file"], {name: round(x, 4) for name, x in scores.items()}, file=sys.stderr)
     return scores | {name: cv["accuracy"] for name, cv in entry["cv"].items()}
 

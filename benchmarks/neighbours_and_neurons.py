@@ -17,7 +17,8 @@ from benchmarks.harness import agreement, call, fold_numbers, record, table_of
 from benchmarks.tables import accuracy, fit, train_and_test
 from terazi.data.schemes import resample
 from terazi.evaluation.job import Job, Rounds
-from terazi.evaluation.rounds import attempt
+from terazi.evaluation.rounds import Task, attempt
+from terazi.evaluation.stages import stages_of
 from terazi.evaluation.workers import Workers
 from terazi.learners.contract import Context
 from terazi.learners.neighbors.index import Index
@@ -39,7 +40,7 @@ def ten_fold_knn(name):
         {"": learner_for("knn:k=5")},
         Context(DecisionPolicy.zero_one(table.n_classes)),
     )
-    tasks = [("", range(fold, fold + 1)) for fold in range(len(job.resampling.splits))]
+    tasks = [Task("", stage, ()) for stage in stages_of(job)]
     ours = call(lambda: Rounds.joined(Workers().run(attempt, job, tasks)).held_out)
     inputs = one_hot(table, StandardScaler().fit(table.numbers.T))
     folds = PredefinedSplit(fold_numbers(job.resampling.splits))
