@@ -73,7 +73,8 @@ def test_the_jackknife_gives_nearly_the_built_in_errors(own, name, y):
         result = compared(metric, y, models=["nb", "logistic"])._evaluation
         nb, logistic = result.score_of("nb"), result.score_of("logistic")
         of_difference = result.scorer.design.error(
-            nb.influence - logistic.influence, result.scorer.metric.rows_a_term
+            result.scorer.design.sums(nb.influence - logistic.influence),
+            result.scorer.metric.rows_a_term,
         )
         return nb.error.size, logistic.error.size, of_difference.size
 

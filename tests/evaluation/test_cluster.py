@@ -178,7 +178,7 @@ def test_a_time_limit_frees_the_workers_and_a_deadly_model_fails_alone(cluster, 
 
 
 def test_an_unreachable_scheduler_is_named(cli, write, monkeypatch):
-    monkeypatch.setattr(cluster_module, "PATIENCE_SECONDS", 0.3)
+    monkeypatch.setattr(cluster_module, "TIMEOUT_SECONDS", 0.3)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         data = write("t.csv", mixed().write_csv())

@@ -13,6 +13,10 @@ STEADY = np.tile(first(15, 20), 5)
 """100 rows, of which each of five folds gets 75% right."""
 
 
+def error_of(design, influence):
+    return design.error(design.sums(influence), rows_a_term=1)
+
+
 def figures(error):
     return error.size**2, error.df, error.rows
 
@@ -81,21 +85,21 @@ def test_a_huge_error_on_a_tiny_loss_does_not_overflow():
 
 @pytest.mark.parametrize("design", [Design.plain(40), design_of(100, [range(60, 100)])])
 def test_one_test_of_one_model_has_the_binomial_variance(design):
-    error = design.error(influence_on_mean(first(30, 40)))
+    error = error_of(design, influence_on_mean(first(30, 40)))
     assert figures(error) == pytest.approx((0.75 * 0.25 / 40, math.inf, 40))
 
 
 @pytest.mark.parametrize("repeats", [1, 3])
 def test_folds_get_nadeau_and_bengio_s_correction_and_repeats_are_no_new_evidence(repeats):
     design = design_of(100, folds(100, 5, repeats))
-    error = design.error(influence_on_mean(np.tile(STEADY, repeats)))
+    error = error_of(design, influence_on_mean(np.tile(STEADY, repeats)))
     correction = 1 / 100 + 1 / 80
     assert figures(error) == pytest.approx((STEADY.var(ddof=1) * correction, 99, 1 / correction))
 
 
 def test_a_row_that_is_tested_twice_counts_by_its_mean():
     again = np.roll(STEADY, 3)
-    error = design_of(100, folds(100, 5, 2)).error(influence_on_mean(np.append(STEADY, again)))
+    error = error_of(design_of(100, folds(100, 5, 2)), influence_on_mean(np.append(STEADY, again)))
     row_means = np.mean([STEADY, again], axis=0)
     assert error.size**2 == pytest.approx(row_means.var(ddof=1) * (1 / 100 + 1 / 80))
 
@@ -103,7 +107,7 @@ def test_a_row_that_is_tested_twice_counts_by_its_mean():
 def test_only_different_rows_count_as_tested_or_trained_on():
     tests = [range(60, 80), range(80, 100)]
     design = design_of(100, tests, training=lambda _: np.repeat(np.arange(25), 4))
-    error = design.error(influence_on_mean(STEADY[:40]))
+    error = error_of(design, influence_on_mean(STEADY[:40]))
     assert error.size**2 == pytest.approx(STEADY[:40].var(ddof=1) * (1 / 40 + 1 / 25))
 
 
@@ -112,7 +116,7 @@ def test_rounds_that_disagree_more_than_their_rows_explain_set_the_variance(repe
     counts = [20, 8, 17, 11, 19]
     right = np.concatenate([first(count, 20) for count in counts])
     design = design_of(100, folds(100, 5, repeats))
-    error = design.error(influence_on_mean(np.tile(right, repeats)))
+    error = error_of(design, influence_on_mean(np.tile(right, repeats)))
 
     between_rounds = np.var(np.tile(counts, repeats) / 20, ddof=1)
     assert error.size**2 == pytest.approx(between_rounds * (1 / 5 + 20 / 80))
@@ -128,13 +132,13 @@ def test_rounds_count_by_their_weight():
     weights = np.repeat([4.0, 1.0, 0.5], [10, 30, 20])
     design = design_of(60, [range(10), range(10, 40), range(40, 60)], weights=weights)
     between_rounds = np.cov([0.9, 0.2, 0.95], aweights=[40, 30, 10], ddof=0) / (3 - 1)
-    error = design.error(influence_on_mean(right, weights))
+    error = error_of(design, influence_on_mean(right, weights))
     assert error.size**2 == pytest.approx(between_rounds * (1 + 60 / 40))
 
 
 def test_many_rounds_give_no_more_degrees_of_freedom_than_the_rows_have():
     values = np.tile([1.3, 1.3, -0.7, -0.7, 0.7, 0.7, -1.3, -1.3], 5)
-    error = design_of(4, folds(4, 2, 10)).error(influence_on_mean(values))
+    error = error_of(design_of(4, folds(4, 2, 10)), influence_on_mean(values))
     between_rounds = values.reshape(20, 2).mean(axis=1).var(ddof=1)
     assert (error.size**2, error.df) == pytest.approx((between_rounds * (1 / 2 + 1), 3))
 
@@ -142,7 +146,7 @@ def test_many_rounds_give_no_more_degrees_of_freedom_than_the_rows_have():
 def test_groups_are_the_units_of_evidence():
     counts = np.array([5, 0, 4, 5, 1, 3])
     design = design_of(50, [range(20, 50)], groups=np.arange(50) // 5)
-    error = design.error(influence_on_mean(np.concatenate([first(each, 5) for each in counts])))
+    error = error_of(design, influence_on_mean(np.concatenate([first(each, 5) for each in counts])))
     assert figures(error) == pytest.approx((stats.sem(counts / 5) ** 2, 5, 6))
 
 

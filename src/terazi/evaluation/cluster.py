@@ -13,7 +13,7 @@ from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
 
-PATIENCE_SECONDS = 5
+TIMEOUT_SECONDS = 5
 
 
 @contextmanager
@@ -32,9 +32,9 @@ def cluster_pool(scheduler: Any, job: object) -> Iterator[Pool]:
         if isinstance(scheduler, str):
             try:
                 with ThreadPoolExecutor(1) as thread:  # a notebook's own event loop is busy
-                    thread.submit(asyncio.run, _greet(scheduler)).result()
+                    thread.submit(asyncio.run, _handshake(scheduler)).result()
                 client = distributed.Client(
-                    scheduler, timeout=PATIENCE_SECONDS, set_as_default=False
+                    scheduler, timeout=TIMEOUT_SECONDS, set_as_default=False
                 )
             except (OSError, ValueError) as error:
                 message = gettext("No Dask scheduler answers at {address}. {error}")
@@ -52,17 +52,17 @@ def _close(client: Any) -> None:
         client.close(timeout=1)
 
 
-async def _greet(address: str) -> None:
+async def _handshake(address: str) -> None:
     """A client would wait for ever on a port that listens but is not Dask's."""
     from distributed.comm.core import connect
 
-    async with asyncio.timeout(PATIENCE_SECONDS):
+    async with asyncio.timeout(TIMEOUT_SECONDS):
         await (await connect(address)).close()
 
 
 def _check_workers(client: Any) -> None:
     try:
-        client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
+        client.wait_for_workers(1, timeout=TIMEOUT_SECONDS)
     except TimeoutError:
         raise InputError(
             gettext("The cluster has no workers. Start one with: dask worker ADDRESS")

@@ -9,10 +9,12 @@ from typing import Literal
 import numpy as np
 
 from terazi.compute.arrays import Floats
+from terazi.evaluation.baseline import without_round_effects
 from terazi.evaluation.job import Failure, Job, Rounds
 from terazi.evaluation.one_vs_rest import OneVsRest, cheapest_threshold, one_vs_rest_costs
+from terazi.evaluation.point_632 import point_632_plus
 from terazi.evaluation.recommendation import Contest
-from terazi.evaluation.scorer import PairTest, Score, Scorer, adjusted, point_632_plus
+from terazi.evaluation.scorer import PairTest, Score, Scorer, adjusted, default_margin
 from terazi.evaluation.shortlist import Shortlist
 from terazi.evaluation.uncertainty import Design
 from terazi.evaluation.verdict import Verdict, reach_verdict, verdict_of_scores
@@ -25,7 +27,6 @@ from terazi.metrics.confusion import Margins, recall
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.own import OwnMetric
 
-DEFAULT_MARGIN = 0.01
 OVERFIT_GAP = 0.05
 UNDERFIT_GAP = 0.02
 LEAST_FOLD = 0.025
@@ -63,13 +64,12 @@ class Evaluation:
             problem = gettext("{models} could not be fitted.").format(models=listing([*failures]))
             raise InputError(sentences(problem, next(iter(failures.values())).message))
         metric, policy = job.context.metric, job.context.policy
-        margin = DEFAULT_MARGIN * metric.unit(policy) if margin is None else margin
+        margin = default_margin(metric, policy) if margin is None else margin
         unsteady = {name for name, learner in job.learners.items() if learner.kind not in STEADY}
         alike_in_rounds = frozenset(unsteady if _rounds_nearly_equal(job) else ())
         design = replace(Design.of(job.table, job.resampling.splits), sound=not job.resampling.flaw)
         scorer = Scorer(metric, policy, design, margin, alike_in_rounds)
-        if job.context.top is not None:
-            results = results | {BASELINE: _with_one_answer(results[BASELINE])}
+        results = results | {BASELINE: without_round_effects(job, results[BASELINE])}
         if isinstance(metric, OwnMetric):
             _require_values(metric, results)
         evaluation = cls(job, scorer, results, failures, planned_rounds)
@@ -263,13 +263,6 @@ class Evaluation:
             for setting, value in chosen.items():
                 counts.setdefault(setting, Counter())[value] += 1
         return counts
-
-
-def _with_one_answer(baseline: Rounds) -> Rounds:
-    """Its rounds' probabilities differ a little, and a list drawn from them would pick by round."""
-    outcomes = baseline.held_out
-    mean = np.tile(outcomes.probabilities.mean(axis=0), (len(outcomes.actual), 1))
-    return replace(baseline, held_out=replace(outcomes, probabilities=mean))
 
 
 def _rounds_nearly_equal(job: Job) -> bool:

@@ -20,7 +20,7 @@ from terazi.compute.cancellation import Cancelled, cancellable
 from terazi.evaluation.pool import ClusterLostError, DeadlyTaskError
 from terazi.messages.translation import gettext
 
-LOOK_SECONDS = 0.25
+POLL_SECONDS = 0.25
 GRACE_SECONDS = 20
 """How long a cluster may be without workers, which a nanny restarts, before it counts as lost."""
 SILENCE_SECONDS = 90
@@ -75,7 +75,7 @@ class DaskPool:
                 self._last_answer = monotonic()
                 if self._threads:
                     self._last_worker = self._last_answer
-            await asyncio.sleep(LOOK_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
 
     async def _result(self, call: Callable[[object], Any]) -> Any:
         """Dask blames every task that a dying worker held, so each of those is tried alone."""
@@ -85,7 +85,7 @@ class DaskPool:
             return await self._attempt(call)
         async with self._alone:
             while self._sent.total():
-                await asyncio.sleep(LOOK_SECONDS)
+                await asyncio.sleep(POLL_SECONDS)
             with suppress(distributed.KilledWorker):
                 return await self._attempt(call)
         raise DeadlyTaskError(

@@ -8,12 +8,11 @@ import numpy as np
 
 from terazi.compute.arrays import Floats, Ints, totals
 from terazi.data.predictions import Predictions
-from terazi.evaluation.comparison import DEFAULT_MARGIN
 from terazi.evaluation.given_lists import GivenLists
 from terazi.evaluation.given_verdict import ScoreVerdict, auc_verdict, best_first, decisions_verdict
 from terazi.evaluation.groups import RATES, GroupScores, score_groups
 from terazi.evaluation.one_vs_rest import OneVsRest
-from terazi.evaluation.scorer import PairTest, Score, Scorer
+from terazi.evaluation.scorer import PairTest, Score, Scorer, default_margin
 from terazi.evaluation.summaries import total_cost
 from terazi.evaluation.uncertainty import CONFIDENCE, Design
 from terazi.metrics.at_top import COST_AT_TOP, PRECISION_AT_TOP, metric_at_top
@@ -39,9 +38,8 @@ class ScoredPredictions:
         return self.metric.in_cost_units or not self.policy.is_zero_one
 
     def _scorer(self, metric: Metric) -> Scorer:
-        margin = DEFAULT_MARGIN * metric.unit(self.policy)
         design = Design.plain(len(self.given.actual), self.given.copies)
-        return Scorer(metric, self.policy, design, margin)
+        return Scorer(metric, self.policy, design, default_margin(metric, self.policy))
 
     def _outcomes(self, decided: Ints, scores: Floats | float = math.nan) -> Outcomes:
         """Only the positive class's column is ever read, so every column may hold its scores."""

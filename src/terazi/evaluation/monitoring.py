@@ -6,10 +6,9 @@ import numpy as np
 
 from terazi.compute.arrays import MISSING
 from terazi.data.checked_rows import CheckedRows
-from terazi.evaluation.comparison import DEFAULT_MARGIN
 from terazi.evaluation.groups import GroupScores, score_groups
 from terazi.evaluation.promises import CALIBRATION, Measure, further_metrics, measured
-from terazi.evaluation.scorer import Scorer
+from terazi.evaluation.scorer import Scorer, default_margin
 from terazi.evaluation.shift import Shift, shifts
 from terazi.evaluation.uncertainty import Design
 from terazi.messages.errors import InputError, Notice
@@ -98,7 +97,7 @@ def monitor(trained: TrainedModel, rows: CheckedRows, own: OwnMetric | None = No
     if rows.subgroups is None:
         return result
     metric = result.score.metric if result.score else _usual_metric(trained)
-    scorer = Scorer(metric, trained.policy, design, DEFAULT_MARGIN * metric.unit(trained.policy))
+    scorer = Scorer(metric, trained.policy, design, default_margin(metric, trained.policy))
     groups = score_groups(trained.name, outcomes, scorer, rows.subgroups, known)
     return replace(result, groups=groups)
 

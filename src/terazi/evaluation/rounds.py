@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terazi.compute.arrays import Ints, shares
+from terazi.compute.arrays import Ints
 from terazi.data.splits import hold_out
 from terazi.data.table import Table
 from terazi.evaluation.job import Failure, Job, Rounds
 from terazi.evaluation.stages import Stage, job_at
-from terazi.learners.catalog import BASELINE
 from terazi.learners.contract import Context, Fitted, Subtracting, outcomes_of
 from terazi.learners.ensemble.mixture import Mixture
 from terazi.learners.wrappers.sampling import OnSample
@@ -47,23 +46,11 @@ def attempt(job: Job, name: str, stage: Stage, members: tuple[str, ...]) -> Roun
     if isinstance(mixture := job.learners[name], Mixture) and members:
         job = replace(job, learners={name: mixture.among(members)})
     try:
-        done = _leave_one_out(job, name) if subtracts(job, name) else _fit(job, name, rounds)
+        return _leave_one_out(job, name) if subtracts(job, name) else _fit(job, name, rounds)
     except InputError as error:
         return Failure(first_line(error))
     except MemoryError:
         return Failure(gettext("It needs more memory than there is."))
-    return _as_on_all_rows(job, done) if name == BASELINE and job.resampling.kind == "loo" else done
-
-
-def _as_on_all_rows(job: Job, baseline: Rounds) -> Rounds:
-    """Leaving a row out tips even classes against it, and anything would beat a score of 0."""
-    if job.context.policy.uses_threshold:
-        return baseline
-    class_weights = job.table.class_weights(job.table.all_rows)
-    policy, outcomes = job.context.policy.for_class_weights(class_weights), baseline.held_out
-    probabilities = np.tile(policy.after_prior(shares(class_weights)), (len(outcomes.actual), 1))
-    decided = policy.decide(probabilities, outcomes.amounts)
-    return replace(baseline, held_out=replace(outcomes, decided=decided))
 
 
 def _fit(job: Job, name: str, rounds: range) -> Rounds:

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.own import OwnMetric
 from terazi.metrics.policy import DecisionPolicy
 
+DEFAULT_MARGIN = 0.01
 UNSEEN_VARIANCE = 2.5
 """How many times the variance that the rounds show. Simulation with trees sets this."""
 
@@ -95,7 +95,7 @@ class Scorer:
         return adjusted([self._test(a, b, sums[a] - sums[b]) for a, b in combinations(scores, 2)])
 
     def _error(self, sums: InfluenceSums, *names: str) -> StandardError:
-        error = self.design.error_of_sums(sums, self.metric.rows_a_term)
+        error = self.design.error(sums, self.metric.rows_a_term)
         df, rows = min(error.df, self.metric.most_df), error.rows * self.metric.share_of_rows
         error = replace(error, df=df, rows=rows)
         if self.alike_in_rounds.isdisjoint(names):
@@ -137,6 +137,10 @@ class Scorer:
         return None
 
 
+def default_margin(metric: Metric, policy: DecisionPolicy) -> float:
+    return DEFAULT_MARGIN * metric.unit(policy)
+
+
 def adjusted(tests: list[PairTest]) -> list[PairTest]:
     """Whether anything beats the baseline is a question of its own, and is adjusted by itself."""
     tests = list(tests)
@@ -152,37 +156,3 @@ def _within_classes(influence: Floats, outcomes: Outcomes) -> Floats:
     actual, weights = outcomes.actual, outcomes.weights
     by_class = ratio(totals(actual, influence), totals(actual, weights), 0)
     return np.asarray(influence - weights * by_class[actual])
-
-
-class Point632(NamedTuple):
-    """The terms of the .632+ rule. `capped` is the out-of-bag score, but no worse than `chance`."""
-
-    training: float
-    out_of_bag: float
-    chance: float
-    capped: float
-    overfitting: float
-
-    @classmethod
-    def of(
-        cls, training: Outcomes, held_out: Outcomes, metric: Metric, policy: DecisionPolicy
-    ) -> "Point632":
-        apparent, out_of_bag = (metric.value(each, policy) for each in (training, held_out))
-        chance = metric.no_information(training, policy)
-        capped = max(out_of_bag, chance, key=lambda score: metric.sign * score)
-        overfits = metric.sign * (apparent - capped) > 0
-        overfitting = (capped - apparent) / (chance - apparent) if overfits else 0.0
-        return cls(apparent, out_of_bag, chance, capped, overfitting)
-
-    @property
-    def correction(self) -> float:
-        rate = self.overfitting
-        return (self.capped - self.training) * 0.368 * 0.632 * rate / (1 - 0.368 * rate)
-
-
-def point_632_plus(
-    training: Outcomes, held_out: Outcomes, metric: Metric, policy: DecisionPolicy
-) -> float:
-    """Efron and Tibshirani's blend of the training and out-of-bag scores, for any metric."""
-    terms = Point632.of(training, held_out, metric, policy)
-    return 0.368 * terms.training + 0.632 * terms.out_of_bag + terms.correction

@@ -143,10 +143,7 @@ class Design:
         by_unit = np.array([self._by_unit_in_any_order(_defined(each)) for each in influences])
         return np.asarray(np.einsum("au,bu->ab", by_unit, by_unit) * self.inflation)
 
-    def error(self, influence: Floats, rows_a_term: int = 1) -> StandardError:
-        return self.error_of_sums(self.sums(influence), rows_a_term)
-
-    def error_of_sums(self, sums: InfluenceSums, rows_a_term: int) -> StandardError:
+    def error(self, sums: InfluenceSums, rows_a_term: int) -> StandardError:
         """From the spread between units, or between rounds where an unsteady learner adds to it."""
         variance, rows = float(np.einsum("u,u->", sums.by_unit, sums.by_unit)), self.n_units
         if not self.sound:

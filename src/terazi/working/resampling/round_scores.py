@@ -10,7 +10,7 @@ import numpy as np
 
 from terazi.compute.arrays import Floats, cross_counts
 from terazi.evaluation.comparison import Evaluation
-from terazi.evaluation.scorer import Point632
+from terazi.evaluation.point_632 import Point632
 from terazi.messages.abridging import ended
 from terazi.messages.document import number
 from terazi.messages.equations import added, decimal, equation, folded, operand, padded
