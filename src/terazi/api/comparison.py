@@ -1,8 +1,7 @@
 """The result of `terazi.compare`."""
 
-import math
 import threading
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
@@ -25,7 +24,7 @@ from terazi.evaluation.cost_range import CostRange, cost_range
 from terazi.evaluation.groups import GroupScores, score_groups
 from terazi.evaluation.importance import Importance, across_folds
 from terazi.evaluation.learning_curves import CurvePoint
-from terazi.evaluation.promises import further_promises
+from terazi.evaluation.promises import promise_of
 from terazi.evaluation.rare_class import rare_class
 from terazi.evaluation.regions import decision_regions, leading_columns
 from terazi.evaluation.result_checks import result_notices
@@ -37,10 +36,6 @@ from terazi.messages.abridging import Extent
 from terazi.messages.document import Block
 from terazi.messages.errors import Notice
 from terazi.messages.names import find, fold
-from terazi.metrics.at_top import AtTop
-from terazi.metrics.catalog import METRICS
-from terazi.metrics.own import OwnMetric
-from terazi.models.trained import Promise
 from terazi.models.training import train_model
 
 if TYPE_CHECKING:  # models and reports are imported on first use, which many runs never make
@@ -54,6 +49,19 @@ _TRAINING: WeakKeyDictionary["Comparison", dict[str, threading.Lock]] = WeakKeyD
 """A lock for each model, so that two threads never train it twice. Locks do not pickle."""
 
 
+@dataclass(frozen=True, eq=False)
+class Extras:
+    """What a run measured after its verdict. Each is empty unless it was asked for and finished.
+
+    `unfinished` says what was cut short.
+    """
+
+    learning_curves: dict[str, list[CurvePoint]]
+    validation_curves: list[ValidationCurve]
+    importance: list[Importance]
+    unfinished: list[Notice]
+
+
 class Comparison(Reported):
     """The result of `terazi.compare`.
 
@@ -65,18 +73,13 @@ class Comparison(Reported):
         self,
         dataset: Dataset,
         evaluation: Evaluation,
-        curves: dict[str, list[CurvePoint]],
-        importance: list[Importance],
+        extras: Extras,
         command: str,
         pick: str | None,
-        unfinished: list[Notice],
-        validation: list[ValidationCurve],
         steps: Extent | None,
     ) -> None:
-        self._dataset, self._evaluation, self._curves = dataset, evaluation, curves
-        self._importance, self._command = importance, command
-        self._pick, self._unfinished = pick, unfinished
-        self._validation, self._steps = validation, steps
+        self._dataset, self._evaluation, self._extras = dataset, evaluation, extras
+        self._command, self._pick, self._steps = command, pick, steps
         self._models: dict[str, Model] = {}
 
     @property
@@ -119,7 +122,7 @@ class Comparison(Reported):
 
     @cached_property
     def _notices(self) -> list[Notice]:
-        return [*self._unfinished, *result_notices(self._evaluation)]
+        return [*self._extras.unfinished, *result_notices(self._evaluation)]
 
     @property
     def warnings(self) -> list[Notice]:
@@ -168,7 +171,9 @@ class Comparison(Reported):
             if name not in self._models:
                 job, table = self._evaluation.job, self._dataset.table
                 learner, context = job.learners[name], job.context_of(name)
-                trained = train_model(table, name, learner, context, self._promise(name))
+                trained = train_model(
+                    table, name, learner, context, promise_of(self._evaluation, name)
+                )
                 self._models[name] = Model(trained)
         return self._models[name]
 
@@ -177,42 +182,12 @@ class Comparison(Reported):
         self._fitted(name)
         if name == self._shown:
             return self
+        extras = replace(self._extras, importance=[])  # importances are of the picked model
         other = Comparison(
-            self._dataset,
-            self._evaluation,
-            self._curves,
-            [],  # importances are of the picked model
-            self._command,
-            name,
-            self._unfinished,
-            self._validation,
-            self._steps,
+            self._dataset, self._evaluation, extras, self._command, name, self._steps
         )
         other._models = self._models
         return other
-
-    def _promise(self, name: str) -> Promise | None:
-        """The verdict's for the recommended model, and for another its own held-out score.
-
-        A list's score would not hold for a list of another length, so a plain metric stands in.
-        """
-        verdict, tested = self._evaluation.verdict, self._evaluation.holding(name)
-        if verdict.caveat:
-            return None
-        own, scorer = tested.score_of(name), tested.scorer
-        if is_at_top := isinstance(scorer.metric, AtTop):
-            plain = METRICS["cost" if scorer.metric.in_cost_units else "auc"]
-            scorer = replace(scorer, metric=plain)
-            own = scorer.score(name, own.outcomes)
-        score, (low, high) = own.value, own.interval
-        if name == verdict.recommended and not is_at_top:
-            score, (low, high) = verdict.expected_score, verdict.expected_interval
-        if math.isnan(score):
-            return None
-        interval = (float(low), float(high)) if math.isfinite(low + high) else None
-        metric = scorer.metric
-        named = metric.promised_name if isinstance(metric, OwnMetric) else metric.name
-        return Promise(named, float(score), interval, further_promises(scorer, own))
 
     def save_predictions(self, path: PathLike) -> None:
         """Write every held-out prediction, a line for each row in each round that tested it.
@@ -234,12 +209,12 @@ class Comparison(Reported):
         entries["verdict"]["cost_range"] = self._cost_range and asdict(self._cost_range)
         for model in entries["models"]:
             model["learning_curve"] = [
-                asdict(point) for point in self._curves.get(model["name"], [])
+                asdict(point) for point in self._extras.learning_curves.get(model["name"], [])
             ]
-        if self._unfinished:
+        if self._extras.unfinished:
             entries["complete"] = False
-        entries["importance"] = [asdict(each) for each in self._importance]
-        entries["validation_curves"] = [curve.entry() for curve in self._validation]
+        entries["importance"] = [asdict(each) for each in self._extras.importance]
+        entries["validation_curves"] = [curve.entry() for curve in self._extras.validation_curves]
         if self._groups:
             entries["groups"] = self._groups.entries()
         entries |= self._working()[1]
@@ -273,22 +248,24 @@ class Comparison(Reported):
             self.warnings,
             self._shown,
             self._groups,
-            self._validation,
+            self._extras.validation_curves,
         )
 
     def _blocks(self) -> list[Block]:
         from terazi.report.comparison import comparison_blocks
 
         working, _ = self._working()
-        return [*comparison_blocks(self._findings, self._curves, self._importance), *working]
+        curves, importance = self._extras.learning_curves, self._extras.importance
+        return [*comparison_blocks(self._findings, curves, importance), *working]
 
     @cached_property
     def _importance_to_show(self) -> list[Importance]:
         """Unless asked for, importances are measured only for a model that is not readable."""
         from terazi import writers
 
-        if self._importance or writers.shows_every_column(self._fitted(self._shown)._trained):
-            return self._importance
+        measured = self._extras.importance
+        if measured or writers.shows_every_column(self._fitted(self._shown)._trained):
+            return measured
         return across_folds(self._evaluation.job, self._shown, Workers(), "holdout:0.33")
 
     @cached_property
@@ -309,12 +286,14 @@ class Comparison(Reported):
         from terazi.report.palette import Palette
         from terazi.report.reason_charts import overview_charts
 
-        evaluation, shown = self._evaluation, self._shown
+        evaluation, shown, extras = self._evaluation, self._shown, self._extras
 
         def with_importance(importance: list[Importance]) -> "dict[str, Chart]":
-            return comparison_charts(evaluation, shown, self._curves, importance, self._groups)
+            return comparison_charts(
+                evaluation, shown, extras.learning_curves, importance, self._groups
+            )
 
-        charts = with_importance(self._importance) | validation_charts(self._validation)
+        charts = with_importance(extras.importance) | validation_charts(extras.validation_curves)
         if wanted is not None and fold(wanted).startswith("validation"):
             return charts | validation_charts(self._validation_to_show)
         if wanted is None or find(wanted, list(charts)) is None:
@@ -329,7 +308,7 @@ class Comparison(Reported):
     @cached_property
     def _validation_to_show(self) -> list[ValidationCurve]:
         require_series(self._evaluation.job)
-        return self._validation or validation_curves(self._evaluation, Workers())
+        return self._extras.validation_curves or validation_curves(self._evaluation, Workers())
 
     def _regions_charts(self, *, for_report: bool) -> "dict[str, Chart]":
         """A report holds no rows, and shows regions only where they are the whole model."""

@@ -77,13 +77,13 @@ def prediction_columns(evaluation: Evaluation, row_numbers: Longs, classes: pl.S
         n_missing = len(splits.test_rows) - len(outcomes.actual)
         own = [
             (name, classes.gather(outcomes.decided)),
-            *_grounds(name, outcomes, schema.classes, job.context.policy),
+            *_referral_and_probabilities(name, outcomes, schema.classes, job.context.policy),
         ]
         columns += [(title, cells.extend_constant(None, n_missing)) for title, cells in own]
     return columns
 
 
-def _grounds(
+def _referral_and_probabilities(
     name: str, outcomes: Outcomes, classes: tuple[str, ...], policy: DecisionPolicy
 ) -> Iterator[tuple[str, pl.Series]]:
     if (referred := policy.referred(outcomes.probabilities, outcomes.amounts)) is not None:

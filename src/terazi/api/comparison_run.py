@@ -11,7 +11,7 @@ from typing import TypeVar
 from terazi.api.arrays import with_named_columns
 from terazi.api.budget import comparison_context
 from terazi.api.chart_names import chart_kind
-from terazi.api.comparison import Comparison
+from terazi.api.comparison import Comparison, Extras
 from terazi.api.line_up import LineUp
 from terazi.api.picking import checked_pick, tested_model
 from terazi.api.policy import with_positive_notice
@@ -160,38 +160,12 @@ class ComparisonRun:
         self._run.stop()
 
     def execute(self) -> Comparison:
-        options, workers = self.options, self._workers
-        with workers.stopping_when(self._is_overdue):
+        options = self.options
+        with self._workers.stopping_when(self._is_overdue):
             evaluation = self._evaluation()
-            job, curves, importance = evaluation.job, None, None
-            if options.learning_curves:
-                curves = self._extra(
-                    partial(learning_curves, job, _tested_on_all_rows(evaluation), workers),
-                    gettext("The run was stopped before the learning curves were done."),
-                )
-            validation = None
-            if options.validation_curves:
-                validation = self._extra(
-                    partial(validation_curves, evaluation, workers),
-                    gettext("The run was stopped before the validation curves were done."),
-                )
-            if options.importance and (picked := tested_model(options.pick, evaluation)):
-                importance = self._extra(
-                    partial(across_folds, job, picked, workers),
-                    gettext("The run was stopped before the importances were measured."),
-                )
+            extras = self._extras(evaluation)
         command = command_line("compare", options)
-        return Comparison(
-            self._dataset,
-            evaluation,
-            curves or {},
-            importance or [],
-            command,
-            options.pick,
-            self._unfinished,
-            validation or [],
-            options.working,
-        )
+        return Comparison(self._dataset, evaluation, extras, command, options.pick, options.working)
 
     def _evaluation(self) -> Evaluation:
         try:
@@ -201,6 +175,26 @@ class ComparisonRun:
                 raise
             self._note_loss(error)
             return self._run.evaluation()
+
+    def _extras(self, evaluation: Evaluation) -> Extras:
+        options, workers, job = self.options, self._workers, evaluation.job
+        curves, validation, importance = None, None, None
+        if options.learning_curves:
+            curves = self._extra(
+                partial(learning_curves, job, _tested_on_all_rows(evaluation), workers),
+                gettext("The run was stopped before the learning curves were done."),
+            )
+        if options.validation_curves:
+            validation = self._extra(
+                partial(validation_curves, evaluation, workers),
+                gettext("The run was stopped before the validation curves were done."),
+            )
+        if options.importance and (picked := tested_model(options.pick, evaluation)):
+            importance = self._extra(
+                partial(across_folds, job, picked, workers),
+                gettext("The run was stopped before the importances were measured."),
+            )
+        return Extras(curves or {}, validation or [], importance or [], self._unfinished)
 
     def _extra(self, work: Callable[[], Extra], if_stopped: str) -> Extra | None:
         """None unless all of it is done, since a part would look like the whole."""

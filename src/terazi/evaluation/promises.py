@@ -1,4 +1,4 @@
-"""What a model promises besides its score, and whether new outcomes keep a promise."""
+"""What a model promises, and whether new outcomes keep a promise."""
 
 import math
 from dataclasses import dataclass, replace
@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from terazi.compute.arrays import Floats, Ints
+from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.scorer import Score, Scorer
 from terazi.evaluation.uncertainty import CONFIDENCE
 from terazi.messages.translation import N_
+from terazi.metrics.at_top import AtTop
 from terazi.metrics.catalog import METRICS, MeanLoss, Metric
 from terazi.metrics.outcomes import Outcomes
+from terazi.metrics.own import OwnMetric
 from terazi.metrics.policy import DecisionPolicy
 from terazi.metrics.significance import critical_value
 from terazi.models.trained import Promise
@@ -48,7 +51,31 @@ def further_metrics(ranking: str, policy: DecisionPolicy) -> list[Metric]:
     return [metric for metric in metrics if metric.name != ranking]
 
 
-def further_promises(scorer: Scorer, held_out: Score) -> tuple[Promise, ...]:
+def promise_of(evaluation: Evaluation, name: str) -> Promise | None:
+    """The verdict's for the recommended model, and for another its own held-out score.
+
+    A list's score would not hold for a list of another length, so a plain metric stands in.
+    """
+    verdict, tested = evaluation.verdict, evaluation.holding(name)
+    if verdict.caveat:
+        return None
+    own, scorer = tested.score_of(name), tested.scorer
+    if is_at_top := isinstance(scorer.metric, AtTop):
+        plain = METRICS["cost" if scorer.metric.in_cost_units else "auc"]
+        scorer = replace(scorer, metric=plain)
+        own = scorer.score(name, own.outcomes)
+    score, (low, high) = own.value, own.interval
+    if name == verdict.recommended and not is_at_top:
+        score, (low, high) = verdict.expected_score, verdict.expected_interval
+    if math.isnan(score):
+        return None
+    interval = (float(low), float(high)) if math.isfinite(low + high) else None
+    metric = scorer.metric
+    named = metric.promised_name if isinstance(metric, OwnMetric) else metric.name
+    return Promise(named, float(score), interval, _further_promises(scorer, own))
+
+
+def _further_promises(scorer: Scorer, held_out: Score) -> tuple[Promise, ...]:
     promises = []
     for metric in further_metrics(scorer.metric.name, scorer.policy):
         score = replace(scorer, metric=metric).score(held_out.name, held_out.outcomes)
