@@ -17,9 +17,9 @@ from terazi.messages.errors import InputError, Notice
 from terazi.messages.translation import gettext
 from terazi.metrics.own import OwnMetric
 from terazi.models.trained import TrainedModel
-from terazi.options.check import CheckOptions
 from terazi.options.command_line import command_line
 from terazi.options.decisions import MetricFunction
+from terazi.options.jobs import CheckOptions
 from terazi.options.python_call import is_array, needs_python
 
 if TYPE_CHECKING:

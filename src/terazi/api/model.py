@@ -27,10 +27,8 @@ from terazi.messages.translation import gettext
 from terazi.models.predictor import Prediction, Predictor
 from terazi.models.trained import TrainedModel
 from terazi.options import checks
-from terazi.options.check import CheckOptions
 from terazi.options.decisions import MetricFunction
-from terazi.options.export import ExportOptions
-from terazi.options.jobs import ExplainOptions
+from terazi.options.jobs import CheckOptions, ExplainOptions, ExportOptions
 from terazi.options.keywords import method_of
 from terazi.options.predicting import PredictOptions
 from terazi.options.reading import FileOptions, NameOrValues

@@ -4,7 +4,7 @@ from pathlib import Path
 from terazi.cli.commands import command
 from terazi.cli.console import show_and_save
 from terazi.cli.shared_options import JsonOption, ModelArgument, ReportOption
-from terazi.options.check import CheckOptions
+from terazi.options.jobs import CheckOptions
 
 
 @dataclass(frozen=True)

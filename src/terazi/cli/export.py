@@ -5,7 +5,7 @@ from terazi.cli.commands import command
 from terazi.cli.console import print_exactly
 from terazi.cli.shared_options import ModelArgument, OutputOption
 from terazi.io.files import write_text
-from terazi.options.export import ExportOptions
+from terazi.options.jobs import ExportOptions
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import find
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
-from terazi.options.check import CheckOptions
+from terazi.options.jobs import CheckOptions
 from terazi.options.python_call import name_in
 from terazi.options.reading import FileOptions
 

@@ -211,3 +211,28 @@ class ExplainOptions(StepsOptions, ChangeOptions, SetOption, FileOptions):
     format: Format = option(
         "text", N_("The form to give the model in. By default text."), repeated=False
     )
+
+
+@dataclass(frozen=True)
+class CheckOptions(ByOption, FileOptions, DataArgument):
+    target: NameOrValues | None = option(
+        None,
+        N_("The rows' true classes, unless data has them in the model's class column."),
+        python_only=True,
+    )
+    _: KW_ONLY
+    metric: MetricFunction | None = option(
+        None,
+        N_("The function or scorer that the model was chosen by, which no model file holds."),
+        python_only=True,
+    )
+
+
+@dataclass(frozen=True)
+class ExportOptions(Options):
+    dialect: str = option(
+        REQUIRED, N_("The database: sqlite, duckdb, postgres, or mysql, which suits MariaDB too.")
+    )
+    table: str = option(
+        "data", N_("The table or view that holds the rows, as NAME or SCHEMA.NAME.")
+    )

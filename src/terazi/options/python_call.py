@@ -60,7 +60,7 @@ def python_call(function: str, options: Options) -> str:
     for each in sorted(declared(type(options)).values(), key=lambda each: not each.argument):
         value = getattr(options, each.name)
         is_set = value is not each.default and not (isinstance(value, list | tuple) and not value)
-        if each.repeated and is_set and each.name != "progress":
+        if each.repeated and is_set:
             text = _written(each, value)
             arguments.append(text if each.argument else f"{each.name}={text}")
     return f"{function}({', '.join(arguments)})"

@@ -91,6 +91,7 @@ class ResamplingOptions(SeedOption):
         None,
         N_("A function to call with the number of tasks done and the number of all tasks."),
         python_only=True,
+        repeated=False,
     )
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from flask import request
 from werkzeug.wrappers import Response
 
-from terazi.options.check import CheckOptions
+from terazi.options.jobs import CheckOptions
 from terazi.web.open_model import OpenModel
 from terazi.web.pages.model.frame import blueprint, page, with_model
 from terazi.web.pages.model.new_rows import NewRows

@@ -6,7 +6,7 @@ from flask import abort, request, send_file
 from werkzeug.wrappers import Response
 
 from terazi.io.files import write_text
-from terazi.options.export import ExportOptions
+from terazi.options.jobs import ExportOptions
 from terazi.web.open_model import OpenModel
 from terazi.web.pages.model.frame import blueprint, page, with_model
 from terazi.web.responses import download, named_after
