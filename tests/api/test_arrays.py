@@ -163,3 +163,9 @@ def test_help_shows_the_keywords_before_what_is_returned():
     }
     text = terazi.compare.__doc__
     assert text.index("Parameters\n---") < text.index("\nresampling") < text.index("Returns\n---")
+
+
+def test_an_array_of_weights_beside_a_test_table_is_refused_in_its_own_terms():
+    weights = np.linspace(0.5, 2, 60)
+    with pytest.raises(terazi.InputError, match="no weights for the rows of test"):
+        terazi.compare(X[:60], Y[:60], models=["nb"], weight=weights, test=(X[60:], Y[60:]))

@@ -205,3 +205,16 @@ def test_a_long_table_is_jackknifed_in_parts_to_the_same_error():
         for each in (right, "accuracy")
     )
     assert own == pytest.approx(built_in, rel=0.3)
+
+
+def test_a_typed_matrix_of_many_classes_gets_the_built_in_s_interval():
+    matrix = np.random.default_rng(2).integers(1, 9, size=(9, 9)) + np.diag(range(40, 130, 10))
+    own, built_in = (
+        terazi.score(matrix=matrix, metric=each).verdict.interval for each in (right, "accuracy")
+    )
+    assert own == pytest.approx(built_in)
+
+
+def test_rows_of_one_class_are_refused():
+    with pytest.raises(terazi.InputError, match="at least two classes"):
+        terazi.score(target=[1, 1, 1], predicted=[1, 1, 1], metric=right)

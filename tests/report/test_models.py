@@ -54,6 +54,11 @@ def test_a_threshold_that_is_yet_to_be_chosen_has_only_its_target():
     ]
 
 
+def test_a_prior_s_shares_stand_apart_from_classes_that_are_numbers():
+    (text,) = policy_blocks(replace(EVEN, prior=np.array([0.95, 0.05])), ("0", "1"))
+    assert "to be 95% of class 0 and 5% of class 1." in text
+
+
 def test_a_cost_on_a_whole_class_is_one_sentence():
     costs = (1 - np.eye(4)) * [[1], [5], [1], [1]]
     assert policy_blocks(DecisionPolicy(costs), tuple("abcd")) == [

@@ -16,6 +16,7 @@ from terazi.api.line_up import LineUp
 from terazi.api.picking import checked_pick, tested_model
 from terazi.api.policy import with_positive_notice
 from terazi.compute.cancellation import in_background
+from terazi.data.cells import Cells
 from terazi.data.dataset import Dataset, read_dataset
 from terazi.data.given_splits import GivenSplitter
 from terazi.data.new_rows import with_test_rows
@@ -32,6 +33,7 @@ from terazi.evaluation.validation_curves import require_series, validation_curve
 from terazi.evaluation.workers import Workers
 from terazi.evaluation.workload import raced
 from terazi.messages.errors import InputError, Notice
+from terazi.messages.names import find
 from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
 from terazi.metrics.costs import amount_columns
@@ -96,6 +98,8 @@ class ComparisonRun:
             resampling = line_up.resampling(table, name_in(options.resampling), options.seed)
         else:
             test, by = _test_table(options, table.schema)
+            if is_array(given.weight):
+                test = _with_own_weights(test, options, table.schema)
             dataset, table, source = with_test_rows(dataset, test, options, by)
             resampling = given_test(table, dataset.table.n_rows, source)
         job = line_up.job(table, resampling, comparison_context(dataset.table, table, options))
@@ -246,6 +250,19 @@ def _test_table(options: CompareOptions, schema: Schema) -> tuple[object, str | 
     if is_array(options.by):
         return with_column(read_cells(test, options, schema), features, options.by, "by")
     return test, name_in(options.by)
+
+
+def _with_own_weights(test: object, options: CompareOptions, schema: Schema) -> Cells:
+    """Refuses a test table without the column that the training rows' weights became."""
+    cells = read_cells(test, options, schema)
+    if find(str(options.weight), list(cells.columns)) is None:
+        raise InputError(
+            gettext(
+                "weight has no weights for the rows of test. Put the weights in a column of both"
+                " tables, and give that column's name."
+            )
+        )
+    return cells
 
 
 def _tested_on_all_rows(evaluation: Evaluation) -> list[str]:

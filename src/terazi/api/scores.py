@@ -256,10 +256,14 @@ def _of_table(options: ScoreOptions) -> tuple[ScoreOptions, Predictions, int | N
 
 
 def _own_metric(function: MetricFunction, given: Predictions) -> OwnMetric:
+    if len(given.classes) < 2:
+        raise InputError(gettext("A metric of your own needs at least two classes."))
     truth = given.cells.columns.get(given.target)
     kind = "text" if truth is None else class_type(truth)
     classes = Schema((), given.target, given.classes, kind).class_values()
-    return OwnMetric.of(function, classes, given.n_cases, weighted=bool((given.weights % 1).any()))
+    own = OwnMetric.of(function, classes, given.n_cases, weighted=bool((given.weights % 1).any()))
+    # A typed matrix has an entry a cell, and the jackknife's blocks would mix unequal ones.
+    return own if given.copies is None else replace(own, is_by_cell=True)
 
 
 def _metric(options: ScoreOptions, given: Predictions) -> Metric:

@@ -26,7 +26,8 @@ NUDGE = 0.02
 """The share by which a cell grows: one row would be lost in a function that rounds its answer."""
 LEAST_ROWS_A_CLASS = 10
 """In a round, for that round's score to be worth setting beside the others'."""
-_TAKEN = (*METRICS, *ADJUSTABLE, *AT_TOP, "total_cost", "referred", "lift_at_top")
+_OTHER_FIGURES = ("total_cost", "referred", "accuracy_of_rest", "lift_at_top", "recall_at_top")
+_TAKEN = (*METRICS, *ADJUSTABLE, *AT_TOP, *_OTHER_FIGURES)
 
 
 @dataclass(frozen=True, eq=False)

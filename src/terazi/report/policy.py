@@ -68,8 +68,12 @@ def _referral(policy: DecisionPolicy) -> str:
 def _prior(policy: DecisionPolicy, classes: tuple[str, ...]) -> str:
     if policy.prior is None:
         return ""
+    if any(name[:1].isdigit() for name in classes):  # "5% 1" would read as one number
+        message = gettext("{share}% of class {name}")
+    else:
+        message = gettext("{share}% {name}")
     each_share = [
-        gettext("{share}% {name}").format(share=number(100 * share, ".3g"), name=name)
+        message.format(share=number(100 * share, ".3g"), name=name)
         for name, share in zip(classes, policy.prior, strict=True)
     ]
     return gettext(
