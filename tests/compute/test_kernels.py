@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -62,3 +63,12 @@ def test_a_kernel_s_cache_is_stale_once_a_file_that_it_calls_into_changes(tmp_pa
         patch.setattr(impurity, "__file__", str(edited))
         assert stamp() != before
     assert stamp() == before
+
+
+def test_every_kernel_s_file_has_a_stamp():
+    """A circle of imports would leave its kernels uncached, to be compiled in every run."""
+    root = Path(kernels.__file__).parents[2]
+    files = [each for each in root.glob("terazi/**/*.py") if b"\n@kernel" in each.read_bytes()]
+    names = [".".join(each.relative_to(root).with_suffix("").parts) for each in files]
+    stamps = {kernels._stamp(import_module(name).__name__) for name in names}
+    assert len(stamps) == len(files) > 0

@@ -18,7 +18,7 @@ from terazi.messages.abridging import Extent
 from terazi.messages.document import Block
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
-from terazi.metrics.catalog import Metric
+from terazi.metrics.metric import Metric
 from terazi.models.predictor import Prediction, Predictor
 from terazi.models.trained import TrainedModel
 from terazi.options import checks

@@ -27,9 +27,10 @@ from terazi.messages.errors import InputError, Notice
 from terazi.messages.names import find
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import listing, quote
-from terazi.metrics.catalog import METRICS, Metric, metric_named
+from terazi.metrics.catalog import METRICS, metric_named
 from terazi.metrics.costs import amount_columns
 from terazi.metrics.labels import positive_place
+from terazi.metrics.metric import Metric
 from terazi.metrics.own import OwnMetric
 from terazi.options import checks
 from terazi.options.command_line import command_line

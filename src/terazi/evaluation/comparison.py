@@ -22,8 +22,9 @@ from terazi.learners.catalog import BASELINE, READABLE, STEADY
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
 from terazi.messages.wording import listing, sentences
-from terazi.metrics.catalog import METRICS, Metric, OfRanking
+from terazi.metrics.catalog import METRICS
 from terazi.metrics.confusion import Margins, recall
+from terazi.metrics.metric import Metric, OfRanking
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.own import OwnMetric
 

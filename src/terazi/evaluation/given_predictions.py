@@ -17,7 +17,8 @@ from terazi.evaluation.summaries import total_cost
 from terazi.evaluation.uncertainty import CONFIDENCE, Design
 from terazi.metrics.at_top import COST_AT_TOP, PRECISION_AT_TOP, metric_at_top
 from terazi.metrics.budget import ListSize
-from terazi.metrics.catalog import METRICS, Metric
+from terazi.metrics.catalog import METRICS
+from terazi.metrics.metric import Metric
 from terazi.metrics.of_scores import roc_auc_interval
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy

@@ -15,7 +15,7 @@ from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext, pgettext
 from terazi.messages.wording import quote
 from terazi.metrics import significance
-from terazi.metrics.catalog import Metric
+from terazi.metrics.metric import Metric
 from terazi.metrics.outcomes import Outcomes
 
 RATES = ("error_rate", "selection_rate", "miss_rate", "false_alarm_rate")

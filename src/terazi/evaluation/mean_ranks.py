@@ -10,7 +10,7 @@ from terazi.compute.arrays import Floats
 from terazi.evaluation.confidence_set import SIGNIFICANCE
 from terazi.learners.catalog import BASELINE
 from terazi.learners.contract import Learner
-from terazi.metrics.catalog import Metric
+from terazi.metrics.metric import Metric
 from terazi.metrics.of_differences import Friedman, friedman_test
 
 

@@ -14,7 +14,8 @@ from terazi.evaluation.uncertainty import Design
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote
-from terazi.metrics.catalog import METRICS, Metric, metric_named
+from terazi.metrics.catalog import METRICS, metric_named
+from terazi.metrics.metric import Metric
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.own import OwnMetric
 from terazi.models.predictor import Predictor

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from terazi.metrics.catalog import Metric
+from terazi.metrics.metric import Metric
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
 

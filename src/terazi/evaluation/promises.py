@@ -11,7 +11,8 @@ from terazi.evaluation.scorer import Score, Scorer
 from terazi.evaluation.uncertainty import CONFIDENCE
 from terazi.messages.translation import N_
 from terazi.metrics.at_top import AtTop
-from terazi.metrics.catalog import METRICS, MeanLoss, Metric
+from terazi.metrics.catalog import METRICS
+from terazi.metrics.metric import MeanLoss, Metric
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.own import OwnMetric
 from terazi.metrics.policy import DecisionPolicy

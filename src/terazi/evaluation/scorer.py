@@ -11,7 +11,7 @@ from terazi.evaluation.uncertainty import Design, InfluenceSums, StandardError
 from terazi.learners.catalog import BASELINE
 from terazi.metrics import significance
 from terazi.metrics.auc import delong
-from terazi.metrics.catalog import Metric, OfConfusion, OfRanking
+from terazi.metrics.metric import Metric, OfConfusion, OfRanking
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.own import OwnMetric
 from terazi.metrics.policy import DecisionPolicy

@@ -12,8 +12,9 @@ from terazi.evaluation.departures import departures
 from terazi.evaluation.referrals import referrals
 from terazi.evaluation.shortlist import metrics_at_top
 from terazi.metrics import confusion
-from terazi.metrics.catalog import METRICS, WithSettings
+from terazi.metrics.catalog import METRICS
 from terazi.metrics.confusion import Margins
+from terazi.metrics.metric import WithSettings
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.own import OwnMetric
 from terazi.metrics.policy import DecisionPolicy

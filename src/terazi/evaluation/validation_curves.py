@@ -18,7 +18,8 @@ from terazi.learners.specs import parse_spec
 from terazi.learners.wrappers.tuning import GridSearch
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
-from terazi.metrics.catalog import METRICS, Metric
+from terazi.metrics.catalog import METRICS
+from terazi.metrics.metric import Metric
 
 Side = Literal["underfit", "overfit"]
 

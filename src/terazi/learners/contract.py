@@ -15,7 +15,8 @@ from terazi.learners.tracing import Tracer
 from terazi.messages.translation import N_
 from terazi.metrics.at_top import metric_at_top
 from terazi.metrics.budget import ListSize
-from terazi.metrics.catalog import AT_TOP, Metric, metric_named
+from terazi.metrics.catalog import AT_TOP, metric_named
+from terazi.metrics.metric import Metric
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
 

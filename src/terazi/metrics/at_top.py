@@ -11,7 +11,8 @@ import numpy as np
 from terazi.compute.arrays import Floats, Ints, ratio
 from terazi.messages.translation import N_
 from terazi.metrics.budget import gains_of_acting, shares_selected
-from terazi.metrics.catalog import AT_TOP, METRICS, Metric
+from terazi.metrics.catalog import AT_TOP, METRICS
+from terazi.metrics.metric import Metric
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
 

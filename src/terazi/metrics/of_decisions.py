@@ -15,10 +15,11 @@ from terazi.messages.names import locate
 from terazi.messages.translation import N_, gettext
 from terazi.metrics import confusion
 from terazi.metrics.adjustable import ADJUSTABLE
-from terazi.metrics.catalog import METRICS, OfConfusion, metric_named
+from terazi.metrics.catalog import METRICS, metric_named
 from terazi.metrics.confusion import Margins
 from terazi.metrics.costs import cost_matrix
 from terazi.metrics.labels import coded, positive_place, weights_of
+from terazi.metrics.metric import OfConfusion
 from terazi.metrics.policy import DecisionPolicy
 from terazi.options.decisions import Costs
 

@@ -12,7 +12,8 @@ from terazi.messages.errors import Notice
 from terazi.messages.names import find
 from terazi.messages.translation import gettext
 from terazi.metrics.adjustable import ADJUSTABLE
-from terazi.metrics.catalog import AT_TOP, METRICS, Metric
+from terazi.metrics.catalog import AT_TOP, METRICS
+from terazi.metrics.metric import Metric
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.own_function import OwnFunction
 from terazi.metrics.policy import DecisionPolicy

@@ -19,7 +19,8 @@ from terazi.messages.translation import gettext
 from terazi.messages.wording import sentences
 from terazi.metrics.at_top import priorities
 from terazi.metrics.budget import ListSize
-from terazi.metrics.catalog import Metric, metric_named
+from terazi.metrics.catalog import metric_named
+from terazi.metrics.metric import Metric
 from terazi.metrics.policy import DecisionPolicy
 from terazi.report.charts import Chart
 from terazi.report.confusion_chart import confusion_chart

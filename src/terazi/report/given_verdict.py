@@ -8,7 +8,8 @@ from terazi.evaluation.given_verdict import ScoreVerdict
 from terazi.messages.document import figure
 from terazi.messages.translation import N_, gettext, ngettext
 from terazi.messages.wording import listing, quote, sentences
-from terazi.metrics.catalog import METRICS, Metric
+from terazi.metrics.catalog import METRICS
+from terazi.metrics.metric import Metric
 from terazi.report.labels import interval_label, shown
 from terazi.report.shortlist import against_random, expected_hits
 

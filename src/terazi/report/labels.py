@@ -4,7 +4,7 @@ import math
 
 from terazi.messages.document import figure
 from terazi.messages.translation import gettext
-from terazi.metrics.catalog import Metric
+from terazi.metrics.metric import Metric
 
 
 def metric_label(metric: Metric) -> str:

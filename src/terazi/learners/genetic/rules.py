@@ -17,8 +17,8 @@ from terazi.learners.rules.model import RuleList, first_match
 from terazi.learners.settings import Amount, Count
 from terazi.learners.tracing import Trace
 from terazi.learners.wrappers.base import Wrapped
-from terazi.metrics.catalog import OfConfusion
 from terazi.metrics.confusion import Margins
+from terazi.metrics.metric import OfConfusion
 from terazi.metrics.outcomes import Outcomes
 
 MOST_ROWS = 10_000

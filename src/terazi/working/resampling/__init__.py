@@ -12,7 +12,7 @@ from terazi.messages.document import Block, Grid, Lines
 from terazi.messages.equations import decimal, folded
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
-from terazi.metrics.catalog import Area, MeanLoss, Metric, OfConfusion
+from terazi.metrics.metric import Area, MeanLoss, Metric, OfConfusion
 from terazi.metrics.own import OwnMetric
 from terazi.working.resampling.round_scores import RoundScores
 from terazi.working.resampling.tested_rows import rows_working

@@ -15,8 +15,8 @@ from terazi.messages.abridging import ended
 from terazi.messages.document import number
 from terazi.messages.equations import added, decimal, equation, folded, operand, padded
 from terazi.messages.translation import gettext, ngettext
-from terazi.metrics.catalog import Area, MeanLoss, OfConfusion
 from terazi.metrics.confusion import Margins, mean_of_defined
+from terazi.metrics.metric import Area, MeanLoss, OfConfusion
 from terazi.metrics.outcomes import Outcomes
 from terazi.working.scores.formulas import Counts, formula_of, over
 

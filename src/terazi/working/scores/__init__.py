@@ -7,7 +7,7 @@ from terazi.evaluation.scorer import Score
 from terazi.messages.abridging import Extent, cut_note
 from terazi.messages.document import Block
 from terazi.messages.translation import gettext
-from terazi.metrics.catalog import Metric
+from terazi.metrics.metric import Metric
 from terazi.metrics.policy import DecisionPolicy
 from terazi.working.scores.costs import cost_working
 from terazi.working.scores.matrix import MatrixWorking

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from terazi.messages.equations import decimal, equation, folded, fraction
 from terazi.messages.translation import gettext
 from terazi.metrics.adjustable import FScore, WeightedAccuracy
-from terazi.metrics.catalog import Metric, WithSettings
 from terazi.metrics.confusion import Margins
+from terazi.metrics.metric import Metric, WithSettings
 
 _WEIGHT_SYMBOLS = ("w₁", "w₂", "w₃", "w₄")
 

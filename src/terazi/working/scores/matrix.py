@@ -15,8 +15,9 @@ from terazi.messages.equations import added, decimal, equation, folded
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
 from terazi.metrics import confusion
-from terazi.metrics.catalog import METRICS, Metric, OfConfusion, WithSettings
+from terazi.metrics.catalog import METRICS
 from terazi.metrics.confusion import Margins
+from terazi.metrics.metric import Metric, OfConfusion, WithSettings
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
 from terazi.working.scores.formulas import Counts, formula_of, one_sided, over
