@@ -72,10 +72,8 @@ def test_the_jackknife_gives_nearly_the_built_in_errors(own, name, y):
     def errors(metric):
         result = compared(metric, y, models=["nb", "logistic"])._evaluation
         nb, logistic = result.score_of("nb"), result.score_of("logistic")
-        of_difference = result.scorer.design.error(
-            result.scorer.design.sums(nb.influence - logistic.influence),
-            result.scorer.metric.rows_a_term,
-        )
+        design, rows_a_term = result.scorer.design, result.scorer.metric.rows_a_term
+        of_difference = design.error(design.sums(nb.influence - logistic.influence), rows_a_term)
         return nb.error.size, logistic.error.size, of_difference.size
 
     assert errors(own) == pytest.approx(errors(name), rel=0.35)

@@ -153,5 +153,5 @@ def test_groups_are_the_units_of_evidence():
 def test_one_group_gives_no_error_and_two_do():
     influence = influence_on_mean(first(5, 10))
     one, two = (design_of(20, [range(10)], groups=np.arange(20) // size) for size in (10, 5))
-    assert math.isnan(one.error(influence).size)
-    assert two.error(influence).size == pytest.approx(stats.sem([1, 0]))
+    assert math.isnan(error_of(one, influence).size)
+    assert error_of(two, influence).size == pytest.approx(stats.sem([1, 0]))

@@ -171,10 +171,8 @@ class Comparison(Reported):
             if name not in self._models:
                 job, table = self._evaluation.job, self._dataset.table
                 learner, context = job.learners[name], job.context_of(name)
-                trained = train_model(
-                    table, name, learner, context, promise_of(self._evaluation, name)
-                )
-                self._models[name] = Model(trained)
+                promise = promise_of(self._evaluation, name)
+                self._models[name] = Model(train_model(table, name, learner, context, promise))
         return self._models[name]
 
     def _with_pick(self, name: str) -> "Comparison":
