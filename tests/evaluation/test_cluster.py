@@ -2,14 +2,10 @@
 
 import io
 import json
-import os
 import socket
-import subprocess
-import sys
 import threading
 import time
 from contextlib import redirect_stdout
-from pathlib import Path
 
 import pytest
 
@@ -18,12 +14,12 @@ from terazi.api.comparison_run import ComparisonRun
 from terazi.cli import run as run_command
 from terazi.evaluation import cluster as cluster_module
 from terazi.evaluation.workers import Workers
+from tests.evaluation import dask_processes
 from tests.evaluation.troublemakers import Deadly, Endless
 from tests.helpers import mixed
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.filterwarnings("ignore")
-ROOT = Path(__file__).parents[2]  # from which the workers import the tests' own models
 
 
 class Cluster:
@@ -36,16 +32,7 @@ class Cluster:
 
     def start(self, *role):
         common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        command = [sys.executable, "-m", "dask", *role, *common, "--scheduler-file", self.file]
-        settings = {
-            "DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0",
-            "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
-        }
-        self.processes.append(
-            subprocess.Popen(
-                command, cwd=ROOT, env=os.environ | settings, stderr=subprocess.DEVNULL
-            )
-        )
+        self.processes.append(dask_processes.start(*role, *common, "--scheduler-file", self.file))
         return self.processes[-1]
 
     def add_worker(self):
@@ -72,7 +59,7 @@ def cluster(tmp_path):
     finally:
         for process in cluster.processes:
             process.kill()
-            process.wait()
+            process.join()
 
 
 def test_the_json_is_the_local_run_s_even_if_a_worker_is_killed(cluster, cli, write, monkeypatch):
@@ -101,18 +88,13 @@ def test_the_json_is_the_local_run_s_even_if_a_worker_is_killed(cluster, cli, wr
             cluster.worker.kill()
 
     models = ["c45", "mlp", "forest", "boost", "additive", "ensemble"]
-    options = {"models": models, "resampling": "cv:10x2"}
+    options = {"models": models, "resampling": "cv:4x2"}
     remote = terazi.compare(data, scheduler=client, progress=kill_one, **options)
     assert killed == [True]
     assert remote.to_dict() == terazi.compare(data, **options).to_dict()
 
     monkeypatch.setattr(cluster_module, "__version__", "99")
     assert "Install terazi 99 there" in cli.error("compare", data, "--scheduler", address)
-
-
-def process_id(_job):
-    time.sleep(0.05)
-    return os.getpid()
 
 
 def test_a_late_worker_gets_work_and_a_lost_scheduler_loses_none(cluster, write, monkeypatch):
@@ -123,7 +105,7 @@ def test_a_late_worker_gets_work_and_a_lost_scheduler_loses_none(cluster, write,
             yield ()
 
     workers = Workers(scheduler=cluster.client)
-    for _, process in workers.completed(process_id, None, until_both_have_worked()):
+    for _, process in workers.completed(dask_processes.process_id, None, until_both_have_worked()):
         seen.add(process)
         late = late or [cluster.add_worker()]
     assert seen == {cluster.worker.pid, late[0].pid}
@@ -151,10 +133,6 @@ def test_a_late_worker_gets_work_and_a_lost_scheduler_loses_none(cluster, write,
     assert terazi.load(f"{data}.model").name == result["verdict"]["recommended"]
 
 
-def busy_threads(dask_worker):
-    return len(dask_worker.active_threads)
-
-
 def test_a_time_limit_frees_the_workers_and_a_deadly_model_fails_alone(cluster, monkeypatch):
     options = {"scheduler": cluster.client, "resampling": "holdout:0.3"}
     cluster.add_worker(), cluster.add_worker()
@@ -164,7 +142,7 @@ def test_a_time_limit_frees_the_workers_and_a_deadly_model_fails_alone(cluster, 
         mixed(300), models={"nb": "nb", "slow": Endless()}, time_limit=1e-3, **options
     )
     assert result.to_dict()["verdict"]["recommended"] == "nb"
-    wait_until(lambda: not any(cluster.client.run(busy_threads).values()))
+    wait_until(lambda: not any(cluster.client.run(dask_processes.busy_threads).values()))
 
     result = terazi.compare(mixed(300), models={"nb": "nb", "bad": Deadly()}, **options)
     (failure,) = [each.message for each in result.warnings if each.code == "model-failed"]

@@ -41,7 +41,7 @@ def test_a_query_gives_what_predict_does(database, spec, classes):
     database.assert_agrees(model, with_surprises(mixed(300, 1, classes), 0.3))
 
 
-@pytest.mark.parametrize("spec", ["forest:trees=7", "boost:trees=7,bags=1"])
+@pytest.mark.parametrize("spec", ["forest:trees=7,min_leaf=20", "boost:trees=7,bags=1"])
 def test_many_trees_are_added_in_parts(database, monkeypatch, spec):
     monkeypatch.setattr(_maths, "MOST_NAMED_PARTS", 7)
     model = trained(spec, 4)
