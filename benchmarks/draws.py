@@ -17,7 +17,7 @@ import numpy as np
 from benchmarks.harness import table_of
 from benchmarks.simulation import run_in_turn
 from terazi.api.line_up import LineUp
-from terazi.data.schemes import resample
+from terazi.data.resampling.schemes import resample
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.rounds import predicted
 from terazi.evaluation.workload import raced

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from terazi.data.dataset import read_dataset
+from terazi.data.reading.dataset import read_dataset
 from terazi.options.reading import TableOptions
 
 SCRATCH = tempfile.TemporaryDirectory()

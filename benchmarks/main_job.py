@@ -16,7 +16,7 @@ from benchmarks.harness import (
     scratch,
     table_of,
 )
-from terazi.data.schemes import resample
+from terazi.data.resampling.schemes import resample
 
 PEERS = {"c45": "tree", "nb": "nb", "knn:k=5": "knn", "mlp:hidden=32": "mlp"}
 

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import agreement, call, fold_numbers, record, table_of
 from benchmarks.tables import accuracy, fit, train_and_test
-from terazi.data.schemes import resample
+from terazi.data.resampling.schemes import resample
 from terazi.evaluation.job import Job, Rounds
 from terazi.evaluation.rounds import Task, attempt
 from terazi.evaluation.stages import stages_of

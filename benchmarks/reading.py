@@ -9,7 +9,8 @@ from benchmarks.tables import synthetic
 
 TIMED = "import sys, time; {}; t = time.perf_counter(); {}; print(time.perf_counter() - t)"
 OURS = TIMED.format(
-    "from terazi.data.dataset import read_dataset; from terazi.options.reading import TableOptions",
+    "from terazi.data.reading.dataset import read_dataset;"
+    "from terazi.options.reading import TableOptions",
     "read_dataset(sys.argv[1], TableOptions())",
 )
 PANDAS = TIMED.format("import pandas", "pandas.read_csv(sys.argv[1])")

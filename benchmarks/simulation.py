@@ -17,8 +17,8 @@ import numpy as np
 from scipy.optimize import brentq
 
 from terazi.api.line_up import LineUp
+from terazi.data.resampling.schemes import resample
 from terazi.data.schema import Column, Schema
-from terazi.data.schemes import resample
 from terazi.data.table import Table
 from terazi.evaluation.job import Job
 from terazi.evaluation.race import Race

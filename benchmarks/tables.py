@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from terazi.data.resampling.splits import hold_out
 from terazi.data.schema import Column, Schema
-from terazi.data.splits import hold_out
 from terazi.data.table import Table
 from terazi.learners.contract import Context
 from terazi.learners.specs import learner_for

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from hypothesis import strategies as st
 
-from terazi.data.dataset import read_dataset
+from terazi.data.reading.dataset import read_dataset
 from terazi.learners.catalog import NAMES
 from terazi.learners.contract import Context
 from terazi.learners.specs import learner_for

@@ -7,9 +7,10 @@ import polars as pl
 import pytest
 
 import terazi
-from terazi.data import column_text, short_columns, spellings
-from terazi.data.dataset import read_dataset
-from terazi.data.splits import k_folds
+from terazi.data.columns import short_columns, spellings
+from terazi.data.columns import text as column_text
+from terazi.data.reading.dataset import read_dataset
+from terazi.data.resampling.splits import k_folds
 from terazi.evaluation import data_checks
 from terazi.learners.boosting.screening import screened
 from terazi.learners.moments import known_moments

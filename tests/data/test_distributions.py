@@ -4,8 +4,8 @@ from collections import Counter
 
 import numpy as np
 
-from terazi.data.dataset import read_dataset
 from terazi.data.distributions import distribution
+from terazi.data.reading.dataset import read_dataset
 from terazi.options.reading import TableOptions
 
 

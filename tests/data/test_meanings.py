@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import terazi
 from terazi.data import centuries, clock, dates
-from terazi.data.new_rows import read_new_blocks
+from terazi.data.reading.new_rows import read_new_blocks
 from terazi.data.schema import Column
 from terazi.data.words import split_words
 from terazi.evaluation.data_checks import duplicate_share

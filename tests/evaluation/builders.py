@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from terazi.data.splits import Splits
+from terazi.data.resampling.splits import Splits
 from terazi.evaluation.confidence_set import ConfidenceSet
 from terazi.evaluation.recommendation import Contest
 from terazi.evaluation.scorer import Score, Scorer

@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import terazi
-from terazi.data.schemes import resample
+from terazi.data.resampling.schemes import resample
 from terazi.evaluation.ensembling import drawn_ensembles, mixed_rounds
 from terazi.evaluation.job import Job
 from terazi.evaluation.run import Run

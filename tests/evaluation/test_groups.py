@@ -4,7 +4,7 @@ import pytest
 
 import terazi
 from terazi.data.formats.frames import read_frame
-from terazi.data.subgroups import Subgroups, read_subgroups
+from terazi.data.reading.subgroups import Subgroups, read_subgroups
 from terazi.evaluation.groups import score_groups
 from terazi.evaluation.scorer import Scorer
 from terazi.evaluation.uncertainty import Design

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
+from terazi.data.resampling.schemes import given_test, resample
 from terazi.data.schema import Column, Schema
-from terazi.data.schemes import given_test, resample
 from terazi.data.table import Table
 from terazi.evaluation import stages, workload
 from terazi.evaluation.departures import departures, sample_sentences

@@ -6,7 +6,7 @@ import pytest
 
 import terazi
 from terazi.api.comparison_run import ComparisonRun
-from terazi.data.schemes import resample
+from terazi.data.resampling.schemes import resample
 from terazi.evaluation.job import Job
 from terazi.evaluation.result_checks import result_notices
 from terazi.evaluation.run import Run

@@ -10,7 +10,7 @@ from matplotlib.text import Text
 
 import terazi
 from terazi.api.chart_names import ALWAYS
-from terazi.data.new_rows import read_rows_with_any_targets
+from terazi.data.reading.new_rows import read_rows_with_any_targets
 from terazi.evaluation.one_vs_rest import OneVsRest
 from terazi.evaluation.regions import MOST_ROWS, REFERRED, decision_regions, region_columns
 from terazi.evaluation.threshold_split import ThresholdSplit

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from terazi.data.separate_columns import with_column
-from terazi.data.sources import read_cells
-from terazi.data.targets import target_name
+from terazi.data.reading.separate_columns import with_column
+from terazi.data.reading.sources import read_cells
+from terazi.data.reading.targets import target_name
 from terazi.options.jobs import CompareOptions, DescribeOptions, ScoreOptions, TrainOptions
 from terazi.options.python_call import COLUMN_OPTIONS, is_array, is_splitter
 

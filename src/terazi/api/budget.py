@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from terazi.api.policy import context_of
-from terazi.data.predictions import Predictions
+from terazi.data.reading.predictions import Predictions
 from terazi.data.table import Table
 from terazi.learners.contract import Context
 from terazi.messages.errors import InputError

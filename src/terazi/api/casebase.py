@@ -9,22 +9,22 @@ import numpy as np
 
 from terazi.api.model import Model
 from terazi.compute.arrays import MISSING, totals
-from terazi.data.columns import ColumnReader
-from terazi.data.dataset import read_dataset
+from terazi.data.columns.kinds import kind_of
+from terazi.data.columns.levels import merge_notices
+from terazi.data.columns.reader import ColumnReader
 from terazi.data.formats.frames import read_frame
-from terazi.data.kinds import kind_of
-from terazi.data.levels import merge_notices
-from terazi.data.notices import warn
+from terazi.data.reading.dataset import read_dataset
+from terazi.data.reading.sources import read_cells
+from terazi.data.reading.targets import target_name
 from terazi.data.schema import Schema, spelled
-from terazi.data.sources import read_cells
 from terazi.data.table import Table
-from terazi.data.targets import target_name
 from terazi.learners.contract import Context
 from terazi.learners.neighbors import similarity
 from terazi.learners.neighbors.cases import CaseBased
 from terazi.learners.specs import checked
 from terazi.messages.errors import whole
 from terazi.messages.names import find, locate
+from terazi.messages.notices import warn
 from terazi.messages.translation import gettext
 from terazi.metrics.policy import DecisionPolicy
 from terazi.models.drift import Profile

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from terazi import writers
 from terazi.compute.arrays import Floats
+from terazi.data.reading.typed_case import typed_case
 from terazi.data.schema import Column
 from terazi.data.table import Table
-from terazi.data.typed_case import typed_case
 from terazi.messages.abridging import Extent
 from terazi.messages.document import Block, exact, number
 from terazi.messages.translation import gettext

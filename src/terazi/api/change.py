@@ -2,11 +2,11 @@
 
 from dataclasses import asdict
 
-from terazi.data.notices import warn
 from terazi.data.table import Table
 from terazi.evaluation.summaries import decision_entries
 from terazi.messages.errors import InputError
 from terazi.messages.names import locate
+from terazi.messages.notices import warn
 from terazi.messages.translation import gettext
 from terazi.models.counterfactual import Change, smallest_change
 from terazi.models.predictor import Predictor

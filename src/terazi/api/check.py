@@ -8,9 +8,9 @@ import polars as pl
 
 from terazi.api.policy import own_metric
 from terazi.api.result import Reported
-from terazi.data.checked_rows import CheckedRows
-from terazi.data.separate_columns import with_classes, with_column
-from terazi.data.sources import read_cells
+from terazi.data.reading.checked_rows import CheckedRows
+from terazi.data.reading.separate_columns import with_classes, with_column
+from terazi.data.reading.sources import read_cells
 from terazi.data.table import Table
 from terazi.messages.document import Block
 from terazi.messages.errors import InputError, Notice

@@ -17,8 +17,8 @@ from terazi.api.comparison_figures import (
 from terazi.api.picking import checked_pick, picked_model, tested_model
 from terazi.api.result import Reported
 from terazi.compute.arrays import MISSING
-from terazi.data.dataset import Dataset
 from terazi.data.output.tables import save_columns
+from terazi.data.reading.dataset import Dataset
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.cost_range import CostRange, cost_range
 from terazi.evaluation.groups import GroupScores, score_groups

@@ -17,13 +17,13 @@ from terazi.api.picking import checked_pick, tested_model
 from terazi.api.policy import with_positive_notice
 from terazi.compute.cancellation import in_background
 from terazi.data.cells import Cells
-from terazi.data.dataset import Dataset, read_dataset
-from terazi.data.given_splits import GivenSplitter
-from terazi.data.new_rows import with_test_rows
+from terazi.data.reading.dataset import Dataset, read_dataset
+from terazi.data.reading.new_rows import with_test_rows
+from terazi.data.reading.separate_columns import with_classes, with_column
+from terazi.data.reading.sources import read_cells
+from terazi.data.resampling.given_splits import GivenSplitter
+from terazi.data.resampling.schemes import given_test
 from terazi.data.schema import Schema
-from terazi.data.schemes import given_test
-from terazi.data.separate_columns import with_classes, with_column
-from terazi.data.sources import read_cells
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.importance import across_folds
 from terazi.evaluation.learning_curves import learning_curves

@@ -6,7 +6,7 @@ from typing import Any
 from terazi.api.arrays import with_named_columns
 from terazi.api.policy import positive_of, with_positive_notice
 from terazi.api.result import Result
-from terazi.data.dataset import Dataset, read_dataset
+from terazi.data.reading.dataset import Dataset, read_dataset
 from terazi.evaluation.data_checks import table_notices
 from terazi.learners.relevance import entropy, gini, relevances
 from terazi.messages.document import Block

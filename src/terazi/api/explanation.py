@@ -5,9 +5,8 @@ from dataclasses import asdict, replace
 from terazi import writers
 from terazi.api.change import explained_change
 from terazi.api.policy import judged_by
-from terazi.data.notices import warn
+from terazi.data.reading.typed_case import table_or_case
 from terazi.data.table import Table
-from terazi.data.typed_case import table_or_case
 from terazi.data.weighting import weighting_entry
 from terazi.evaluation.importance import Importance, columns_to_shuffle, losses, ranked
 from terazi.evaluation.summaries import decision_entries, policy_entries
@@ -17,6 +16,7 @@ from terazi.messages import document
 from terazi.messages.abridging import Extent
 from terazi.messages.document import Block
 from terazi.messages.errors import InputError
+from terazi.messages.notices import warn
 from terazi.messages.translation import gettext
 from terazi.metrics.metric import Metric
 from terazi.models.predictor import Prediction, Predictor

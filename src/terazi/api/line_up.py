@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from terazi.api.policy import has_costs
-from terazi.data.schemes import Resampling, resample
+from terazi.data.resampling.schemes import Resampling, resample
 from terazi.data.table import Table
 from terazi.evaluation.job import Job, Unsuited
 from terazi.evaluation.workload import affordable_resampling

@@ -13,8 +13,7 @@ from terazi.api.explanation import description, draw_row, explanation, importanc
 from terazi.api.predictions import DecidedRows
 from terazi.api.reasons import contributions_frame
 from terazi.compute.arrays import Array, Floats
-from terazi.data.notices import warn
-from terazi.data.separate_columns import with_classes
+from terazi.data.reading.separate_columns import with_classes
 from terazi.drawing.terms import TermSheet
 from terazi.io.files import PathLike
 from terazi.learners.tracing import Tracer
@@ -22,6 +21,7 @@ from terazi.messages.document import plain
 from terazi.messages.errors import InputError, whole
 from terazi.messages.language import in_english
 from terazi.messages.names import locate
+from terazi.messages.notices import warn
 from terazi.messages.text import PlainText, as_text
 from terazi.messages.translation import gettext
 from terazi.models.predictor import Prediction, Predictor

@@ -8,12 +8,12 @@ from itertools import compress
 import numpy as np
 
 from terazi.compute.arrays import Floats, shares
-from terazi.data.amounts import Amounts
 from terazi.data.cells import as_text
-from terazi.data.columns import ColumnReader
-from terazi.data.dataset import Dataset
-from terazi.data.name_checks import positive_class_notices
-from terazi.data.sources import read_cells
+from terazi.data.columns.name_checks import positive_class_notices
+from terazi.data.columns.reader import ColumnReader
+from terazi.data.reading.amounts import Amounts
+from terazi.data.reading.dataset import Dataset
+from terazi.data.reading.sources import read_cells
 from terazi.data.table import Table
 from terazi.io.files import PathLike
 from terazi.learners.contract import Context

@@ -14,7 +14,7 @@ from terazi.data.given_rows import GivenRows
 from terazi.data.output.input_style import matched, style_of
 from terazi.data.output.style import Style
 from terazi.data.plain_cells import plain_cells
-from terazi.data.typed_case import table_or_case
+from terazi.data.reading.typed_case import table_or_case
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.escaping import harmless_json
 from terazi.messages.translation import gettext

@@ -10,10 +10,10 @@ import polars as pl
 from terazi.api.line_up import LineUp
 from terazi.api.policy import context_of
 from terazi.api.result import Reported
-from terazi.data.dataset import Dataset, read_dataset
-from terazi.data.given_splits import GivenSplitter
-from terazi.data.schemes import Resampling, resample
-from terazi.data.sources import read_cells
+from terazi.data.reading.dataset import Dataset, read_dataset
+from terazi.data.reading.sources import read_cells
+from terazi.data.resampling.given_splits import GivenSplitter
+from terazi.data.resampling.schemes import Resampling, resample
 from terazi.data.weighting import weighting_notices
 from terazi.evaluation.mean_ranks import MeanRanks, RankVerdict
 from terazi.evaluation.result_checks import result_notices

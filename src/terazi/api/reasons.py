@@ -9,11 +9,11 @@ import polars as pl
 
 from terazi.compute.arrays import MISSING, Ints
 from terazi.data.cells import Cells
-from terazi.data.columns import ColumnReader
-from terazi.data.new_rows import with_blank_marks
-from terazi.data.notices import warn
+from terazi.data.columns.reader import ColumnReader
+from terazi.data.reading.new_rows import with_blank_marks
 from terazi.data.table import Table
 from terazi.messages.errors import InputError
+from terazi.messages.notices import warn
 from terazi.messages.translation import gettext
 from terazi.models.predictor import Prediction, Predictor
 from terazi.models.trained import TrainedModel

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from terazi.data.new_rows import read_rows_with_any_targets
-from terazi.data.notices import warn
+from terazi.data.reading.new_rows import read_rows_with_any_targets
 from terazi.evaluation.regions import decision_regions, region_columns
 from terazi.io.files import PathLike
+from terazi.messages.notices import warn
 from terazi.messages.translation import gettext
 from terazi.models.trained import TrainedModel
 from terazi.options import checks

@@ -8,12 +8,12 @@ from terazi.api.budget import size_for_scores
 from terazi.api.policy import policy_of, usual_metric
 from terazi.api.result import Reported
 from terazi.compute.arrays import totals
-from terazi.data.name_checks import positive_class_notices
-from terazi.data.predictions import Predictions
+from terazi.data.columns.name_checks import positive_class_notices
+from terazi.data.reading.predictions import Predictions
+from terazi.data.reading.sources import read_cells
+from terazi.data.reading.targets import class_type
+from terazi.data.reading.typed_matrix import TypedMatrix
 from terazi.data.schema import Schema
-from terazi.data.sources import read_cells
-from terazi.data.targets import class_type
-from terazi.data.typed_matrix import TypedMatrix
 from terazi.data.weighting import weighting_entry
 from terazi.evaluation.data_checks import rare_class_notices
 from terazi.evaluation.given_predictions import ScoredPredictions

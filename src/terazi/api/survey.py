@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from terazi.data.cells import Cells, as_text
-from terazi.data.columns import ColumnReader
-from terazi.data.dataset import Dataset, read_dataset
+from terazi.data.columns.kinds import kind_of
+from terazi.data.columns.levels import all_levels
+from terazi.data.columns.orders import given_orders
+from terazi.data.columns.reader import ColumnReader
 from terazi.data.distributions import Distribution, distribution
-from terazi.data.kinds import kind_of
-from terazi.data.levels import all_levels
-from terazi.data.orders import given_orders
+from terazi.data.reading.dataset import Dataset, read_dataset
+from terazi.data.reading.sources import LABELLED, read_cells
+from terazi.data.reading.targets import target_name
 from terazi.data.schema import Column, Kind, in_order
-from terazi.data.sources import LABELLED, read_cells
-from terazi.data.targets import target_name
 from terazi.evaluation.data_checks import table_notices
 from terazi.io.files import extension
 from terazi.messages.errors import InputError, Notice

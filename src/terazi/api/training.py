@@ -6,11 +6,11 @@ from terazi.api.arrays import with_named_columns
 from terazi.api.line_up import Candidate
 from terazi.api.model import Model
 from terazi.api.policy import context_of, with_positive_notice
-from terazi.data.dataset import read_dataset
-from terazi.data.notices import warn
+from terazi.data.reading.dataset import read_dataset
 from terazi.evaluation.data_checks import table_notices
 from terazi.evaluation.time_estimate import warn_of_long_work
 from terazi.learners.tracing import Tracer
+from terazi.messages.notices import warn
 from terazi.metrics.costs import amount_columns
 from terazi.models.training import text_notices, train_model
 from terazi.options.jobs import TrainOptions

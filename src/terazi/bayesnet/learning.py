@@ -15,16 +15,16 @@ from terazi.bayesnet.search import Criterion, Search
 from terazi.compute.arrays import MISSING, Ints
 from terazi.data.bands import band_codes, band_names, equal_frequency
 from terazi.data.cells import Cells
-from terazi.data.columns import ColumnReader
-from terazi.data.identifiers import is_identifier
-from terazi.data.inference import measured_column
-from terazi.data.kinds import kind_of, unreadable_notices
-from terazi.data.levels import all_levels, level_codes, merge_notices
-from terazi.data.notices import warn
-from terazi.data.sources import read_cells
+from terazi.data.columns.identifiers import is_identifier
+from terazi.data.columns.kinds import kind_of, unreadable_notices
+from terazi.data.columns.levels import all_levels, level_codes, merge_notices
+from terazi.data.columns.reader import ColumnReader
+from terazi.data.reading.inference import measured_column
+from terazi.data.reading.sources import read_cells
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.message import english
 from terazi.messages.names import locate
+from terazi.messages.notices import warn
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote, quoted
 from terazi.options.keywords import function_of

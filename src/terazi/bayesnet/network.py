@@ -16,10 +16,10 @@ from terazi.bayesnet.sums import Factorisation
 from terazi.bayesnet.tables import TableBuilder
 from terazi.bayesnet.variables import Given, Names, Variables, impossible
 from terazi.compute.arrays import MISSING, Floats, Ints, shares
-from terazi.data.notices import warn
 from terazi.io.files import PathLike
 from terazi.messages.document import Diagram
 from terazi.messages.errors import InputError, whole
+from terazi.messages.notices import warn
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
 

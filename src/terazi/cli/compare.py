@@ -1,9 +1,9 @@
 from dataclasses import dataclass
 
 from terazi.cli.commands import command
-from terazi.cli.comparing import watched_comparison
 from terazi.cli.console import chart_writers, show_and_save
 from terazi.cli.shared_options import JsonOption, ReportOption
+from terazi.cli.watched_comparison import watched_comparison
 from terazi.messages.translation import N_
 from terazi.options.charts import ChartOption
 from terazi.options.declaration import option

@@ -1,10 +1,10 @@
 from dataclasses import dataclass
 
 from terazi.cli.commands import command
-from terazi.cli.comparing import watched_comparison
 from terazi.cli.console import complain, show_and_save
 from terazi.cli.precompiling import precompile
 from terazi.cli.shared_options import JsonOption
+from terazi.cli.watched_comparison import watched_comparison
 from terazi.messages.translation import N_, gettext
 from terazi.options.declaration import option
 

@@ -1,14 +1,10 @@
-"""Tables: reading them, typing their columns and splitting their rows.
+"""Tables: reading them, typing their columns, splitting their rows and writing them.
 
-A training table passes through these stages once, in the order that `dataset` calls them:
+    formats     one reader a file format, which gives `Cells`
+    columns     what one column's cells mean
+    reading     the stages from a source to a `Table` with its `Schema`
+    resampling  rounds of training and testing
+    output      CSV, workbooks and Parquet
 
-    sources    a path or a frame, to cells
-    rows       the rows that have a class and a weight
-    kinds      each column's kind
-    inference  the schema: each column's levels and spelling
-    encoding   the table of arrays
-    targets    the labels, or a numeric target
-    counts     counted lines written out as rows, or other weights scaled
-
-`new_rows` puts a model's schema in place of the middle three, and shares the first and `encoding`.
+The modules beside them hold those three types, and how single values are written.
 """

@@ -22,16 +22,16 @@ from terazi.api.model import Model
 from terazi.api.policy import context_of
 from terazi.compute.arrays import Array, Floats
 from terazi.data.cells import Cells
-from terazi.data.dataset import read_features
 from terazi.data.formats.frames import read_frame
-from terazi.data.notices import warn
+from terazi.data.reading.dataset import read_features
+from terazi.data.reading.targets import class_type
 from terazi.data.schema import spelled
 from terazi.data.table import Table
-from terazi.data.targets import class_type
 from terazi.estimators.classes import classes_and_labels, costs_by_name, target_array
 from terazi.estimators.importances import importance_shares
 from terazi.learners.specs import learner_for
 from terazi.messages.errors import InputError, whole
+from terazi.messages.notices import warn
 from terazi.messages.translation import gettext
 from terazi.metrics.costs import amount_columns
 from terazi.metrics.labels import weights_of

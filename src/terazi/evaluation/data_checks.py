@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from terazi.compute.arrays import Floats, Longs, cross_counts
+from terazi.data.observations import row_hashes
 from terazi.data.table import Table
-from terazi.data.weights import row_hashes
 from terazi.evaluation.outliers import outlier_notices
 from terazi.learners.relevance import LEAST_COLUMNS_TOGETHER, counts_by_value
 from terazi.learners.sweeps import sweeps

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from terazi.compute.arrays import Bools, Floats, Ints
-from terazi.data.splits import units_of
+from terazi.data.resampling.splits import units_of
 from terazi.evaluation.job import Failure, Job, Rounds
 from terazi.learners.catalog import FITTED_TO_COSTS, QUERYABLE
 from terazi.learners.ensemble.learner import Ensemble

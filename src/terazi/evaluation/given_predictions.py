@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from terazi.compute.arrays import Floats, Ints, totals
-from terazi.data.predictions import Predictions
+from terazi.data.reading.predictions import Predictions
 from terazi.evaluation.given_lists import GivenLists
 from terazi.evaluation.given_verdict import ScoreVerdict, auc_verdict, best_first, decisions_verdict
 from terazi.evaluation.groups import RATES, GroupScores, score_groups

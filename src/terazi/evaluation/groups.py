@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from terazi.compute.arrays import Bools, Ints, ratio
-from terazi.data.subgroups import Subgroups
+from terazi.data.reading.subgroups import Subgroups
 from terazi.evaluation.confidence_set import SIGNIFICANCE
 from terazi.evaluation.scorer import Score, Scorer
 from terazi.messages.document import figure

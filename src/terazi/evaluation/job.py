@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from terazi.compute.arrays import Floats
-from terazi.data.schemes import Resampling, resample
+from terazi.data.resampling.schemes import Resampling, resample
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Learner
 from terazi.metrics.outcomes import Outcomes

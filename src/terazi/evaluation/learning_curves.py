@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from terazi.data.splits import hold_out
+from terazi.data.resampling.splits import hold_out
 from terazi.evaluation.job import Job
 from terazi.evaluation.rounds import predicted, tested, training_sample
 from terazi.evaluation.workers import Workers

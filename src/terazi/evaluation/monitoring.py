@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from terazi.compute.arrays import MISSING
-from terazi.data.checked_rows import CheckedRows
+from terazi.data.reading.checked_rows import CheckedRows
 from terazi.evaluation.groups import GroupScores, score_groups
 from terazi.evaluation.promises import CALIBRATION, Measure, further_metrics, measured
 from terazi.evaluation.scorer import Scorer, default_margin

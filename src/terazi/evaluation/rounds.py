@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terazi.compute.arrays import Ints
-from terazi.data.splits import hold_out
+from terazi.data.resampling.splits import hold_out
 from terazi.data.table import Table
 from terazi.evaluation.job import Failure, Job, Rounds
 from terazi.evaluation.stages import Stage, job_at

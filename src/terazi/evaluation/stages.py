@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from terazi.compute.arrays import Ints
-from terazi.data.schemes import Resampling
-from terazi.data.splits import Splits, hold_out
+from terazi.data.resampling.schemes import Resampling
+from terazi.data.resampling.splits import Splits, hold_out
 from terazi.evaluation.job import Job
 from terazi.evaluation.workload import least_sample
 from terazi.learners.catalog import ENSEMBLE

@@ -3,11 +3,11 @@
 import time
 from collections.abc import Iterable, Mapping
 
-from terazi.data.notices import warn
 from terazi.data.table import Table
 from terazi.evaluation.stages import Stage
 from terazi.learners.contract import Learner
 from terazi.messages.errors import Notice
+from terazi.messages.notices import warn
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import sentences
 

@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 
 from terazi.compute.arrays import Bools, Floats, Longs, totals
-from terazi.data.splits import Splits, units_of
+from terazi.data.resampling.splits import Splits, units_of
 from terazi.data.table import Table
 from terazi.metrics.significance import critical_value, wilson
 

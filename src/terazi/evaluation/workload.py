@@ -6,7 +6,7 @@ Costs are each learner's own estimate from the shape. No clock is read.
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from terazi.data.schemes import Resampling, default_repeats, resample
+from terazi.data.resampling.schemes import Resampling, default_repeats, resample
 from terazi.data.table import Table
 from terazi.evaluation.job import Job
 from terazi.learners.catalog import BASELINE, ENSEMBLE, MAINSTAYS

@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from terazi.compute.arrays import Floats, Ints
 from terazi.compute.cancellation import checkpoint
-from terazi.data.splits import Splits
+from terazi.data.resampling.splits import Splits
 from terazi.data.table import Table
 from terazi.learners.tracing import Tracer
 from terazi.messages.translation import N_

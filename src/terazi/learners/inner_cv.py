@@ -3,7 +3,7 @@
 import numpy as np
 
 from terazi.compute.arrays import Ints
-from terazi.data.splits import Splits, k_folds
+from terazi.data.resampling.splits import Splits, k_folds
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Learner
 from terazi.metrics.outcomes import Outcomes

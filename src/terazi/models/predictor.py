@@ -9,7 +9,7 @@ import numpy as np
 from terazi.compute.arrays import Array, Bools, Floats, Ints
 from terazi.compute.blas import one_blas_thread
 from terazi.data.cells import Cells
-from terazi.data.new_rows import read_labelled_rows, read_new_blocks, read_new_row
+from terazi.data.reading.new_rows import read_labelled_rows, read_new_blocks, read_new_row
 from terazi.data.table import Table
 from terazi.messages.errors import Notice
 from terazi.models.drift import DriftMonitor

@@ -80,7 +80,7 @@ class Chart:
         stream = io.StringIO()
         with saving_settings(self.title):
             # `savefig` would draw it twice, the first time only to lay it out.
-            FigureCanvasSVG(self.figure()).print_svg(
+            FigureCanvasSVG(self.figure()).print_svg(  # type: ignore[no-untyped-call]
                 stream, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
             )
         svg = stream.getvalue()

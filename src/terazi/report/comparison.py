@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from terazi.data.dataset import Dataset
+from terazi.data.reading.dataset import Dataset
 from terazi.evaluation.comparison import Evaluation
 from terazi.evaluation.cost_range import CostRange
 from terazi.evaluation.departures import departures, sample_sentences

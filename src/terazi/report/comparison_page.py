@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from terazi.data.dataset import Dataset
+from terazi.data.reading.dataset import Dataset
 from terazi.evaluation.comparison import Evaluation
 from terazi.learners.catalog import BASELINE
 from terazi.messages.document import Block, Grid, figure, number

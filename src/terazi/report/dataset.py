@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from terazi.compute.arrays import Array
-from terazi.data.dataset import Dataset
+from terazi.data.reading.dataset import Dataset
 from terazi.data.schema import Kind
 from terazi.data.table import Table
 from terazi.data.weighting import weighting_blocks

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from terazi.compute.arrays import Floats
-from terazi.data.dataset import Dataset
+from terazi.data.reading.dataset import Dataset
 from terazi.data.schema import Column
 from terazi.learners.relevance import Relevance
 from terazi.messages.document import Block, Grid, figure, number

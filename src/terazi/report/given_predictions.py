@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from terazi.data.predictions import Predictions
-from terazi.data.typed_matrix import TypedMatrix
+from terazi.data.reading.predictions import Predictions
+from terazi.data.reading.typed_matrix import TypedMatrix
 from terazi.data.weighting import weighting_blocks
 from terazi.evaluation.confidence_set import SIGNIFICANCE
 from terazi.evaluation.given_predictions import ScoredPredictions

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from terazi.data.subgroups import MOST_GROUPS
+from terazi.data.reading.subgroups import MOST_GROUPS
 from terazi.evaluation.groups import SMALL, GroupScore, GroupScores
 from terazi.messages.document import Block, Grid, figure, number
 from terazi.messages.translation import gettext, pgettext

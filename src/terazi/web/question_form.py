@@ -10,7 +10,7 @@ from flask import abort
 from werkzeug.datastructures import MultiDict
 
 from terazi.api.policy import positive_of
-from terazi.data.dataset import read_dataset
+from terazi.data.reading.dataset import read_dataset
 from terazi.learners.catalog import BASELINE, LINE_UP, NAMES, learner_class
 from terazi.learners.settings import setting_name
 from terazi.learners.specs import parse_spec

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from terazi.api.survey import Survey
-from terazi.data.previews import encoding_samples, is_text, numbered_lines
+from terazi.data.reading.previews import encoding_samples, is_text, numbered_lines
 from terazi.messages.doubts import Doubt, doubt_of
 from terazi.messages.translation import N_, gettext, ngettext
 from terazi.messages.wording import quote, quoted

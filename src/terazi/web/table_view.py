@@ -6,8 +6,8 @@ from pathlib import Path
 
 from werkzeug.datastructures import MultiDict
 
-from terazi.data import previews
 from terazi.data.distributions import Distribution
+from terazi.data.reading import previews
 from terazi.data.schema import Column
 from terazi.messages.document import number
 from terazi.messages.doubts import doubt_of

@@ -6,9 +6,9 @@ from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
 from terazi.compute.cancellation import Cancelled, cancellable, checkpoint
-from terazi.data.notices import collected_notices
 from terazi.messages.errors import InputError, Notice
 from terazi.messages.language import catalogue, language_code, translating
+from terazi.messages.notices import collected_notices
 from terazi.messages.translation import N_, gettext
 
 Result = TypeVar("Result")

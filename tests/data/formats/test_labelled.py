@@ -7,7 +7,7 @@ import pyreadstat
 import pytest
 
 import terazi
-from terazi.data.sources import read_cells
+from terazi.data.reading.sources import read_cells
 from terazi.options.reading import FileOptions, TableOptions
 from tests.helpers import table_of
 

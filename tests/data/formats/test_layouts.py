@@ -7,7 +7,7 @@ import pytest
 import terazi
 from terazi.data.cells import as_text
 from terazi.data.formats import delimited
-from terazi.data.sources import read_cells
+from terazi.data.reading.sources import read_cells
 from terazi.options.reading import FileOptions
 
 RANDOM = np.random.default_rng(0)

@@ -95,7 +95,7 @@ def test_one_split_gathers_levels_that_are_not_neighbours_and_places_the_blanks(
 @pytest.mark.kernel
 @pytest.mark.parametrize("classes", [2, 3])
 def test_each_bag_s_held_out_loss_is_that_of_its_own_trees(classes):
-    """The kernel follows watched rows as it grows; prediction walks the finished trees."""
+    """The kernel follows validation rows as it grows; prediction walks the finished trees."""
     table = table_of(mixed(100, classes=classes))
     splits = bag_splits(table, table.all_rows, context_for(table), 3)
     boost = Boost(learning_rate=0.5, leaves=4)

@@ -13,7 +13,7 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import roc_auc_score
 
 import terazi
-from terazi.data.splits import k_folds
+from terazi.data.resampling.splits import k_folds
 from terazi.learners.catalog import NAMES
 from terazi.learners.contract import Fitted, Learner
 from terazi.learners.preparation import derived_columns, level_statistics, text_scores

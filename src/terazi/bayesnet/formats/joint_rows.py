@@ -9,7 +9,7 @@ from terazi.bayesnet.nodes import fault_at
 from terazi.bayesnet.tables import MOST_PARENTS
 from terazi.compute.arrays import Floats
 from terazi.data.cells import Cells, tidy
-from terazi.data.sources import read_cells
+from terazi.data.reading.sources import read_cells
 from terazi.io.files import PathLike
 from terazi.messages.errors import InputError
 from terazi.messages.names import fold

@@ -1,4 +1,4 @@
-"""Boosting a set of terms in several bags side by side, for as long as the watched rows gain."""
+"""Boosting a set of terms in several bags side by side, for as long as the validation rows gain."""
 
 import math
 from collections.abc import Sequence
@@ -25,21 +25,21 @@ CELLS_AT_ONCE = 10**8
 
 
 class Bag:
-    """One split's rows, the training ones first and then the watched ones, with their odds."""
+    """One split's rows, the training ones first and then the validation rows, with their odds."""
 
     def __init__(
-        self, train: Ints, watched: Ints, labels: Ints, weights: Floats, n_classes: int
+        self, train: Ints, validation: Ints, labels: Ints, weights: Floats, n_classes: int
     ) -> None:
-        self.rows, self.n_train = np.concatenate([train, watched]), len(train)
+        self.rows, self.n_train = np.concatenate([train, validation]), len(train)
         self.labels, self.weights = labels[self.rows].astype(np.uint32), weights[self.rows]
-        # A rare class may have all its rows among the watched ones.
+        # A rare class may have all its rows among the validation rows.
         prior = shares(totals(labels[train], weights[train], n_classes) + 0.1)
         first_output = int(n_classes == 2)
         self.intercept = np.log(prior / prior[0] if first_output else prior)[first_output:]
         self.odds = np.tile(np.exp(self.intercept), (len(self.rows), 1))
         self.first_hessian = len(train) * float((prior * (1 - prior))[first_output:].sum())
-        right = prior[labels[watched]]
-        self.first_loss = float(-weights[watched] @ np.log(right + 1e-15))
+        right = prior[labels[validation]]
+        self.first_loss = float(-weights[validation] @ np.log(right + 1e-15))
 
     def _probabilities(self, part: slice) -> Floats:
         odds = self.odds[part]
@@ -47,11 +47,11 @@ class Bag:
             odds = np.hstack([np.ones_like(odds), odds])
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
-    def watched_probabilities(self) -> Floats:
+    def validation_probabilities(self) -> Floats:
         return self._probabilities(slice(self.n_train, None))
 
     def best_pairs(self, columns: BinnedColumns, candidates: Longs, count: int) -> list[Members]:
-        """Judged on the training rows alone, so that the watched rows can tell if they help."""
+        """Judged on the training rows alone, so that the validation rows can tell if they help."""
         train = slice(0, self.n_train, 1 + self.n_train // MOST_ROWS_TO_JUDGE_PAIRS)
         bins, weights = columns.bins.take(self.rows[train], axis=1), self.weights[train]
         sizes, ordered, probabilities = columns.sizes, columns.ordered, self._probabilities(train)
@@ -89,7 +89,7 @@ class Booster:
         )
 
     def step(self, turns: Longs, rates: Floats, draws: Longs) -> float:
-        """Gives the watched rows' summed log loss after these steps."""
+        """Gives the validation rows' summed log loss after these steps."""
         bag, at_once = self.bag, 1 + CELLS_AT_ONCE // self.bag.odds.size
         for first in range(0, len(turns), at_once):
             part = slice(first, first + at_once)
@@ -125,7 +125,7 @@ def _step_all(
 def boost(
     boosters: Sequence[Booster], random: np.random.Generator, least_gain: float = 0
 ) -> dict[Members, Floats]:
-    """Each term's effects, as their mean over the bags, where the watched loss was lowest.
+    """Each term's effects, as their mean over the bags, where the validation loss was lowest.
 
     All bags stop together, which is steadier than each by its own few rows. Unless the loss falls
     by the share `least_gain`, there are no terms, and the bags are left as they were.

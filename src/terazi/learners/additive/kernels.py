@@ -1,7 +1,7 @@
 """The loops that boost terms, and that search for pairs.
 
 Rows carry their `odds` [row, output], the exponentials of their scores, so that a step takes an
-exponential for each cell and none for each row. Training rows come first, and watched ones
+exponential for each cell and none for each row. Training rows come first, and validation rows
 after. A gradient here points the way in which the loss falls.
 """
 
@@ -186,7 +186,7 @@ def boost_terms(
     """A step for each of `turns`: a term's number, or -1 for the term whose last gain was greatest.
 
     `cells` is [term, row]. `odds`, `effects` and `gains` are updated; the rest is working space.
-    Gives the watched rows' summed log loss after the last step.
+    Gives the validation rows' summed log loss after the last step.
     """
     for index in range(len(turns)):
         term = turns[index]

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Meta
 
 from terazi.compute.arrays import Bools, Floats, Ints
-from terazi.data.splits import Splits
+from terazi.data.resampling.splits import Splits
 from terazi.data.table import Table
 from terazi.learners.additive.axes import BinnedColumns
 from terazi.learners.additive.bags import Bag, Booster, boost
@@ -70,7 +70,7 @@ class Additive(Method):
         bags = _bags(table, splits, present)
         terms = _column_terms(part, bags, random)
         terms = purified(terms, self._pair_terms(part, bags, terms, random))
-        held_out[:, present] = np.concatenate([bag.watched_probabilities() for bag in bags])
+        held_out[:, present] = np.concatenate([bag.validation_probabilities() for bag in bags])
         return _centred(np.mean([bag.intercept for bag in bags], axis=0), terms, present), held_out
 
     def _pair_terms(

@@ -14,9 +14,9 @@ from terazi.bayesnet.learning import parents_from
 from terazi.bayesnet.search import Criterion, Search
 from terazi.compute.arrays import MISSING, Floats, Ints, shares, softmax
 from terazi.compute.caching import cached_property
+from terazi.data.observations import evidence_weights
 from terazi.data.schema import Schema
 from terazi.data.table import Table
-from terazi.data.weights import evidence_weights
 from terazi.learners.bayes.likelihoods import log_of
 from terazi.learners.bayes.links import link_gains
 from terazi.learners.contract import Context, Fitted, Method

@@ -1,4 +1,4 @@
-"""Boosting several bags side by side, until their watched rows stop gaining."""
+"""Boosting several bags side by side, until their validation rows stop gaining."""
 
 import math
 
@@ -25,33 +25,33 @@ OVERRUN = 1.2
 
 
 class Booster:
-    """Each of `watched` marks the rows that one bag does not learn from."""
+    """Each of `validation` marks the rows that one bag does not learn from."""
 
     def __init__(
-        self, data: Data, plan: Plan, watched: list[Bools], random: np.random.Generator
+        self, data: Data, plan: Plan, validation: list[Bools], random: np.random.Generator
     ) -> None:
         self._data, self._plan = data, plan
         logs = np.log(totals(data.labels, data.weights))
         self.intercepts: Floats = logs[1:] - logs[0] if len(logs) == 2 else logs - logs.max()
-        self._bags = [self._new_bag(each, int(random.integers(1, MODULUS))) for each in watched]
+        self._bags = [self._new_bag(each, int(random.integers(1, MODULUS))) for each in validation]
         self._work = Scratch.for_data(data, plan.leaves, random)
-        self._trees: list[list[Trees]] = [[] for _ in watched]
+        self._trees: list[list[Trees]] = [[] for _ in validation]
         self._summed_losses = np.empty(0)
 
-    def _new_bag(self, watched: Bools, seed: int) -> Bag:
-        training = ~watched | watched.all()  # a single row or group must serve for both
+    def _new_bag(self, validation: Bools, seed: int) -> Bag:
+        training = ~validation | validation.all()  # a single row or group must serve for both
         return Bag(
             training=np.flatnonzero(training).astype(np.uint32),
-            watched=np.flatnonzero(watched).astype(np.uint32),
+            validation=np.flatnonzero(validation).astype(np.uint32),
             weights=self._data.weights * training,
-            odds=np.repeat(np.exp(self.intercepts)[:, None], len(watched), axis=1),
+            odds=np.repeat(np.exp(self.intercepts)[:, None], len(validation), axis=1),
             seed=np.array([seed], dtype=np.int64),
         )
 
     @property
     def losses(self) -> Floats:
-        """The log loss of all watched rows after each round; empty if none is watched."""
-        weight = sum(float(self._data.weights[bag.watched].sum()) for bag in self._bags)
+        """The log loss of all validation rows after each round; empty if there are none."""
+        weight = sum(float(self._data.weights[bag.validation].sum()) for bag in self._bags)
         return self._summed_losses / weight if weight else np.empty(0)
 
     def boost(self, n_rounds: int) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Meta
 
 from terazi.compute.arrays import Floats, Ints, offsets
-from terazi.data.splits import Splits
+from terazi.data.resampling.splits import Splits
 from terazi.data.table import Table
 from terazi.learners.baseline import Baseline
 from terazi.learners.boosting.binning import MOST_BINS, Binning
@@ -84,7 +84,7 @@ def seconds_a_column(table: Table) -> float:
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Boost(Method):
-    """Each of the `bags` watches a fold of rows that it does not learn from, and all stop when
+    """Each of the `bags` validates on a fold of rows that it does not learn from, and all stop when
     those rows no longer gain.
     """
 
@@ -151,9 +151,9 @@ class Boost(Method):
         """The model, and the trees of the bag that each split made."""
         rows, present = splits.rows, table.class_weights(splits.rows) > 0
         usual_bins = int(np.clip(len(rows) // ROWS_A_BIN, FEWEST_BINS, MOST_BINS))
-        watched = [np.isin(rows, splits.test(index)) for index in range(len(splits))]
+        validation = [np.isin(rows, splits.test(index)) for index in range(len(splits))]
         is_screened = self.column_share < 1 and needs_screening(table, rows)
-        kept = screened(table, rows, watched) if is_screened else []
+        kept = screened(table, rows, validation) if is_screened else []
         wanted = set(np.concatenate(kept).tolist()) if kept else None
         binning = Binning.fit(table, rows, self.max_bins or usual_bins, wanted)
         bins, weights = binning.apply(table, rows), table.weights[rows]
@@ -169,9 +169,9 @@ class Boost(Method):
         )
         if kept:
             plan = self._plan(len(rows), len(kept[0]))
-            booster: Booster = ScreenedBooster(data, plan, watched, context.random(), kept)
+            booster: Booster = ScreenedBooster(data, plan, validation, context.random(), kept)
         else:
-            booster = Booster(data, self._plan(len(rows), len(bins)), watched, context.random())
+            booster = Booster(data, self._plan(len(rows), len(bins)), validation, context.random())
         if self.trees is None:
             bags = booster.bags(booster.boost_until_stalled())
         else:

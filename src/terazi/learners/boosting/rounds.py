@@ -28,9 +28,9 @@ def _normalise(odds: Floats, inverse_totals: Floats) -> None:
 
 
 @inner
-def _watched_loss(data: Data, bag: Bag, inverse_totals: Floats) -> float:
+def _validation_loss(data: Data, bag: Bag, inverse_totals: Floats) -> float:
     loss = 0.0
-    for row in bag.watched:
+    for row in bag.validation:
         label = data.labels[row]
         odds = bag.odds[label, row] if len(bag.odds) > 1 else bag.odds[0, row] if label else 1.0
         loss -= data.weights[row] * math.log(odds * inverse_totals[row])
@@ -50,7 +50,7 @@ def _draw_rows(draw: float, data: Data, plan: Plan, bag: Bag, work: Scratch) -> 
     for place in range(wide(n_left)):
         work.sample[wide(n_drawn) + place] = work.spare[place]
     for place in range(len(data.labels) - len(bag.training)):
-        work.sample[len(bag.training) + place] = bag.watched[place]
+        work.sample[len(bag.training) + place] = bag.validation[place]
     return wide(n_drawn)
 
 
@@ -93,7 +93,7 @@ def boost(
 ) -> None:  # fmt: skip
     """Grow these trees of some rounds. A call that does not start at 0 goes on from the last.
 
-    The trees go to `out` at `starts`, and the watched rows' summed log loss to `losses`, by round.
+    Trees go to `out` at `starts`, and the validation rows' summed log loss to `losses`, by round.
     """
     if first_tree == 0:
         _normalise(bag.odds, work.inverse_totals)
@@ -112,4 +112,4 @@ def boost(
         starts[tree + 1] = starts[tree] + size
         if output == len(bag.odds) - 1:
             _normalise(bag.odds, work.inverse_totals)
-            losses[turn] = _watched_loss(data, bag, work.inverse_totals)
+            losses[turn] = _validation_loss(data, bag, work.inverse_totals)

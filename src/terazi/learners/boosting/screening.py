@@ -1,6 +1,6 @@
 """Boosting a table of far more columns than rows, on the columns that tell most alone.
 
-Each bag chooses its own from its training rows, so the rows that it watches stay unseen.
+Each bag chooses its own from its training rows, so its validation rows stay unseen.
 """
 
 from collections.abc import Callable
@@ -22,10 +22,10 @@ def needs_screening(table: Table, rows: Ints) -> bool:
     return len(table.schema.features) > max(MOST_COLUMNS_UNSCREENED, 2 * len(rows))
 
 
-def screened(table: Table, rows: Ints, watched: list[Bools]) -> list[Longs]:
+def screened(table: Table, rows: Ints, validation: list[Bools]) -> list[Longs]:
     """For each bag, the features whose best single split gains most: as many as there are rows."""
     labels = np.unique(table.labels[rows], return_inverse=True)[1].astype(np.int32)
-    weights = [table.weights[rows] * (~each | each.all()) for each in watched]
+    weights = [table.weights[rows] * (~each | each.all()) for each in validation]
     gains = np.hstack(
         [
             _numeric_gains(table.numbers.take(rows, axis=1), labels, weights),
@@ -82,15 +82,15 @@ class ScreenedBooster(Booster):
         self,
         data: Data,
         plan: Plan,
-        watched: list[Bools],
+        validation: list[Bools],
         random: np.random.Generator,
         features: list[Longs],
     ) -> None:
-        super().__init__(_narrowed(data, features[0]), plan, watched, random)
+        super().__init__(_narrowed(data, features[0]), plan, validation, random)
         self._features = features
         self._boosters = [
             Booster(_narrowed(data, own), plan, [rows], random)
-            for own, rows in zip(features, watched, strict=True)
+            for own, rows in zip(features, validation, strict=True)
         ]
 
     def _extend(self, index: int, n_rounds: int) -> Floats:

@@ -51,11 +51,11 @@ class Plan(NamedTuple):
 class Bag(NamedTuple):
     """One sequence of trees.
 
-    `odds[output, row]` is e to the power of the score so far. Watched rows have `weights` of 0.
+    `odds[output, row]` is e to the power of the score so far. Validation rows have `weights` of 0.
     """
 
     training: RowNumbers
-    watched: RowNumbers
+    validation: RowNumbers
     weights: Floats
     odds: Floats
     seed: Longs

@@ -8,8 +8,8 @@ import numpy as np
 
 from terazi.compute.arrays import Floats, Ints, cross_counts, offsets, shares
 from terazi.compute.caching import cached_property
+from terazi.data.observations import distinct_rows
 from terazi.data.table import Table
-from terazi.data.weights import distinct_rows
 from terazi.io.files import display_name, open_text
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.moments import known_moments

@@ -7,9 +7,9 @@ import numpy as np
 
 from terazi.compute.arrays import Array, Floats, Ints, Longs, cross_counts, ratio, shares, totals
 from terazi.compute.caching import cached_property
-from terazi.data.splits import units_of
+from terazi.data.observations import distinct_rows
+from terazi.data.resampling.splits import units_of
 from terazi.data.table import Table
-from terazi.data.weights import distinct_rows
 from terazi.learners.contract import Context, Fitted, Method
 from terazi.learners.neighbors.geometry import Distance, Geometry, Scaling
 from terazi.learners.neighbors.index import Index, Neighbours

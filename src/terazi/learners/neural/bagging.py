@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terazi.compute.arrays import Bools, Floats, Longs, Singles, shares, totals
-from terazi.data.splits import Splits
+from terazi.data.resampling.splits import Splits
 from terazi.data.table import Table
 from terazi.learners.contract import Context
 from terazi.learners.neural.backpropagation import Inputs

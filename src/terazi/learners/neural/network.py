@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Meta
 
 from terazi.compute.arrays import Bools, Floats, Ints, Longs
-from terazi.data.splits import Splits, hold_out
+from terazi.data.resampling.splits import Splits, hold_out
 from terazi.data.table import Table
 from terazi.learners.contract import ALL_KINDS, Context, DerivedKind, Fitted, Method
 from terazi.learners.inner_cv import bag_splits

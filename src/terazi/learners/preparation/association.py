@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from terazi.compute.arrays import MISSING, Array, Floats, Ints, Longs, ratio, totals
-from terazi.data.splits import units_of
+from terazi.data.resampling.splits import units_of
 from terazi.data.table import Table
 from terazi.learners.preparation.derived_columns import relative_weights
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from terazi.compute.arrays import Floats, Ints, Longs
+from terazi.data.resampling.splits import units_of
 from terazi.data.schema import Column, Schema
-from terazi.data.splits import units_of
 from terazi.data.table import Table
 from terazi.learners.preparation.steps import Step
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from terazi.compute.arrays import Floats, Ints
-from terazi.data.splits import Splits
+from terazi.data.resampling.splits import Splits
 from terazi.data.table import Table
 from terazi.learners.contract import ALL_KINDS, Context, DerivedKind, Fitted, Learner
 from terazi.learners.preparation.date_parts import learn_date_parts

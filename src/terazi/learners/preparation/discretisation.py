@@ -8,9 +8,9 @@ import numpy as np
 
 from terazi.compute.arrays import Floats, Ints, midpoints
 from terazi.data.bands import band_codes, band_names, between_levels, equal_frequency, equal_width
+from terazi.data.observations import evidence_weights
 from terazi.data.schema import Column, Schema
 from terazi.data.table import Table
-from terazi.data.weights import evidence_weights
 from terazi.learners.contract import Context, Learner
 from terazi.learners.preparation.steps import Prepared, Step
 from terazi.learners.relevance import best_cut, counts_by_value, entropy

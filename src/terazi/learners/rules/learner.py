@@ -7,7 +7,7 @@ from statistics import NormalDist
 import numpy as np
 
 from terazi.compute.arrays import Bools, Floats, Ints, Longs, offsets, totals
-from terazi.data.splits import hold_out
+from terazi.data.resampling.splits import hold_out
 from terazi.data.table import Table
 from terazi.io.files import display_name, open_text
 from terazi.learners.conditions import Condition, merged, packed, row_sets

@@ -7,7 +7,7 @@ import numpy as np
 import scipy  # its parts load on first use
 
 from terazi.compute.arrays import Floats, Ints
-from terazi.data.splits import hold_out
+from terazi.data.resampling.splits import hold_out
 from terazi.data.table import Table
 from terazi.learners.contract import Context, Method
 from terazi.learners.inner_cv import inner_folds

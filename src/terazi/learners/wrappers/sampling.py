@@ -1,7 +1,7 @@
 """A learner that is given only a sample of a table that is too long for it."""
 
 from terazi.compute.arrays import Ints
-from terazi.data.splits import hold_out
+from terazi.data.resampling.splits import hold_out
 from terazi.data.table import Table
 from terazi.learners.catalog import LAZY
 from terazi.learners.contract import Context, Fitted, Learner

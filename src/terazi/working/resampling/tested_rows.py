@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from terazi.compute.arrays import Longs
-from terazi.data.schemes import Resampling
+from terazi.data.resampling.schemes import Resampling
 from terazi.messages.abridging import Extent, dots
 from terazi.messages.document import Block, Lines
 from terazi.messages.equations import folded

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from sqlglot import exp
 
-from terazi.data.notices import warn
 from terazi.data.schema import Schema
 from terazi.messages.errors import InputError, Notice
+from terazi.messages.notices import warn
 from terazi.messages.translation import gettext
 from terazi.messages.wording import quote
 from terazi.models.trained import TrainedModel

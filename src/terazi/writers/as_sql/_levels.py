@@ -7,7 +7,7 @@ from functools import cache
 from sqlglot import exp
 
 from terazi.compute.arrays import MISSING
-from terazi.data.levels import loosely
+from terazi.data.columns.levels import loosely
 from terazi.messages.names import fold
 from terazi.writers.as_sql._engines import DUCKDB, MYSQL, POSTGRES, SQLITE
 from terazi.writers.as_sql._query import Query

@@ -1,0 +1,1 @@
+"""Splitting a table's rows into rounds of training and testing."""
