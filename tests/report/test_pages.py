@@ -41,9 +41,8 @@ def test_it_fits_a_phone_holds_no_rows_and_its_command_repeats_the_run(
     visit, cli, write, monkeypatch
 ):
     data = write("t.csv", mixed(blanks=0).with_columns(pl.col("noise") + 0.000777).write_csv())
-    result = terazi.compare(
-        data, models=["knn:k=3/9"], ignore="shape", seed=4, recall=0.8, learning_curves=True
-    )
+    options = {"ignore": "shape", "seed": 4, "recall": 0.8, "resampling": "cv:2"}
+    result = terazi.compare(data, models=["knn:k=3/9"], learning_curves=True, **options)
     page = visit(result)
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
