@@ -14,6 +14,7 @@ import terazi
 from terazi.api import comparison, comparison_run
 from terazi.options.jobs import CompareOptions
 from terazi.reasons.contributions import Explainer
+from terazi.report.term_charts import term_charts
 from terazi.web import app
 from terazi.web.watched_run import WatchedRun
 from tests.helpers import EXAMPLES
@@ -299,7 +300,12 @@ def test_slow_work_shows_that_it_is_working_and_is_done_once(page, loans, folder
 @pytest.mark.parametrize(
     "name", ["version-1/costs", "version-1/regression", "version-2/c45", "version-2/additive"]
 )
-def test_a_file_of_any_format_has_every_page(bench, name):
+def test_a_file_of_any_format_has_every_page(bench, name, monkeypatch):
+    def each_term_once(sheet):
+        """A pair has a chart for each class, and all are drawn alike."""
+        return [each for each in term_charts(sheet) if not re.search(", for [bc]$", each.title)]
+
+    monkeypatch.setattr("terazi.report.term_pictures.term_charts", each_term_once)
     model = upload(bench, (SAVED / f"{name}.terazi").read_bytes(), "M.terazi").address
 
     for tab in ("case?typical=1", "explanation"):
