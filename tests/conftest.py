@@ -16,6 +16,7 @@ os.environ.setdefault("POLARS_MAX_THREADS", "1")
 gc.set_threshold(200_000)  # as the command line does
 
 from terazi.cli import run  # noqa: E402
+from terazi.cli.precompiling import precompile  # noqa: E402
 from tests import chromium, databases  # noqa: E402
 
 # The first example pays for compilation, so no deadline.
@@ -29,6 +30,13 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ.pop("TERAZI_LANG", None)  # the tests read English
+
+
+def pytest_sessionstart(session):
+    """Before any workers start, which would each compile the same kernels."""
+    has_workers = session.config.pluginmanager.has_plugin("dsession")
+    if has_workers and "NUMBA_DISABLE_JIT" not in os.environ:
+        precompile()
 
 
 @pytest.fixture(scope="session", autouse=True)
