@@ -68,7 +68,8 @@ def _pack_gradients(output: int, data: Data, bag: Bag, work: Scratch) -> None:
     n_outputs, odds = len(bag.odds), bag.odds[output]
     label = output if n_outputs > 1 else 1
     # Sizes are rounded up and summed as whole numbers, which add in vectors and in any order.
-    unit, gradients, hessians = PACKED_TOTAL / data.greatest_weight, len(odds), len(odds)
+    unit = PACKED_TOTAL / data.greatest_weight
+    gradients = hessians = wide(len(odds))
     for row in range(len(odds)):
         probability, weight = odds[row] * work.inverse_totals[row], bag.weights[row] * unit
         gradients += narrow(weight * abs(probability - (data.labels[row] == label)))

@@ -230,7 +230,7 @@ def _errors(shape: Shape, count: int, batch: Batch) -> float:
                 loss += weight * (line[other] - (other == label)) ** 2 / 2
                 deltas[other] *= line[other] * (1 - line[other])
         else:  # a run of rows of one weight takes one logarithm
-            likelihood *= max(line[label], 1e-15)
+            likelihood *= float(max(line[label], 1e-15))
             if place + 1 == count or batch.weights[place + 1] != weight or likelihood < 1e-250:
                 loss, likelihood = loss - weight * math.log(likelihood), 1.0
     return loss
