@@ -2,6 +2,10 @@
 
 from terazi._version import __version__
 from terazi.modelfile.parts import policy, promise, reading, weighting
+from terazi.modelfile.parts.policy import Record as PolicyRecord
+from terazi.modelfile.parts.promise import Record as PromiseRecord
+from terazi.modelfile.parts.reading import Record as ReadingRecord
+from terazi.modelfile.parts.weighting import Record as WeightingRecord
 from terazi.modelfile.reader import Reader
 from terazi.modelfile.records import BaseRecord, Node, Pending
 from terazi.modelfile.writer import Writer
@@ -17,11 +21,11 @@ class Record(BaseRecord, frozen=True):
     kind: str
     name: str
     rows: int
-    weighting: weighting.Record | None
-    reading: reading.Record
+    weighting: WeightingRecord | None
+    reading: ReadingRecord
     learner: Node
-    policy: policy.Record
-    promise: promise.Record
+    policy: PolicyRecord
+    promise: PromiseRecord
 
 
 def to_record(trained: TrainedModel, writer: Writer) -> Record:

@@ -8,6 +8,7 @@ from terazi.learners.boosting.model import BoostedTrees, Trees, n_outputs
 from terazi.learners.boosting.workspace import MASK_BYTES, MOST_LEAVES, Nodes
 from terazi.messages.translation import gettext
 from terazi.modelfile.parts import binning
+from terazi.modelfile.parts.binning import Record as BinningRecord
 from terazi.modelfile.parts.series import Series
 from terazi.modelfile.reader import Reader
 from terazi.modelfile.records import Member, ModelRecord, Pending, PositiveCount
@@ -18,7 +19,7 @@ LARGEST_SCORE = 1e6
 
 
 class Record(ModelRecord, frozen=True):
-    binning: binning.Record
+    binning: BinningRecord
     present: Member
     outputs: PositiveCount
     intercepts: Member

@@ -9,6 +9,7 @@ from terazi.data.schema import Schema
 from terazi.learners.neural.model import NeuralNetModel
 from terazi.messages.translation import gettext
 from terazi.modelfile.parts import encoding, network_encoding
+from terazi.modelfile.parts.encoding import Record as EncodingRecord
 from terazi.modelfile.parts.series import Series
 from terazi.modelfile.reader import Reader
 from terazi.modelfile.records import BaseRecord, Member, ModelRecord, Pending, PositiveCount
@@ -22,7 +23,7 @@ class LayerRecord(BaseRecord, frozen=True):
 
 
 class Record(ModelRecord, frozen=True):
-    encoding: encoding.Record
+    encoding: EncodingRecord
     layers: Annotated[list[LayerRecord], Meta(min_length=1)]
     activation: Literal["relu", "sigmoid", "tanh"]
     loss: Literal["cross_entropy", "squared_error"]

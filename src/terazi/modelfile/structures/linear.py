@@ -8,6 +8,7 @@ from terazi.data.schema import Schema
 from terazi.learners.neural.linear import LinearModel
 from terazi.messages.translation import gettext
 from terazi.modelfile.parts import encoding
+from terazi.modelfile.parts.encoding import Record as EncodingRecord
 from terazi.modelfile.reader import Reader
 from terazi.modelfile.records import Member, ModelRecord, Pending
 from terazi.modelfile.validation import require
@@ -15,7 +16,7 @@ from terazi.modelfile.writer import Writer
 
 
 class Record(ModelRecord, frozen=True):
-    encoding: encoding.Record
+    encoding: EncodingRecord
     vocabularies: list[list[str]]
     weights: Member
     biases: Member
