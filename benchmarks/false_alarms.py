@@ -35,7 +35,8 @@ class Population:
         columns = {f"x{i}": makers[i % len(makers)]() for i in range(self.columns)}
         columns["x0"] += 1.25 * positive
         if self.columns > len(makers):
-            days = np.datetime64("2024-01-01") + random.integers(0, 365, count) + 365 * later
+            offsets = random.integers(0, 365, count) + 365 * later
+            days = np.datetime64("2024-01-01") + offsets.astype("timedelta64[D]")
             words = [
                 " ".join(f"w{word}" for word in random.integers(50, size=9)[:n])
                 for n in range(4, 10)

@@ -56,6 +56,8 @@ def faults_of_marks(node):
     joins = isinstance(node, ast.BinOp | ast.AugAssign | ast.FormattedValue)
     if joins and any(is_mark(part) or is_filled_mark(part) for part in ast.iter_child_nodes(node)):
         yield "a message is glued to other text"
+    elif isinstance(node, ast.FormattedValue) and any(map(is_mark, ast.walk(node))):
+        yield "a message inside an f-string is not extracted on Python 3.11"
 
 
 def unmarked_texts(node):
@@ -66,6 +68,8 @@ def unmarked_texts(node):
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         yield node
     for child in ast.iter_child_nodes(node):
+        if isinstance(node, ast.JoinedStr):  # from Python 3.12 its parts have lines of their own
+            ast.copy_location(child, node)
         yield from unmarked_texts(child)
 
 

@@ -64,7 +64,7 @@ SAME = {
     "all quoted": text(quoting=csv.QUOTE_ALL),
     "spaces": text(pad=" "),
     "blank rows": "\n" + CLEAN.replace("\n", "\n,,,,\n \n"),
-    "trailing separator": text(lineterminator=",\n"),
+    "trailing separator": CLEAN.replace("\n", ",\n"),
     "decomposed": unicodedata.normalize("NFD", CLEAN),
     "decimal commas": text(european, delimiter=";"),
     "thousands": text("{:,}".format),

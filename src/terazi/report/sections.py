@@ -36,4 +36,5 @@ def _anchor(section: Section) -> str:
 
 def _contents(sections: Iterable[Section]) -> str:
     links = "".join(f'<a href="#{_anchor(s)}">{markup.text(s.title)}</a>' for s in sections)
-    return f'<nav class="contents" aria-label="{markup.text(gettext("Contents"))}">{links}</nav>'
+    label = markup.text(gettext("Contents"))
+    return f'<nav class="contents" aria-label="{label}">{links}</nav>'
