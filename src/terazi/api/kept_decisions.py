@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from io import BytesIO
 from pathlib import Path
 
 import polars as pl
@@ -63,4 +64,4 @@ class KeptDecisions:
         save_table(self._blocks(), path, self._rows.style(match_input=match_input))
 
     def _blocks(self) -> Iterator[pl.DataFrame]:
-        return map(pl.DataFrame.deserialize, self._parts)
+        return (pl.DataFrame.deserialize(BytesIO(part)) for part in self._parts)

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import nullcontext
+from io import BytesIO
 from itertools import chain
 from typing import BinaryIO
 
@@ -55,7 +56,8 @@ class DecidedRows:
         with tempfile.TemporaryFile() as waiting:
             sizes = [waiting.write(block.serialize()) for block in self._unranked()]
             waiting.seek(0)
-            yield from self._ranked(pl.DataFrame.deserialize(waiting.read(size)) for size in sizes)
+            parts = (BytesIO(waiting.read(size)) for size in sizes)
+            yield from self._ranked(map(pl.DataFrame.deserialize, parts))
 
     def styled_blocks(self, *, match_input: bool) -> tuple[Iterator[pl.DataFrame], Style]:
         """The blocks, and how to write them so that the input's cells look as they did."""
