@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from io import BytesIO
 from pathlib import Path
 
 import polars as pl
@@ -64,4 +63,4 @@ class KeptDecisions:
         save_table(self._blocks(), path, self._rows.style(match_input=match_input))
 
     def _blocks(self) -> Iterator[pl.DataFrame]:
-        return (pl.DataFrame.deserialize(BytesIO(part)) for part in self._parts)
+        return map(pl.DataFrame.deserialize, self._parts)
