@@ -13,6 +13,7 @@ from terazi.evaluation.cost_range import CostRange
 from terazi.evaluation.summaries import model_entries
 from terazi.evaluation.verdict import Verdict
 from terazi.messages.document import plain
+from terazi.messages.names import unused_name
 from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy
 
@@ -50,10 +51,8 @@ def predictions_frame(evaluation: Evaluation, row_numbers: Longs) -> pl.DataFram
     classes = pl.Series(evaluation.job.table.schema.class_values().tolist())
     columns: dict[str, pl.Series] = {}
     for name, cells in prediction_columns(evaluation, row_numbers, classes):
-        free_name = name
-        while free_name in columns:  # a target may be called "round"
-            free_name += "_"
-        columns[free_name] = cells
+        # A target may be called "round".
+        columns[unused_name(name, lambda each: each in columns)] = cells
     return pl.DataFrame(columns)
 
 

@@ -31,6 +31,7 @@ from terazi.estimators.classes import classes_and_labels, costs_by_name, target_
 from terazi.estimators.importances import importance_shares
 from terazi.learners.specs import learner_for
 from terazi.messages.errors import InputError, whole
+from terazi.messages.names import unused_name
 from terazi.messages.notices import warn
 from terazi.messages.translation import gettext
 from terazi.metrics.costs import amount_columns
@@ -86,9 +87,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         self._columns = list(cells.columns)
         check_consistent_length(np.empty(cells.n_rows), target)
         weights = weights_of(sample_weight, len(target))
-        name = str(getattr(y, "name", None) or "y")
-        while name in cells.columns:
-            name += "_"
+        name = unused_name(str(getattr(y, "name", None) or "y"), lambda each: each in cells.columns)
         kept = weights > 0
         table = read_features(
             replace(cells, weights=weights).keep(kept), name, amount_columns(costs)

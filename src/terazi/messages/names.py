@@ -3,7 +3,7 @@
 import difflib
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from terazi.messages.errors import InputError
 from terazi.messages.translation import gettext
@@ -63,3 +63,10 @@ def _choices(names: Sequence[str]) -> str:
     if not names:
         return gettext("There are none to choose from.")
     return gettext("The choices are {names}.").format(names=quoted(names, 20))
+
+
+def unused_name(name: str, is_taken: Callable[[str], bool]) -> str:
+    """The name, with as many underscores after it as make it free."""
+    while is_taken(name):
+        name += "_"
+    return name

@@ -10,7 +10,7 @@ from terazi.data.formats.frames import read_frame
 from terazi.data.reading.sources import read_cells
 from terazi.data.schema import Schema
 from terazi.messages.errors import InputError, Notice
-from terazi.messages.names import find
+from terazi.messages.names import find, unused_name
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote
 from terazi.options.reading import FileOptions
@@ -29,9 +29,7 @@ def with_column(cells: Cells, data: object, values: Any, argument: str) -> tuple
     ((name, column),) = added.columns.items()
     if name in cells.columns and as_text(cells.columns[name]).equals(as_text(column)):
         return cells, name
-    free_name = name
-    while find(free_name, list(cells.columns)) is not None:
-        free_name += "_"
+    free_name = unused_name(name, lambda each: find(each, list(cells.columns)) is not None)
     if argument == "y" and name == own_name and name in cells.columns:
         message = gettext(
             "y is named {name}, like a column of X that holds other values. If y was made from"
