@@ -80,7 +80,7 @@ class Scores(Reported):
         metric = self._scoring.metric
         return [
             *given.notices,
-            *(metric.notices() if isinstance(metric, OwnMetric) else []),
+            *metric.notices(),
             *(rare if by_accuracy else []),
             *self._no_positive(),
             *of_groups,

@@ -14,7 +14,6 @@ from terazi.metrics.at_top import AtTop
 from terazi.metrics.catalog import METRICS
 from terazi.metrics.metric import MeanLoss, Metric
 from terazi.metrics.outcomes import Outcomes
-from terazi.metrics.own import OwnMetric
 from terazi.metrics.policy import DecisionPolicy
 from terazi.metrics.significance import critical_value
 from terazi.models.trained import Promise
@@ -71,8 +70,7 @@ def promise_of(evaluation: Evaluation, name: str) -> Promise | None:
     if math.isnan(score):
         return None
     interval = (float(low), float(high)) if math.isfinite(low + high) else None
-    metric = scorer.metric
-    named = metric.promised_name if isinstance(metric, OwnMetric) else metric.name
+    named = scorer.metric.promised_name
     return Promise(named, float(score), interval, _further_promises(scorer, own))
 
 

@@ -10,7 +10,6 @@ from terazi.evaluation.departures import STOPPED, departures
 from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext, ngettext
 from terazi.messages.wording import quote, quoted, sentences
-from terazi.metrics.own import OwnMetric
 from terazi.models.training import text_notices
 
 FEW_ROWS = 100
@@ -20,7 +19,7 @@ MANY_DUPLICATES = 0.02
 def result_notices(evaluation: Evaluation) -> list[Notice]:
     checks = (
         _unsuited_rounds,
-        _own_metric,
+        _doubtful_metric,
         _unexpected_departures,
         _text_left_out,
         _small_classes,
@@ -39,9 +38,8 @@ def _unsuited_rounds(evaluation: Evaluation) -> Iterator[Notice]:
         yield Notice("no-intervals", caveat)
 
 
-def _own_metric(evaluation: Evaluation) -> Iterator[Notice]:
-    if isinstance(metric := evaluation.scorer.metric, OwnMetric):
-        yield from metric.notices()
+def _doubtful_metric(evaluation: Evaluation) -> Iterator[Notice]:
+    yield from evaluation.scorer.metric.notices()
 
 
 def _unexpected_departures(evaluation: Evaluation) -> Iterator[Notice]:

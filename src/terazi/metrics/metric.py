@@ -14,6 +14,7 @@ from typing import ClassVar
 import numpy as np
 
 from terazi.compute.arrays import Floats, Ints, Longs, offsets, ratio, row_blocks, totals
+from terazi.messages.errors import Notice
 from terazi.messages.translation import gettext
 from terazi.metrics.adjustable import Adjustable
 from terazi.metrics.confusion import Margins, mean_of_defined
@@ -40,6 +41,15 @@ class Metric(ABC):
     @property
     def title(self) -> str:
         return gettext(self.untranslated_title)
+
+    @property
+    def promised_name(self) -> str:
+        """What a model file calls it."""
+        return self.name
+
+    def notices(self) -> list[Notice]:
+        """What may mislead in the metric itself."""
+        return []
 
     @property
     def share_of_rows(self) -> float:
