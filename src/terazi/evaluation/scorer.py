@@ -11,9 +11,8 @@ from terazi.evaluation.uncertainty import Design, InfluenceSums, StandardError
 from terazi.learners.catalog import BASELINE
 from terazi.metrics import significance
 from terazi.metrics.auc import delong
-from terazi.metrics.metric import Metric, OfConfusion, OfRanking
+from terazi.metrics.metric import Metric
 from terazi.metrics.outcomes import Outcomes
-from terazi.metrics.own import OwnMetric
 from terazi.metrics.policy import DecisionPolicy
 
 DEFAULT_MARGIN = 0.01
@@ -64,8 +63,7 @@ class Scorer:
     @property
     def compares_parts(self) -> bool:
         """Whether a score can be judged against one on other rows, such as the training rows."""
-        is_total = isinstance(self.metric, OwnMetric) and self.metric.is_total
-        return self.design.sound and not is_total
+        return self.design.sound and not self.metric.is_total
 
     def score(self, name: str, outcomes: Outcomes, value: float | None = None) -> Score:
         value = self.metric.value(outcomes, self.policy) if value is None else value
@@ -75,16 +73,14 @@ class Scorer:
         error = self._error(self.design.sums(influence), name)
         if self.policy.prior is not None and not self.metric.needs_probabilities:
             error = replace(error, size=math.hypot(error.size, self._one_more_mistake(outcomes)))
-        if isinstance(self.metric, OfConfusion | OfRanking | OwnMetric):
-            # A flawless score of these kinds rests on the rarest class alone.
+        if self.metric.rests_on_rarest_class:
             sizes = np.bincount(outcomes.actual, self.design.copies)
             error = replace(error, rows=error.rows * sizes[sizes > 0].min() / sizes.sum())
-        bounds = self.metric.bounds(self.policy)
-        if math.isinf(bounds[0]) and isinstance(self.metric, OwnMetric):
+        if not self.metric.has_known_range:
             # With no range to go by, a flawless score gets the width that Wilson's would have.
             doubt = 2 * self.metric.unit(self.policy) / self.design.n_units
             error = replace(error, size=math.hypot(error.size, doubt))
-        interval = error.interval(value, bounds)
+        interval = error.interval(value, self.metric.bounds(self.policy))
         return Score(name, outcomes, value, influence, error, interval)
 
     def tests(self, scores: list[Score]) -> list[PairTest]:

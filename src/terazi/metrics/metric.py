@@ -27,8 +27,8 @@ class Metric(ABC):
     """`sign` is 1 where higher is better and -1 where lower is.
 
     One that `needs_probabilities` cannot be worked out from decisions alone. One that is
-    `in_cost_units` is on the cost matrix's scale. Results pickle with their metric, so the
-    functions that it holds have names.
+    `in_cost_units` is on the cost matrix's scale, and one that `is_total` grows with the rows.
+    Results pickle with their metric, so the functions that it holds have names.
     """
 
     name: str
@@ -36,7 +36,10 @@ class Metric(ABC):
     sign: int
     needs_probabilities: bool = field(default=False, kw_only=True)
     in_cost_units: bool = field(default=False, kw_only=True)
+    is_total: bool = field(default=False, kw_only=True)
     rows_a_term: ClassVar[int] = 1
+    rests_on_rarest_class: ClassVar[bool] = False
+    """Whether a flawless score is only as sure as the rarest class's rows can make it."""
 
     @property
     def title(self) -> str:
@@ -50,6 +53,10 @@ class Metric(ABC):
     def notices(self) -> list[Notice]:
         """What may mislead in the metric itself."""
         return []
+
+    @property
+    def has_known_range(self) -> bool:
+        return True
 
     @property
     def share_of_rows(self) -> float:
@@ -142,6 +149,7 @@ class OfConfusion(Metric):
     formula: Callable[[Margins], Floats]
     per_class: bool = False
     lowest: float = 0.0
+    rests_on_rarest_class = True
 
     def of(self, margins: Margins, policy: DecisionPolicy) -> Floats:
         scores = self.formula(margins)
@@ -201,6 +209,7 @@ class OfRanking(Metric):
     """
 
     of_class: Callable[[Outcomes, int, Floats | None], float]
+    rests_on_rarest_class = True
 
     def value(self, outcomes: Outcomes, policy: DecisionPolicy) -> float:
         return float(mean_of_defined(self._by_class(outcomes, policy, None)))

@@ -33,14 +33,14 @@ _TAKEN = (*METRICS, *ADJUSTABLE, *AT_TOP, *_OTHER_FIGURES)
 
 @dataclass(frozen=True, eq=False)
 class OwnMetric(Metric):
-    """One that `is_total` grows with the rows. One that `is_reversed` seems to reward mistakes."""
+    """One that `is_reversed` seems to reward mistakes."""
 
     function: OwnFunction
     limits: tuple[float, float]
     mistake: float
-    is_total: bool
     is_reversed: bool
     is_by_cell: bool
+    rests_on_rarest_class = True
 
     @classmethod
     def of(
@@ -74,10 +74,10 @@ class OwnMetric(Metric):
             function,
             limits,
             mistake,
-            is_total,
             is_reversed=best < worst,
             is_by_cell=not function.needs_probabilities and n_classes <= MOST_CLASSES_BY_CELL,
             needs_probabilities=function.needs_probabilities,
+            is_total=is_total,
         )
 
     @property
@@ -88,6 +88,10 @@ class OwnMetric(Metric):
     def promised_name(self) -> str:
         """For a model file, in which no later release may take it for a built-in metric."""
         return f"{self.name}()"
+
+    @property
+    def has_known_range(self) -> bool:
+        return math.isfinite(self.limits[0])
 
     @property
     def most_df(self) -> float:
