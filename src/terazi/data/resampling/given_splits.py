@@ -13,7 +13,7 @@ from terazi.compute.arrays import Array, Ints, Longs
 from terazi.data.cells import Cells, as_text
 from terazi.data.reading.dataset import Dataset
 from terazi.data.resampling.schemes import MOST_ROUNDS, Resampling
-from terazi.data.resampling.splits import Splits, units_of
+from terazi.data.resampling.splits import Splits, rest_of, units_of
 from terazi.data.table import Table
 from terazi.messages.errors import InputError, first_line
 from terazi.messages.translation import gettext, ngettext
@@ -72,7 +72,7 @@ class GivenSplitter:
                 tests.append(np.sort(test))
                 # Stored only where it must be, or leave-one-out would take rows squared.
                 trainings.append(
-                    None if np.array_equal(train, _rest(table.n_rows, test)) else train
+                    None if np.array_equal(train, rest_of(table.all_rows, test)) else train
                 )
         if not tests:
             raise InputError(
@@ -82,7 +82,9 @@ class GivenSplitter:
             )
         if all(each is None for each in trainings):
             return Splits.of(table.all_rows, tests)
-        return Splits.of(table.all_rows, tests, partial(_training, table.n_rows, trainings, tests))
+        return Splits.of(
+            table.all_rows, tests, partial(_training, table.all_rows, trainings, tests)
+        )
 
     def _pairs(self, table: Table) -> Iterator[Any]:
         try:
@@ -149,13 +151,9 @@ def _written_out(places: Longs, starts: Longs, copies: Longs) -> Ints:
     return np.asarray(np.repeat(starts[places], counts) + within, dtype=np.int32)
 
 
-def _rest(n_rows: int, test: Ints) -> Ints:
-    return np.flatnonzero(np.bincount(test, minlength=n_rows) == 0).astype(np.int32)
-
-
-def _training(n_rows: int, trainings: list[Ints | None], tests: list[Ints], index: int) -> Ints:
+def _training(rows: Ints, trainings: list[Ints | None], tests: list[Ints], index: int) -> Ints:
     stored = trainings[index]
-    return _rest(n_rows, tests[index]) if stored is None else stored
+    return rest_of(rows, tests[index]) if stored is None else stored
 
 
 def _kind(table: Table, splits: Splits) -> str:

@@ -43,7 +43,7 @@ class Splits:
     def train(self, index: int) -> Ints:
         if self.training is not None:
             return self.training(index)
-        return self.rows[~np.isin(self.rows, self.test(index), kind="table")]
+        return rest_of(self.rows, self.test(index))
 
     @cached_property
     def rounds(self) -> Ints:
@@ -64,6 +64,10 @@ class Splits:
         labels, weights = table.labels[self.test_rows], table.weights[self.test_rows]
         tested = cross_counts(self.rounds, labels, weights, (len(self), table.n_classes))
         return np.maximum(table.class_weights(self.rows) - tested, 0)
+
+
+def rest_of(rows: Ints, test: Ints) -> Ints:
+    return rows[~np.isin(rows, test, kind="table")]
 
 
 def units_of(table: Table, rows: Ints) -> Longs:
