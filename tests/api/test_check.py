@@ -73,6 +73,7 @@ def test_each_kind_of_shift_is_found_and_named(model, rows, change, said):
     result = model.check(rows.drop("y").with_columns(change))
     assert shifted_columns(result) == [change.meta.output_name()]
     assert said in " ".join(str(result).split())
+    assert str(result).startswith("The check fails on these 500 rows, which are unlike")
     assert (result.holds, result.to_dict()["score"]) == (False, None)
 
 
@@ -121,7 +122,9 @@ def test_without_a_promise_drift_alone_decides(model, rows):
     facts = bare.check(wrong).to_dict()
     assert (facts["holds"], facts["expected_interval"]) == (True, None)
     assert facts["score"] < 0.6
-    assert not model.check(wrong).holds
+    result = model.check(wrong)
+    assert not result.holds
+    assert str(result).startswith("The model does not hold on these 500 rows")
 
 
 def test_a_promise_in_an_unknown_metric_is_held_to_the_rest(model, rows):
@@ -189,7 +192,7 @@ def test_the_command_exits_by_the_answer_and_matches_python(model, rows, cli, ca
     assert run(["check", str(saved), str(table), "--json", "--report", str(report)]) == 1
     assert json.loads(capsys.readouterr().out)["holds"] is False
     page = report.read_text(encoding="utf-8")
-    assert ("does not hold" in page, "terazi check m rows.csv" in page) == (True, True)
+    assert ("The check fails" in page, "terazi check m rows.csv" in page) == (True, True)
     assert "<b>" not in page
     rows.drop("x1").write_csv(table)
     assert "lacks 1 column" in cli.error("check", saved, table)

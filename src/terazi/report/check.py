@@ -30,10 +30,16 @@ def verdict_paragraphs(result: Monitoring) -> list[str]:
             "The model holds on these {count:,} rows.",
             result.n_rows,
         )
-    else:
+    elif result.broken:
         headline = ngettext(
             "The model does not hold on this {count:,} row.",
             "The model does not hold on these {count:,} rows.",
+            result.n_rows,
+        )
+    else:  # a shift fails the check, but does not show that the model has become worse
+        headline = ngettext(
+            "The check fails on this {count:,} row, which is unlike the training rows.",
+            "The check fails on these {count:,} rows, which are unlike the training rows.",
             result.n_rows,
         )
     paragraphs = [
