@@ -35,7 +35,7 @@ def test_the_examples_run_and_print_what_is_shown(page, cli, tmp_path, monkeypat
         elif language == "console":
             for part in text.split("$ terazi ")[1:]:
                 line, _, shown = part.partition("\n")
-                failed_check = shown.startswith("The model does not hold")
+                failed_check = shown.startswith(("The model does not hold", "The check fails"))
                 printed = cli(*shlex.split(line), exit_code=int(failed_check))
                 assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), (
                     printed
