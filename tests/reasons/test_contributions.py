@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import tracemalloc
 from contextlib import nullcontext
 
 import numpy as np
@@ -134,6 +135,16 @@ def test_blocks_and_threads_change_nothing_and_report_progress(monkeypatch):
     in_blocks = DecidedRows(model._trained, PredictOptions(rows, reasons=2), lambda: bar).frame()
     assert in_blocks.equals(whole)
     assert calls == [(30, 100), (60, 100), (90, 100), (100, 100)]
+
+
+def test_a_reason_takes_little_more_memory_than_its_words():
+    model, rows = terazi.train(mixed(), model="logistic"), mixed(3000, seed=2)
+    model.decide(rows.head(), reasons=3)  # imports and compiles what it needs
+    tracemalloc.start()
+    model.decide(rows, reasons=3)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1500 * rows.height
 
 
 @pytest.fixture(scope="module")

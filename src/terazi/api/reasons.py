@@ -13,6 +13,7 @@ from terazi.data.columns.reader import ColumnReader
 from terazi.data.reading.new_rows import with_blank_marks
 from terazi.data.table import Table
 from terazi.messages.errors import InputError
+from terazi.messages.message import plain
 from terazi.messages.notices import warn
 from terazi.messages.translation import gettext
 from terazi.models.predictor import Prediction, Predictor
@@ -101,7 +102,7 @@ class Reasons:
                 spelled = [own or other for own, other in zip(spelled, given, strict=True)]
             parts = zip(spelled, values[rows, place].tolist(), labels[rows].tolist(), strict=True)
             reasons[ranks, rows] = [
-                reason(Part(column.name, value, size), (schema.classes or [None])[label])
+                plain(reason(Part(column.name, value, size), (schema.classes or [None])[label]))
                 for value, size, label in parts
             ]
         return {

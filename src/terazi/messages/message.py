@@ -40,7 +40,7 @@ def retellable(function: Callable[Arguments, str]) -> Callable[Arguments, str]:
     @wraps(function)
     def remembered(*arguments: Any, **keywords: Any) -> str:
         places = {name: retold(value) for name, value in keywords.items()}
-        message = Message(str.__str__(function(*map(retold, arguments), **places)))
+        message = Message(plain(function(*map(retold, arguments), **places)))
         message.recipe = partial(remembered, *arguments, **keywords)  # type: ignore[assignment]
         message.made_with = catalogue()
         return message
@@ -70,10 +70,14 @@ def retold(value: Any) -> Any:
     return [retold(item) for item in value] if isinstance(value, list) else value
 
 
+def plain(text: str) -> str:
+    """Without its recipe, which takes many times the memory of its words."""
+    return str.__str__(text)
+
+
 def english(text: str) -> str:
-    """As a plain string."""
     with in_english():
-        return str.__str__(retold(text))
+        return plain(retold(text))
 
 
 class _Spelled:

@@ -7,6 +7,7 @@ from terazi.compute.arrays import Floats
 from terazi.data.schema import Schema
 from terazi.learners.conditions import Condition
 from terazi.messages.equations import NOISE, decimal
+from terazi.messages.message import plain
 from terazi.messages.translation import gettext
 from terazi.messages.wording import listing
 from terazi.writers.rule_syntax import condition_text
@@ -30,7 +31,7 @@ def tests_of(path: Iterable[Condition], schema: Schema) -> list[str]:
 def all_of(tests: Sequence[str]) -> str:
     """As "a and b and c", since a test may have commas of its own."""
     # As plain strings, or a deep path would be as deep a nest of messages.
-    return reduce(lambda earlier, last: str.__str__(listing([earlier, last])), tests)
+    return reduce(lambda earlier, last: plain(listing([earlier, last])), tests)
 
 
 def node_heading(tests: Sequence[str], contents: str) -> str:
