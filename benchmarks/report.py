@@ -6,7 +6,7 @@ from benchmarks.harness import call, path_of, record, scratch
 
 def run():
     compared = call(lambda: terazi.compare(path_of("adult.csv.gz")), repeats=1)
-    record("The default line-up on adult", compared)
+    record("`terazi.compare` on adult, inside Python", compared)
     written = call(lambda: compared.result.save_report(scratch("adult.html")), repeats=1)
     record("Its report", written, check=f"{scratch('adult.html').stat().st_size / 1e6:.2f} MB")
 
