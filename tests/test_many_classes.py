@@ -1,7 +1,6 @@
 """With many classes, shortcuts give the plain answer, and memory and output stay small."""
 
 import json
-import tracemalloc
 
 import numpy as np
 import polars as pl
@@ -18,6 +17,7 @@ from terazi.metrics.outcomes import Outcomes
 from terazi.metrics.policy import DecisionPolicy, times_costs
 from terazi.report import confusion_chart
 from tests.helpers import fit, table_of
+from tests.memory import with_peak_memory
 
 N_CLASSES = 100
 
@@ -55,10 +55,7 @@ def test_influences_take_less_memory_than_a_confusion_matrix():
     decided = np.where(np.arange(2000) % 3, actual, 0)
     outcomes = Outcomes(actual, decided, np.empty((0, 1000)), np.ones(2000), actual * 0)
     policy, matrix = DecisionPolicy.zero_one(1000), outcomes.confusion
-    tracemalloc.start()
-    influence = METRICS["kappa"].influence(outcomes, policy)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    influence, peak = with_peak_memory(lambda: METRICS["kappa"].influence(outcomes, policy))
     assert peak < matrix.nbytes
     assert (np.sign(influence) == np.where(actual == decided, 1, -1)).all()
 

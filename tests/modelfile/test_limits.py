@@ -2,7 +2,6 @@
 
 import io
 import math
-import tracemalloc
 import zipfile
 
 import numpy as np
@@ -11,6 +10,7 @@ import pytest
 import terazi
 from terazi.modelfile.archive import MOST_DOCUMENT_BYTES, Archive
 from terazi.modelfile.reader import MOST_DEPTH
+from tests.memory import with_peak_memory
 from tests.modelfile.editing import FILES, Edited, for_each, members_of, rewrite
 from tests.models.saving import SAVED
 
@@ -49,13 +49,12 @@ def unpacked(monkeypatch):
 
 
 def peak_memory_of_refusal(path, problem):
-    tracemalloc.start()
-    try:
+    def refuse():
         with pytest.raises(terazi.InputError, match=problem):
             terazi.load(path)
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
+
+    _, peak = with_peak_memory(refuse)
+    return peak
 
 
 @for_each(FILES)

@@ -3,7 +3,6 @@
 import io
 import json
 import re
-import tracemalloc
 from contextlib import nullcontext
 
 import numpy as np
@@ -17,6 +16,7 @@ from terazi.options.predicting import PredictOptions
 from terazi.reasons import contributions, sampling
 from terazi.reasons.structures import forest
 from tests.helpers import EXAMPLES, SPECS, mixed
+from tests.memory import with_peak_memory
 from tests.models.saving import SAVED
 
 pytestmark = pytest.mark.filterwarnings("ignore::terazi.Notice")
@@ -140,10 +140,7 @@ def test_blocks_and_threads_change_nothing_and_report_progress(monkeypatch):
 def test_a_reason_takes_little_more_memory_than_its_words():
     model, rows = terazi.train(mixed(), model="logistic"), mixed(3000, seed=2)
     model.decide(rows.head(), reasons=3)  # imports and compiles what it needs
-    tracemalloc.start()
-    model.decide(rows, reasons=3)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    _, peak = with_peak_memory(lambda: model.decide(rows, reasons=3))
     assert peak < 1500 * rows.height
 
 
